@@ -1,0 +1,28 @@
+# PyBullet has a wheel for Python 3.11. With a later one, pip compiles it.
+PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
+BIN = .venv/bin
+
+.PHONY: demo test lint bench meshes
+
+demo: .venv/has-test
+	$(BIN)/teeter run first-tower --picture first-tower.png
+
+test: .venv/has-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+bench: .venv/has-test
+	$(BIN)/python -m benchmarks
+
+meshes: .venv/has-test
+	$(BIN)/python -m sim.pieces.animals
+
+.venv/has-%: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[$*]"
+	touch $@

@@ -1,0 +1,34 @@
+"""Teeter: stack wooden animals in a physics simulation, with a referee.
+
+The names exported here are the public API, described in docs/python.md. The modules below are internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sim.errors import TeeterError as TeeterError
+    from sim.referee.rules import Violation as Violation
+    from sim.scenario.result import Result as Result
+    from sim.scenario.runner import run as run
+    from sim.stack.pose import Pose as Pose
+
+# Loaded on first use, so that importing sim starts no physics.
+_HOMES = {
+    "Pose": "stack.pose",
+    "Result": "scenario.result",
+    "TeeterError": "errors",
+    "Violation": "referee.rules",
+    "run": "scenario.runner",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sim' has no attribute '{name}'")
+    return getattr(import_module(f"sim.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,35 @@
+"""The one kind of error that users are meant to see, and help with wording it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class TeeterError(Exception):
+    """Bad input or a missing facility. The message names the place and the mend."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Say where any TeeterError raised inside comes from: a file, a table or a key."""
+    try:
+        yield
+    except TeeterError as error:
+        raise TeeterError(f"{place}: {error}") from None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The mend for a word that is not among the known ones."""
+    spellings = {name.casefold(): name for name in known}
+    if close := get_close_matches(word.casefold(), spellings, n=1):
+        return f"Did you mean '{spellings[close[0]]}'?"
+    return f"Choose from: {', '.join(spellings.values())}." if spellings else "There is none to choose from yet."
+
+
+def spelling(word: str, known: Iterable[str], kind: str) -> str:
+    """The known name that `word` means, whatever its capitals."""
+    names = list(known)
+    for name in names:
+        if name.casefold() == word.strip().casefold():
+            return name
+    raise TeeterError(f"there is no {kind} '{word}'. {suggest(word, names)}")

@@ -1,0 +1,1 @@
+"""Wooden cut-outs: their outlines, paint, mass, meshes and sets."""

@@ -1,0 +1,79 @@
+"""Pieces as users write them: in a piece set file, or inline in a scenario."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated
+
+import shapely
+from pydantic import AfterValidator, Field
+from shapely import Polygon
+
+from sim.errors import TeeterError, at, spelling
+from sim.files import Name, Number, Table, read_toml, version
+from sim.pieces.animals import ANIMALS, animal
+from sim.pieces.piece import BEECH, MOST_POINTS, THICKNESS, Paint, Piece, polygons
+
+FORMAT = 1
+
+
+def _colour(text: str) -> str:
+    if not (len(text) == 7 and text[0] == "#" and set(text[1:].lower()) <= set("0123456789abcdef")):
+        raise ValueError(f'{text!r:.40} is no colour. Write red, green and blue in hex, such as "#f0902d".')
+    return text
+
+
+Colour = Annotated[str, AfterValidator(_colour)]
+Point = Annotated[tuple[Annotated[Number, Field(ge=-1e6, le=1e6)], ...], Field(min_length=2, max_length=2)]
+Ring = Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_POINTS + 1)]
+
+
+class Area(Table):
+    outline: Ring
+    holes: tuple[Ring, ...] = ()
+    colour: Colour = BEECH
+
+    def polygon(self) -> Polygon:
+        return Polygon(self.outline, self.holes)
+
+
+class PieceTable(Area):
+    thickness: Number = THICKNESS
+    paint: tuple[Area, ...] = ()
+
+
+class PieceSet(Table):
+    format: Annotated[int, version(FORMAT)] = FORMAT
+    pieces: dict[Name, PieceTable] = Field(default_factory=dict)
+
+    def cut(self) -> list[Piece]:
+        pieces = []
+        for name, table in self.pieces.items():
+            paint = [
+                Paint(patch.colour, area)
+                for patch in table.paint
+                for area in polygons(shapely.make_valid(patch.polygon()))
+            ]
+            with at(f"pieces, {name}"):
+                pieces.append(Piece.cut(name, table.polygon(), table.thickness, table.colour, paint))
+        return pieces
+
+
+def read_set(path: Path) -> list[Piece]:
+    with at(path):
+        if not (pieces := PieceSet.read(read_toml(path)).cut()):
+            raise TeeterError("this piece set is empty. Add a table such as [pieces.brick], with an outline.")
+        return list(by_name(pieces).values())
+
+
+def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:
+    named: dict[str, Piece] = {}
+    for piece in pieces:
+        if named.setdefault(piece.name.casefold(), piece) != piece:
+            raise TeeterError(f"two different pieces are called '{piece.name}'. Rename one of them.")
+    return {piece.name: piece for piece in named.values()}
+
+
+def find(name: str, own: Mapping[str, Piece]) -> Piece:
+    """One of the user's own pieces, or else one of the four animals."""
+    name = spelling(name, [*own, *ANIMALS], "piece")
+    return own[name] if name in own else animal(name)

@@ -1,0 +1,1 @@
+"""Where pieces are and what touches what: immutable values that every other part shares."""

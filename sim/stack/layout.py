@@ -1,0 +1,70 @@
+"""Pieces on the table, and their contacts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.pieces.piece import Floats, Piece
+from sim.stack.pose import Pose, Vector
+
+TABLE = "table"
+"""The table's id in contacts."""
+
+TABLE_WIDTH, TABLE_DEPTH = 720.0, 480.0
+"""Along x and y (mm): room for two players and their animals."""
+
+TOUCH_GAP = 0.1
+"""Pieces closer than this touch (mm): well above resting jitter, too small to see."""
+
+SIDES = {"right": (1, 0), "left": (-1, 0), "front": (0, -1), "back": (0, 1)}
+"""Directions along the table, as the player sees them."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A piece in a pose, under an id that no other piece of its layout has."""
+
+    id: str
+    piece: Piece
+    pose: Pose
+
+    @property
+    def corners(self) -> Floats:
+        return self.pose.carry(self.piece.corners)
+
+    @property
+    def top(self) -> float:
+        return float(self.corners[:, 2].max())
+
+    @property
+    def bottom(self) -> float:
+        return float(self.corners[:, 2].min())
+
+
+Layout = tuple[Placed, ...]
+
+
+class Touch(NamedTuple):
+    """One point where two pieces, or the table and a piece, touch."""
+
+    first: str
+    second: str
+    point: Vector
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a referee sees."""
+
+    layout: Layout
+    touches: tuple[Touch, ...]
+    at_rest: bool = True
+    stacked: frozenset[str] = frozenset()
+    """The pieces that were let go on another."""
+    lost: frozenset[str] = frozenset()
+    """The pieces that have left the table."""
+
+
+def height(layout: Iterable[Placed]) -> float:
+    """Of the highest point above the table (mm)."""
+    return max([0.0, *(placed.top for placed in layout)])

@@ -1,0 +1,21 @@
+"""What the pieces and the table are made of."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from sim.files import Number, Table
+
+GRAVITY = 9810.0
+"""In mm/s²."""
+
+
+class Material(Table):
+    """The defaults are assumptions for painted beech. docs/physics.md shows how to measure your own."""
+
+    friction: Annotated[Number, Field(ge=0, le=5)] = 0.45
+    """Coulomb's coefficient of each touching pair, the table included."""
+    density: Annotated[Number, Field(ge=1, le=25_000)] = 710.0
+    """In kg/m³."""
+    restitution: Annotated[Number, Field(ge=0, le=1)] = 0.2
+    """The share of its speed with which a piece bounces back."""

@@ -1,0 +1,66 @@
+"""A piece's position and orientation."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sim.pieces.piece import Floats
+
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+
+
+class Pose(NamedTuple):
+    """The centre of mass (mm), and three turns in this order (degrees).
+
+    `angle` is anticlockwise as the player sees it, `lean` is about x (90 lies flat),
+    and `yaw` is anticlockwise from above (180 faces the other way).
+    """
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    angle: float = 0.0
+    lean: float = 0.0
+    yaw: float = 0.0
+
+    @property
+    def position(self) -> Vector:
+        return self.x, self.y, self.z
+
+    @property
+    def quaternion(self) -> Quaternion:
+        """As (x, y, z, w)."""
+        lean, both, apart = (math.radians(a) / 2 for a in (self.lean, self.yaw - self.angle, self.yaw + self.angle))
+        plus, minus = math.cos(lean) + math.sin(lean), math.cos(lean) - math.sin(lean)
+        wx, yz = plus * math.cos(both), plus * math.sin(both)
+        xw, zy = minus * math.cos(apart), minus * math.sin(apart)
+        return (wx - xw) / 2, (yz - zy) / 2, (yz + zy) / 2, (wx + xw) / 2
+
+    @classmethod
+    def of(cls, position: Sequence[float], quaternion: Sequence[float]) -> Self:
+        """The pose with this quaternion whose lean is within ±90°, and whose other turns are within ±180°."""
+        x, y, z, w = quaternion
+        both, apart = math.atan2(y + z, w + x), math.atan2(z - y, w - x)
+        lean = 2 * math.atan2(math.hypot(w + x, y + z), math.hypot(w - x, z - y)) - math.pi / 2
+        angle, yaw = (math.remainder(math.degrees(turn), 360) for turn in (apart - both, apart + both))
+        return cls(position[0], position[1], position[2], angle, math.degrees(lean), yaw)
+
+    @property
+    def rotation(self) -> Floats:
+        """The matrix that turns the piece's own axes into the table's."""
+        x, y, z, w = self.quaternion
+        half: Floats = np.array(
+            [
+                [0.5 - y * y - z * z, x * y - z * w, x * z + y * w],
+                [x * y + z * w, 0.5 - x * x - z * z, y * z - x * w],
+                [x * z - y * w, y * z + x * w, 0.5 - x * x - y * y],
+            ]
+        )
+        return half + half
+
+    def carry(self, points: Floats) -> Floats:
+        """Where points of the piece, given from its centre, are on the table."""
+        return np.asarray(points @ self.rotation.T + self.position)
