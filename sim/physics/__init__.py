@@ -1,0 +1,1 @@
+"""The simulated table. Only this package knows PyBullet."""

@@ -1,0 +1,86 @@
+"""What takes time at the table. Each move yields after every tick, so that anyone can watch."""
+
+import math
+from collections.abc import Generator, Iterator
+from typing import TypeVar, cast
+
+from sim.physics.settings import TICK
+from sim.physics.world import World
+
+REST_DRIFT = 0.05
+"""At rest, no point strays further (mm) within REST_TIME. Speeds would not do: they spike in a resting piece."""
+
+REST_TIME = 0.2
+"""Long enough (s) for a tower that is out of balance by a hundredth of a degree to show it."""
+
+PATIENCE = 10.0
+"""The usual time limit for coming to rest (s)."""
+
+TILT_RATE = 10.0
+"""Degrees a second, on average: slow enough that tilting jolts nothing."""
+
+T = TypeVar("T")
+
+
+def finish(move: Generator[object, None, T]) -> T:
+    """Do it all at once, with nobody watching."""
+    try:
+        while True:
+            next(move)
+    except StopIteration as end:
+        return cast(T, end.value)
+
+
+def wait(world: World, seconds: float) -> Iterator[None]:
+    while seconds > TICK / 1000:
+        world.tick(min(TICK, seconds))
+        seconds -= TICK
+        yield
+
+
+def settle(world: World, limit: float = PATIENCE) -> Generator[None, None, bool]:
+    """Wait until nothing moves, and tell whether that happened within the time limit."""
+    if not world.bodies:
+        return True
+    still_since, frames = world.time, {id: (body.position, body.quaternion) for id, body in world.bodies.items()}
+    for _ in wait(world, limit):
+        yield
+        if any(body.travel(*frames[id]) > REST_DRIFT for id, body in world.bodies.items()):
+            still_since, frames = world.time, {id: (b.position, b.quaternion) for id, b in world.bodies.items()}
+        elif world.time - still_since > REST_TIME - TICK / 2:
+            return True
+    return not world.bodies
+
+
+def tilt(world: World, to: tuple[float, float]) -> Iterator[None]:
+    """Turn the table until its +x and +y sides are down by these angles, easing in and out."""
+    x, y = world.tilt
+    ticks = math.ceil(max(0.5, math.dist(world.tilt, to) / TILT_RATE) / TICK)
+    for tick in range(1, ticks + 1):
+        share = (1 - math.cos(math.pi * tick / ticks)) / 2
+        world.tilt = (x + share * (to[0] - x), y + share * (to[1] - y))
+        world.tick()
+        yield
+
+
+def shake(world: World, reach: tuple[float, float], frequency: float, seconds: float) -> Iterator[None]:
+    """Slide the table to and fro, as far as `reach` (mm) to either side.
+
+    The shaking swells over its first cycle and fades over its last, so the table starts and stops without a jolt.
+    """
+    ramp = min(1 / frequency, seconds / 2)
+
+    def offset(time: float) -> float:
+        swell = min(1, max(0, min(time, seconds - time) / ramp))
+        return math.sin(2 * math.pi * frequency * time) * (1 - math.cos(math.pi * swell)) / 2
+
+    # Twenty slices to a cycle or more, so that the peak acceleration is right within 1%.
+    slices = math.ceil(20 * frequency * TICK)
+    dt = TICK / slices
+    for index in range(slices * (math.ceil(seconds / TICK) + 1)):
+        pull = (offset((index + 1) * dt) - 2 * offset(index * dt) + offset((index - 1) * dt)) / dt**2
+        world.sway = (reach[0] * pull, reach[1] * pull)
+        world.tick(dt)
+        if index % slices == slices - 1:
+            yield
+    world.sway = (0.0, 0.0)

@@ -1,0 +1,220 @@
+"""A table with pieces on it, advancing in ticks."""
+
+import math
+import weakref
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Self
+
+from sim.physics import settings
+from sim.physics.engine import Engine, bullet
+from sim.physics.settings import TICK, UNIT
+from sim.pieces.piece import Piece
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, Touch
+from sim.stack.material import GRAVITY, Material
+from sim.stack.pose import Pose, Quaternion, Vector
+
+
+@dataclass
+class Body:
+    """A piece in the engine. Its frame there is the principal axes, and its lengths are engine units."""
+
+    piece: Piece
+    handle: int
+    mass: float
+    position: Vector
+    quaternion: Quaternion
+    released: float = -math.inf
+    """When fingers began to give up its weight."""
+
+    @property
+    def pose(self) -> Pose:
+        pose = Pose.of([UNIT * length for length in self.position], self.quaternion)
+        return pose._replace(angle=math.remainder(pose.angle - self.piece.gyration[0], 360))
+
+    def travel(self, position: Vector, quaternion: Quaternion) -> float:
+        """How far any point of it can be (mm) from where it was in that frame."""
+        cosine = sum(a * b for a, b in zip(quaternion, self.quaternion, strict=True))
+        return UNIT * math.dist(position, self.position) + 2 * self.piece.reach * math.sqrt(max(0, 1 - cosine**2))
+
+
+class World:
+    """Everything is measured from the table, so tilting or shaking it only changes which way things are pulled."""
+
+    def __init__(self, material: Material) -> None:
+        self.material = material
+        self.time = 0.0
+        self.tilt = (0.0, 0.0)
+        """How far the +x side and the +y side of the table are down (degrees)."""
+        self.sway = (0.0, 0.0)
+        """The table's acceleration along x and y (mm/s²)."""
+        self.bodies: dict[str, Body] = {}
+        self._lost: dict[str, Placed] = {}
+        self._stacked: dict[str, bool] = {}
+        self._iterations = settings.ITERATIONS
+        self._solver = (settings.STEP, 0)
+        self.engine = Engine.borrow()
+        self.close = weakref.finalize(self, self.engine.give_back)
+        # Bullet multiplies the values of the two bodies that touch.
+        self._surface = {
+            "lateralFriction": math.sqrt(material.friction),
+            "restitution": math.sqrt(material.restitution),
+            **settings.BODY,
+        }
+        self.engine.changeDynamics(self.engine.table, -1, **self._surface)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def add(self, placed: Placed) -> None:
+        piece, mass = placed.piece, placed.piece.mass(self.material.density)
+        position, quaternion = _frame(piece, placed.pose)
+        handle = self.engine.body(mass, self.engine.shape(piece), position, quaternion)
+        # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
+        inertia = (piece.gyration[1] * mass / UNIT**2).tolist()
+        self.engine.changeDynamics(handle, -1, mass=mass, localInertiaDiagonal=inertia, **self._surface)
+        self.bodies[placed.id] = Body(piece, handle, mass, position, quaternion)
+        self._stacked[placed.id] = False
+        masses = [body.mass for body in self.bodies.values()]
+        self._iterations = settings.iterations(masses)
+        self.engine.setPhysicsEngineParameter(globalCFM=settings.GIVE / sum(masses))
+
+    def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
+        """Release pieces from standstill, together."""
+        bodies = [self.bodies[id] for id in ids]
+        for id, body in zip(ids, bodies, strict=True):
+            body.released = self.time if gently else -math.inf
+            self._stacked[id] = self._over_another(body)
+        # Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others.
+        for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
+            for index, body in enumerate(bodies):
+                turn = settings.FEEL * (-1) ** index
+                _, tipped = bullet.multiplyTransforms((0, 0, 0), (x * turn, y * turn, 0, 1), (0, 0, 0), body.quaternion)
+                self.engine.resetBasePositionAndOrientation(body.handle, body.position, tipped)
+            self.engine.performCollisionDetection()
+        for body in bodies:
+            self.engine.resetBasePositionAndOrientation(body.handle, body.position, body.quaternion)
+
+    def remove(self, id: str) -> None:
+        del self._stacked[id]
+        if not self._lost.pop(id, None):
+            self.engine.removeBody(self.bodies.pop(id).handle)
+
+    def nudge(self, id: str, velocity: Vector) -> None:
+        """Flick a piece at its centre of mass (mm/s)."""
+        if body := self.bodies.get(id):
+            before, spin = self.engine.getBaseVelocity(body.handle)
+            self.engine.resetBaseVelocity(
+                body.handle, [a + b / UNIT for a, b in zip(before, velocity, strict=True)], spin
+            )
+
+    def tick(self, seconds: float = TICK) -> None:
+        step, speed = settings.STEP, self._top_speed()
+        while step * speed > settings.STRIDE and step > settings.SHORTEST_STEP:
+            step /= 2
+        steps = max(1, math.ceil(round(seconds / step, 6)))
+        gravity = self._gravity()
+        self.engine.setGravity(*gravity)
+        easing = [body for body in self.bodies.values() if self.time < body.released + settings.RELEASE]
+        for _ in range(steps):
+            self.time += seconds / steps
+            for body in easing:
+                held = body.mass * max(0, 1 - (self.time - body.released) / settings.RELEASE)
+                centre, _ = self.engine.getBasePositionAndOrientation(body.handle)
+                self.engine.applyExternalForce(
+                    body.handle, -1, [-held * g for g in gravity], centre, bullet.WORLD_FRAME
+                )
+            self._step(seconds / steps)
+        for id, body in list(self.bodies.items()):
+            body.position, body.quaternion = self.engine.getBasePositionAndOrientation(body.handle)
+            x, y, z = (UNIT * length for length in body.position)
+            if z + body.piece.reach < -settings.ABYSS or math.hypot(x, y) - body.piece.reach > 2 * TABLE_WIDTH:
+                self._lost[id] = self.placed(id)
+                self.engine.removeBody(self.bodies.pop(id).handle)
+
+    def placed(self, id: str) -> Placed:
+        return self._lost.get(id) or Placed(id, self.bodies[id].piece, self.bodies[id].pose)
+
+    def layout(self) -> Layout:
+        """Every piece, in the order in which they were put down. A lost one stays where it was last seen."""
+        return tuple(map(self.placed, self._stacked))
+
+    def scene(self, *, at_rest: bool = True) -> Scene:
+        touches = tuple(touch for touch, gap in self.gaps(TOUCH_GAP) if gap < TOUCH_GAP)
+        stacked = frozenset(id for id, on_another in self._stacked.items() if on_another)
+        return Scene(self.layout(), touches, at_rest, stacked, frozenset(self._lost))
+
+    def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
+        """Where things come nearest each other, and how near (mm; negative inside one another)."""
+        handles = {TABLE: self.engine.table} | {id: body.handle for id, body in self.bodies.items()}
+        for first, second in combinations(handles, 2):
+            for point in self.engine.getClosestPoints(handles[first], handles[second], within / UNIT):
+                x, y, z = point[5]
+                yield Touch(first, second, (x * UNIT, y * UNIT, z * UNIT)), point[8] * UNIT
+
+    def from_above(self, piece: Piece, pose: Pose) -> Pose:
+        """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""
+        ceiling = max([0.0, *(UNIT * body.position[2] + body.piece.reach for body in self.bodies.values())])
+        others = [self.engine.table, *(body.handle for body in self.bodies.values())]
+        on_table = -Placed("", piece, pose._replace(z=0)).bottom
+        fall, _ = self._fall(piece, *_frame(piece, pose._replace(z=ceiling + on_table)), others, ceiling)
+        return pose._replace(z=ceiling + on_table - fall)
+
+    def _over_another(self, body: Body) -> bool:
+        """Whether it is off the table, and would meet another piece first on its way down."""
+        clearance = Placed("", body.piece, body.pose).bottom
+        others = [other.handle for other in self.bodies.values() if other is not body]
+        return self._fall(body.piece, body.position, body.quaternion, others, clearance - TOUCH_GAP)[1]
+
+    def _fall(
+        self, piece: Piece, position: Vector, quaternion: Quaternion, others: list[int], furthest: float
+    ) -> tuple[float, bool]:
+        """How far a piece can go down (mm), and whether one of the others then stops it."""
+        x, y, z = position
+        shape: dict[str, Any] = {"collisionShapeA": self.engine.shape(piece), "collisionShapeOrientationA": quaternion}
+        fallen = 0.0
+        while fallen < furthest:
+            shape["collisionShapePositionA"] = (x, y, z - fallen / UNIT)
+            # Two convex parts cannot meet before they reach the plane between them, so this never goes too far.
+            free = [
+                (point[8] * UNIT + settings.GRAZE) / point[7][2]
+                for other in others
+                for point in self.engine.getClosestPoints(-1, other, settings.LOOKAHEAD / UNIT, **shape)
+                if point[7][2] > settings.FEEL
+            ]
+            if (step := min([settings.LOOKAHEAD, *free])) < settings.GRAZE / 10:
+                return fallen - settings.GRAZE, True
+            fallen += step
+        return furthest, False
+
+    def _step(self, seconds: float) -> None:
+        # Bullet starts from the last step's impulses, which are all wrong for a step of another length.
+        wanted = (seconds, self._iterations if seconds == self._solver[0] else settings.MOST_ITERATIONS)
+        if wanted != self._solver:
+            self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=wanted[1])
+            self._solver = wanted
+        self.engine.stepSimulation()
+
+    def _top_speed(self) -> float:
+        """Of any point of any piece (mm/s)."""
+        fastest = 0.0
+        for body in self.bodies.values():
+            velocity, spin = self.engine.getBaseVelocity(body.handle)
+            fastest = max(fastest, UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin))
+        return fastest
+
+    def _gravity(self) -> Vector:
+        """As felt on the table, in engine units."""
+        tilt = math.hypot(*self.tilt)
+        along = GRAVITY * math.sin(math.radians(tilt)) / tilt if tilt else 0
+        x, y = (along * down - sway for down, sway in zip(self.tilt, self.sway, strict=True))
+        return x / UNIT, y / UNIT, -GRAVITY * math.cos(math.radians(tilt)) / UNIT
+
+
+def _frame(piece: Piece, pose: Pose) -> tuple[Vector, Quaternion]:
+    principal = pose._replace(angle=pose.angle + piece.gyration[0])
+    return (pose.x / UNIT, pose.y / UNIT, pose.z / UNIT), principal.quaternion
