@@ -1,0 +1,1 @@
+"""Speed, memory and playing strength. docs/benchmarks.md has the latest figures."""

@@ -1,0 +1,49 @@
+"""The commands, put together."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from sim.cli.output import BAD_INPUT, complain
+from sim.cli.run import run
+from sim.errors import TeeterError
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run,):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def teeter(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """Stack wooden animals in a physics simulation, with a referee.
+
+    \b
+    Example:
+      teeter run first-tower --picture tower.png
+    """
+    if version:
+        from importlib import metadata
+
+        print("teeter", metadata.version("teeter"))
+        raise typer.Exit
+    if not context.invoked_subcommand:
+        print(context.get_help())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the terminal cannot show is no reason to stop.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="teeter")
+    except TeeterError as error:
+        complain(error)
+        sys.exit(BAD_INPUT)

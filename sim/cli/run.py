@@ -1,0 +1,76 @@
+"""teeter run"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say, say_json
+from sim.cli.scenarios import Picture, Scenarios, for_each
+
+if TYPE_CHECKING:
+    from sim.scenario.result import Result
+
+
+def _list_bundled(wanted: bool) -> None:
+    if wanted:
+        from sim.scenario.scenario import bundled, load
+
+        for name, path in bundled().items():
+            say(f"{name:28}{load(path).name}")
+        raise typer.Exit
+
+
+def run(
+    scenarios: Scenarios,
+    picture: Picture = None,
+    as_json: Json = False,
+    _: Annotated[
+        bool, typer.Option("--list", help="List the bundled scenarios.", callback=_list_bundled, is_eager=True)
+    ] = False,
+) -> None:
+    """Simulate scenarios, and judge their towers.
+
+    Exits with 1 if an expectation fails, and with 2 for bad input.
+
+    \b
+    Examples:
+      teeter run first-tower --picture tower.png
+      teeter run my-scenarios/ --json
+    """
+    from sim.scenario import runner
+
+    def one(file: str, picture: Path | None) -> int:
+        result = runner.run(file)
+        if picture:
+            result.save_picture(picture)
+        if as_json:
+            say_json(result.to_dict())
+        else:
+            _tell(result)
+        if picture:
+            note(f"Saved {picture}")
+        return DONE if result.passed else FAILED
+
+    statuses = for_each(scenarios, picture, as_json, one)
+    if len(statuses) > 1 and not as_json:
+        bad = f", {statuses.count(BAD_INPUT)} could not run" if BAD_INPUT in statuses else ""
+        say(f"\n{statuses.count(DONE)} passed, {statuses.count(FAILED)} failed{bad}")
+    raise typer.Exit(max(statuses))
+
+
+def _tell(result: "Result") -> None:
+    say(result.name, "cyan")
+    if not result.poses:
+        say("  There is nothing on the table.")
+    elif result.legal:
+        say(f"  Legal! The tower stands {result.height:.1f} mm high.", "green")
+        say("  Every animal is on its narrow side, and they go up one by one:")
+        say(f"  {' > '.join(['table', *(result.order or ())])}")
+    if not result.legal:
+        say("  Not legal.", "yellow")
+        for violation in result.violations:
+            say(f"  - {violation.message} ({violation.rule})")
+        say(f"  Touching: {', '.join(map(' + '.join, result.contacts)) or 'nothing'}")
+    for miss in result.misses:
+        say(f"  FAILED {miss.key}: expected {miss.expected}; got {miss.got}", "red")

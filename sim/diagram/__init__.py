@@ -1,0 +1,1 @@
+"""Flat pictures of towers, drawn without OpenGL."""

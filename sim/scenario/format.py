@@ -1,0 +1,149 @@
+"""The tables of a scenario file. docs/scenarios.md describes them for users."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, StrictBool
+
+from sim.errors import suggest
+from sim.files import Name, Number, Table, one_of
+from sim.physics.moves import PATIENCE
+from sim.pieces.sets import PieceSet
+from sim.referee.roll import ANY
+from sim.referee.rules import Rule
+from sim.stack.layout import SIDES
+from sim.stack.material import Material
+from sim.stack.pose import Pose
+
+MOST_PIECES = 200
+MOST_STEPS = 1000
+LONGEST = 600.0
+"""Seconds, for one step and for all waiting and shaking together."""
+
+Length = Annotated[Number, Field(ge=-2000, le=2000)]
+Turn = Annotated[Number, Field(ge=-3600, le=3600)]
+Seconds = Annotated[Number, Field(ge=0, le=LONGEST)]
+Side = Annotated[str, one_of(SIDES, "side")]
+
+
+class Posed(Table):
+    id: Name | None = None
+    x: Length = 0
+    y: Length = 0
+    angle: Turn = 0
+    lean: Turn = 0
+    yaw: Turn = 0
+
+    def pose(self, z: float = 0) -> Pose:
+        return Pose(self.x, self.y, z, self.angle, self.lean, self.yaw)
+
+
+class Start(Posed):
+    piece: Name
+    z: Length
+
+
+class Place(Posed):
+    place: Name
+    on: Name | None = None
+    drop: Annotated[Number, Field(ge=0, le=2000)] = 0
+
+
+class Wait(Table):
+    wait: Seconds
+
+
+class Tilt(Table):
+    tilt: Annotated[Number, Field(ge=-90, le=90)]
+    towards: Side = "right"
+
+
+class Shake(Table):
+    shake: Annotated[Number, Field(ge=0, le=100)]
+    frequency: Annotated[Number, Field(ge=0.1, le=30)] = 4
+    seconds: Annotated[Number, Field(ge=0.1, le=LONGEST)] = 2
+    towards: Side = "right"
+
+
+class Nudge(Table):
+    nudge: Name
+    speed: Annotated[Number, Field(ge=0, le=5000)] = 100
+    towards: Side = "right"
+
+
+class Remove(Table):
+    remove: Name
+
+
+Step = Place | Wait | Tilt | Shake | Nudge | Remove
+STEPS: dict[str, type[Step]] = {kind.__name__.lower(): kind for kind in (Place, Wait, Tilt, Shake, Nudge, Remove)}
+
+
+def _step(table: object) -> object:
+    """A step is of the kind whose key it has."""
+    if not isinstance(table, dict):
+        return table if isinstance(table, Step) else Wait.model_validate(table)
+    kinds = [key for key in table if key in STEPS]
+    if len(kinds) > 1:
+        raise ValueError(f"one step cannot both {kinds[0]} and {kinds[1]}. Start another [[step]] between them.")
+    if not kinds:
+        known = [*STEPS, *(key for kind in STEPS.values() for key in kind.model_fields)]
+        for key in (key for key in table if key not in known):
+            mend = suggest("place" if key == "piece" else key, known)
+            raise ValueError(f"unknown key '{key}'. {mend}")
+        raise ValueError(f"this step does nothing. Give it one of: {', '.join(STEPS)}.")
+    return STEPS[kinds[0]].model_validate(table)
+
+
+class Dice(Table):
+    bottom: Name = ANY
+    top: Name = ANY
+    animals: Annotated[tuple[Name, ...], Field(min_length=4, max_length=4)] | None = None
+
+
+class Bounds(Table):
+    min: Number | None = None
+    max: Number | None = None
+
+    def __contains__(self, value: float) -> bool:
+        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+
+    def __str__(self) -> str:
+        sides = (("at least", self.min), ("at most", self.max))
+        return " and ".join(f"{words} {limit:g} mm" for words, limit in sides if limit is not None)
+
+
+def _bounds(table: object) -> object:
+    if isinstance(table, Bounds):
+        return table
+    if not (isinstance(table, dict) and table):
+        raise ValueError("give bounds in millimetres, such as { min = 39.9, max = 40.1 } or { max = 0.5 }.")
+    bounds = Bounds.model_validate(table)
+    if bounds.min is not None and bounds.min not in bounds:
+        raise ValueError("min is above max. Swap them.")
+    return bounds
+
+
+Range = Annotated[Bounds, BeforeValidator(_bounds)]
+Pair = Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)]
+
+
+class Expect(Table):
+    legal: StrictBool | None = None
+    at_rest: StrictBool | None = None
+    violations: tuple[Annotated[Rule, one_of(Rule, "rule")], ...] | None = None
+    order: tuple[Name, ...] | None = None
+    contacts: tuple[Pair, ...] | None = None
+    height: Range | None = None
+    moved: dict[Name, Range] = Field(default_factory=dict)
+
+
+class ScenarioFile(PieceSet):
+    name: Name | None = None
+    use: Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)] = ()
+    gentle: StrictBool = True
+    patience: Seconds = PATIENCE
+    material: Material = Field(default_factory=Material)
+    roll: Dice | None = None
+    start: Annotated[tuple[Start, ...], Field(max_length=MOST_PIECES)] = ()
+    step: Annotated[tuple[Annotated[Step, BeforeValidator(_step)], ...], Field(max_length=MOST_STEPS)] = ()
+    expect: Expect = Field(default_factory=Expect)

@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.pieces.animals import ANIMALS
+from sim.scenario.format import Expect
+from sim.scenario.scenario import bundled, load
+from tests.shapes import block
+
+FORMATS = Path(__file__).parents[1] / "data/formats"
+
+
+@pytest.mark.parametrize("name", bundled())
+def test_bundled(name):
+    assert load(name).expect != Expect()
+    assert sim.run(name).misses == ()
+
+
+def test_format_1_still_runs():
+    result = sim.run(FORMATS / "scenario-1.toml")
+    assert result.misses == ()
+    assert result.poses["Window"].position == pytest.approx((12, 6, 25), abs=0.3)
+
+
+@pytest.mark.parametrize(
+    ("expect", "miss"),
+    [
+        ({"legal": False}, ("legal", "false", "true")),
+        ({"at_rest": False}, ("at_rest", "false", "true")),
+        ({"violations": ["standing"]}, ("violations", "standing", "none")),
+        ({"order": ["c", "b"]}, ("order", "c, b", "b, c")),
+        ({"contacts": [["b", "table"]]}, ("contacts", "b + table", "table + b, b + c")),
+        ({"height": {"max": 19}}, ("height", "at most 19 mm", "20 mm")),
+        ({"moved": {"B": {"min": 1, "max": 2}}}, ("moved.b", "at least 1 mm and at most 2 mm", "0 mm")),
+    ],
+)
+def test_each_expectation_can_miss(expect, miss):
+    result = sim.run(
+        {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}, {"place": "b", "id": "c"}], "expect": expect}
+    )
+    (key, expected, got), *others = result.misses
+    assert (result.passed, others) == (False, [])
+    assert (key, expected) == miss[:2]
+    assert got == miss[2] or float(got.split()[0]) == pytest.approx(float(miss[2].split()[0]), abs=0.01)
+
+
+def test_a_roll_is_judged_against_the_four_of_a_set(tmp_path):
+    tables = (f"[pieces.{name}]\noutline = {block(40, 10)['outline']}\n" for name in "abcd")
+    (tmp_path / "set.toml").write_text("".join(tables))
+    use = {"use": [str(tmp_path / "set.toml")]}
+    assert sim.run(use | {"roll": {"bottom": "B"}, "step": [{"place": name} for name in "bacd"]}).legal
+    assert sim.run(use | {"roll": {}, "step": [{"place": "a"}]}).violations[0].pieces == ("b", "c", "d")
+    assert load(use | {"roll": {"top": "goose"}}).roll.animals == ANIMALS

@@ -1,0 +1,37 @@
+"""The manual's examples run, and print what they say."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import sim
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    return [
+        pytest.param(code, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+    ]
+
+
+@pytest.mark.parametrize("code", examples("python"))
+def test_python(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
+
+
+@pytest.mark.parametrize("text", examples("toml"))
+def test_scenarios(text, tmp_path):
+    (tmp_path / "example.toml").write_text(text, "utf-8")
+    assert sim.run(tmp_path / "example.toml").misses == ()
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = (ROOT / "docs/python.md").read_text("utf-8")
+    assert [name for name in sim.__all__ if f"`sim.{getattr(sim, name).__name__}" not in manual] == []
