@@ -16,7 +16,7 @@ lint: .venv/has-dev
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
 
-bench: .venv/has-test
+bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 meshes: .venv/has-test

@@ -9,17 +9,25 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sim.errors import TeeterError as TeeterError
     from sim.referee.rules import Violation as Violation
+    from sim.scenario.balance import Balance as Balance
+    from sim.scenario.balance import balance as balance
     from sim.scenario.result import Result as Result
     from sim.scenario.runner import run as run
+    from sim.scenario.solve import Plan as Plan
+    from sim.scenario.solve import solve as solve
     from sim.stack.pose import Pose as Pose
 
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
+    "Balance": "scenario.balance",
+    "Plan": "scenario.solve",
     "Pose": "stack.pose",
     "Result": "scenario.result",
     "TeeterError": "errors",
     "Violation": "referee.rules",
+    "balance": "scenario.balance",
     "run": "scenario.runner",
+    "solve": "scenario.solve",
 }
 __all__ = list(_HOMES)
 

@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
+from sim.cli.balance import balance
 from sim.cli.output import BAD_INPUT, complain
 from sim.cli.run import run
+from sim.cli.solve import solve
 from sim.errors import TeeterError
 
 app = typer.Typer(
@@ -15,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run,):
+for command in (run, balance, solve):
     app.command()(command)
 
 

@@ -1,6 +1,7 @@
 """What all commands print the same way."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -9,6 +10,8 @@ DONE, FAILED, BAD_INPUT = 0, 1, 2
 """Exit statuses."""
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
+Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the four animals.")]
 
 
 def say(text: str = "", colour: str | None = None) -> None:

@@ -6,6 +6,8 @@ from typing import TypeVar, cast
 
 from sim.physics.settings import TICK
 from sim.physics.world import World
+from sim.stack.layout import TABLE, Placed
+from sim.stack.pose import Pose
 
 REST_DRIFT = 0.05
 """At rest, no point strays further (mm) within REST_TIME. Speeds would not do: they spike in a resting piece."""
@@ -29,6 +31,19 @@ def finish(move: Generator[object, None, T]) -> T:
             next(move)
     except StopIteration as end:
         return cast(T, end.value)
+
+
+def place(world: World, aimed: Placed, on: str | None = None, drop: float = 0) -> Pose:
+    """Bring a piece straight down until it first touches, and let go `drop` above that. Gives where that was.
+
+    Its x and y count from the centre of the piece `on`.
+    """
+    x, y, _ = (0, 0, 0) if on in (None, TABLE) else world.placed(str(on)).pose.position
+    pose = world.from_above(aimed.piece, aimed.pose._replace(x=aimed.pose.x + x, y=aimed.pose.y + y))
+    pose = pose._replace(z=pose.z + drop)
+    world.add(Placed(aimed.id, aimed.piece, pose))
+    world.let_go([aimed.id], gently=not drop)
+    return pose
 
 
 def wait(world: World, seconds: float) -> Iterator[None]:

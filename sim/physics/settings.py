@@ -24,7 +24,7 @@ RELEASE = 0.05
 FEEL = 1e-4
 """A piece is tipped each way by twice this (radians) to find its contacts: far too little to matter otherwise."""
 
-GRAZE = 1e-3
+GRAZE = 0.01
 """A piece that is lowered brushes past what overlaps it by less (mm), so that an exact fit slides in."""
 
 LOOKAHEAD = 8.0
@@ -37,8 +37,8 @@ ITERATIONS, MOST_ITERATIONS = 50, 1000
 """Of the solver, in one step. Fewer are faster, but a tower's weight no longer reaches the table in time."""
 
 GIVE = 2e-5
-"""Contacts yield a little (s): 0.01 mm under the weight of all the pieces. So neighbouring contact points share a load.
-Without it, points that the solver has just unloaded keep their friction, and a tiger slid 2° too late."""
+"""Contacts yield a little (Bullet's CFM × grams): 0.01 mm under the weight of all the pieces. So contact points
+share a load. Without it, those that the solver has just unloaded keep their friction, and animals slide 2° late."""
 
 ENGINE = {
     # Start each step from nearly all of the last one's forces. With the default tenth, stacks creep;
@@ -46,6 +46,8 @@ ENGINE = {
     "warmStartingFactor": 0.97,
     # The share of an overlap that one step pushes out. More makes tall stacks sway; less lets them sag.
     "contactERP": 0.04,
+    # Stop iterating once no contact's speed changes by 0.1 mm/s. At 1 mm/s, verdicts go wrong.
+    "solverResidualThreshold": (0.1 / UNIT) ** 2,
     # Solve contacts in an order that does not depend on what the engine did before.
     "deterministicOverlappingPairs": 1,
     # Forget a contact that has opened or slid by this share of a part's size. More swallows bounces;

@@ -52,8 +52,8 @@ class World:
         self.bodies: dict[str, Body] = {}
         self._lost: dict[str, Placed] = {}
         self._stacked: dict[str, bool] = {}
-        self._iterations = settings.ITERATIONS
-        self._solver = (settings.STEP, 0)
+        self._iterations, self._give = settings.ITERATIONS, 0.0
+        self._solver = (settings.STEP, 0, 0.0)
         self.engine = Engine.borrow()
         self.close = weakref.finalize(self, self.engine.give_back)
         # Bullet multiplies the values of the two bodies that touch.
@@ -80,8 +80,7 @@ class World:
         self.bodies[placed.id] = Body(piece, handle, mass, position, quaternion)
         self._stacked[placed.id] = False
         masses = [body.mass for body in self.bodies.values()]
-        self._iterations = settings.iterations(masses)
-        self.engine.setPhysicsEngineParameter(globalCFM=settings.GIVE / sum(masses))
+        self._iterations, self._give = settings.iterations(masses), settings.GIVE / sum(masses)
 
     def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
         """Release pieces from standstill, together."""
@@ -128,7 +127,7 @@ class World:
                 self.engine.applyExternalForce(
                     body.handle, -1, [-held * g for g in gravity], centre, bullet.WORLD_FRAME
                 )
-            self._step(seconds / steps)
+            self._step(round(seconds / steps, 12))
         for id, body in list(self.bodies.items()):
             body.position, body.quaternion = self.engine.getBasePositionAndOrientation(body.handle)
             x, y, z = (UNIT * length for length in body.position)
@@ -186,17 +185,19 @@ class World:
                 for point in self.engine.getClosestPoints(-1, other, settings.LOOKAHEAD / UNIT, **shape)
                 if point[7][2] > settings.FEEL
             ]
-            if (step := min([settings.LOOKAHEAD, *free])) < settings.GRAZE / 10:
+            if (step := min([settings.LOOKAHEAD, *free])) < settings.GRAZE / 100:
                 return fallen - settings.GRAZE, True
             fallen += step
         return furthest, False
 
     def _step(self, seconds: float) -> None:
         # Bullet starts from the last step's impulses, which are all wrong for a step of another length.
-        wanted = (seconds, self._iterations if seconds == self._solver[0] else settings.MOST_ITERATIONS)
-        if wanted != self._solver:
-            self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=wanted[1])
-            self._solver = wanted
+        iterations = self._iterations if seconds == self._solver[0] else settings.MOST_ITERATIONS
+        # Contacts stiffen as steps shorten, or their give would swallow a crash.
+        give = self._give * (seconds / settings.STEP) ** 2
+        if self._solver != (seconds, iterations, give):
+            self._solver = (seconds, iterations, give)
+            self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=iterations, globalCFM=give)
         self.engine.stepSimulation()
 
     def _top_speed(self) -> float:

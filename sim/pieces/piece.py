@@ -57,6 +57,9 @@ class Piece:
         patches = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
         return cls(name, translate(outline, -x, -z), thickness, colour, patches)
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.volume))  # Hashing the outline itself is slow.
+
     @cached_property
     def edges(self) -> Floats:
         return edges(self.outline)

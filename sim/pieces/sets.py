@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
+import numpy as np
 import shapely
 from pydantic import AfterValidator, Field
 from shapely import Polygon
@@ -63,6 +64,21 @@ def read_set(path: Path) -> list[Piece]:
         if not (pieces := PieceSet.read(read_toml(path)).cut()):
             raise TeeterError("this piece set is empty. Add a table such as [pieces.brick], with an outline.")
         return list(by_name(pieces).values())
+
+
+def tables(pieces: Iterable[Piece]) -> dict[str, Any]:
+    """The `pieces` table of a file that holds these. The four animals need no entry."""
+    return {piece.name: table(piece) for piece in pieces if piece.name not in ANIMALS or piece != animal(piece.name)}
+
+
+def table(piece: Piece) -> dict[str, Any]:
+    def area(shape: Polygon, colour: str, exact: bool = False) -> dict[str, Any]:
+        rings = (np.array(ring.coords[:-1]) for ring in (shape.exterior, *shape.interiors))
+        outline, *holes = ((ring if exact else ring.round(3)).tolist() for ring in rings)
+        return {"outline": outline, "holes": holes, "colour": colour}
+
+    paint = [area(patch.shape, patch.colour) for patch in piece.paint]
+    return area(piece.outline, piece.colour, exact=True) | {"thickness": piece.thickness, "paint": paint}
 
 
 def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:

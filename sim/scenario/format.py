@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, StrictBool
 
 from sim.errors import suggest
-from sim.files import Name, Number, Table, one_of
+from sim.files import Name, Number, Table, one_of, version
 from sim.physics.moves import PATIENCE
 from sim.pieces.sets import PieceSet
 from sim.referee.roll import ANY
@@ -14,6 +14,7 @@ from sim.stack.layout import SIDES
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 
+FORMAT = 1
 MOST_PIECES = 200
 MOST_STEPS = 1000
 LONGEST = 600.0
@@ -138,6 +139,7 @@ class Expect(Table):
 
 
 class ScenarioFile(PieceSet):
+    format: Annotated[int, version(FORMAT)] = FORMAT
     name: Name | None = None
     use: Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)] = ()
     gentle: StrictBool = True

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from sim.referee.rules import Ruling, Violation
 from sim.scenario.format import Expect
 from sim.stack.layout import Scene, height
+from sim.stack.material import Material
 from sim.stack.pose import Pose
 
 
@@ -32,6 +33,7 @@ class Result:
     _scene: Scene = field(repr=False)
     _ruling: Ruling
     _expect: Expect = field(repr=False)
+    _material: Material = field(repr=False)
 
     @property
     def legal(self) -> bool:

@@ -10,7 +10,7 @@ from sim.referee.rules import judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.result import Result
 from sim.scenario.scenario import Scenario, Source, load
-from sim.stack.layout import SIDES, TABLE, TOUCH_GAP, Placed
+from sim.stack.layout import SIDES, TOUCH_GAP, Placed
 from sim.stack.pose import Vector
 
 MOST_OVERLAP = TOUCH_GAP
@@ -39,7 +39,9 @@ def play(scenario: Scenario, world: World) -> Generator[None, None, Result]:
         at_rest = yield from moves.settle(world, scenario.patience)
     scene = world.scene(at_rest=at_rest)
     moved = {placed.id: math.dist(let_go[placed.id], placed.pose.position) for placed in scene.layout}
-    return Result(scenario.name, moved, world.time, scene, judge(scene, scenario.roll), scenario.expect)
+    return Result(
+        scenario.name, moved, world.time, scene, judge(scene, scenario.roll), scenario.expect, scenario.material
+    )
 
 
 def set_out(scenario: Scenario, world: World) -> None:
@@ -59,15 +61,8 @@ def set_out(scenario: Scenario, world: World) -> None:
 def _take(step: Step, scenario: Scenario, world: World, let_go: dict[str, Vector]) -> Iterator[None]:
     match step:
         case Place():
-            id, piece, pose = step.id or step.place, scenario.pieces[step.place], step.pose()
-            if step.on and step.on != TABLE:
-                x, y, _ = world.placed(step.on).pose.position
-                pose = pose._replace(x=pose.x + x, y=pose.y + y)
-            pose = world.from_above(piece, pose)
-            pose = pose._replace(z=pose.z + step.drop)
-            world.add(Placed(id, piece, pose))
-            world.let_go([id], gently=not step.drop)
-            let_go[id] = pose.position
+            aimed = Placed(step.id or step.place, scenario.pieces[step.place], step.pose())
+            let_go[aimed.id] = moves.place(world, aimed, step.on, step.drop).position
         case Wait():
             yield from moves.wait(world, step.wait)
         case Tilt():

@@ -17,6 +17,7 @@ from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from tests.shapes import LABELLED, block, cut, labelled_scenario, random_table
+from tests.towers import stands_for
 
 
 def after(table, *steps, **material):
@@ -24,16 +25,8 @@ def after(table, *steps, **material):
 
 
 def test_labelled_towers():
-    right = 0
-    for tower in LABELLED["towers"]:
-        scenario = load(labelled_scenario(tower) | {"patience": 0, "step": [{"wait": 2}]})
-        with World(scenario.material) as world:
-            strays = (
-                math.dist(world.placed(placed.id).pose.position, placed.pose.position)
-                for _ in play(scenario, world)
-                for placed in scenario.start
-            )
-            right += any(stray > 0.5 for stray in strays) == (tower["label"] == "moves")
+    scenarios = [(load(labelled_scenario(tower)), tower["label"]) for tower in LABELLED["towers"]]
+    right = sum(stands_for(2, each.start, each.material) == (label == "stands") for each, label in scenarios)
     assert right >= 99
 
 

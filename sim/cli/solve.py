@@ -1,0 +1,61 @@
+"""teeter solve"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.output import FAILED, Json, Pieces, Seed, note, say, say_json
+from sim.errors import TeeterError
+
+
+def solve(
+    bottom: Annotated[str, typer.Option(metavar="ANIMAL", help="The big die: the bottom animal, or ?.")] = "?",
+    top: Annotated[str, typer.Option(metavar="ANIMAL", help="The small die: the top animal, or ?.")] = "?",
+    order: Annotated[str | None, typer.Option(metavar="A,B,C,D", help="The exact order, bottom first.")] = None,
+    pieces: Pieces = None,
+    out: Annotated[Path | None, typer.Option(metavar="F.toml", help="Write the tower as a scenario.")] = None,
+    tower: Annotated[
+        str | None, typer.Option(metavar="SCENARIO", help="Go on from the tower that this scenario leaves.")
+    ] = None,
+    friction: Annotated[float | None, typer.Option(help="Plan for another friction than 0.45.")] = None,
+    tallest: Annotated[bool, typer.Option("--tallest", help="Aim for height, not for forgiving a shaky hand.")] = False,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Find a legal tower for a roll or an order.
+
+    Exits with 1 if it finds none.
+
+    \b
+    Examples:
+      teeter solve --bottom goose --top tiger --out tower.toml
+      teeter solve --order octopus,tiger,goose,squirrel --tallest --out tall.toml
+    """
+    import sim
+
+    if out and pieces and out.resolve() == pieces.resolve():
+        raise TeeterError(f"{out}: the tower would overwrite the piece set. Give --out another file.")
+    begun = sim.run(tower) if tower else None
+    plan = sim.solve(
+        order, bottom=bottom, top=top, pieces=pieces, tower=begun, friction=friction, tallest=tallest, seed=seed
+    )
+    if not plan:
+        note("Found no tower within the search's budget. Try another order, or pieces with more ledges.")
+        if as_json:
+            say_json({"order": None, "tilt_margin": None, "height": None})
+        raise typer.Exit(FAILED)
+    if out:
+        plan.save(out)
+    if as_json:
+        say_json({"order": plan.order, "tilt_margin": round(plan.tilt_margin, 3), "height": round(plan.height, 3)})
+    else:
+        say(f"Found a tower {plan.height:.1f} mm high, which takes a tilt of {plan.tilt_margin:.1f}°.", "green")
+        for step in plan.scenario["step"]:
+            x, angle = step.get("x", 0), step.get("angle", 0)
+            side = "left" if x < 0 else "right"
+            where = f"{abs(x):.1f} mm {side} of the {step['on']}'s centre" if "on" in step else "on the table"
+            flipped = " and flipped" if step.get("yaw") else ""
+            say(f"  {step.get('id', step['place'])}: turned by {angle:z.0f}°{flipped}, {where}")
+    if out:
+        note(f"Saved {out}")

@@ -1,0 +1,1 @@
+"""Finding towers: exact rest poses, pruned by statics and confirmed by physics."""

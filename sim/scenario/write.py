@@ -1,0 +1,49 @@
+"""Writing scenario files that people can read and add to."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.files import write_atomically
+from sim.stack.layout import Placed
+
+
+def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
+    """A start or place table, without what goes without saying."""
+    table = {
+        key: placed.piece.name,
+        "id": placed.id != placed.piece.name and placed.id,
+        **more,
+        **placed.pose._asdict(),
+    }
+    return {key: value for key, value in table.items() if value}
+
+
+def save(scenario: Mapping[str, Any], path: Path) -> None:
+    write_atomically(path, "\n".join([*_lines(scenario), ""]).encode())
+
+
+def _lines(table: Mapping[str, Any], heading: str = "") -> Iterator[str]:
+    """Every list of tables is written as [[blocks]], for TOML lets nobody append to one in a single line."""
+    keys = {key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key): value for key, value in table.items()}
+    tables = {key: value for key, value in keys.items() if isinstance(value, Mapping)}
+    blocks = {
+        key: value
+        for key, value in keys.items()
+        if isinstance(value, list) and all(isinstance(v, Mapping) for v in value)
+    }
+    yield from (f"{key} = {_value(value)}" for key, value in keys.items() if key not in tables | blocks)
+    for key, value in tables.items():
+        if not all(isinstance(inner, Mapping) for inner in value.values()):
+            yield f"\n[{heading}{key}]"
+        yield from _lines(value, f"{heading}{key}.")
+    for key, values in blocks.items():
+        for value in values:
+            yield f"\n[[{heading}{key}]]"
+            yield from _lines(value, f"{heading}{key}.")
+
+
+def _value(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,79 @@
+from itertools import permutations
+
+import numpy as np
+import pytest
+import shapely
+from shapely.affinity import affine_transform, translate
+
+import sim
+from sim.pieces.animals import ANIMALS, animal
+from sim.planner.perches import perches
+from sim.scenario import write
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
+from tests.shapes import LABELLED, block, cut, random_table
+
+
+def piece_set(tmp_path, tables):
+    write.save({"pieces": tables}, tmp_path / "set.toml")
+    return tmp_path / "set.toml"
+
+
+def lasts(plan):
+    result = sim.run(plan.scenario | {"step": [*plan.scenario["step"], {"wait": 10}]})
+    return result.legal and result.order == plan.order
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_rest_poses_are_exact_and_reachable_from_above(seed):
+    base, piece = Placed("base", animal(ANIMALS[seed % 4]), Pose(z=50)), cut("odd", random_table(seed))
+    found, below = perches(piece, base, [], 0, 0.45), translate(base.piece.outline, 0, 50)
+    poses = [Pose(*row) for row in found.poses[found.forgiveness > 0.05]]
+    assert {pose.yaw for pose in poses} == {0, 180}
+    for pose in poses[::5]:
+        above = affine_transform(piece.outline, [*pose.rotation[::2, ::2].ravel(), pose.x, pose.z])
+        for side in (-99, 99):
+            assert (above & shapely.box(pose.x, 0, pose.x + side, 200)).distance(below) < 0.01
+        assert not any(translate(above, 0, lift).intersects(below.buffer(-0.02)) for lift in np.arange(0, 40, 0.5))
+
+
+@pytest.mark.parametrize("order", list(permutations(ANIMALS)), ids="-".join)
+def test_every_order_is_solved_and_lasts(order):
+    plan = sim.solve(order)
+    assert plan.order == order
+    assert plan.tilt_margin > 0
+    assert lasts(plan)
+
+
+def test_the_reference_shapes_are_solved_too(tmp_path):
+    pieces = piece_set(tmp_path, LABELLED["pieces"])
+    plans = [sim.solve(order, pieces=pieces) for order in permutations(LABELLED["pieces"])]
+    assert sum(bool(plan) and sim.run(plan.scenario).legal for plan in plans) >= 20
+
+
+def test_a_roll_with_odd_shapes(tmp_path):
+    pieces = piece_set(tmp_path, {f"odd {number}": random_table(number) for number in range(4)})
+    plan = sim.solve(bottom="Odd 2", top="odd 2", pieces=pieces)
+    assert "odd 2" in (plan.order[0], plan.order[-1])
+    plan.save(tmp_path / "plan.toml")
+    pieces.unlink()
+    assert sim.run(tmp_path / "plan.toml").legal
+
+
+def test_the_tallest_stands_blocks_on_end(tmp_path):
+    pieces = piece_set(tmp_path, {"brick": block(45, 20)})
+    assert sim.solve(["brick"] * 3, pieces=pieces).height == pytest.approx(60, abs=0.1)
+    assert sim.solve(["brick"] * 3, pieces=pieces, tallest=True).height >= 134.9
+
+
+def test_it_goes_on_from_a_tower_as_it_stands():
+    begun = sim.run(
+        {"step": [{"place": "tiger", "x": 80, "y": 30, "yaw": 180}, {"place": "squirrel", "on": "tiger", "x": -10}]}
+    )
+    plan = sim.solve(top="octopus", tower=begun)
+    assert plan.order == ("tiger", "squirrel", "goose", "octopus")
+    assert plan.poses["squirrel"].position == pytest.approx(begun.poses["squirrel"].position, abs=0.3)
+    assert lasts(plan)
+    assert sim.solve(bottom="goose", tower=begun) is None
+    with pytest.raises(sim.TeeterError, match="flat side"):
+        sim.solve(tower=sim.run("narrow-side-illegal"))

@@ -1,0 +1,140 @@
+import math
+import tomllib
+from itertools import islice
+
+import pytest
+
+import sim
+from sim.scenario.scenario import bundled, load
+from sim.stack.material import Material
+from sim.statics.balance import balanced, weigh
+from sim.statics.chain import stand
+from tests.shapes import LABELLED, block, labelled_scenario
+from tests.towers import random_towers, stands_for
+
+
+def atan(ratio):
+    return pytest.approx(math.degrees(math.atan(ratio)), abs=0.01)
+
+
+def scenario(*entries, friction=0.45):
+    """From (table, x, z) or (table, x, z, more keys). The ids are a, b, c and so on."""
+    ids = "abcdefgh"
+    start = [{"piece": id, "x": x, "z": z, **dict(*more)} for id, (_, x, z, *more) in zip(ids, entries, strict=False)]
+    pieces = {id: entry[0] for id, entry in zip(ids, entries, strict=False)}
+    return {"pieces": pieces, "start": start, "material": {"friction": friction}}
+
+
+def balance(*entries, **more):
+    return sim.balance(scenario(*entries, **more))
+
+
+def test_labelled_towers_by_both_paths():
+    layouts = [load(labelled_scenario(tower)).start for tower in LABELLED["towers"]]
+    labels = [tower["label"] == "stands" for tower in LABELLED["towers"]]
+    assert stand(layouts, 0.45) == labels
+    assert [balanced(layout, 0.45) for layout in layouts] == labels
+
+
+@pytest.mark.parametrize(
+    ("size", "friction", "ratio", "fails", "towards"),
+    [
+        ((40, 10, 40), 0.3, 0.3, "slides", "right"),
+        ((20, 80, 40), 0.45, 20 / 80, "tips", "right"),
+        ((40, 80, 14), 0.45, 14 / 80, "tips", "front"),
+        ((40, 10, 40), 0, 0, "slides", "right"),
+    ],
+)
+def test_one_block(size, friction, ratio, fails, towards):
+    answer = balance((block(*size), 0, size[1] / 2), friction=friction)
+    assert (answer.balanced, answer.tilt_margin) == (True, atan(ratio))
+    assert answer.weakest == ("table", "a", fails)
+    assert answer.to_dict()["towards"] == towards
+
+
+@pytest.mark.parametrize("turn", [{}, {"yaw": 180}, {"angle": 180}, {"lean": 180}])
+def test_an_overhanging_block_is_the_weak_joint(turn):
+    answer = balance((block(60, 10, 60), 0, 5), (block(20, 40, 30), -28, 30, turn))
+    assert answer.margins == {"left": atan(2 / 20), "right": atan(0.45), "front": atan(0.45), "back": atan(0.45)}
+    assert answer.weakest == ("a", "b", "tips")
+
+
+def test_a_block_set_back_tips_backwards_or_does_not_balance():
+    base = (block(60, 10, 20), 0, 5)
+    assert balance(base, (block(40, 40, 20), 0, 30, {"y": 8})).margins["back"] == atan(2 / 20)
+    assert not balance(base, (block(40, 40, 20), 0, 30, {"y": 11})).balanced
+
+
+def test_a_block_on_a_slope_keeps_what_is_left_of_its_friction():
+    slope = math.radians(15)
+    wedge = {"outline": [[0, 0], [120, 0], [120, 120 * math.tan(slope)]], "thickness": 100}
+    rise = 60 * math.tan(slope)
+    on_slope = (60 - 2.5 * math.sin(slope), rise + 2.5 * math.cos(slope), {"angle": 15})
+    answer = balance((wedge, 80, 2 * rise / 3), (block(30, 5, 30), *on_slope))
+    assert answer.tilt_margin == pytest.approx(math.degrees(math.atan(0.45)) - 15, abs=0.01)
+    assert answer.weakest == ("a", "b", "slides")
+
+
+@pytest.mark.parametrize(("overhang", "holds"), [(39.9, True), (40.1, False)])
+def test_three_blocks_overhang_by_one_length(overhang, holds):
+    brick, out = block(40, 10), overhang - 40
+    entries = [(block(100, 10), -50, 5), (brick, out, 15), (brick, out - 20, 25), (brick, out + 20, 25)]
+    entries[3] = (brick, out + 19.99, 25)  # Just inside its own edge, so that only the whole can tip.
+    assert balance(*entries).balanced == holds
+    assert stand([load(scenario(*entries)).start], 0.45) == [holds]
+
+
+@pytest.mark.parametrize(("angle", "holds"), [(41, True), (42.5, False)])
+def test_a_ladder_needs_friction_at_both_ends(angle, holds):
+    """A thin ladder slips once it is further from upright than 2 atan(friction): 41.6° here."""
+    lean, friction = math.radians(angle), 0.38
+    needle = {"outline": [[0, -100], [1, 0], [0, 100], [-1, 0]], "thickness": 50}
+    ladder = (needle, -100 * math.sin(lean), 100 * math.cos(lean), {"angle": -angle})
+    assert balance((block(200, 200, 200), 100, 100), ladder, friction=friction).balanced == holds
+
+
+def test_a_bridge_shares_its_weight_between_its_piers():
+    pier = block(10, 30)
+    statics = balance((pier, -30, 15), (pier, 30, 15), (block(80, 10), 0, 35))._statics
+    on_table = sum(force.grams[2] for force in statics.forces if force.lower == "table")
+    assert on_table == pytest.approx((2 * 300 + 800) * 20 * 710e-6)
+    assert set(statics.contacts) == {("table", "a"), ("table", "b"), ("a", "c"), ("b", "c")}
+
+
+def test_a_piece_in_the_air_or_past_the_table_rests_on_nothing():
+    for x, z in ((0, 6), (500, 5)):
+        answer = balance((block(40, 10), x, z))
+        assert (answer.balanced, answer.tilt_margin, answer.weakest) == (False, 0, (None, "a", "falls"))
+
+
+@pytest.mark.parametrize("more", [{"lean": 90}, {"yaw": 30}, {"y": 25}])
+def test_it_never_guesses(more):
+    with pytest.raises(sim.TeeterError, match="teeter run"):
+        balance((block(40, 10), 0, 5), (block(10, 10), 100, 30, more))
+
+
+def test_pieces_inside_one_another_are_refused():
+    with pytest.raises(sim.TeeterError, match="'b' is inside 'a'"):
+        balance((block(40, 10), 0, 5), (block(40, 10), 0, 14))
+
+
+def test_the_margin_is_where_the_simulated_tower_falls():
+    tower = tomllib.loads(bundled()["first-tower"].read_text())
+    for side, margin in sim.balance(tower).margins.items():
+        for error in (-1, 1):
+            result = sim.run(tower | {"step": [*tower["step"], {"tilt": margin + error, "towards": side}]})
+            assert (max(result.moved.values()) > 0.5) == (error > 0), side
+
+
+def test_the_fast_path_agrees_with_the_program():
+    layouts = list(islice(random_towers(1), 100))
+    verdicts = stand(layouts, 0.45)
+    assert verdicts == [balanced(layout, 0.45) for layout in layouts]
+    assert 10 < sum(verdicts) < 90
+
+
+def test_physics_agrees_on_200_fresh_towers():
+    material = Material()
+    promising = (layout for layout in random_towers(2) if stand([layout], material.friction)[0])
+    steady = islice((layout for layout in promising if weigh(layout, material).tilt_margin >= 2), 200)
+    assert sum(stands_for(2, layout, material) for layout in steady) >= 196
