@@ -143,10 +143,13 @@ def toml_files(folder: str | Path) -> Iterator[Path]:
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Leave either the old file or the whole new one, whatever happens."""
-    target = path.resolve()
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     with at(path):
         try:
+            if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+                path.write_bytes(data)
+                return
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
                 with draft.open("wb") as file:

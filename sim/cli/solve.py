@@ -1,5 +1,6 @@
 """teeter solve"""
 
+from os.path import realpath
 from pathlib import Path
 from typing import Annotated
 
@@ -33,15 +34,25 @@ def solve(
       teeter solve --order octopus,tiger,goose,squirrel --tallest --out tall.toml
     """
     import sim
+    from sim.scenario.runner import simulate
+    from sim.scenario.scenario import load
 
-    if out and pieces and out.resolve() == pieces.resolve():
+    if out and pieces and realpath(out) == realpath(pieces):
         raise TeeterError(f"{out}: the tower would overwrite the piece set. Give --out another file.")
-    begun = sim.run(tower) if tower else None
+    begun = None
+    if tower:
+        scenario = load(tower)
+        begun = simulate(scenario)
+        if scenario.roll and (order, bottom, top) == (None, "?", "?"):
+            bottom, top = scenario.roll.bottom, scenario.roll.top
     plan = sim.solve(
         order, bottom=bottom, top=top, pieces=pieces, tower=begun, friction=friction, tallest=tallest, seed=seed
     )
     if not plan:
-        note("Found no tower within the search's budget. Try another order, or pieces with more ledges.")
+        mend = "Try another order, or pieces with more ledges."
+        if begun and begun.order:
+            mend = f"Check that the order, the roll and the piece set let it begin with {', '.join(begun.order)}."
+        note(f"Found no tower within the search's budget. {mend}")
         if as_json:
             say_json({"order": None, "tilt_margin": None, "height": None})
         raise typer.Exit(FAILED)

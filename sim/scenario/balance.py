@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import TeeterError, at
+from sim.scenario.format import Tilt
 from sim.scenario.result import tidy
 from sim.scenario.runner import simulate
-from sim.scenario.scenario import Scenario, Source, load
-from sim.stack.layout import Layout
+from sim.scenario.scenario import Source, load
+from sim.stack.layout import Layout, Scene
 from sim.statics.balance import Joint, Statics, weigh
 
 
@@ -63,13 +64,16 @@ class Balance:
 def balance(scenario: Source) -> Balance:
     """The statics of a scenario's start layout, or of the layout that its steps leave."""
     loaded = load(scenario)
-    layout = _end(loaded) if loaded.steps else loaded.start
+    scene = simulate(loaded)._scene if loaded.steps else Scene(loaded.start, (), at_rest=False)
+    tilts = [0, *(step.tilt for step in loaded.steps if isinstance(step, Tilt))]
     with at(loaded.origin):
-        return Balance(loaded.name, layout, weigh(layout, loaded.material))
-
-
-def _end(scenario: Scenario) -> Layout:
-    scene = simulate(scenario)._scene
-    if scene.lost:
-        raise TeeterError(f"{scenario.origin}: '{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
-    return scene.layout
+        if scene.lost:
+            raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
+        statics = weigh(scene.layout, loaded.material)
+        # A twist of half a degree already makes contacts that the outlines do not show.
+        if scene.at_rest and not tilts[-1] and not statics.balanced:
+            raise TeeterError(
+                "the pieces came to rest on a slight twist or a sharp corner, which statics in one plane cannot follow."
+                " Use `teeter run` with a tilt step to test them."
+            )
+    return Balance(loaded.name, scene.layout, statics)

@@ -44,7 +44,10 @@ class Statics:
 
 def balanced(layout: Layout, friction: float) -> bool:
     require_plane(layout)
-    return not layout or bool(Program(layout, friction).unheld().fun < UNHELD)
+    if not layout:
+        return True
+    program = Program(layout, friction)
+    return bool(program.unheld().fun < UNHELD) and not _loose(layout, program, friction)
 
 
 def weigh(layout: Layout, material: Material) -> Statics:
@@ -53,16 +56,30 @@ def weigh(layout: Layout, material: Material) -> Statics:
     require_plane(layout)
     require_apart(layout)
     program = Program(layout, material.friction)
+    contacts = tuple(dict.fromkeys((program.ids[a], program.ids[b]) for a, b in program.bodies.T))
     failure = program.unheld()
     margins, holds = dict.fromkeys(SIDES, 0.0), bool(failure.fun < UNHELD)
+    if loose := _loose(layout, program, material.friction if holds else None):
+        return Statics(False, margins, Joint(None, loose, "falls"), (), contacts)
     if holds:
         tilts = {side: result for side in SIDES if (result := program.steepest(side)).success}
         margins |= {side: math.degrees(math.atan(max(0, result.x[-1]))) for side, result in tilts.items()}
         failure = tilts.get(_first_side(margins), failure)
-    contacts = tuple(dict.fromkeys((program.ids[a], program.ids[b]) for a, b in program.bodies.T))
     return Statics(
         holds, margins, *program.weakest(failure), contacts, program.forces(material.density) if holds else ()
     )
+
+
+def _loose(layout: Layout, program: Program, friction: float | None) -> str | None:
+    """The lowest piece with nothing under it, unless others squeeze it. Without a friction, none can.
+
+    The program would hold a piece between two walls by a squeeze out of nowhere. Only walls that lean on it do that.
+    """
+    borne = program.borne()
+    loose = [placed for body, placed in enumerate(layout, 1) if body not in borne]
+    if loose and (friction is None or balanced(tuple(placed for placed in layout if placed not in loose), friction)):
+        return min(loose, key=lambda placed: placed.pose.z).id
+    return None
 
 
 def _first_side(margins: dict[str, float]) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from sim.pieces.piece import Floats
 from sim.stack.layout import TOUCH_GAP, Layout
 from sim.statics.balance import balanced
-from sim.statics.contacts import Contacts, Outlines
+from sim.statics.contacts import WALL, Contacts, Outlines
 from sim.statics.plane import TABLE_TOP, Ints, Points, cross, frames_of
 
 ROUNDING = 1e-9
@@ -63,10 +63,11 @@ def stand(layouts: Sequence[Layout], friction: float) -> list[bool]:
     )
 
     touching = np.bincount(contacts.pair, minlength=count * len(lower)).reshape(count, -1) > 0
+    bearing = np.bincount(contacts.pair, contacts.normal.imag > WALL, touching.size).reshape(count, -1) > 0
     centred = [not any(abs(placed.pose.y) > ROUNDING for placed in layout) for layout in layouts]
     upright = (abs(cross(frames.right, frames.up)) > 1 - ROUNDING).reshape(count, levels).all(axis=1)
     # Such a chain cannot tip forwards on a level table, so the plane tells all.
-    fast = (touching == (upper == lower + 1)).all(axis=1) & upright & centred
+    fast = ((touching == (upper == lower + 1)) & (bearing == touching)).all(axis=1) & upright & centred
 
     weights = np.array([piece.volume for piece in pieces])[frames.kind].reshape(count, levels)[:, ::-1]
     loads = (np.cumsum(weights * frames.centre.reshape(count, levels)[:, ::-1], axis=1) / weights.cumsum(axis=1))[

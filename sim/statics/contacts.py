@@ -20,6 +20,9 @@ SLACK = 0.09
 """A corner touches only if its sides do not dip towards the edge, but for this (radians for each mm of gap allowed).
 For touching pieces that is half a degree. It keeps out the next corners of a curve, which bear nothing."""
 
+WALL = 1e-6
+"""A contact whose normal rises less (a sine) is upright but for rounding. It bears weight only if it is squeezed."""
+
 
 class Contacts(NamedTuple):
     pair: Ints

@@ -88,8 +88,10 @@ def require_plane(layout: Layout) -> None:
 
 def require_apart(layout: Layout) -> None:
     """Refuse pieces that are inside one another, or in the table."""
+    edge = TABLE_WIDTH / 2 - TOUCH_GAP  # Beyond it, a piece may hang down.
     for placed in layout:
-        if placed.bottom < -TOUCH_GAP:
+        under = shapely.box(-edge, placed.bottom, edge, -TOUCH_GAP)
+        if placed.bottom < -TOUCH_GAP and _posed(placed.piece.outline, placed.pose).intersects(under):
             raise TeeterError(f"'{placed.id}' is inside the table. Raise its z to {placed.pose.z - placed.bottom:.2f}.")
     cores = list(map(core, layout))
     for first, second in shapely.STRtree(cores).query(cores, "intersects").T:
@@ -101,9 +103,11 @@ def require_apart(layout: Layout) -> None:
 
 def core(placed: Placed) -> shapely.Geometry:
     """Its outline on the table, shrunk so that the cores of pieces that only touch do not meet."""
-    return affine_transform(
-        _core(placed.piece), [*placed.pose.rotation[::2, ::2].ravel(), placed.pose.x, placed.pose.z]
-    )
+    return _posed(_core(placed.piece), placed.pose)
+
+
+def _posed(shape: shapely.Geometry, pose: Pose) -> shapely.Geometry:
+    return affine_transform(shape, [*pose.rotation[::2, ::2].ravel(), pose.x, pose.z])
 
 
 @lru_cache(maxsize=64)

@@ -9,7 +9,7 @@ from sim.errors import TeeterError
 from sim.pieces.piece import Floats
 from sim.stack.layout import SIDES, TOUCH_GAP, Layout
 from sim.stack.pose import Vector
-from sim.statics.contacts import Outlines
+from sim.statics.contacts import WALL, Outlines
 from sim.statics.plane import TABLE_TOP, frames_of
 
 FACETS = 16
@@ -20,6 +20,9 @@ UNHELD = 1e-7
 
 STILL = 1e-4
 """In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
+
+LEVER = 1.0
+"""A joint that turns opens as if it were this much wider (mm): little beside any joint that has a width."""
 
 
 class Joint(NamedTuple):
@@ -50,6 +53,11 @@ class Program:
         pieces, frames = frames_of(everything)
         pairs = np.array(np.triu_indices(len(everything), 1))
         contacts = Outlines(pieces, TOUCH_GAP).contacts(frames.take(pairs[0]), frames.take(pairs[1]))
+
+        # Whatever the order of the layout, the lower of two pieces is the one that pushes the other up.
+        lifts = np.bincount(contacts.pair, contacts.normal.imag, minlength=pairs.shape[1]) > -WALL
+        pairs = np.where(lifts, pairs, pairs[::-1])
+        contacts = contacts._replace(normal=np.where(lifts[contacts.pair], contacts.normal, -contacts.normal))
 
         # A contact in the plane is a line across the depth that both pieces share. Its two ends bear the load.
         self.centres = np.array([placed.pose.position for placed in everything])
@@ -82,6 +90,15 @@ class Program:
         values, rows, columns = (array.ravel() for array in np.broadcast_arrays(wrenches, rows, columns))
         self.matrix = sparse.csr_array((values, (rows, columns)), shape=(6 * len(everything), push.size))[6:]
         self.weight = self.each_piece(0, 0, 1)
+
+    def borne(self) -> set[int]:
+        """The table, and the pieces that something from the table up keeps from dropping straight down."""
+        rise = self.pushes[:, 0, 2]
+        under, over = np.hstack([self.bodies[:, rise > WALL], self.bodies[::-1, rise < -WALL]])
+        borne = {0}
+        while more := set(over[np.isin(under, list(borne))].tolist()) - borne:
+            borne |= more
+        return borne
 
     def each_piece(self, x: float, y: float, z: float) -> Floats:
         return np.tile([x, y, z, 0.0, 0.0, 0.0], len(self.ids) - 1)
@@ -123,15 +140,11 @@ class Program:
         arms = self.points - self.centres[self.bodies]
         velocities = motion[self.bodies, :3] + np.cross(motion[self.bodies, 3:], arms)
         slip = np.linalg.norm(velocities[1] - velocities[0], axis=1)
-        grounded = {0}
-        for _ in self.ids:
-            grounded |= {int(body) for body in self.bodies[:, np.isin(self.bodies, list(grounded)).any(axis=0)].ravel()}
-        if loose := set(range(len(self.ids))) - grounded:
-            return Joint(None, self.ids[min(loose, key=lambda body: self.centres[body, 2])], "falls"), ()
-        pair = self.bodies[:, slip.argmax()]
+        # A piece that pivots on a single corner slips nowhere, so its turning must count as well.
+        opening = slip + LEVER * np.linalg.norm(motion[self.bodies[1], 3:] - motion[self.bodies[0], 3:], axis=1)
+        lower, upper = pair = self.bodies[:, opening.argmax()]
         in_joint = (pair == self.bodies.T).all(axis=1)
-        lower, upper = sorted(pair, key=lambda body: self.centres[body, 2])
-        tips = slip[in_joint].min() < STILL * slip.max()
+        tips = slip[in_joint].min() < STILL * opening.max()
         return Joint(self.ids[lower], self.ids[upper], "tips" if tips else "slides"), tuple(
             map(tuple, self.points[in_joint].tolist())
         )

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -48,3 +49,20 @@ def test_an_unbalanced_tower_is_an_answer(teeter):
         0,
         "t\n  Not balanced. The goose rests on nothing.\n",
     )
+
+
+def test_going_on_from_a_tower_keeps_its_roll(teeter):
+    Path("begun.toml").write_text('[roll]\ntop = "goose"\n[[step]]\nplace = "tiger"\n')
+    assert teeter("solve", "--tower", "begun.toml", "--out", "t.toml")[0] == 0
+    assert 'top = "goose"' in Path("t.toml").read_text()
+    status, _, err = teeter("solve", "--tower", "begun.toml", "--order", "goose,octopus")
+    assert (status, "begin with tiger" in err) == (1, True)
+
+
+def test_saving_to_a_pipe_or_through_a_loop_of_links(teeter):
+    os.mkfifo("pipe")
+    with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        assert teeter("solve", "--order", "tiger", "--out", "pipe")[0] == 0
+        assert 'place = "tiger"' in pipe.read()
+    Path("loop").symlink_to("loop")
+    assert teeter("solve", "--order", "tiger", "--out", "loop/t.toml")[0] == 2

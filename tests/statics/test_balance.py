@@ -9,7 +9,7 @@ from sim.scenario.scenario import bundled, load
 from sim.stack.material import Material
 from sim.statics.balance import balanced, weigh
 from sim.statics.chain import stand
-from tests.shapes import LABELLED, block, labelled_scenario
+from tests.shapes import LABELLED, block, labelled_scenario, random_table
 from tests.towers import random_towers, stands_for
 
 
@@ -99,6 +99,42 @@ def test_a_bridge_shares_its_weight_between_its_piers():
     on_table = sum(force.grams[2] for force in statics.forces if force.lower == "table")
     assert on_table == pytest.approx((2 * 300 + 800) * 20 * 710e-6)
     assert set(statics.contacts) == {("table", "a"), ("table", "b"), ("a", "c"), ("b", "c")}
+
+
+def test_the_lower_piece_is_the_one_that_bears_the_other():
+    frame = block(60, 60, 40) | {"holes": [[[10, 10], [50, 10], [50, 50], [10, 50]]]}
+    answer = balance((block(10, 35, 40), 0, 27.5), (frame, 0, 30))
+    assert (answer.weakest, answer.tilt_margin) == (("b", "a", "tips"), atan(10 / 35))
+    assert all(force.grams[2] > 0 for force in answer._statics.forces)
+
+
+def test_a_piece_on_one_corner_tips_there():
+    spike = {"outline": [[0, 0], [18, 30], [6, 30]], "thickness": 20}
+    assert balance((block(60, 10), 0, 5), (spike, 8, 30)).weakest == ("a", "b", "tips")
+
+
+def test_a_block_between_walls_drops_unless_they_lean_on_it():
+    wall, between = block(40, 60), (block(20, 10), 0, 55)
+    slot = {"outline": [[-50, 0], [50, 0], [50, 60], [10, 60], [10, 10], [-10, 10], [-10, 60], [-50, 60]]}
+    for entries in ([between, (wall, -30, 30), (wall, 30, 30)], [between, (slot, 0, 29)]):
+        assert balance(*entries).weakest == (None, "a", "falls")
+        assert stand([load(scenario(*entries)).start], 0.45) == [False]
+    # The centre of each arm is past its foot, so it leans inwards.
+    arm = {"outline": [[0, 0], [15, 0], [60, 54], [60, 60], [45, 60], [0, 6]], "thickness": 100}
+    assert balance(between, (arm, -40, 30), (arm, 40, 30, {"yaw": 180})).balanced
+
+
+def test_a_hook_may_hang_past_the_edge_of_the_table():
+    hook = {"outline": [[0, 0], [70, 0], [70, -20], [80, -20], [80, 10], [0, 10]], "thickness": 20}
+    assert balance((hook, 340, 2)).balanced
+    with pytest.raises(sim.TeeterError, match="inside the table"):
+        balance((hook, 330, 2))
+
+
+def test_a_tower_that_rests_on_a_twist_is_not_called_unbalanced():
+    pieces = {"a": random_table(130, 40), "b": random_table(1130, 40)}
+    with pytest.raises(sim.TeeterError, match="teeter run"):
+        sim.balance({"pieces": pieces, "step": [{"place": "a"}, {"place": "b", "on": "a"}]})
 
 
 def test_a_piece_in_the_air_or_past_the_table_rests_on_nothing():
