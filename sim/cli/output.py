@@ -1,12 +1,16 @@
 """What all commands print the same way."""
 
 import json
+import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-DONE, FAILED, BAD_INPUT = 0, 1, 2
+from sim.errors import TeeterError
+
+DONE, FAILED, BAD_INPUT, CLOSED_PIPE = 0, 1, 2, 141
 """Exit statuses."""
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
@@ -15,11 +19,18 @@ Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this 
 
 
 def say(text: str = "", colour: str | None = None) -> None:
-    typer.secho(text, fg=colour)
+    try:
+        typer.secho(text, fg=colour)
+    except OSError as error:
+        # Python flushes once more as it leaves, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise typer.Exit(CLOSED_PIPE) from None
+        raise TeeterError(f"cannot print the answer ({error.strerror}). Send it somewhere else.") from None
 
 
 def say_json(line: dict[str, Any]) -> None:
-    typer.echo(json.dumps(line, allow_nan=False))
+    say(json.dumps(line, allow_nan=False))
 
 
 def note(text: str) -> None:

@@ -53,16 +53,31 @@ def wait(world: World, seconds: float) -> Iterator[None]:
         yield
 
 
+class Stillness:
+    """Watches a world, and tells whether it is at rest."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._begin()
+
+    def _begin(self) -> None:
+        self._since = self._world.time
+        self._frames = {id: (body.position, body.quaternion) for id, body in self._world.bodies.items()}
+
+    def look(self) -> bool:
+        """Call after every tick."""
+        bodies = self._world.bodies.items()
+        if any(id not in self._frames or body.travel(*self._frames[id]) > REST_DRIFT for id, body in bodies):
+            self._begin()
+        return self._world.time - self._since > REST_TIME - TICK / 2
+
+
 def settle(world: World, limit: float = PATIENCE) -> Generator[None, None, bool]:
     """Wait until nothing moves, and tell whether that happened within the time limit."""
-    if not world.bodies:
-        return True
-    still_since, frames = world.time, {id: (body.position, body.quaternion) for id, body in world.bodies.items()}
-    for _ in wait(world, limit):
+    stillness = Stillness(world)
+    for _ in wait(world, limit if world.bodies else 0):
         yield
-        if any(body.travel(*frames[id]) > REST_DRIFT for id, body in world.bodies.items()):
-            still_since, frames = world.time, {id: (b.position, b.quaternion) for id, b in world.bodies.items()}
-        elif world.time - still_since > REST_TIME - TICK / 2:
+        if stillness.look():
             return True
     return not world.bodies
 
@@ -95,7 +110,8 @@ def shake(world: World, reach: tuple[float, float], frequency: float, seconds: f
     for index in range(slices * (math.ceil(seconds / TICK) + 1)):
         pull = (offset((index + 1) * dt) - 2 * offset(index * dt) + offset((index - 1) * dt)) / dt**2
         world.sway = (reach[0] * pull, reach[1] * pull)
+        world.shift = (reach[0] * offset(index * dt), reach[1] * offset(index * dt))
         world.tick(dt)
         if index % slices == slices - 1:
             yield
-    world.sway = (0.0, 0.0)
+    world.sway = world.shift = (0.0, 0.0)

@@ -1,10 +1,11 @@
 """How PyBullet is set up. With its own defaults no tower of such small pieces stands. See docs/physics.md."""
 
-UNIT = 10.0
-"""One engine unit (mm); masses are in grams. Bullet's fixed tolerances suit objects a few units long."""
+UNIT = 4.0
+"""One engine unit (mm); masses are in grams. Bullet's fixed tolerances suit objects some ten units long."""
 
 MARGIN = 0.001 * UNIT
-"""Bullet pads every hull by this (mm), so hulls are shrunk by as much."""
+"""Bullet pads every hull by this (mm), so hulls are shrunk by as much. It rounds their corners: with a larger unit,
+pieces that are wedged on corners slip."""
 
 TICK = 1 / 60
 """Whatever watches or steers the world does so this often (s)."""
@@ -33,26 +34,28 @@ LOOKAHEAD = 8.0
 ABYSS = 60.0
 """A piece this far below the table top (mm) is lost, and no longer simulated."""
 
-ITERATIONS, MOST_ITERATIONS = 50, 1000
-"""Of the solver, in one step. Fewer are faster, but a tower's weight no longer reaches the table in time."""
+ITERATIONS, MOST_ITERATIONS = 64, 1000
+"""Of the solver, in one step. With 50, towers near their friction limit sag and disagree with statics."""
 
-GIVE = 2e-5
-"""Contacts yield a little (Bullet's CFM × grams): 0.01 mm under the weight of all the pieces. So contact points
+GIVE = 1e-5
+"""Contacts yield a little (Bullet's CFM × grams): 0.003 mm under the weight of all the pieces. So contact points
 share a load. Without it, those that the solver has just unloaded keep their friction, and animals slide 2° late."""
 
 ENGINE = {
     # Start each step from nearly all of the last one's forces. With the default tenth, stacks creep;
     # with all, the solver's leftover error builds up until a stack of twelve blocks shakes itself apart.
-    "warmStartingFactor": 0.97,
+    "warmStartingFactor": 0.94,
     # The share of an overlap that one step pushes out. More makes tall stacks sway; less lets them sag.
-    "contactERP": 0.04,
+    "contactERP": 0.08,
+    # The same for a contact that has strayed from where friction holds it.
+    "frictionERP": 0.1,
     # Stop iterating once no contact's speed changes by 0.1 mm/s. At 1 mm/s, verdicts go wrong.
     "solverResidualThreshold": (0.1 / UNIT) ** 2,
     # Solve contacts in an order that does not depend on what the engine did before.
     "deterministicOverlappingPairs": 1,
-    # Forget a contact that has opened or slid by this share of a part's size. More swallows bounces;
-    # less lets a tumbling piece sink in.
-    "contactBreakingThreshold": 0.01,
+    # Forget a contact that has opened or slid by this share of a part's size. More swallows bounces and drags on a
+    # sliding piece; less lets a tumbling one sink in.
+    "contactBreakingThreshold": 0.005,
     # Slower impacts (30 mm/s) do not bounce: one step's gravity alone gives 20 mm/s.
     "restitutionVelocityThreshold": 30 / UNIT,
     # Meshes are cached by their path, which says nothing of a temporary file.

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, Self
@@ -49,9 +49,12 @@ class World:
         """How far the +x side and the +y side of the table are down (degrees)."""
         self.sway = (0.0, 0.0)
         """The table's acceleration along x and y (mm/s²)."""
+        self.shift = (0.0, 0.0)
+        """Where that has taken it (mm), for those who watch."""
         self.bodies: dict[str, Body] = {}
-        self._lost: dict[str, Placed] = {}
-        self._stacked: dict[str, bool] = {}
+        self.lost: dict[str, Placed] = {}
+        self.stacked: dict[str, bool] = {}
+        """For every piece, whether it was let go on another."""
         self._iterations, self._give = settings.ITERATIONS, 0.0
         self._solver = (settings.STEP, 0, 0.0)
         self.engine = Engine.borrow()
@@ -72,13 +75,13 @@ class World:
 
     def add(self, placed: Placed) -> None:
         piece, mass = placed.piece, placed.piece.mass(self.material.density)
-        position, quaternion = _frame(piece, placed.pose)
+        position, quaternion = frame(piece, placed.pose)
         handle = self.engine.body(mass, self.engine.shape(piece), position, quaternion)
         # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
         inertia = (piece.gyration[1] * mass / UNIT**2).tolist()
         self.engine.changeDynamics(handle, -1, mass=mass, localInertiaDiagonal=inertia, **self._surface)
         self.bodies[placed.id] = Body(piece, handle, mass, position, quaternion)
-        self._stacked[placed.id] = False
+        self.stacked[placed.id] = False
         masses = [body.mass for body in self.bodies.values()]
         self._iterations, self._give = settings.iterations(masses), settings.GIVE / sum(masses)
 
@@ -87,7 +90,7 @@ class World:
         bodies = [self.bodies[id] for id in ids]
         for id, body in zip(ids, bodies, strict=True):
             body.released = self.time if gently else -math.inf
-            self._stacked[id] = self._over_another(body)
+            self.stacked[id] = self.over_another(id)
         # Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others.
         for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
             for index, body in enumerate(bodies):
@@ -99,8 +102,8 @@ class World:
             self.engine.resetBasePositionAndOrientation(body.handle, body.position, body.quaternion)
 
     def remove(self, id: str) -> None:
-        del self._stacked[id]
-        if not self._lost.pop(id, None):
+        del self.stacked[id]
+        if not self.lost.pop(id, None):
             self.engine.removeBody(self.bodies.pop(id).handle)
 
     def nudge(self, id: str, velocity: Vector) -> None:
@@ -111,12 +114,13 @@ class World:
                 body.handle, [a + b / UNIT for a, b in zip(before, velocity, strict=True)], spin
             )
 
-    def tick(self, seconds: float = TICK) -> None:
+    def tick(self, seconds: float = TICK, each_step: Callable[[float], None] | None = None) -> None:
+        """Let time pass. `each_step` is told the length of every physics step before it is taken."""
         step, speed = settings.STEP, self._top_speed()
         while step * speed > settings.STRIDE and step > settings.SHORTEST_STEP:
             step /= 2
         steps = max(1, math.ceil(round(seconds / step, 6)))
-        gravity = self._gravity()
+        gravity = self.gravity()
         self.engine.setGravity(*gravity)
         easing = [body for body in self.bodies.values() if self.time < body.released + settings.RELEASE]
         for _ in range(steps):
@@ -127,25 +131,27 @@ class World:
                 self.engine.applyExternalForce(
                     body.handle, -1, [-held * g for g in gravity], centre, bullet.WORLD_FRAME
                 )
+            if each_step:
+                each_step(seconds / steps)
             self._step(round(seconds / steps, 12))
         for id, body in list(self.bodies.items()):
             body.position, body.quaternion = self.engine.getBasePositionAndOrientation(body.handle)
             x, y, z = (UNIT * length for length in body.position)
             if z + body.piece.reach < -settings.ABYSS or math.hypot(x, y) - body.piece.reach > 2 * TABLE_WIDTH:
-                self._lost[id] = self.placed(id)
+                self.lost[id] = self.placed(id)
                 self.engine.removeBody(self.bodies.pop(id).handle)
 
     def placed(self, id: str) -> Placed:
-        return self._lost.get(id) or Placed(id, self.bodies[id].piece, self.bodies[id].pose)
+        return self.lost.get(id) or Placed(id, self.bodies[id].piece, self.bodies[id].pose)
 
     def layout(self) -> Layout:
         """Every piece, in the order in which they were put down. A lost one stays where it was last seen."""
-        return tuple(map(self.placed, self._stacked))
+        return tuple(map(self.placed, self.stacked))
 
     def scene(self, *, at_rest: bool = True) -> Scene:
         touches = tuple(touch for touch, gap in self.gaps(TOUCH_GAP) if gap < TOUCH_GAP)
-        stacked = frozenset(id for id, on_another in self._stacked.items() if on_another)
-        return Scene(self.layout(), touches, at_rest, stacked, frozenset(self._lost))
+        stacked = frozenset(id for id, on_another in self.stacked.items() if on_another)
+        return Scene(self.layout(), touches, at_rest, stacked, frozenset(self.lost))
 
     def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
         """Where things come nearest each other, and how near (mm; negative inside one another)."""
@@ -160,14 +166,21 @@ class World:
         ceiling = max([0.0, *(UNIT * body.position[2] + body.piece.reach for body in self.bodies.values())])
         others = [self.engine.table, *(body.handle for body in self.bodies.values())]
         on_table = -Placed("", piece, pose._replace(z=0)).bottom
-        fall, _ = self._fall(piece, *_frame(piece, pose._replace(z=ceiling + on_table)), others, ceiling)
+        fall, _ = self._fall(piece, *frame(piece, pose._replace(z=ceiling + on_table)), others, ceiling)
         return pose._replace(z=ceiling + on_table - fall)
 
-    def _over_another(self, body: Body) -> bool:
+    def clearance(self, id: str) -> float:
+        """How far a piece could go straight down before it touches (mm). Beside the table, down to its level."""
+        return self._below(id, 0)[0]
+
+    def over_another(self, id: str) -> bool:
         """Whether it is off the table, and would meet another piece first on its way down."""
-        clearance = Placed("", body.piece, body.pose).bottom
+        return self._below(id, TOUCH_GAP)[1]
+
+    def _below(self, id: str, floor: float) -> tuple[float, bool]:
+        body = self.bodies[id]
         others = [other.handle for other in self.bodies.values() if other is not body]
-        return self._fall(body.piece, body.position, body.quaternion, others, clearance - TOUCH_GAP)[1]
+        return self._fall(body.piece, body.position, body.quaternion, others, self.placed(id).bottom - floor)
 
     def _fall(
         self, piece: Piece, position: Vector, quaternion: Quaternion, others: list[int], furthest: float
@@ -208,7 +221,7 @@ class World:
             fastest = max(fastest, UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin))
         return fastest
 
-    def _gravity(self) -> Vector:
+    def gravity(self) -> Vector:
         """As felt on the table, in engine units."""
         tilt = math.hypot(*self.tilt)
         along = GRAVITY * math.sin(math.radians(tilt)) / tilt if tilt else 0
@@ -216,6 +229,6 @@ class World:
         return x / UNIT, y / UNIT, -GRAVITY * math.cos(math.radians(tilt)) / UNIT
 
 
-def _frame(piece: Piece, pose: Pose) -> tuple[Vector, Quaternion]:
+def frame(piece: Piece, pose: Pose) -> tuple[Vector, Quaternion]:
     principal = pose._replace(angle=pose.angle + piece.gyration[0])
     return (pose.x / UNIT, pose.y / UNIT, pose.z / UNIT), principal.quaternion

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from typing import Self
+
+import numpy as np
 
 from sim.pieces.animals import ANIMALS
 
@@ -16,6 +19,12 @@ class Roll:
     bottom: str = ANY
     top: str = ANY
     animals: tuple[str, ...] = ANIMALS
+
+    @classmethod
+    def thrown(cls, animals: tuple[str, ...], rng: np.random.Generator) -> Self:
+        """Each die shows the four animals, and a question mark on two faces."""
+        big, small = ((*animals, ANY, ANY)[face] for face in rng.integers(6, size=2))
+        return cls(big, small, animals)
 
     def allows(self, order: Sequence[str]) -> bool:
         """Whether the ends of an order, bottom first, obey the dice."""

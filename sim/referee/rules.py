@@ -1,12 +1,12 @@
 """The six rules that a tower must obey."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sim.referee.graph import ContactGraph
 from sim.referee.roll import Roll
-from sim.stack.layout import TABLE, Scene
+from sim.stack.layout import TABLE, Layout, Scene, height
 
 MOST_LEAN = 30.0
 """An animal is on its narrow side while its flat faces are within this of square to the table (degrees)."""
@@ -42,12 +42,27 @@ class Ruling:
         return not self.violations
 
 
-def judge(scene: Scene, roll: Roll | None = None) -> Ruling:
-    graph = ContactGraph((placed.id for placed in scene.layout), ((a, b) for a, b, _ in scene.touches))
-    violations = [*narrow_side(scene), *two_neighbours(graph), *one_by_one(graph), *standing(scene, graph)]
+def judge(scene: Scene, roll: Roll | None = None, *, largest_group: bool = False) -> Ruling:
+    """The tower is every piece, or else only the largest group. A fall counts either way."""
+    fallen = list(standing(scene, graph := contact_graph(scene)))
+    if largest_group:
+        scene = replace(scene, layout=tower(scene, graph))
+        graph = contact_graph(scene)
+    violations = [*narrow_side(scene), *two_neighbours(graph), *one_by_one(graph), *fallen]
     if roll:
         violations += list(complete(scene, roll)) or dice_order(scene, graph, roll)
     return Ruling(tuple(violations), graph.contacts, graph.chain())
+
+
+def contact_graph(scene: Scene) -> ContactGraph:
+    return ContactGraph((placed.id for placed in scene.layout), ((a, b) for a, b, _ in scene.touches))
+
+
+def tower(scene: Scene, graph: ContactGraph) -> Layout:
+    """The largest group of touching animals; of equals, the tallest."""
+    groups = (graph.group(animal) for animal in graph.animals)
+    layouts = (tuple(placed for placed in scene.layout if placed.id in group) for group in groups)
+    return max(layouts, key=lambda layout: (len(layout), height(layout)), default=())
 
 
 def narrow_side(scene: Scene) -> Iterator[Violation]:

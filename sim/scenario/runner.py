@@ -10,7 +10,7 @@ from sim.referee.rules import judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.result import Result
 from sim.scenario.scenario import Scenario, Source, load
-from sim.stack.layout import SIDES, TOUCH_GAP, Placed
+from sim.stack.layout import SIDES, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed
 from sim.stack.pose import Vector
 
 MOST_OVERLAP = TOUCH_GAP
@@ -48,7 +48,8 @@ def set_out(scenario: Scenario, world: World) -> None:
     """Put the start pieces in their poses, unless that is inside something."""
     numbers = {placed.id: number for number, placed in enumerate(scenario.start, 1)}
     for placed in scenario.start:
-        if placed.bottom < -MOST_OVERLAP:
+        over_table = (abs(placed.corners[:, :2]) < (TABLE_WIDTH / 2, TABLE_DEPTH / 2)).all()
+        if over_table and placed.bottom < -MOST_OVERLAP:
             mend = f"Its z is that of its centre of mass: raise it to {placed.pose.z - placed.bottom:.2f} or more."
             raise TeeterError(f"start {numbers[placed.id]}: '{placed.id}' starts inside or below the table. {mend}")
         world.add(placed)

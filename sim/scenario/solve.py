@@ -12,13 +12,12 @@ import numpy as np
 from sim.errors import TeeterError, at, spelling
 from sim.physics.moves import finish
 from sim.pieces.piece import Piece
-from sim.pieces.sets import find, read_set, tables
+from sim.pieces.sets import find, read_set
 from sim.planner.plan import plan
 from sim.planner.search import Order
 from sim.planner.trial import aims
 from sim.referee.roll import ANY, Roll
 from sim.scenario import write
-from sim.scenario.format import FORMAT
 from sim.scenario.result import Result
 from sim.stack.layout import Layout, height
 from sim.stack.material import Material
@@ -114,13 +113,8 @@ def _with_ids(pieces: Sequence[Piece], standing: Layout) -> Order:
 
 
 def _scenario(layout: Layout, standing: int, material: Material, roll: Roll | None) -> dict[str, Any]:
-    scenario: dict[str, Any] = {"format": FORMAT, "name": ", ".join(placed.id for placed in layout)[:200]}
-    if changed := material.model_dump(exclude_defaults=True):
-        scenario["material"] = changed
-    if own := tables(placed.piece for placed in layout):
-        scenario["pieces"] = own
+    scenario = write.scenario(", ".join(placed.id for placed in layout), layout, material, standing)
     if roll:
-        scenario["roll"] = {"bottom": roll.bottom, "top": roll.top} | ({"animals": list(roll.animals)} if own else {})
-    if standing:
-        scenario["start"] = [write.posed("piece", placed) for placed in layout[:standing]]
+        animals = {"animals": list(roll.animals)} if "pieces" in scenario else {}
+        scenario["roll"] = {"bottom": roll.bottom, "top": roll.top, **animals}
     return scenario | {"step": [write.posed("place", aimed, on=on) for aimed, on in aims(layout, standing)]}

@@ -6,8 +6,22 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.files import write_atomically
-from sim.stack.layout import Placed
+from sim.files import LONGEST_NAME, write_atomically
+from sim.pieces.sets import tables
+from sim.scenario.format import FORMAT
+from sim.stack.layout import Layout, Placed
+from sim.stack.material import Material
+
+
+def scenario(name: str, layout: Layout, material: Material, standing: int | None = None) -> dict[str, Any]:
+    """One that knows all these pieces, and starts with the first so many of them in place; by default, all."""
+    start = [posed("piece", placed) | {"z": placed.pose.z} for placed in layout[:standing]]
+    parts = {
+        "material": material.model_dump(exclude_defaults=True),
+        "pieces": tables(p.piece for p in layout),
+        "start": start,
+    }
+    return {"format": FORMAT, "name": name[:LONGEST_NAME]} | {key: part for key, part in parts.items() if part}
 
 
 def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:

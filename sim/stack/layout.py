@@ -1,7 +1,7 @@
 """Pieces on the table, and their contacts."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sim.pieces.piece import Floats, Piece
@@ -63,6 +63,10 @@ class Scene:
     """The pieces that were let go on another."""
     lost: frozenset[str] = frozenset()
     """The pieces that have left the table."""
+
+    def without(self, id: str | None) -> "Scene":
+        layout = tuple(placed for placed in self.layout if placed.id != id)
+        return replace(self, layout=layout, touches=tuple(touch for touch in self.touches if id not in touch[:2]))
 
 
 def height(layout: Iterable[Placed]) -> float:

@@ -1,0 +1,28 @@
+"""teeter replay"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.output import Json
+from sim.cli.story import tell_duel, tell_end, tell_total
+
+
+def replay(
+    record: Annotated[Path, typer.Argument(metavar="RECORD", help="A file that --record saved.")], as_json: Json = False
+) -> None:
+    """Tell a recorded game again, without simulating it.
+
+    \b
+    Example:
+      teeter replay game.teeter
+    """
+    from sim.duel.record import read_record
+
+    outcomes = read_record(record).outcomes
+    for outcome in outcomes:
+        for played in range(0 if as_json else len(outcome.duels)):
+            tell_duel(outcome.model_copy(update={"duels": outcome.duels[: played + 1]}))
+        tell_end(outcome, as_json)
+    tell_total(outcomes, as_json)

@@ -1,0 +1,103 @@
+"""What happened in a match or a tournament. It holds all that is needed to tell the story, or to show it again."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from sim.files import Name, Number, Table
+from sim.referee.roll import Roll
+from sim.referee.rules import Violation
+from sim.stack.layout import Touch
+
+COINS_TO_WIN = 3
+COINS = 5
+
+Seat = Annotated[int, Field(ge=0)]
+Seconds = Annotated[Number, Field(ge=0, le=10_000)]
+Track = Annotated[tuple[tuple[int, int, int, int, int, int, int], ...], Field(min_length=1)]
+"""One animal's keyframes: the tick, then its pose in tenths of a millimetre or degree."""
+
+
+class DuelReport(Table):
+    seats: tuple[Seat, Seat]
+    """Who built on the left, and who on the right. All players are named by seat."""
+    roll: Roll
+    seconds: Seconds
+    """Until the call, or the time limit."""
+    collapses: tuple[tuple[Seconds, Seat], ...] = ()
+    void: Literal["time", "both"] | None = None
+    """Why nobody won: time ran out, or both called at once."""
+    caller: Seat | None = None
+    violations: tuple[Violation, ...] = ()
+    touches: tuple[Touch, ...] = Field((), repr=False)
+    """Those of the caller's animals, as the referee saw them."""
+    tracks: tuple[dict[Name, Track], ...] = Field((), repr=False, max_length=2)
+    """For each side, if the duel was filmed."""
+
+    @model_validator(mode="after")
+    def _one_end(self) -> Self:
+        if (self.caller not in self.seats) != bool(self.void) or any(
+            seat not in self.seats for _, seat in self.collapses
+        ):
+            raise ValueError("its players do not match its seats.")
+        return self
+
+    @property
+    def legal(self) -> bool | None:
+        return None if self.void else not self.violations
+
+    @property
+    def coin_to(self) -> int | None:
+        """The caller for a legal tower, and otherwise the opponent."""
+        if self.caller is None:
+            return None
+        return self.caller if self.legal else sum(self.seats) - self.caller
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "seats": list(self.seats),
+            "roll": {"bottom": self.roll.bottom, "top": self.roll.top},
+            "seconds": self.seconds,
+            "collapses": [{"seconds": seconds, "seat": seat} for seconds, seat in self.collapses],
+            "caller": self.caller,
+            "legal": self.legal,
+            "violations": [
+                {"rule": str(v.rule), "pieces": list(v.pieces), "message": v.message} for v in self.violations
+            ],
+            "coin_to": self.coin_to,
+        }
+
+
+class Outcome(Table):
+    """A match or a tournament, so far."""
+
+    kind: Literal["match", "tournament"]
+    players: Annotated[tuple[Name, ...], Field(min_length=2)]
+    duels: tuple[DuelReport, ...] = ()
+
+    @model_validator(mode="after")
+    def _seated(self) -> Self:
+        if any(max(duel.seats) >= len(self.players) for duel in self.duels):
+            raise ValueError("a duel has a seat with no player.")
+        return self
+
+    @property
+    def wins(self) -> list[int]:
+        """Duels won, by seat. In a match these are the coins."""
+        return [sum(duel.coin_to == seat for duel in self.duels) for seat in range(len(self.players))]
+
+    @property
+    def winners(self) -> list[int]:
+        """Seats. A match has one or none; in a tournament, all who tie for most win."""
+        enough = COINS_TO_WIN if self.kind == "match" else max(1, *self.wins)
+        return [seat for seat, wins in enumerate(self.wins) if wins >= enough]
+
+    def after(self, duel: DuelReport) -> Self:
+        return self.model_copy(update={"duels": (*self.duels, duel)})
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `teeter duel --json` or `teeter tournament --json` prints."""
+        score: dict[str, Any] = {"wins": self.wins, "winners": self.winners}
+        if self.kind == "match":
+            score = {"winner": next(iter(self.winners), None), "coins": self.wins}
+        return {"players": list(self.players), **score, "duels": [duel.to_dict() for duel in self.duels]}
