@@ -2,10 +2,13 @@
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN = .venv/bin
 
-.PHONY: demo test lint bench meshes
+.PHONY: play demo test lint bench meshes
 
 demo: .venv/has-test
 	$(BIN)/teeter run first-tower --picture first-tower.png
+
+play: .venv/has-test
+	$(BIN)/teeter play
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4

@@ -5,7 +5,7 @@ import json
 import os
 from importlib import import_module
 
-NAMES = ["realtime", "startup", "memory", "verdicts", "agreement", "planner"]
+NAMES = ["realtime", "startup", "memory", "verdicts", "agreement", "planner", "duels", "window"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Measure Teeter on this machine.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)} (default: all)")

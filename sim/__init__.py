@@ -7,6 +7,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sim.duel.contest import play_match as play_match
+    from sim.duel.contest import play_tournament as play_tournament
+    from sim.duel.player import Command as Command
+    from sim.duel.player import View as View
+    from sim.duel.report import Outcome as Outcome
     from sim.errors import TeeterError as TeeterError
     from sim.referee.rules import Violation as Violation
     from sim.scenario.balance import Balance as Balance
@@ -20,12 +25,17 @@ if TYPE_CHECKING:
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
     "Balance": "scenario.balance",
+    "Command": "duel.player",
+    "Outcome": "duel.report",
     "Plan": "scenario.solve",
     "Pose": "stack.pose",
     "Result": "scenario.result",
     "TeeterError": "errors",
+    "View": "duel.player",
     "Violation": "referee.rules",
     "balance": "scenario.balance",
+    "play_match": "duel.contest",
+    "play_tournament": "duel.contest",
     "run": "scenario.runner",
     "solve": "scenario.solve",
 }

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from sim.cli.balance import balance
+from sim.cli.duel import duel, tournament
 from sim.cli.output import BAD_INPUT, complain
+from sim.cli.play import play, view
+from sim.cli.replay import replay
 from sim.cli.run import run
 from sim.cli.solve import solve
 from sim.errors import TeeterError
@@ -17,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, balance, solve):
+for command in (play, run, balance, solve, view, duel, tournament, replay):
     app.command()(command)
 
 
@@ -26,6 +29,8 @@ def teeter(
     context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
 ) -> None:
     """Stack wooden animals in a physics simulation, with a referee.
+
+    With no command, it opens the game.
 
     \b
     Example:
@@ -37,7 +42,7 @@ def teeter(
         print("teeter", metadata.version("teeter"))
         raise typer.Exit
     if not context.invoked_subcommand:
-        print(context.get_help())
+        play()
 
 
 def main() -> None:

@@ -1,0 +1,83 @@
+"""GLSL. It is kept short, for without a graphics card every line costs frames."""
+
+_HEAD = """#version 330 core
+const vec3 LIGHT = normalize(vec3(-0.42, -0.55, 0.72));
+"""
+_MESH = """
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 place;
+uniform mat4 model;
+"""
+
+SOLID = f"""{_HEAD}{_MESH}
+uniform mat4 camera;
+out vec3 at, facing;
+out vec2 uv;
+void main() {{
+    at = (model * vec4(position, 1)).xyz;
+    facing = normalize(mat3(model) * normal);
+    uv = place;
+    gl_Position = camera * vec4(at, 1);
+}}"""
+
+WOOD = f"""{_HEAD}
+uniform sampler2D skin;
+uniform vec4 eye, tint, opacity;
+in vec3 at, facing;
+in vec2 uv;
+out vec4 colour;
+void main() {{
+    vec3 n = normalize(facing);
+    vec3 light = vec3(0.72, 0.71, 0.72) + 0.06 * n.z + vec3(0.56, 0.56, 0.55) * max(dot(n, LIGHT), 0.0);
+    float varnish = 0.14 * pow(max(dot(n, normalize(LIGHT + normalize(eye.xyz - at))), 0.0), 24.0);
+    colour = vec4(mix(texture(skin, uv, -0.6).rgb * light + varnish, tint.rgb, tint.a), opacity.a);
+}}"""
+
+TABLE = f"""{_HEAD}
+uniform sampler2D skin, shadows;
+uniform vec4 table;
+in vec3 at, facing;
+in vec2 uv;
+out vec4 colour;
+void main() {{
+    float shade = texture(shadows, 0.5 + 0.5 * at.xy / table.xy).r * facing.z;
+    colour = vec4(texture(skin, uv).rgb * (0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40)), 1);
+}}"""
+
+CAST = f"""{_HEAD}{_MESH}
+uniform vec4 table;
+out float height;
+void main() {{
+    vec3 at = (model * vec4(position, 1)).xyz;
+    height = at.z;
+    gl_Position = vec4((at.xy - LIGHT.xy / LIGHT.z * at.z) / table.xy, 0, 1);
+}}"""
+
+SHADE = f"""{_HEAD}
+in float height;
+out vec4 colour;
+void main() {{ colour = vec4(step(-1.0, height) * (0.3 + 0.7 / (1.0 + abs(height) / 35.0))); }}"""
+
+QUAD = f"""{_HEAD}
+uniform vec4 box;
+out vec2 uv;
+void main() {{
+    uv = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    gl_Position = vec4(mix(box.xy, box.zw, uv), 0.99999, 1);
+}}"""
+
+FLAT = f"""{_HEAD}
+uniform sampler2D skin;
+in vec2 uv;
+out vec4 colour;
+void main() {{ colour = texture(skin, uv); }}"""
+
+BLUR = f"""{_HEAD}
+uniform sampler2D skin;
+in vec2 uv;
+out vec4 colour;
+void main() {{
+    vec2 a = vec2(1.5, 0.5) / textureSize(skin, 0), b = vec2(-0.5, 1.5) / textureSize(skin, 0);
+    colour = (texture(skin, uv + a) + texture(skin, uv - a) + texture(skin, uv + b) + texture(skin, uv - b)) / 4.0;
+}}"""

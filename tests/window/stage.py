@@ -1,0 +1,104 @@
+"""Playing the window as a person would, with no OpenGL."""
+
+import math
+
+import numpy as np
+
+import sim
+from sim.duel.side import four_pieces
+from sim.window.app import App, Options
+from sim.window.controls import NOTCH
+from sim.window.menus import MainMenu
+
+
+class Stage:
+    """Sends events straight to the app. A subclass sends them through a real window."""
+
+    def __init__(self, size=(1280, 720), seed=1, pieces=None):
+        self.app = App(Options(four_pieces(pieces), seed), MainMenu)
+        self.app.resize(*size)
+        self.begin(size)
+        self.wait(0.1)
+
+    def begin(self, size):
+        pass
+
+    def frame(self):
+        self.app.update(1 / 30)
+        self.app.picture()
+
+    def point(self, x, y):
+        self.app.move(x * self.app.scale, y * self.app.scale)
+
+    def mouse(self, button, down):
+        (self.app.press if down else self.app.release)(button)
+
+    def wheel(self, notches):
+        self.app.scroll(notches)
+
+    def key(self, name, down):
+        (self.app.key_down if down else self.app.key_up)(name)
+
+    def wait(self, seconds):
+        for _ in range(math.ceil(30 * seconds)):
+            self.frame()
+
+    def tap(self, *names, seconds=0.03):
+        for name in names:
+            self.key(name, True)
+            self.wait(seconds)
+            self.key(name, False)
+            self.wait(0.03)
+
+    def click(self, label=None, button="left"):
+        if label:
+            self.point(*next(each[1:3] for each in self.app.picture().buttons if each.label == label))
+        self.mouse(button, True)
+        self.mouse(button, False)
+        self.wait(0.06)
+
+    @property
+    def words(self):
+        return " ".join(self.app.picture().words)
+
+    @property
+    def person(self):
+        return self.app.screen.controls.people[0]
+
+    def pose(self, id, person=None):
+        return (person or self.person).world.placed(id).pose
+
+    def grab(self, id, person=None):
+        self.point(*self.app.camera.on_screen(self.pose(id, person).position))
+        self.mouse("left", True)
+        self.wait(0.06)
+
+    def drag_to(self, x, z):
+        """Until the animal's centre is there."""
+        person = self.app.screen.controls.with_mouse
+        self.point(*self.app.camera.on_screen(np.array([x, 0, z]) - person.grip * (1, 0, 1)))
+        self.wait(0.15 + math.dist((x, z), self.pose(person.holding, person).position[::2]) / 330)
+
+    def move_to(self, pose, hover=8):
+        id, x = self.person.holding, self.app.screen.duel.sides[0].spot + pose.x
+        self.drag_to(self.pose(id).x, max(100, pose.z + 45))
+        if abs(math.remainder(self.pose(id).yaw - pose.yaw, 360)) > 90:
+            self.click(button="right")
+        turn = math.remainder(pose.angle - self.pose(id).angle, 360)
+        self.wheel(round(turn / NOTCH) * (-1 if abs(pose.yaw) > 90 else 1))
+        self.drag_to(x, max(100, pose.z + 45))
+        self.wait(0.3)
+        self.drag_to(x, pose.z + hover)
+
+    def build(self, up_to=4, first=0):
+        """Drag animals into a tower that obeys the dice."""
+        if not first:
+            roll = self.app.screen.duel.roll
+            easy = ("tiger", "squirrel", "octopus", "goose")
+            self.plan = sim.run("first-tower") if roll.allows(easy) else sim.solve(bottom=roll.bottom, top=roll.top)
+            self.order = self.plan.order
+        for id in self.order[first:up_to]:
+            self.grab(id)
+            self.move_to(self.plan.poses[id])
+            self.mouse("left", False)
+            self.wait(0.8)

@@ -1,0 +1,56 @@
+"""A real window on a virtual screen, played with real X events."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+
+from sim.window.shell import Shell
+from tests.window.stage import Stage
+
+KEYS = {"enter": "Return", "backspace": "BackSpace", "lshift": "Shift_L"} | {
+    name: name.capitalize() for name in ("left", "right", "up", "down", "escape", "tab")
+}
+
+
+@contextmanager
+def virtual_screen():
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        before = dict(os.environ)
+        try:
+            os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
+            yield
+        finally:
+            os.environ.clear()
+            os.environ.update(before)
+            server.terminate()
+
+
+class RealStage(Stage):
+    """Game time goes by frames, so a slow machine changes nothing."""
+
+    def begin(self, size):
+        self.shell = Shell(self.app, size)
+        self.window = self.shell.glass._window
+        self.xdotool("windowfocus", "--sync", self.window)
+
+    def xdotool(self, *arguments):
+        subprocess.run(["xdotool", *map(str, arguments)], check=True, timeout=30)
+        self.shell.glass.flip()  # A round trip to the server, after which its events are here.
+
+    def frame(self):
+        self.shell.frame(1 / 30)
+        self.shell.glass.flip()
+
+    def point(self, x, y):
+        self.xdotool("mousemove", "--window", self.window, round(x * self.app.scale), round(y * self.app.scale))
+
+    def mouse(self, button, down):
+        self.xdotool("mousedown" if down else "mouseup", 1 if button == "left" else 3)
+
+    def wheel(self, notches):
+        if notches:
+            self.xdotool("click", "--repeat", abs(notches), "--delay", 1, 4 if notches > 0 else 5)
+
+    def key(self, name, down):
+        self.xdotool("keydown" if down else "keyup", KEYS.get(name, name))
