@@ -11,7 +11,7 @@ play: .venv/has-test
 	$(BIN)/teeter play
 
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

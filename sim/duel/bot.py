@@ -3,15 +3,19 @@
 import math
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from itertools import pairwise, permutations
 
 import numpy as np
 
 from sim.duel.player import Command, View
+from sim.physics.moves import finish
 from sim.physics.settings import TICK
+from sim.pieces.piece import Piece
 from sim.planner.search import search
 from sim.referee.rules import contact_graph
 from sim.stack.layout import TABLE, Layout, Placed, height
+from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 from sim.statics.plane import MOST_ASKEW
@@ -56,6 +60,13 @@ GIVE_UP = 3.0
 WIDEST_BEAM = 40
 
 Moves = Iterator[Command]
+
+
+@cache
+def warm_up(pieces: tuple[Piece, ...]) -> None:
+    """Prepare the pieces for the planner now, so that no first thought holds up a frame. It changes no result."""
+    for first, second in permutations(pieces, 2):
+        finish(search([[("first", first), ("second", second)]], Material().friction, 1))
 
 
 class Bot:

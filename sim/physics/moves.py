@@ -7,13 +7,15 @@ from typing import TypeVar, cast
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.stack.layout import TABLE, Placed
-from sim.stack.pose import Pose
+from sim.stack.pose import Pose, Quaternion, Vector
 
-REST_DRIFT = 0.05
-"""At rest, no point strays further (mm) within REST_TIME. Speeds would not do: they spike in a resting piece."""
+REST_SPEED = 0.25
+"""At rest, no point strays further than this speed would take it (mm/s) in one of the REST_TIMES.
+Speeds themselves would not do: they spike in a resting piece."""
 
-REST_TIME = 0.2
-"""Long enough (s) for a tower that is out of balance by a hundredth of a degree to show it."""
+REST_TIMES = (0.2, 1.0)
+"""The first (s) lets a tower show that it is out of balance by a hundredth of a degree.
+The second is for a tower that the solver keeps trembling on the spot, by a tenth of a millimetre."""
 
 PATIENCE = 10.0
 """The usual time limit for coming to rest (s)."""
@@ -58,18 +60,18 @@ class Stillness:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._begin()
+        self._marks = dict.fromkeys(REST_TIMES, self._mark())
 
-    def _begin(self) -> None:
-        self._since = self._world.time
-        self._frames = {id: (body.position, body.quaternion) for id, body in self._world.bodies.items()}
+    def _mark(self) -> tuple[float, dict[str, tuple[Vector, Quaternion]]]:
+        return self._world.time, {id: (body.position, body.quaternion) for id, body in self._world.bodies.items()}
 
     def look(self) -> bool:
         """Call after every tick."""
         bodies = self._world.bodies.items()
-        if any(id not in self._frames or body.travel(*self._frames[id]) > REST_DRIFT for id, body in bodies):
-            self._begin()
-        return self._world.time - self._since > REST_TIME - TICK / 2
+        for time, (_, frames) in self._marks.items():
+            if any(id not in frames or body.travel(*frames[id]) > REST_SPEED * time for id, body in bodies):
+                self._marks[time] = self._mark()
+        return any(self._world.time - since > time - TICK / 2 for time, (since, _) in self._marks.items())
 
 
 def settle(world: World, limit: float = PATIENCE) -> Generator[None, None, bool]:

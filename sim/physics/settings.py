@@ -16,6 +16,9 @@ STEP = TICK / 8
 STRIDE = 0.4
 """Steps shorten until nothing moves further in one (mm), for that is how deep a falling piece can sink in."""
 
+SMALL_STRIDE = 0.014
+"""A piece smaller than an animal strides at most this share of its reach, or it sinks in as it tumbles."""
+
 SHORTEST_STEP = TICK / 512
 """Keeps to the stride up to 12 m/s, well past the highest drop (s)."""
 
@@ -45,9 +48,7 @@ ENGINE = {
     # Start each step from nearly all of the last one's forces. With the default tenth, stacks creep;
     # with all, the solver's leftover error builds up until a stack of twelve blocks shakes itself apart.
     "warmStartingFactor": 0.94,
-    # The share of an overlap that one step pushes out. More makes tall stacks sway; less lets them sag.
-    "contactERP": 0.08,
-    # The same for a contact that has strayed from where friction holds it.
+    # The share by which one step brings back a contact that has strayed from where friction holds it.
     "frictionERP": 0.1,
     # Stop iterating once no contact's speed changes by 0.1 mm/s. At 1 mm/s, verdicts go wrong.
     "solverResidualThreshold": (0.1 / UNIT) ** 2,
@@ -68,6 +69,11 @@ BODY = {
     "linearDamping": 0,
     "angularDamping": 0,
 }
+
+
+def push_out(pieces: int) -> float:
+    """The share of an overlap that one step undoes. Less lets towers sag; this much would rock a tall stack."""
+    return 0.08 if pieces <= 8 else 0.04
 
 
 def iterations(masses: list[float]) -> int:

@@ -83,6 +83,7 @@ class World:
         self.bodies[placed.id] = Body(piece, handle, mass, position, quaternion)
         self.stacked[placed.id] = False
         masses = [body.mass for body in self.bodies.values()]
+        self.engine.setPhysicsEngineParameter(contactERP=settings.push_out(len(masses)))
         self._iterations, self._give = settings.iterations(masses), settings.GIVE / sum(masses)
 
     def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
@@ -116,8 +117,8 @@ class World:
 
     def tick(self, seconds: float = TICK, each_step: Callable[[float], None] | None = None) -> None:
         """Let time pass. `each_step` is told the length of every physics step before it is taken."""
-        step, speed = settings.STEP, self._top_speed()
-        while step * speed > settings.STRIDE and step > settings.SHORTEST_STEP:
+        step, pace = settings.STEP, self._pace()
+        while step * pace > 1 and step > settings.SHORTEST_STEP:
             step /= 2
         steps = max(1, math.ceil(round(seconds / step, 6)))
         gravity = self.gravity()
@@ -213,12 +214,13 @@ class World:
             self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=iterations, globalCFM=give)
         self.engine.stepSimulation()
 
-    def _top_speed(self) -> float:
-        """Of any point of any piece (mm/s)."""
+    def _pace(self) -> float:
+        """The most strides a second that any point of any piece makes."""
         fastest = 0.0
         for body in self.bodies.values():
             velocity, spin = self.engine.getBaseVelocity(body.handle)
-            fastest = max(fastest, UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin))
+            speed = UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin)
+            fastest = max(fastest, speed / min(settings.STRIDE, settings.SMALL_STRIDE * body.piece.reach))
         return fastest
 
     def gravity(self) -> Vector:

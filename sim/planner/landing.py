@@ -34,7 +34,8 @@ class Landing:
 
     def __init__(self, piece: Piece, base: Placed, others: Sequence[Placed], around: float) -> None:
         column = piece.reach / COLUMNS
-        half = 2 * min(COLUMNS // 3, int(base.piece.reach / column / 2) + 2)
+        # One place on the table is as good as any other.
+        half = 2 * min(COLUMNS // 3, int(base.piece.reach / column / 2) + 2) if others else 6
         self.stride = 2 * column
         self.xs = around + column * np.arange(-half, half + 1, 2)
         skyline = np.full(2 * (half + COLUMNS) + 1, -FAR, np.float32)

@@ -62,14 +62,16 @@ def perches(piece: Piece, base: Placed, others: Sequence[Placed], around: float,
 
     near, touching = Outlines(pieces, round(1.2 * landing.stride, 6)), Outlines(pieces, TOUCH_GAP)
     resting, unsure = np.zeros(len(poses), bool), np.arange(len(poses))
-    for _ in range(5):
-        poses[unsure], error = _swing(poses[unsure], contacts(near, poses[unsure]))
-        resting[unsure[error < EXACT]] = True
+    for _ in range(4):
+        nearby = contacts(near, poses[unsure])
+        poses[unsure], error = _swing(poses[unsure], nearby)
+        resting[unsure] = error < EXACT
+        resting[unsure[nearby.pair[nearby.gap < -TOUCH_GAP / 2]]] = False
         unsure = unsure[(error >= EXACT) & (error < np.inf)]
     resting &= abs(poses[:, 2] - height) < landing.stride  # Any lower is under an overhang.
     facing, spot, poses = facing[resting], spot[resting], poses[resting]
 
-    touches, nearby = contacts(touching, poses), contacts(near, poses)
+    touches = contacts(touching, poses)
     bearing = touches.take(touches.gap < 2 * EXACT)
     owner, faces = limits(bearing, friction)
     centres = poses[:, 0] + 1j * poses[:, 2]
@@ -79,9 +81,9 @@ def perches(piece: Piece, base: Placed, others: Sequence[Placed], around: float,
     barrier = barriers.min(axis=1)
     least = np.where(barrier > 0, np.inf, -1)
     np.minimum.at(least, owner, safety(faces, centres[owner], LANDING_TILT, SHAKY_X / 2))
-    least[nearby.pair[nearby.gap < -TOUCH_GAP / 2]] = -1
     for other in range(2, len(fixed.kind)):
-        least[contacts(near, poses, other).pair] = -1
+        hopeful = np.flatnonzero(least > 0)
+        least[hopeful[contacts(near, poses[hopeful], other).pair]] = -1
     safe_fall = np.sqrt(SAFE_FALL * np.maximum(barrier, EXACT))
     return Perches(poses, _forgiveness(landing, facing, spot, poses, chance(least), safe_fall), owner, faces)
 

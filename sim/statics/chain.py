@@ -67,7 +67,7 @@ def stand(layouts: Sequence[Layout], friction: float) -> list[bool]:
     centred = [not any(abs(placed.pose.y) > ROUNDING for placed in layout) for layout in layouts]
     upright = (abs(cross(frames.right, frames.up)) > 1 - ROUNDING).reshape(count, levels).all(axis=1)
     # Such a chain cannot tip forwards on a level table, so the plane tells all.
-    fast = ((touching == (upper == lower + 1)) & (bearing == touching)).all(axis=1) & upright & centred
+    fast = (touching == (upper == lower + 1)).all(axis=1) & upright & centred
 
     weights = np.array([piece.volume for piece in pieces])[frames.kind].reshape(count, levels)[:, ::-1]
     loads = (np.cumsum(weights * frames.centre.reshape(count, levels)[:, ::-1], axis=1) / weights.cumsum(axis=1))[
@@ -77,6 +77,6 @@ def stand(layouts: Sequence[Layout], friction: float) -> list[bool]:
     tower, joint = np.divmod(pair, len(lower))
     least = np.full(count, np.inf)
     np.minimum.at(least, tower, safety(faces, loads[tower, upper[joint]]))
-    # On the very edge, as on a single point, the faces alone cannot tell.
-    fast &= abs(least) > ROUNDING
+    # The faces alone cannot tell on the very edge, as on a single point, nor where only a squeeze would hold.
+    fast &= (least < -ROUNDING) | ((least > ROUNDING) & (bearing == touching).all(axis=1))
     return [bool(least[n] > 0) if fast[n] else balanced(layout, friction) for n, layout in enumerate(layouts)]

@@ -11,7 +11,7 @@ from sim.window.art import FAINT, GREEN, RED
 from sim.window.camera import Camera
 from sim.window.picture import Button, Picture, scale_for
 
-LONGEST_FRAME = 0.1
+LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""
 
 NOTICE_TIME = 6.0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
+from sim.duel.bot import warm_up
 from sim.duel.contest import Contest, Entrant
 from sim.duel.duel import INSPECTION, Terms
 from sim.duel.record import save_record
@@ -46,6 +47,8 @@ class DuelScreen(Screen):
         super().__init__(app)
         self._again = partial(DuelScreen, app, kind, entries, head_start, number + 1)
         entrants: list[Entrant] = [self._join if entry.plays == PERSON else entry.plays for entry in entries]
+        if any(entry.plays != PERSON for entry in entries):
+            warm_up(app.options.pieces)
         terms = Terms(app.options.pieces, head_start, TIME_LIMIT, filmed=True)
         self.contest = Contest(kind, entrants, terms, (app.options.seed, number), [entry.name for entry in entries])
         self._duels = iter(self.contest)

@@ -1,7 +1,8 @@
 """The things on the table, as triangles with a painted skin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import mapbox_earcut
 import numpy as np
@@ -18,6 +19,9 @@ from sim.window import art
 BEVEL = 0.6
 """Sawn edges are sanded round by this (mm). It is only a look, and stays inside the outline."""
 
+ROUGH = 0.8
+"""A shadow's outline strays this far (mm): less than it is blurred."""
+
 CREASE = 0.75
 """Sides that meet at a sharper cosine than this keep a crisp edge."""
 
@@ -31,11 +35,24 @@ DIE_FACES = [Pose(yaw=yaw) for yaw in (0, 90, 180, 270)] + [Pose(lean=lean) for 
 """The turns that take a die's front to each of its faces."""
 
 
+class Mesh(NamedTuple):
+    vertices: np.ndarray
+    """Rows of a position, a normal and a place on the skin."""
+    triangles: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
-    vertices: np.ndarray
-    """Three rows a triangle, each with a position, a normal and a place on the skin."""
+    mesh: Mesh
     skin: Image.Image
+    shade: "Model | None" = None
+    """A rougher shape that is good enough for its shadow."""
+
+
+def _mesh(parts: list[Floats]) -> Mesh:
+    """From three rows for each triangle. Without a graphics card, every vertex that is shared saves time."""
+    vertices, triangles = np.unique(np.concatenate(parts).astype(np.float32), axis=0, return_inverse=True)
+    return Mesh(vertices, triangles.astype(np.uint32).ravel())
 
 
 def _rows(positions: Floats, normals: Floats, places: Floats) -> Floats:
@@ -55,7 +72,14 @@ def carved(piece: Piece, wood: str = BEECH) -> Model:
     skin = Image.new("RGB", (SKIN, 2 * SKIN))
     skin.paste(art.grained(art.coat(piece, 2 * SKIN, 2 * SKIN / span).reduce(2), 22, 0.09))
     skin.paste(art.grained(Image.new("RGB", (SKIN, SKIN), wood), 26, 0.22, 3), (0, SKIN))
-    bevel, half = min(BEVEL, piece.thickness / 6), piece.thickness / 2
+    rough = replace(piece, outline=piece.outline.simplify(ROUGH))
+    return Model(
+        _shaped(piece, span, min(BEVEL, piece.thickness / 6)), skin, Model(_shaped(rough, span, 0), skin.resize((1, 1)))
+    )
+
+
+def _shaped(piece: Piece, span: float, bevel: float) -> Mesh:
+    half = piece.thickness / 2
 
     def place(x: Floats, z: Floats, bare: bool) -> Floats:
         return np.stack([0.5 + x / span, (0.5 - np.clip(z / span, -0.49, 0.49) + bare) / 2], axis=-1)
@@ -64,8 +88,8 @@ def carved(piece: Piece, wood: str = BEECH) -> Model:
         return np.stack(np.broadcast_arrays(points.real, y, points.imag), axis=-1)
 
     parts, inner = [], []
-    turn = np.radians([-90, -45, 0, 0, 45, 90])[:, None]
-    y = np.array([-1, -1, -1, 1, 1, 1])[:, None] * (half - bevel) + bevel * np.sin(turn)
+    turn = np.radians([-90, 0, 0, 90] if bevel else [0, 0])[:, None]
+    y = np.repeat([-1, 1], len(turn) // 2)[:, None] * (half - bevel) + bevel * np.sin(turn)
     for ring in (piece.outline.exterior, *piece.outline.interiors):
         corners = np.asarray(ring.coords[:-1]) @ (1, 1j)
         outs = (np.roll(corners, -1) - corners) * -1j
@@ -93,7 +117,7 @@ def carved(piece: Piece, wood: str = BEECH) -> Model:
         parts.append(
             _rows(in_space(points, side * half), np.array([0.0, side, 0]), place(points.real, points.imag, False))
         )
-    return Model(np.concatenate(parts).astype(np.float32), skin)
+    return _mesh(parts)
 
 
 def _rounded_box(half: Floats, radius: float) -> list[tuple[Floats, Floats, Floats]]:
@@ -124,7 +148,7 @@ def die(pieces: tuple[Piece, ...]) -> Model:
         _quads(_rows(positions, normals, (places + np.array([n, 0])) / (6, 1)))
         for n, (positions, normals, places) in faces
     ]
-    return Model(np.concatenate(parts).astype(np.float32), skin)
+    return Model(_mesh(parts), skin)
 
 
 @cache
@@ -135,7 +159,7 @@ def coin() -> Model:
         Paint("#d99a1c", shapely.Point(0, 0).buffer(11)),
         Paint("#ffe58a", Polygon(np.c_[points.real, points.imag]).buffer(0.6)),
     ]
-    return carved(Piece.cut("coin", shapely.Point(0, 0).buffer(14, quad_segs=8), 4, art.GOLD, paint), "#e0a526")
+    return carved(Piece.cut("coin", shapely.Point(0, 0).buffer(14, quad_segs=6), 4, art.GOLD, paint), "#e0a526")
 
 
 @cache
@@ -162,4 +186,4 @@ def table(mats: bool) -> Model:
             [positions[..., 0] / TABLE_WIDTH, (positions[..., 1] - positions[..., 2]) / (TABLE_DEPTH + 100)], axis=-1
         )
         parts.append(_quads(_rows(positions - np.array([0, 0, half[2]]), normals, places + 0.5)))
-    return Model(np.concatenate(parts).astype(np.float32), top)
+    return Model(_mesh(parts), top)

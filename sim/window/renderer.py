@@ -14,7 +14,7 @@ from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.window import art, models, shaders
 from sim.window.picture import Picture, Prop
 
-SHADOW_SIZE = (480, 320)
+SHADOW_SIZE = (360, 240)
 """Pixels over the table top. They are blurred anyway."""
 
 MOST_SPRITES = 400
@@ -71,15 +71,17 @@ class _Target:
         self.name, self._buffers = _new(gl.glGenFramebuffers), [_new(gl.glGenRenderbuffers) for _ in range(2)]
         self._shape: tuple[int, ...] = ()
 
-    def begin(self, size: tuple[int, int], samples: int) -> None:
+    def begin(self, size: tuple[int, int], samples: int) -> bool:
+        """Tells whether it is blank, being new or of a new size."""
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self.name)
-        if self._shape != (*size, samples):
+        if blank := self._shape != (*size, samples):
             self._shape = (*size, samples)
             kinds = ((gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0), (gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT))
             for buffer, (storage, attachment) in zip(self._buffers, kinds, strict=True):
                 gl.glBindRenderbuffer(gl.GL_RENDERBUFFER, buffer)
                 gl.glRenderbufferStorageMultisample(gl.GL_RENDERBUFFER, samples, storage, *size)
                 gl.glFramebufferRenderbuffer(gl.GL_FRAMEBUFFER, attachment, gl.GL_RENDERBUFFER, buffer)
+        return blank
 
 
 class Renderer:
@@ -97,7 +99,7 @@ class Renderer:
         self._no_vertices, self._wall = _new(gl.glGenVertexArrays), _upload(art.jungle())
         self._models: dict[models.Model, tuple[int, int]] = {}
         self._sprites: OrderedDict[Hashable, tuple[int, int, int]] = OrderedDict()
-        self._smooth, self._plain = _Target(), _Target()
+        self._smooth, self._plain, self._backdrop = _Target(), _Target(), _Target()
         self._shadows = [(_new(gl.glGenFramebuffers), _texture(SHADOW_SIZE)) for _ in range(2)]
         for framebuffer, texture in self._shadows:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
@@ -105,16 +107,18 @@ class Renderer:
 
     def draw(self, picture: Picture, size: tuple[int, int], *, to_window: bool = True) -> None:
         self._draw_shadows(picture)
+        gl.glViewport(0, 0, *size)
         if self.fine:
             self._smooth.begin(size, 4)
+            self._draw_wall(size)
+            self._draw_room(picture)
+            self._begin(size, to_window, self._smooth)
         else:
-            self._begin(size, to_window)
-        gl.glViewport(0, 0, *size)
-        self._draw_room(picture)
-        if self.fine:
-            self._begin(size, to_window)
-            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._smooth.name)
-            gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+            # In software, copying the wall is far quicker than drawing it.
+            if self._backdrop.begin(size, 0):
+                self._draw_wall(size)
+            self._begin(size, to_window, self._backdrop)
+            self._draw_room(picture)
         self._draw_sprites(picture, size)
 
     def photograph(self, picture: Picture, size: tuple[int, int]) -> Image.Image:
@@ -124,11 +128,19 @@ class Renderer:
         gl.glReadPixels(0, 0, *size, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
         return Image.frombytes("RGBA", size, bytes(pixels)).convert("RGB").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
-    def _begin(self, size: tuple[int, int], to_window: bool) -> None:
+    def _begin(self, size: tuple[int, int], to_window: bool, source: _Target) -> None:
+        """Start the final picture as a copy."""
         if to_window:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         else:
             self._plain.begin(size, 0)
+        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.name)
+        gl.glBlitFramebuffer(0, 0, *size, 0, 0, *size, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+
+    def _draw_wall(self, size: tuple[int, int]) -> None:
+        wide = max(1, 16 / 9 * size[1] / size[0])
+        self._flat.use(box=(-wide, 1, wide, -1))
+        self._draw_quad(self._wall)
 
     def _draw_shadows(self, picture: Picture) -> None:
         """Flatten everything onto the table along the light, and blur that."""
@@ -139,12 +151,14 @@ class Renderer:
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_MAX)
+        gl.glEnable(gl.GL_CULL_FACE)
         for prop in picture.props:
             if prop.opacity == 1:
                 self._cast.use(model=prop.matrix, table=(TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0))
-                self._draw_model(prop.model)
+                self._draw_model(prop.model.shade or prop.model)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
         gl.glDisable(gl.GL_BLEND)
+        gl.glDisable(gl.GL_CULL_FACE)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, soft)
         self._blur.use(box=(-1, -1, 1, 1))
         self._draw_quad(sharp_texture)
@@ -168,12 +182,6 @@ class Renderer:
                 draw(prop)
         self._table.use(camera=camera, model=np.eye(4), table=(TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0))
         self._draw_model(models.table(picture.mats))
-        gl.glDisable(gl.GL_CULL_FACE)
-        # The wall comes last, so that only what shows of it costs anything.
-        wide = max(1, 16 / 9 * picture.height / picture.width)
-        self._flat.use(box=(-wide, 1, wide, -1))
-        self._draw_quad(self._wall)
-        gl.glEnable(gl.GL_CULL_FACE)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
         for prop in picture.props:
@@ -204,8 +212,9 @@ class Renderer:
     def _draw_model(self, model: models.Model) -> None:
         if model not in self._models:
             gl.glBindVertexArray(array := _new(gl.glGenVertexArrays))
-            gl.glBindBuffer(gl.GL_ARRAY_BUFFER, _new(gl.glGenBuffers))
-            gl.glBufferData(gl.GL_ARRAY_BUFFER, model.vertices.nbytes, model.vertices.tobytes(), gl.GL_STATIC_DRAW)
+            for kind, data in zip((gl.GL_ARRAY_BUFFER, gl.GL_ELEMENT_ARRAY_BUFFER), model.mesh, strict=True):
+                gl.glBindBuffer(kind, _new(gl.glGenBuffers))
+                gl.glBufferData(kind, data.nbytes, data.tobytes(), gl.GL_STATIC_DRAW)
             for index, (count, offset) in enumerate(((3, 0), (3, 12), (2, 24))):
                 gl.glEnableVertexAttribArray(index)
                 gl.glVertexAttribPointer(index, count, gl.GL_FLOAT, False, 32, offset)
@@ -213,4 +222,4 @@ class Renderer:
         array, skin = self._models[model]
         gl.glBindTexture(gl.GL_TEXTURE_2D, skin)
         gl.glBindVertexArray(array)
-        gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(model.vertices))
+        gl.glDrawElements(gl.GL_TRIANGLES, len(model.mesh.triangles), gl.GL_UNSIGNED_INT, 0)

@@ -42,7 +42,7 @@ in vec2 uv;
 out vec4 colour;
 void main() {{
     float shade = texture(shadows, 0.5 + 0.5 * at.xy / table.xy).r * facing.z;
-    colour = vec4(texture(skin, uv).rgb * (0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40)), 1);
+    colour = vec4(textureLod(skin, uv, 0.0).rgb * (0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40)), 1);
 }}"""
 
 CAST = f"""{_HEAD}{_MESH}
@@ -64,7 +64,7 @@ uniform vec4 box;
 out vec2 uv;
 void main() {{
     uv = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = vec4(mix(box.xy, box.zw, uv), 0.99999, 1);
+    gl_Position = vec4(mix(box.xy, box.zw, uv), 0, 1);
 }}"""
 
 FLAT = f"""{_HEAD}

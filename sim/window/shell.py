@@ -1,5 +1,6 @@
 """The real window, and pictures without one. All that pyglet knows of screens, keys and sound is here."""
 
+import gc
 import io
 import os
 import sys
@@ -70,6 +71,7 @@ class Shell:
         self.glass.push_handlers(self)
 
     def run(self, each_frame: Callable[[], None] = lambda: None) -> None:
+        gc.freeze()  # Or the collector now and then walks every library that is loaded, for several frames.
         last = time.perf_counter()
         while not self.app.closed:
             time.sleep(max(0, last + FRAME - time.perf_counter()))

@@ -163,7 +163,7 @@ def test_the_margin_is_where_the_simulated_tower_falls():
 
 
 def test_the_fast_path_agrees_with_the_program():
-    layouts = list(islice(random_towers(1), 100))
+    layouts = list(islice(random_towers(1, odd=True, any_top=True), 100))
     verdicts = stand(layouts, 0.45)
     assert verdicts == [balanced(layout, 0.45) for layout in layouts]
     assert 10 < sum(verdicts) < 90
@@ -171,6 +171,5 @@ def test_the_fast_path_agrees_with_the_program():
 
 def test_physics_agrees_on_200_fresh_towers():
     material = Material()
-    promising = (layout for layout in random_towers(2) if stand([layout], material.friction)[0])
-    steady = islice((layout for layout in promising if weigh(layout, material).tilt_margin >= 2), 200)
+    steady = islice((layout for layout in random_towers(2) if weigh(layout, material).tilt_margin >= 2), 200)
     assert sum(stands_for(2, layout, material) for layout in steady) >= 196
