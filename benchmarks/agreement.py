@@ -7,7 +7,7 @@ from sim.stack.material import Material
 from sim.statics.balance import weigh
 from tests.towers import random_towers, stands_for
 
-TOWERS = 500
+TOWERS = 300
 KINDS = {"toys": {}, "odd_shapes": {"odd": True, "any_top": True}}
 
 

@@ -22,6 +22,7 @@ def measure(pairs=PAIRS, count=DUELS):
             duel = Duel([Bot(LEVELS[level]) for level in pair], (0, 1), terms, rng)
             reports.append(duel.finish())
             played += duel.seconds
+            duel.close()
         decided = [report for report in reports if not report.void]
         figures["_".join(pair)] = {
             "first_wins": round(statistics.mean(report.coin_to == 0 for report in decided), 2),

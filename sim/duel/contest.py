@@ -57,6 +57,7 @@ class Contest:
                 duel = Duel([self._makers[seat]() for seat in seats], seats, self.terms, self._rng.spawn(1)[0])
                 yield duel
                 report = duel.finish()
+                duel.close()
                 self.outcome = self.outcome.after(report)
                 decided, voids = decided + (not report.void), voids + bool(report.void)
 

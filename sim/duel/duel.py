@@ -79,6 +79,11 @@ class Duel:
         assert self.report
         return self.report
 
+    def close(self) -> None:
+        """Give the engines back. The animals' last poses can still be read."""
+        for side in self.sides:
+            side.world.close()
+
     def _play(self) -> Iterator[None]:
         while not (callers := self._race()) and self.seconds < self.terms.time_limit:
             yield

@@ -104,6 +104,10 @@ class Picture:
     def _pixels(self, points: float) -> int:
         return max(1, round(points * self.scale))
 
+    def _length(self, words: str, size: int, bold: bool) -> float:
+        """In points. Letters snap to whole pixels, so this depends on the scale."""
+        return art.text_width(words, self._pixels(size), bold) / self.scale
+
     def text(
         self,
         words: str,
@@ -117,9 +121,9 @@ class Picture:
     ) -> None:
         """One line, made smaller and then shorter until it fits its room."""
         self.words.append(words)
-        if (width := art.text_width(words, size, bold)) > room:
+        if (width := self._length(words, size, bold)) > room:
             size = max(min(size, 13), int(size * room / width))
-            while len(words) > 2 and art.text_width(words, size, bold) > room:
+            while len(words) > 2 and self._length(words, size, bold) > room:
                 words = words[:-2] + "…"
         self._add(art.text, x, y, words, self._pixels(size), colour, bold)
 
@@ -142,7 +146,7 @@ class Picture:
 
     def notice(self, words: str, x: float, y: float, size: int = 18, colour: str = INK, *, bold: bool = False) -> None:
         """A line on a card of its own."""
-        width = min(self.width - 24, art.text_width(words, size, bold) + 1.6 * size)
+        width = min(self.width - 24, self._length(words, size, bold) + 1.6 * size)
         x = min(max(x, width / 2 + 8), self.width - width / 2 - 8)
         self.card(x, y, width, 1.9 * size, radius=size, shadow=3)
         self.text(words, x, y, size, colour, bold=bold, room=width - size)

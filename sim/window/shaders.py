@@ -42,7 +42,8 @@ in vec2 uv;
 out vec4 colour;
 void main() {{
     float shade = texture(shadows, 0.5 + 0.5 * at.xy / table.xy).r * facing.z;
-    colour = vec4(textureLod(skin, uv, 0.0).rgb * (0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40)), 1);
+    vec3 light = 0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40);
+    colour = vec4(textureLod(skin, uv, 0.0).rgb * light, 1);
 }}"""
 
 CAST = f"""{_HEAD}{_MESH}
