@@ -47,7 +47,7 @@ class Sandbox:
         self._rested = layout
 
     def tick(self, command: Command) -> None:
-        """The hand waits while the table shakes."""
+        """Taking an animal ends any shaking."""
         world = self.world
         if command.hold not in (None, self.hand.holding):
             self._remember()
@@ -82,10 +82,12 @@ class Sandbox:
 
     def clear(self) -> None:
         self._remember()
+        self.world.close()
         self._set_out(())
 
     def undo(self) -> None:
         """Go back to how things last rested on a level table, before the latest change."""
+        self.world.close()
         self._set_out(self._history.pop() if self._history else self._rested)
 
     def _remember(self) -> None:

@@ -8,7 +8,7 @@ import shapely
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sim.pieces.piece import Floats, Piece
-from sim.stack.layout import Placed
+from sim.stack.layout import TABLE, Placed
 from sim.statics.plane import Ints, Points, flat, frames_of
 
 TURN = 3.0
@@ -35,7 +35,7 @@ class Landing:
     def __init__(self, piece: Piece, base: Placed, others: Sequence[Placed], around: float) -> None:
         column = piece.reach / COLUMNS
         # One place on the table is as good as any other.
-        half = 2 * min(COLUMNS // 3, int(base.piece.reach / column / 2) + 2) if others else 6
+        half = 6 if base.id == TABLE else 2 * min(COLUMNS // 3, int(base.piece.reach / column / 2) + 2)
         self.stride = 2 * column
         self.xs = around + column * np.arange(-half, half + 1, 2)
         skyline = np.full(2 * (half + COLUMNS) + 1, -FAR, np.float32)
