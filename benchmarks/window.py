@@ -40,7 +40,7 @@ def race(left):
 
 def figures(left):
     wall, _, game = race(left)
-    from pyglet import gl
+    from pyglet import gl, window
 
     # Make every call again, but with one triangle and no pixels: what is left is our work, not Mesa's.
     draw, view = gl.glDrawElements, gl.glViewport
@@ -48,6 +48,7 @@ def figures(left):
         patch.object(gl, "glDrawElements", lambda mode, _, *rest: draw(mode, 3, *rest)),
         patch.object(gl, "glViewport", lambda *_: view(0, 0, 1, 1)),
         patch.object(gl, "glBlitFramebuffer", lambda *_: None),
+        patch.object(window.Window, "flip", lambda _: None),
     ):
         _, own, own_game = race(left)
     return {

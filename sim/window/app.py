@@ -76,6 +76,7 @@ class App:
         self.focus: int | None = None
         self._buttons: list[Button] = []
         self.camera.reset()
+        screen.update(0)
 
     def go_home(self) -> None:
         self.show(self._home(self))

@@ -120,6 +120,7 @@ class Renderer:
             self._begin(size, to_window, self._backdrop)
             self._draw_room(picture)
         self._draw_sprites(picture, size)
+        gl.glFlush()
 
     def photograph(self, picture: Picture, size: tuple[int, int]) -> Image.Image:
         self.draw(picture, size, to_window=False)

@@ -77,19 +77,20 @@ class Shell:
             time.sleep(max(0, last + FRAME - time.perf_counter()))
             seconds, last = time.perf_counter() - last, time.perf_counter()
             self.frame(seconds)
-            self.glass.flip()
             each_frame()
             self._slow = self._slow + 1 if seconds > SLOW_FRAME else 0
             self.renderer.fine &= not (self._adapts and self._slow > SLOW_FRAMES)
         self.glass.close()
 
     def frame(self, seconds: float) -> None:
-        self.glass.dispatch_events()
         width, height = (max(1, pixels) for pixels in self.glass.get_framebuffer_size())
         self.app.resize(width, height)
-        self.app.update(seconds)
         self.renderer.draw(self.app.picture(), (width, height))
+        # The game moves on while that picture is being filled in, on the graphics card or the other cores.
+        self.glass.dispatch_events()
+        self.app.update(seconds)
         self._play_sounds()
+        self.glass.flip()
 
     def _play_sounds(self) -> None:
         sounds, self.app.sounds = dict(self.app.sounds), []

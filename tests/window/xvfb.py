@@ -40,7 +40,6 @@ class RealStage(Stage):
 
     def frame(self):
         self.shell.frame(1 / 30)
-        self.shell.glass.flip()
 
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window, round(x * self.app.scale), round(y * self.app.scale))
