@@ -25,7 +25,7 @@ def main():
         else:
             print(
                 f"{name}: {module.__doc__}",
-                *(f"  {key:28}{value}" for key, value in figures.items()),
+                *(f"  {key:28}{json.dumps(value)}" for key, value in figures.items()),
                 sep="\n",
                 flush=True,
             )

@@ -19,20 +19,22 @@ def race(left):
     """For each frame of the race: wall-clock time, the main thread's time, and game time."""
     app = App(Options(four_pieces(None), 1), MainMenu)
     app.show(screen := DuelScreen(app, "match", [Entry("Left", left), Entry("Right", "hard")]))
-    frames, marks = [], [np.zeros(3)]
+    frames, marks, played = [], [np.zeros(3)], 0
 
     def each_frame():
+        nonlocal played
         app.paused = False  # With no window manager, the window starts without focus.
         marks.append(np.array([time.perf_counter(), time.thread_time(), screen.duel.seconds]))
         if screen.phase == "race" and marks[-1][2] > 0:
             frames.append(marks[-1] - marks[-2])
+            played += frames[-1][0]
             if left == PERSON:  # Takes an animal, and waves it up and down, turning.
                 if not screen.controls.people[0].busy:
                     app.key_down("space")
                 app.keys = {"q", "ws"[int(screen.duel.seconds * 1.5) % 2]}
         if screen.phase == "ruling":
             app.key_down("enter")
-        app.closed = sum(frame[0] for frame in frames) > SECONDS
+        app.closed = played > SECONDS
 
     Shell(app, (1280, 720), fine=False).run(each_frame)
     return np.array(frames).T

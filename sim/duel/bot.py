@@ -1,21 +1,21 @@
 """The computer's players. They see what anyone could, and use the same hand as people."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise, permutations
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from sim.duel.player import Command, View
 from sim.physics.moves import finish
 from sim.physics.settings import TICK
-from sim.pieces.piece import Piece
-from sim.planner.search import search
+from sim.planner.search import Order, search
 from sim.referee.rules import contact_graph
 from sim.stack.layout import TABLE, Layout, Placed, height
-from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 from sim.statics.plane import MOST_ASKEW
@@ -26,7 +26,7 @@ class Level:
     beam: int
     """How many towers it keeps in mind while it plans."""
     pondering: int
-    """Ticks for each step of the planner. Thinking is paced by ticks, so the machine's speed changes nothing."""
+    """Ticks for each tower that it considers. Thinking is paced by ticks, so the machine's speed changes nothing."""
     dawdling: float
     """Before it reaches for an animal, on average (s)."""
     speed: float
@@ -62,16 +62,10 @@ WIDEST_BEAM = 40
 Moves = Iterator[Command]
 
 
-@cache
-def warm_up(pieces: tuple[Piece, ...]) -> None:
-    """Prepare the pieces for the planner now, so that no first thought holds up a frame. It changes no result."""
-    for first, second in permutations(pieces, 2):
-        finish(search([[("first", first), ("second", second)]], Material().friction, 1))
-
-
 class Bot:
-    def __init__(self, level: Level) -> None:
-        self._level = level
+    def __init__(self, level: Level, thinker: Executor | None = None) -> None:
+        """With a `thinker`, it plans in that process while the game goes on. It plays just the same."""
+        self._level, self._thinker = level, thinker
         self._moves: Moves | None = None
 
     def command(self, view: View) -> Command:
@@ -137,13 +131,13 @@ class Bot:
 
     def _think(self, built: Layout, beam: int) -> Generator[Command, None, Layout]:
         orders = [[(id, self._world.placed(id).piece) for id in order] for order in self._view.roll.orders()]
-        steps = search(orders, self._world.material.friction, beam, standing=built, spot=(self._view.spot, 0))
-        try:
-            while True:
-                next(steps)
-                yield from [Command()] * self._level.pondering
-        except StopIteration as end:
-            return end.value[0].layout if end.value else ()
+        think = partial(_plan, orders, self._world.material.friction, beam, built, self._view.spot)
+        thought = None
+        with suppress(BrokenExecutor):  # It can still think for itself.
+            thought = self._thinker and self._thinker.submit(think)
+        towers = 1 + beam * math.comb(len(orders[0]) - len(built), 2)
+        yield from [Command()] * (self._level.pondering * towers)
+        return thought.result() if thought and not thought.exception() else think()
 
     def _put_aside(self, placed: Placed) -> Moves:
         others = [pose for id, pose in self._view.poses.items() if id != placed.id]
@@ -188,6 +182,11 @@ class Bot:
 
     def _idle(self, seconds: float) -> Moves:
         yield from [Command()] * round(seconds / TICK)
+
+
+def _plan(orders: Sequence[Order], friction: float, beam: int, built: Layout, spot: float) -> Layout:
+    towers = finish(search(orders, friction, beam, standing=built, spot=(spot, 0)))
+    return towers[0].layout if towers else ()
 
 
 def _on_course(built: Layout, plan: Layout) -> bool:

@@ -54,7 +54,7 @@ class Side:
         self._outwards = (-1, 1)[seat]
         self.spot = self._outwards * HALF / 2
         """The x of the middle of the side, which is kept free for the tower."""
-        self.world = World(material)
+        self.world = World(material, dozing=True)
         self.hand = Hand(self.world)
         self.homes = _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
@@ -62,6 +62,7 @@ class Side:
         for piece, (x, y) in zip(pieces, self.homes, strict=True):
             # They look towards the tower.
             self.world.add(Placed(piece.name, piece, at_ease(piece)._replace(x=x, y=y, yaw=180.0 * (x > self.spot))))
+            self.world.doze(piece.name, may=True)  # Until it is first picked up, so never in a tower.
         self.world.let_go(list(self.world.bodies))
 
     def within_reach(self, pose: Pose) -> Pose:

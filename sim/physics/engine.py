@@ -55,18 +55,19 @@ class Engine:
         return method
 
     @classmethod
-    def borrow(cls) -> "Engine":
+    def borrow(cls, *, afresh: bool) -> "Engine":
         try:
-            return cls._idle.pop()
+            engine = cls._idle.pop()
         except IndexError:
             return cls()
+        if afresh or len(engine._shapes) > MOST_SHAPES:
+            engine._reset()
+        return engine
 
     def give_back(self) -> None:
         for body in [self.getBodyUniqueId(index) for index in range(self.getNumBodies())]:
             if body != self.table:
                 self.removeBody(body)
-        if len(self._shapes) > MOST_SHAPES:
-            self._reset()
         self._idle.append(self)
 
     def _reset(self) -> None:
@@ -78,6 +79,8 @@ class Engine:
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
         self._look = self.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1))
         self.table = self.body(0, top, (0, 0, -half[2]), (0, 0, 0, 1))
+        # Or Bullet would go on looking for its contacts with pieces that doze.
+        self.changeDynamics(self.table, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
     def body(self, mass: float, shape: int, position: Vector, quaternion: Quaternion) -> int:
         return int(self.createMultiBody(mass, shape, self._look, position, quaternion, useMaximalCoordinates=True))

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from sim.physics.engine import bullet
 from sim.physics.settings import TICK, UNIT
 from sim.physics.world import Body, World, frame
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.material import GRAVITY
-from sim.stack.pose import Pose
+from sim.stack.pose import Pose, Quaternion, Vector
 
 EAGERNESS = 40.0
 """The speed wanted for each unit of distance left (1/s). More overshoots, at the force below."""
@@ -44,6 +45,8 @@ class Hand:
         world = self._world
         if self.holding != hold and self.holding in world.bodies:
             world.let_go([self.holding])
+        if self.holding != hold and hold in world.bodies:
+            world.doze(str(hold), may=False)
         self.holding, self.touching = hold if hold in world.bodies else None, False
         if self.holding is None:
             world.tick()
@@ -58,16 +61,16 @@ class Hand:
             speed = min(TOUCH_DOWN + APPROACH * clearance, clearance / TICK)
             to = to._replace(z=body.pose.z - max(0, speed) / EAGERNESS)
         position, quaternion = frame(body.piece, to)
-        world.tick(each_step=lambda seconds: self._pull(body, position, quaternion, seconds))
+        twist = STRENGTH * LEVER / float(body.piece.gyration[1].max())
+        world.tick(pull=(body, partial(self._pull, body, position, quaternion, twist)))
 
-    def _pull(self, body: Body, position: Sequence[float], quaternion: Sequence[float], seconds: float) -> None:
+    def _pull(self, body: Body, position: Vector, quaternion: Quaternion, twist: float, seconds: float) -> None:
         engine = self._world.engine
         here, (x, y, z, w) = engine.getBasePositionAndOrientation(body.handle)
         velocity, spin = engine.getBaseVelocity(body.handle)
         _, (*axis, cosine) = bullet.multiplyTransforms((0, 0, 0), quaternion, (0, 0, 0), (-x, -y, -z, w))
         distance = [goal - now for goal, now in zip(position, here, strict=True)]
         velocity = _servo(distance, velocity, TOP_SPEED / UNIT, STRENGTH / UNIT, seconds)
-        twist = STRENGTH * LEVER / body.piece.gyration[1].max()
         spin = _servo([math.copysign(2, cosine) * part for part in axis], spin, TOP_SPIN, twist, seconds)
         carried = [speed - pull * seconds for speed, pull in zip(velocity, self._world.gravity(), strict=True)]
         engine.resetBaseVelocity(body.handle, carried, spin)

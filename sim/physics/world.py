@@ -4,7 +4,9 @@ import math
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
+from operator import mul
 from typing import Any, Self
 
 from sim.physics import settings
@@ -30,19 +32,19 @@ class Body:
 
     @property
     def pose(self) -> Pose:
-        pose = Pose.of([UNIT * length for length in self.position], self.quaternion)
-        return pose._replace(angle=math.remainder(pose.angle - self.piece.gyration[0], 360))
+        return _pose(self.position, self.quaternion, self.piece.gyration[0])
 
     def travel(self, position: Vector, quaternion: Quaternion) -> float:
         """How far any point of it can be (mm) from where it was in that frame."""
-        cosine = sum(a * b for a, b in zip(quaternion, self.quaternion, strict=True))
+        cosine = sum(map(mul, quaternion, self.quaternion))
         return UNIT * math.dist(position, self.position) + 2 * self.piece.reach * math.sqrt(max(0, 1 - cosine**2))
 
 
 class World:
     """Everything is measured from the table, so tilting or shaking it only changes which way things are pulled."""
 
-    def __init__(self, material: Material) -> None:
+    def __init__(self, material: Material, *, dozing: bool = False) -> None:
+        """`dozing` allows `doze`. It takes a fresh engine, for how a piece wakes depends on all that one has done."""
         self.material = material
         self.time = 0.0
         self.tilt = (0.0, 0.0)
@@ -57,7 +59,7 @@ class World:
         """For every piece, whether it was let go on another."""
         self._iterations, self._give = settings.ITERATIONS, 0.0
         self._solver = (settings.STEP, 0, 0.0)
-        self.engine = Engine.borrow()
+        self.engine = Engine.borrow(afresh=dozing)
         self.close = weakref.finalize(self, self.engine.give_back)
         # Bullet multiplies the values of the two bodies that touch.
         self._surface = {
@@ -102,6 +104,11 @@ class World:
         for body in bodies:
             self.engine.resetBasePositionAndOrientation(body.handle, body.position, body.quaternion)
 
+    def doze(self, id: str, may: bool) -> None:
+        """A piece that may doze is skipped once it lies still, for as long as no piece that may not is near it."""
+        state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if may else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
+        self.engine.changeDynamics(self.bodies[id].handle, -1, activationState=state)
+
     def remove(self, id: str) -> None:
         del self.stacked[id]
         if not self.lost.pop(id, None):
@@ -115,9 +122,10 @@ class World:
                 body.handle, [a + b / UNIT for a, b in zip(before, velocity, strict=True)], spin
             )
 
-    def tick(self, seconds: float = TICK, each_step: Callable[[float], None] | None = None) -> None:
-        """Let time pass. `each_step` is told the length of every physics step before it is taken."""
-        step, pace = settings.STEP, self._pace()
+    def tick(self, seconds: float = TICK, pull: tuple[Body, Callable[[float], None]] | None = None) -> None:
+        """Let time pass. `pull` is a carried piece, and what is told the length of each step before it is taken."""
+        carried, each_step = pull or (None, None)
+        step, pace = settings.STEP, self._pace(carried)
         while step * pace > 1 and step > settings.SHORTEST_STEP:
             step /= 2
         steps = max(1, math.ceil(round(seconds / step, 6)))
@@ -214,14 +222,20 @@ class World:
             self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=iterations, globalCFM=give)
         self.engine.stepSimulation()
 
-    def _pace(self) -> float:
-        """The most strides a second that any point of any piece makes."""
+    def _pace(self, carried: Body | None) -> float:
+        """The most strides a second that any point of any piece makes, unless it is carried through clear air."""
         fastest = 0.0
         for body in self.bodies.values():
             velocity, spin = self.engine.getBaseVelocity(body.handle)
             speed = UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin)
-            fastest = max(fastest, speed / min(settings.STRIDE, settings.SMALL_STRIDE * body.piece.reach))
+            pace = speed / min(settings.STRIDE, settings.SMALL_STRIDE * body.piece.reach)
+            if pace * settings.STEP > 1 and (body is not carried or self._near(body, (speed + GRAVITY * TICK) * TICK)):
+                fastest = max(fastest, pace)
         return fastest
+
+    def _near(self, body: Body, within: float) -> bool:
+        others = (self.engine.table, *(other.handle for other in self.bodies.values() if other is not body))
+        return any(self.engine.getClosestPoints(body.handle, other, within / UNIT) for other in others)
 
     def gravity(self) -> Vector:
         """As felt on the table, in engine units."""
@@ -229,6 +243,12 @@ class World:
         along = GRAVITY * math.sin(math.radians(tilt)) / tilt if tilt else 0
         x, y = (along * down - sway for down, sway in zip(self.tilt, self.sway, strict=True))
         return x / UNIT, y / UNIT, -GRAVITY * math.cos(math.radians(tilt)) / UNIT
+
+
+@lru_cache(maxsize=64)  # Players, ears and eyes all ask in the same tick.
+def _pose(position: Vector, quaternion: Quaternion, principal: float) -> Pose:
+    x, y, z, angle, lean, yaw = Pose.of(position, quaternion)
+    return Pose(UNIT * x, UNIT * y, UNIT * z, math.remainder(angle - principal, 360), lean, yaw)
 
 
 def frame(piece: Piece, pose: Pose) -> tuple[Vector, Quaternion]:

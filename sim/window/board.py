@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from sim.window.picture import Picture, Prop, matrix
 TUMBLE, COIN_FLIGHT = 1.4, 0.9
 """Seconds."""
 
+LEAST_TOP = 200.0
+"""The camera shows at least this much above the table (mm)."""
+
 DICE = ((-22, 38), (24, 28))
 """The x at which the big die and the small die come to rest, and their sizes (mm)."""
 
@@ -29,23 +33,29 @@ DICE_ROW, COIN_ROW = -120.0, -180.0
 def frame(camera: Camera, layouts: Sequence[Layout], seconds: float, close_up: int | None = None) -> None:
     """Both sides, or the one that is being inspected."""
     if close_up is None:
-        camera.show(-HALF - 8, HALF + 8, max(200, *map(height, layouts)), seconds)
+        high = (placed for layout in layouts for placed in layout if placed.pose.z + placed.piece.reach > LEAST_TOP)
+        camera.show(-HALF - 8, HALF + 8, max(LEAST_TOP, height(high)), seconds)
     else:
         camera.show_all(layouts[close_up], seconds, width=HALF + 60, top=205)
 
 
 def draw_dice(picture: Picture, roll: Roll, pieces: tuple[Piece, ...], seconds: float) -> None:
     """The throw is only a show: the roll is known before it begins, and ends up facing the players."""
-    left = max(0, 1 - seconds / TUMBLE)
+    picture.props += _dice(roll, pieces, max(0, 1 - seconds / TUMBLE))
+
+
+@lru_cache(maxsize=1)
+def _dice(roll: Roll, pieces: tuple[Piece, ...], left: float) -> list[Prop]:
+    """With this share of their tumble left."""
+    dice = []
     for face, (x, size), way in zip((roll.bottom, roll.top), DICE, (-1, 1), strict=True):
-        spin = matrix(Pose(angle=way * 630 * left**2, lean=-540 * left**1.6, yaw=way * (8 + 120 * left)))
-        spin[:3, 3] = (
-            x + way * 120 * left**2,
-            DICE_ROW - 130 * left**2,
-            size / 2 * abs(spin[2, :3]).sum() + 70 * left**2 * abs(math.cos(3.5 * math.pi * (1 - left))),
-        )
-        shown = (*roll.animals, ANY).index(face)
-        picture.props.append(Prop(models.die(pieces), spin @ matrix(Pose(), size) @ matrix(models.DIE_FACES[shown]).T))
+        spin = Pose(angle=way * 630 * left**2, lean=-540 * left**1.6, yaw=way * (8 + 120 * left))
+        hop = 70 * left**2 * abs(math.cos(3.5 * math.pi * (1 - left)))
+        z = size / 2 * abs(spin.rotation[2]).sum() + hop
+        pose = spin._replace(x=x + way * 120 * left**2, y=DICE_ROW - 130 * left**2, z=z)
+        shown = models.DIE_FACES[(*roll.animals, ANY).index(face)]
+        dice.append(Prop(models.die(pieces), matrix(pose, size) @ matrix(shown).T))
+    return dice
 
 
 def draw_mats_and_coins(picture: Picture, outcome: Outcome, flown: float = 1) -> None:
@@ -61,7 +71,7 @@ def draw_mats_and_coins(picture: Picture, outcome: Outcome, flown: float = 1) ->
                 [(-1, 1)[owners[number]] * (HALF / 2 - 45 + 31 * owners[:number].count(owners[number])), DICE_ROW, 2]
             )
             position = middle + (home - middle) * share + (0, 0, 90 * math.sin(math.pi * share))
-        x, y, z = position
+        x, y, z = position.tolist()
         picture.props.append(Prop(models.coin(), matrix(Pose(x, y, z, lean=-90 + 720 * share))))
 
 

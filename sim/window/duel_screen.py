@@ -1,10 +1,12 @@
 """Playing a match or a tournament."""
 
 from collections.abc import Sequence
-from functools import partial
+from concurrent.futures import Executor
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
-from sim.duel.bot import warm_up
+from sim import workers
+from sim.duel.bot import LEVELS, Bot
 from sim.duel.contest import Contest, Entrant
 from sim.duel.duel import INSPECTION, Terms
 from sim.duel.record import save_record
@@ -35,6 +37,14 @@ class Entry(NamedTuple):
     """PERSON, or a bot's level."""
 
 
+@cache
+def _thinker() -> Executor:
+    """Where the bots plan, so that no thought holds up a frame. It gets ready while the dice tumble."""
+    thinker = workers.pool(1)
+    thinker.submit(Bot, LEVELS["easy"])
+    return thinker
+
+
 class DuelScreen(Screen):
     def __init__(
         self,
@@ -46,9 +56,9 @@ class DuelScreen(Screen):
     ) -> None:
         super().__init__(app)
         self._again = partial(DuelScreen, app, kind, entries, head_start, number + 1)
-        entrants: list[Entrant] = [self._join if entry.plays == PERSON else entry.plays for entry in entries]
-        if any(entry.plays != PERSON for entry in entries):
-            warm_up(app.options.pieces)
+        entrants: list[Entrant] = [
+            self._join if entry.plays == PERSON else partial(Bot, LEVELS[entry.plays], _thinker()) for entry in entries
+        ]
         terms = Terms(app.options.pieces, head_start, TIME_LIMIT, filmed=True)
         self.contest = Contest(kind, entrants, terms, (app.options.seed, number), [entry.name for entry in entries])
         self._duels = iter(self.contest)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,9 +56,11 @@ def scale_for(width: float, height: float) -> float:
     return min(width / LEAST_WIDTH, height / LEAST_HEIGHT)
 
 
+@lru_cache(maxsize=64)  # Most things lie still.
 def matrix(pose: Pose, size: float = 1) -> Floats:
     result = np.eye(4)
     result[:3, :3], result[:3, 3] = size * pose.rotation, pose.position
+    result.flags.writeable = False
     return result
 
 

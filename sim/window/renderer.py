@@ -52,15 +52,20 @@ class _Program:
         }
         if "shadows" in self._places:
             self._program["shadows"] = 1
+        self._values: dict[str, object] = {}
 
     def use(self, **uniforms: Any) -> None:
         gl.glUseProgram(self._program.id)
+        self.set(**uniforms)
+
+    def set(self, **uniforms: Any) -> None:
+        """Each is a matrix or four numbers. Only what has changed is sent."""
         for name, value in uniforms.items():
-            if len(value) == 4 and np.ndim(value) == 2:
-                gl.glUniformMatrix4fv(
-                    self._places[name], 1, True, (gl.GLfloat * 16).from_buffer_copy(value.astype(np.float32))
-                )
-            else:
+            if not isinstance(value, tuple):
+                numbers = (gl.GLfloat * 16).from_buffer(value.astype(np.float32, order="C"))
+                gl.glUniformMatrix4fv(self._places[name], 1, True, numbers)
+            elif value != self._values.get(name):
+                self._values[name] = value
                 gl.glUniform4f(self._places[name], *value)
 
 
@@ -153,10 +158,11 @@ class Renderer:
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_MAX)
         gl.glEnable(gl.GL_CULL_FACE)
+        self._cast.use(table=(TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0))
         for prop in picture.props:
             if prop.opacity == 1:
-                self._cast.use(model=prop.matrix, table=(TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0))
-                self._draw_model(prop.model.shade or prop.model)
+                self._cast.set(model=prop.matrix)
+                self._draw_model(prop.model.shade or prop.model, painted=False)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
         gl.glDisable(gl.GL_BLEND)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -174,7 +180,7 @@ class Renderer:
         camera, eye = picture.camera.matrix @ picture.table, (*picture.camera.eye, 1)
 
         def draw(prop: Prop) -> None:
-            self._wood.use(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
+            self._wood.set(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
             self._draw_model(prop.model)
 
         self._wood.use(camera=camera, eye=eye)
@@ -185,6 +191,7 @@ class Renderer:
         self._draw_model(models.table(picture.mats))
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        self._wood.use()
         for prop in picture.props:
             if prop.opacity < 1:
                 draw(prop)
@@ -192,15 +199,15 @@ class Renderer:
         gl.glDisable(gl.GL_DEPTH_TEST)
 
     def _draw_sprites(self, picture: Picture, size: tuple[int, int]) -> None:
+        self._flat.use()
         for paint, arguments, x, y in picture.sprites:
-            if (key := (paint, arguments)) not in self._sprites:
+            if not (sprite := self._sprites.pop(key := (paint, arguments), None)):
                 image = paint(*arguments)
-                self._sprites[key] = (_upload(image), *image.size)
-            self._sprites.move_to_end(key)
-            texture, width, height = self._sprites[key]
+                sprite = (_upload(image), *image.size)
+            texture, width, height = self._sprites[key] = sprite
             # On whole pixels, or text blurs.
             left, top = 2 * round(x - width / 2) / size[0] - 1, 1 - 2 * round(y - height / 2) / size[1]
-            self._flat.use(box=(left, top, left + 2 * width / size[0], top - 2 * height / size[1]))
+            self._flat.set(box=(left, top, left + 2 * width / size[0], top - 2 * height / size[1]))
             self._draw_quad(texture)
         while len(self._sprites) > MOST_SPRITES:
             gl.glDeleteTextures(1, gl.GLuint(self._sprites.popitem(last=False)[1][0]))
@@ -210,7 +217,7 @@ class Renderer:
         gl.glBindVertexArray(self._no_vertices)
         gl.glDrawArrays(gl.GL_TRIANGLE_STRIP, 0, 4)
 
-    def _draw_model(self, model: models.Model) -> None:
+    def _draw_model(self, model: models.Model, *, painted: bool = True) -> None:
         if model not in self._models:
             gl.glBindVertexArray(array := _new(gl.glGenVertexArrays))
             for kind, data in zip((gl.GL_ARRAY_BUFFER, gl.GL_ELEMENT_ARRAY_BUFFER), model.mesh, strict=True):
@@ -221,6 +228,7 @@ class Renderer:
                 gl.glVertexAttribPointer(index, count, gl.GL_FLOAT, False, 32, offset)
             self._models[model] = (array, _upload(model.skin, mipmaps=True))
         array, skin = self._models[model]
-        gl.glBindTexture(gl.GL_TEXTURE_2D, skin)
+        if painted:
+            gl.glBindTexture(gl.GL_TEXTURE_2D, skin)
         gl.glBindVertexArray(array)
         gl.glDrawElements(gl.GL_TRIANGLES, len(model.mesh.triangles), gl.GL_UNSIGNED_INT, 0)

@@ -1,7 +1,10 @@
+import os
+
 import numpy as np
 import pytest
 
 import sim
+from sim import workers
 from sim.duel.bot import LEVELS, Bot
 from sim.duel.duel import Duel, Terms
 from sim.duel.side import four_pieces
@@ -10,8 +13,8 @@ from tests.duel.scripted import scripted, waits
 from tests.shapes import LABELLED, block
 
 
-def alone(level, seed, pieces=None):
-    players = [Bot(LEVELS[level]), scripted(waits)()]
+def alone(level, seed, pieces=None, thinker=None):
+    players = [Bot(LEVELS[level], thinker), scripted(waits)()]
     return Duel(players, (0, 1), Terms(four_pieces(pieces), time_limit=90), np.random.default_rng(seed))
 
 
@@ -19,6 +22,13 @@ def test_each_level_finishes_and_the_better_is_quicker():
     easy, medium, hard = (alone(level, 1).finish() for level in ("easy", "medium", "hard"))
     assert (easy.caller, medium.legal, hard.legal) == (0, True, True)
     assert easy.seconds > medium.seconds > hard.seconds
+
+
+def test_a_bot_plays_the_same_wherever_it_thinks():
+    with workers.pool(1) as thinker:
+        elsewhere = alone("hard", 2, thinker=thinker).finish()
+        thinker.submit(os._exit, 1).exception()
+        assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, thinker=thinker).finish()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -187,3 +187,18 @@ def test_bad_commands_are_explained():
         duel_of(lambda view: iter([Command("zebra")])).finish()
     with pytest.raises(sim.TeeterError, match=r"Return a sim\.Command"):
         duel_of(lambda view: iter([None])).finish()
+
+
+def test_an_animal_that_has_long_waited_is_pushed_like_any_other():
+    def shoves(view):
+        yield from idle(3)
+        start = view.poses["b"]
+        for step in range(90):
+            yield Command("b", start._replace(x=start.x - min(step / 2, 12)))
+
+    duel = duel_of(shoves, time_limit=4.5)
+    before = duel.views[0].poses
+    duel.finish()
+    after = duel.views[0].poses
+    assert after["b"].x == pytest.approx(before["b"].x - 12, abs=1)
+    assert after["b"].x - after["a"].x == pytest.approx(30, abs=0.5)
