@@ -5,7 +5,7 @@ import json
 import os
 from importlib import import_module
 
-NAMES = ["realtime", "startup", "memory", "verdicts", "agreement", "planner", "duels", "window"]
+NAMES = ["realtime", "startup", "memory", "verdicts", "agreement", "planner", "duels", "study", "window"]
 
 
 def main():

@@ -21,11 +21,15 @@ if TYPE_CHECKING:
     from sim.scenario.solve import Plan as Plan
     from sim.scenario.solve import solve as solve
     from sim.stack.pose import Pose as Pose
+    from sim.study.conduct import run_study as run_study
+    from sim.study.findings import Findings as Findings
+    from sim.study.findings import read_findings as read_findings
 
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
     "Balance": "scenario.balance",
     "Command": "duel.player",
+    "Findings": "study.findings",
     "Outcome": "duel.report",
     "Plan": "scenario.solve",
     "Pose": "stack.pose",
@@ -36,7 +40,9 @@ _HOMES = {
     "balance": "scenario.balance",
     "play_match": "duel.contest",
     "play_tournament": "duel.contest",
+    "read_findings": "study.findings",
     "run": "scenario.runner",
+    "run_study": "study.conduct",
     "solve": "scenario.solve",
 }
 __all__ = list(_HOMES)

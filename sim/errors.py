@@ -18,6 +18,16 @@ def at(place: object) -> Iterator[None]:
         raise TeeterError(f"{place}: {error}") from None
 
 
+@contextmanager
+def needs(extra: str, what: str) -> Iterator[None]:
+    """Around imports that only an optional extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        mend = f'In Teeter\'s folder, run: pip install ".[{extra}]"'
+        raise TeeterError(f"{what} needs the extra '{extra}', which brings {error.name}. {mend}") from None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The mend for a word that is not among the known ones."""
     spellings = {name.casefold(): name for name in known}

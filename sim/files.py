@@ -1,11 +1,12 @@
 """Reading users' files with errors that they can act on, and writing files whole or not at all."""
 
 import codecs
+import errno
 import os
 import re
 import tomllib
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -18,6 +19,8 @@ LARGEST_FILE = 5_000_000
 """In bytes: a thousand times a usual scenario."""
 
 LONGEST_NAME = 200
+
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
@@ -141,23 +144,24 @@ def toml_files(folder: str | Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(".toml"))
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Leave either the old file or the whole new one, whatever happens."""
-    target = Path(os.path.realpath(path))
+    target, parts = Path(os.path.realpath(path)), [data] if isinstance(data, bytes) else data
     draft = target.parent / f".{uuid.uuid4().hex}.part"
     with at(path):
         try:
             if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-                path.write_bytes(data)
+                path.write_bytes(b"".join(parts))
                 return
             target.parent.mkdir(parents=True, exist_ok=True)
             try:
                 with draft.open("wb") as file:
-                    file.write(data)
+                    file.writelines(parts)
                     file.flush()
                     os.fsync(file.fileno())
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)
         except OSError as error:
-            raise TeeterError(f"cannot write it ({error.strerror}). Choose another place.") from None
+            mend = "Make room, and try again." if error.errno in FULL else "Choose another place."
+            raise TeeterError(f"cannot write it ({error.strerror}). {mend}") from None

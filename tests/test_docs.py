@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.catalogue import kind_of
+from sim.study.design import conditions, design
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,7 +31,10 @@ def test_python(code, tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("text", examples("toml"))
 def test_scenarios(text, tmp_path):
     (tmp_path / "example.toml").write_text(text, "utf-8")
-    assert sim.run(tmp_path / "example.toml").misses == ()
+    if kind_of(path := tmp_path / "example.toml") == "study":
+        assert len(conditions(design(path, {}, None, None))) > 1
+    else:
+        assert sim.run(path).misses == ()
 
 
 def test_every_public_name_is_in_the_manual():

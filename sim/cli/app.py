@@ -12,6 +12,7 @@ from sim.cli.play import play, view
 from sim.cli.replay import replay
 from sim.cli.run import run
 from sim.cli.solve import solve
+from sim.cli.study import study, trial
 from sim.errors import TeeterError
 
 app = typer.Typer(
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, run, balance, solve, view, duel, tournament, replay):
+for command in (play, run, balance, solve, view, duel, tournament, replay, study, trial):
     app.command()(command)
 
 

@@ -3,6 +3,8 @@
 import json
 import os
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,9 +35,41 @@ def say_json(line: dict[str, Any]) -> None:
     say(json.dumps(line, allow_nan=False))
 
 
+def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Plain columns, so that it can be piped. Whole numbers are set right."""
+    widths = [max(len(str(value)) for value in column) for column in zip(heads, *rows, strict=True)]
+    aligns = [">" if isinstance(value, int) else "<" for value in rows[0]]
+    for row in (heads, *rows):
+        say("  ".join(f"{x!s:{align}{width}}" for x, align, width in zip(row, aligns, widths, strict=True)).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Tell it what is going on, how much is done, and of how much. A log gets a line for each tenth instead."""
+    from rich import console, progress
+
+    screen, stages, tenths = console.Console(stderr=True), {}, set()
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
+    with progress.Progress("{task.description}", *columns, console=screen, disable=not screen.is_terminal) as bars:
+
+        def show(stage: str, done: int, total: int) -> None:
+            if not total:
+                note(stage)
+                return
+            if stage not in stages:
+                stages[stage] = bars.add_task(stage, total=total, completed=done)
+            bars.update(stages[stage], completed=done)
+            if not screen.is_terminal and (tenth := (stage, 10 * done // total)) not in tenths:
+                tenths.add(tenth)
+                left = bars.tasks[stages[stage]].time_remaining
+                note(f"{stage}: {done:,} of {total:,}" + (f", about {left:,.0f} s left" if left else ""))
+
+        yield show
+
+
 def note(text: str) -> None:
     """Beside the answer, so that --json stays clean."""
-    typer.echo(text, err=True)
+    typer.echo(text, sys.stderr)
 
 
 def complain(error: Exception) -> None:

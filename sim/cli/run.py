@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 
 def _list_bundled(wanted: bool) -> None:
     if wanted:
-        from sim.scenario.scenario import bundled, load
+        from sim.catalogue import bundled
+        from sim.scenario.scenario import load
 
         for name, path in bundled().items():
             say(f"{name:28}{load(path).name}")

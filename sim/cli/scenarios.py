@@ -20,7 +20,7 @@ Picture = Annotated[
 
 def for_each(names: list[str], picture: Path | None, as_json: bool, do: Callable[[str, Path | None], int]) -> list[int]:
     """Call `do` with each scenario and the path of its picture, and gather the exit statuses."""
-    from sim.scenario.scenario import scenarios_in
+    from sim.catalogue import scenarios_in
 
     if picture:
         from sim.diagram.sheet import picture_format

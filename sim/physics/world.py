@@ -34,6 +34,10 @@ class Body:
     def pose(self) -> Pose:
         return _pose(self.position, self.quaternion, self.piece.gyration[0])
 
+    @property
+    def z(self) -> float:
+        return UNIT * self.position[2]
+
     def travel(self, position: Vector, quaternion: Quaternion) -> float:
         """How far any point of it can be (mm) from where it was in that frame."""
         cosine = sum(map(mul, quaternion, self.quaternion))
@@ -132,6 +136,7 @@ class World:
         gravity = self.gravity()
         self.engine.setGravity(*gravity)
         easing = [body for body in self.bodies.values() if self.time < body.released + settings.RELEASE]
+        length = round(seconds / steps, 12)
         for _ in range(steps):
             self.time += seconds / steps
             for body in easing:
@@ -142,11 +147,11 @@ class World:
                 )
             if each_step:
                 each_step(seconds / steps)
-            self._step(round(seconds / steps, 12))
+            self._step(length)
         for id, body in list(self.bodies.items()):
             body.position, body.quaternion = self.engine.getBasePositionAndOrientation(body.handle)
-            x, y, z = (UNIT * length for length in body.position)
-            if z + body.piece.reach < -settings.ABYSS or math.hypot(x, y) - body.piece.reach > 2 * TABLE_WIDTH:
+            (x, y, z), reach = body.position, body.piece.reach
+            if UNIT * z + reach < -settings.ABYSS or UNIT * math.hypot(x, y) - reach > 2 * TABLE_WIDTH:
                 self.lost[id] = self.placed(id)
                 self.engine.removeBody(self.bodies.pop(id).handle)
 
@@ -172,7 +177,7 @@ class World:
 
     def from_above(self, piece: Piece, pose: Pose) -> Pose:
         """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""
-        ceiling = max([0.0, *(UNIT * body.position[2] + body.piece.reach for body in self.bodies.values())])
+        ceiling = max([0.0, *(body.z + body.piece.reach for body in self.bodies.values())])
         others = [self.engine.table, *(body.handle for body in self.bodies.values())]
         on_table = -Placed("", piece, pose._replace(z=0)).bottom
         fall, _ = self._fall(piece, *frame(piece, pose._replace(z=ceiling + on_table)), others, ceiling)

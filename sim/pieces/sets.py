@@ -16,6 +16,9 @@ from sim.pieces.piece import BEECH, MOST_POINTS, THICKNESS, Paint, Piece, polygo
 
 FORMAT = 1
 
+ROUNDING = 1e-9
+"""Centring an outline again moves it by less (mm)."""
+
 
 def _colour(text: str) -> str:
     if not (len(text) == 7 and text[0] == "#" and set(text[1:].lower()) <= set("0123456789abcdef")):
@@ -66,9 +69,24 @@ def read_set(path: Path) -> list[Piece]:
         return list(by_name(pieces).values())
 
 
+def used(names: Iterable[str], file: Path) -> list[list[Piece]]:
+    """The sets that a file names in `use`."""
+    with at("use"):
+        return [read_set(file.parent / name.replace("\\", "/")) for name in names]
+
+
 def tables(pieces: Iterable[Piece]) -> dict[str, Any]:
     """The `pieces` table of a file that holds these. The four animals need no entry."""
-    return {piece.name: table(piece) for piece in pieces if piece.name not in ANIMALS or piece != animal(piece.name)}
+    return {piece.name: table(piece) for piece in pieces if not is_ours(piece)}
+
+
+def is_ours(piece: Piece) -> bool:
+    """Whether it is one of the four animals, even after a file has kept it."""
+    return (
+        piece.name in ANIMALS
+        and piece.thickness == animal(piece.name).thickness
+        and piece.outline.equals_exact(animal(piece.name).outline, ROUNDING)
+    )
 
 
 def table(piece: Piece) -> dict[str, Any]:

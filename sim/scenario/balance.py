@@ -5,11 +5,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sim.catalogue import Source
 from sim.errors import TeeterError, at
 from sim.scenario.format import Tilt
 from sim.scenario.result import tidy
 from sim.scenario.runner import simulate
-from sim.scenario.scenario import Source, load
+from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Scene
 from sim.statics.balance import Joint, Statics, weigh
 

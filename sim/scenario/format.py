@@ -23,6 +23,7 @@ LONGEST = 600.0
 Length = Annotated[Number, Field(ge=-2000, le=2000)]
 Turn = Annotated[Number, Field(ge=-3600, le=3600)]
 Seconds = Annotated[Number, Field(ge=0, le=LONGEST)]
+Use = Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)]
 Side = Annotated[str, one_of(SIDES, "side")]
 
 
@@ -141,7 +142,7 @@ class Expect(Table):
 class ScenarioFile(PieceSet):
     format: Annotated[int, version(FORMAT)] = FORMAT
     name: Name | None = None
-    use: Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)] = ()
+    use: Use = ()
     gentle: StrictBool = True
     patience: Seconds = PATIENCE
     material: Material = Field(default_factory=Material)

@@ -1,15 +1,16 @@
 """Playing a scenario out in the world."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 
+from sim.catalogue import Source
 from sim.errors import TeeterError, at
 from sim.physics import moves
 from sim.physics.world import World
 from sim.referee.rules import judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.result import Result
-from sim.scenario.scenario import Scenario, Source, load
+from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import SIDES, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed
 from sim.stack.pose import Vector
 
@@ -27,16 +28,18 @@ def simulate(scenario: Scenario) -> Result:
         return moves.finish(play(scenario, world))
 
 
-def play(scenario: Scenario, world: World) -> Generator[None, None, Result]:
-    """Yield after every tick of the world."""
+def play(
+    scenario: Scenario, world: World, settled: Callable[[bool], None] = lambda _: None
+) -> Generator[None, None, Result]:
+    """Yield after every tick of the world. After the start and each step, `settled` is told whether all is at rest."""
     with at(scenario.origin):
         set_out(scenario, world)
     let_go = {placed.id: placed.pose.position for placed in scenario.start}
     world.let_go(list(let_go), gently=scenario.gentle)
-    at_rest = yield from moves.settle(world, scenario.patience)
+    settled(at_rest := (yield from moves.settle(world, scenario.patience)))
     for step in scenario.steps:
         yield from _take(step, scenario, world, let_go)
-        at_rest = yield from moves.settle(world, scenario.patience)
+        settled(at_rest := (yield from moves.settle(world, scenario.patience)))
     scene = world.scene(at_rest=at_rest)
     moved = {placed.id: math.dist(let_go[placed.id], placed.pose.position) for placed in scene.layout}
     return Result(

@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from sim.assets import SCENARIOS
-from sim.errors import TeeterError, at, spelling, suggest
-from sim.files import read_toml, toml_files
+from sim.catalogue import Source, locate
+from sim.errors import TeeterError, at, spelling
+from sim.files import read_toml
 from sim.physics.moves import PATIENCE
 from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
-from sim.pieces.sets import by_name, find, read_set
+from sim.pieces.sets import by_name, find, used
 from sim.referee.roll import ANY, Roll
 from sim.scenario.format import (
     LONGEST,
@@ -30,15 +28,12 @@ from sim.scenario.format import (
 from sim.stack.layout import TABLE, Layout, Placed
 from sim.stack.material import Material
 
-Source = str | PathLike[str] | Mapping[str, Any]
-"""A file's path, a bundled scenario's name, or a dictionary with a file's keys."""
-
 
 @dataclass(frozen=True)
 class Scenario:
     name: str
     pieces: Mapping[str, Piece] = field(default_factory=dict)
-    """Those that the steps place."""
+    """Those that the steps place, or the dice show."""
     start: Layout = ()
     steps: tuple[Step, ...] = ()
     material: Material = field(default_factory=Material)
@@ -50,53 +45,17 @@ class Scenario:
     """Where it came from, for errors."""
 
 
-def scenarios_in(folder: str) -> list[str]:
-    """The TOML files in and below a folder, but for the piece sets that lie among them."""
-
-    def is_set(path: Path) -> bool:
-        try:
-            return read_toml(path).keys() - {"format"} == {"pieces"}
-        except TeeterError:
-            return False  # Running it will say what is wrong.
-
-    return [str(path) for path in toml_files(folder) if not is_set(path)]
-
-
-def bundled() -> dict[str, Path]:
-    return {path.stem: path for path in toml_files(SCENARIOS)}
-
-
-def locate(name: str | PathLike[str]) -> Path:
-    """The file at this path, or else the bundled scenario of this name."""
-    path = Path(name)
-    try:
-        if path.exists() and not path.is_dir():
-            return path
-        if path.is_dir() and str(name) not in bundled():
-            raise TeeterError(f"{name}: there is no single scenario here, only a folder. Give a .toml file.")
-    except OSError as error:
-        raise TeeterError(f"{name}: cannot look there ({error.strerror}). Check the name and folder.") from None
-    if found := bundled().get(str(name).casefold().removesuffix(".toml")):
-        return found
-    mend = suggest(str(name), bundled())
-    mend = mend if mend.endswith("?") else "Check the path, or see `teeter run --list`."
-    raise TeeterError(f"{name}: there is no such file or bundled scenario. {mend}")
-
-
-def load(source: Source) -> Scenario:
-    if isinstance(source, Mapping):
-        with at("scenario"):
-            return _resolve(ScenarioFile.read(source), Path("scenario"))
-    path = locate(source)
+def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
+    """Pieces given `instead` take the place of those of the same names."""
+    path = Path("scenario") if isinstance(source, Mapping) else locate(source)
     with at(path):
-        return _resolve(ScenarioFile.read(read_toml(path)), path)
+        return _resolve(ScenarioFile.read(source if isinstance(source, Mapping) else read_toml(path)), path, instead)
 
 
-def _resolve(file: ScenarioFile, path: Path) -> Scenario:
-    with at("use"):
-        sets = [read_set(path.parent / name.replace("\\", "/")) for name in file.use]
-    sets.append(file.cut())
-    own = by_name(piece for pieces in sets for piece in pieces)
+def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:
+    sets = [*used(file.use, path), file.cut()]
+    replaced = {piece.name.casefold() for piece in instead}
+    own = by_name([*instead, *(piece for pieces in sets for piece in pieces if piece.name.casefold() not in replaced)])
     ids: list[str] = []
     start, steps, pieces = [], [], {}
     for number, entry in enumerate(file.start, 1):
@@ -123,7 +82,8 @@ def _resolve(file: ScenarioFile, path: Path) -> Scenario:
     if seconds > LONGEST:
         raise TeeterError(f"the steps wait and shake for {seconds:g} s in all. Shorten them to {LONGEST:g} s.")
     with at("roll"):
-        roll = _roll(file.roll, sets, own) if file.roll else None
+        roll = _roll(file.roll, [instead, *sets], own) if file.roll else None
+        pieces |= {name: own[name] for name in (roll.animals if roll else ()) if name in own}
     with at("expect"):
         expect = _expect(file.expect, ids)
     return Scenario(

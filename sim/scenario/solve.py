@@ -79,16 +79,32 @@ def solve(
     by_name = dict(zip(names, chosen, strict=True))
     begun = tuple(placed.piece.name for placed in standing)
     orders = [
-        _with_ids([by_name[name] for name in each], standing)
+        [by_name[name] for name in each]
         for each in ([names] if order else roll.orders())
         if each[: len(begun)] == begun
     ]
-    rng = np.random.default_rng(abs(seed))
-    if not (orders and (found := finish(plan(orders, material, rng, standing=standing, tallest=tallest)))):
+    rolled = len(set(names)) == len(names) == len(Roll().animals) and (not order or {bottom, top} != {ANY})
+    return find_plan(orders, material, seed, standing, roll if rolled else None, tallest=tallest)
+
+
+def find_plan(
+    orders: Sequence[Sequence[Piece]],
+    material: Material,
+    seed: int,
+    standing: Layout = (),
+    roll: Roll | None = None,
+    *,
+    tallest: bool = False,
+) -> Plan | None:
+    named, rng = [with_ids(order, standing) for order in orders], np.random.default_rng(abs(seed))
+    if not (named and (found := finish(plan(named, material, rng, standing=standing, tallest=tallest)))):
         return None
     layout, scene = found
-    rolled = len(set(names)) == len(names) == len(Roll().animals) and (not order or {bottom, top} != {ANY})
-    scenario = _scenario(layout, len(standing), material, roll if rolled else None)
+    scenario = write.scenario(", ".join(placed.id for placed in layout), layout, material, len(standing))
+    if roll:
+        animals = {"animals": list(roll.animals)} if "pieces" in scenario else {}
+        scenario["roll"] = {"bottom": roll.bottom, "top": roll.top, **animals}
+    scenario["step"] = [write.posed("place", aimed, on=on) for aimed, on in aims(layout, len(standing))]
     poses = {placed.id: placed.pose for placed in scene.layout}
     return Plan(tuple(poses), poses, height(scene.layout), weigh(layout, material).tilt_margin, scenario)
 
@@ -101,7 +117,7 @@ def _standing(tower: Result) -> Layout:
     return tuple(sorted(tower._scene.layout, key=lambda placed: (tower.order or ()).index(placed.id)))
 
 
-def _with_ids(pieces: Sequence[Piece], standing: Layout) -> Order:
+def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
     ids, uses = [placed.id for placed in standing], Counter[str]()
     for piece in pieces[len(standing) :]:
         id = piece.name
@@ -110,11 +126,3 @@ def _with_ids(pieces: Sequence[Piece], standing: Layout) -> Order:
             id = f"{piece.name} {uses[piece.name] + 1}"
         ids.append(id)
     return list(zip(ids, pieces, strict=True))
-
-
-def _scenario(layout: Layout, standing: int, material: Material, roll: Roll | None) -> dict[str, Any]:
-    scenario = write.scenario(", ".join(placed.id for placed in layout), layout, material, standing)
-    if roll:
-        animals = {"animals": list(roll.animals)} if "pieces" in scenario else {}
-        scenario["roll"] = {"bottom": roll.bottom, "top": roll.top, **animals}
-    return scenario | {"step": [write.posed("place", aimed, on=on) for aimed, on in aims(layout, standing)]}

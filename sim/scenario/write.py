@@ -9,19 +9,33 @@ from typing import Any
 from sim.files import LONGEST_NAME, write_atomically
 from sim.pieces.sets import tables
 from sim.scenario.format import FORMAT
+from sim.scenario.scenario import Scenario
 from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 
 
-def scenario(name: str, layout: Layout, material: Material, standing: int | None = None) -> dict[str, Any]:
+def scenario(
+    name: str, layout: Layout, material: Material | None = None, standing: int | None = None
+) -> dict[str, Any]:
     """One that knows all these pieces, and starts with the first so many of them in place; by default, all."""
     start = [posed("piece", placed) | {"z": placed.pose.z} for placed in layout[:standing]]
     parts = {
-        "material": material.model_dump(exclude_defaults=True),
+        "material": material and material.model_dump(exclude_defaults=True),
         "pieces": tables(p.piece for p in layout),
         "start": start,
     }
     return {"format": FORMAT, "name": name[:LONGEST_NAME]} | {key: part for key, part in parts.items() if part}
+
+
+def whole(loaded: Scenario) -> dict[str, Any]:
+    """The same scenario, but with no file to refer to and no expectation."""
+    file = scenario(loaded.name, loaded.start, loaded.material)
+    file |= {"gentle": loaded.gentle, "patience": loaded.patience}
+    if pieces := file.get("pieces", {}) | tables(loaded.pieces.values()):
+        file["pieces"] = pieces
+    if loaded.roll:
+        file["roll"] = {"bottom": loaded.roll.bottom, "top": loaded.roll.top, "animals": list(loaded.roll.animals)}
+    return file | {"step": [step.model_dump(exclude_defaults=True) for step in loaded.steps]}
 
 
 def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
@@ -36,7 +50,11 @@ def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
 
 
 def save(scenario: Mapping[str, Any], path: Path) -> None:
-    write_atomically(path, "\n".join([*_lines(scenario), ""]).encode())
+    write_atomically(path, toml(scenario).encode())
+
+
+def toml(table: Mapping[str, Any]) -> str:
+    return "\n".join([*_lines(table), ""])
 
 
 def _lines(table: Mapping[str, Any], heading: str = "") -> Iterator[str]:

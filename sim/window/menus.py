@@ -5,10 +5,10 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
+from sim.catalogue import bundled
 from sim.duel.bot import LEVELS
 from sim.pieces.piece import Piece
 from sim.scenario.runner import run
-from sim.scenario.scenario import bundled
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window.app import App, Screen

@@ -3,9 +3,10 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.catalogue import bundled
 from sim.pieces.animals import ANIMALS
 from sim.scenario.format import Expect
-from sim.scenario.scenario import bundled, load
+from sim.scenario.scenario import load
 from tests.shapes import block
 
 FORMATS = Path(__file__).parents[1] / "data/formats"

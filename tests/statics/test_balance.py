@@ -5,7 +5,8 @@ from itertools import islice
 import pytest
 
 import sim
-from sim.scenario.scenario import bundled, load
+from sim.catalogue import bundled
+from sim.scenario.scenario import load
 from sim.stack.material import Material
 from sim.statics.balance import balanced, weigh
 from sim.statics.chain import stand

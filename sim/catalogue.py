@@ -1,0 +1,51 @@
+"""Finding TOML files: the bundled ones by name, and those in a user's folder by what they hold."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from sim.assets import SCENARIOS
+from sim.errors import TeeterError, suggest
+from sim.files import read_toml, toml_files
+
+Kind = Literal["scenario", "study", "piece set"]
+
+Source = str | PathLike[str] | Mapping[str, Any]
+"""A file's path, a bundled name, or a dictionary with a file's keys."""
+
+
+def kind_of(path: Path) -> Kind:
+    try:
+        keys = read_toml(path).keys()
+    except TeeterError:
+        return "scenario"  # Running it will say what is wrong.
+    if keys & {"scenario", "orders", "landing"}:
+        return "study"
+    return "piece set" if keys - {"format"} == {"pieces"} else "scenario"
+
+
+def scenarios_in(folder: str) -> list[str]:
+    """The TOML files in and below a folder, but for the piece sets and studies that lie among them."""
+    return [str(path) for path in toml_files(folder) if kind_of(path) == "scenario"]
+
+
+def bundled(kind: Kind = "scenario") -> dict[str, Path]:
+    return {path.stem: path for path in toml_files(SCENARIOS) if (path.parent.name == "studies") == (kind == "study")}
+
+
+def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
+    """The file at this path, or else the bundled one of this name."""
+    path, ours = Path(name), bundled(kind)
+    try:
+        if path.exists() and not path.is_dir():
+            return path
+        if path.is_dir() and str(name) not in ours:
+            raise TeeterError(f"{name}: there is no single {kind} here, only a folder. Give a .toml file.")
+    except OSError as error:
+        raise TeeterError(f"{name}: cannot look there ({error.strerror}). Check the name and folder.") from None
+    if found := ours.get(str(name).casefold().removesuffix(".toml")):
+        return found
+    mend = suggest(str(name), ours)
+    mend = mend if mend.endswith("?") or kind == "study" else "Check the path, or see `teeter run --list`."
+    raise TeeterError(f"{name}: there is no such file or bundled {kind}. {mend}")

@@ -1,0 +1,284 @@
+"""What a study's numbers say, in a designer's words."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise, product
+from typing import NamedTuple, TypeVar
+
+from matplotlib.figure import Figure
+
+from sim.pieces.animals import ANIMALS
+from sim.rates import Rate
+from sim.referee.roll import ANY, Roll
+from sim.scenario.format import Shake
+from sim.stack.material import GRAVITY
+from sim.study import plots
+from sim.study.findings import Cell, Findings
+from sim.study.settings import label
+
+MOST_CURVES, MOST_DOTS, MOST_ROWS = 6, 60, 12
+"""Beyond these, plots and tables show the mean, the extremes, or the commonest."""
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Answer(NamedTuple):
+    question: str
+    sentences: Sequence[str]
+    plot: Callable[[], Figure] | None = None
+    table: Sequence[Sequence[object]] = ()
+    """The heads, then the rows."""
+    note: str = ""
+
+
+def describe(cell: Cell) -> str:
+    settings = (f"{key} = {value:g}" for key, value in cell.settings.items())
+    return "; ".join(filter(None, (", ".join(cell.order), *settings))) or "as written"
+
+
+def by(cells: Iterable[Cell], key: Callable[[Cell], Key]) -> dict[Key, Rate]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[key(cell)].append(cell._rate)
+    return {name: Rate.mean(rates) for name, rates in groups.items()}
+
+
+def answers(findings: Findings) -> Iterator[Answer]:
+    if not (cells := [cell for cell in findings.cells if cell.trials]):
+        return
+    sweeps: dict[tuple[str, ...], list[Cell]] = defaultdict(list)
+    for cell in cells:
+        sweeps[tuple(cell.settings)].append(cell)
+    varied = {
+        keys: [key for key in keys if len({c.settings[key] for c in group}) > 1] for keys, group in sweeps.items()
+    }
+    if len(sweeps) == 1 and not any(varied.values()):
+        yield from _orders(findings, cells) if len(cells) > 1 else [_single(cells[0])]
+    for keys, group in sweeps.items():
+        if len(varied[keys]) > 1:
+            yield _map(group, *sorted(varied[keys], key=lambda key: -len({c.settings[key] for c in group}))[:2])
+        for key in varied[keys]:
+            if key in ("tilt", "shake") and len(varied[keys]) == 1:
+                yield _survival(findings, group, key)
+            else:
+                yield _dependence(group, key)
+    if findings._failures:
+        yield _failures(findings)
+
+
+def _single(cell: Cell) -> Answer:
+    return Answer("How often does it stand?", [f"It stands in {cell._rate} of {cell.trials:,} builds."])
+
+
+def _extremes(rates: dict[Key, Rate]) -> tuple[Key, Key]:
+    return max(rates, key=lambda key: rates[key].share), min(rates, key=lambda key: rates[key].share)
+
+
+def _lead(rates: dict[str, Rate]) -> str:
+    """Whether the highest is surely the highest."""
+    first, *others = sorted(rates, key=lambda name: -rates[name].share)
+    close = [name for name in others if rates[name].interval[1] >= rates[first].interval[0]]
+    return (
+        f"Its interval overlaps that of the {' and the '.join(close)}."
+        if close
+        else "With these plans, that is a clear lead."
+    )
+
+
+def _orders(findings: Findings, cells: list[Cell]) -> Iterator[Answer]:
+    rates = by(cells, lambda cell: ", ".join(cell.order))
+    best, worst = _extremes(rates)
+    ranked = sorted(rates.items(), key=lambda entry: -entry[1].share)
+    shown = ranked if len(ranked) <= MOST_DOTS else ranked[: MOST_DOTS // 2] + ranked[-MOST_DOTS // 2 :]
+    yield Answer(
+        "How often does each order stand?",
+        [
+            f"On average, an order stands in {Rate.mean(rates.values())} of builds.",
+            f"The steadiest is {best}, at {rates[best]}. The shakiest is {worst}, at {rates[worst]}.",
+        ],
+        partial(plots.dots, dict(shown)),
+        note="Orders read from the table up. Each is planned once, so the intervals are for these plans, and another"
+        " seed finds others. The best and the worst of many owe a little to luck.",
+    )
+    names = list(findings._study.pieces)
+    if len(names) == len(ANIMALS) and {cell.order for cell in cells} >= set(Roll(animals=tuple(names)).orders()):
+        yield _rolls({cell.order: cell._rate for cell in cells}, tuple(names))
+    if len(bases := by(cells, lambda cell: cell.order[0])) > 1:
+        best, worst = _extremes(bases)
+        yield Answer(
+            "Which animal is the best base?",
+            [f"The {best} is the best base: its towers stand in {bases[best]}. {_lead(bases)}"],
+            partial(plots.dots, dict(sorted(bases.items(), key=lambda entry: -entry[1].share))),
+        )
+    if any(failures.step > 1 for failures in findings._failures):
+        yield _trouble(findings, cells)
+
+
+def _rolls(rates: dict[tuple[str, ...], Rate], names: tuple[str, ...]) -> Answer:
+    faces = (*names, ANY)
+    rolls = {Roll(bottom, top, names): 0 for bottom, top in product(faces, faces)}
+    mean = {roll: Rate.mean(rates[order] for order in roll.orders()) for roll in rolls}
+    easiest, hardest = _extremes(mean)
+    rows = [
+        (r.bottom, r.top, 2 ** (r.bottom, r.top).count(ANY), len(r.orders()), mean[r], ", ".join(best), rates[best])
+        for r in sorted(rolls, key=lambda roll: mean[roll].share)
+        for best in [max(r.orders(), key=lambda order: rates[order].share)]
+    ]
+    return Answer(
+        "How hard is each roll?",
+        [f"The hardest roll asks for {hardest}: {mean[hardest]}. The easiest asks for {easiest}: {mean[easiest]}."],
+        partial(plots.grid, {(r.top, r.bottom): mean[r] for r in rolls}, "small die: on top", "big die: at the bottom"),
+        [("Bottom", "Top", "Of 36 rolls", "Orders", "Any of them stands", "Its best order", "That stands"), *rows],
+        "For a builder who picks any order that the roll allows. Two faces of each die show a question mark.",
+    )
+
+
+def _trouble(findings: Findings, cells: list[Cell]) -> Answer:
+    fell = Counter[tuple[int, int]]()
+    for failures in findings._failures:
+        fell[failures.cell.number, failures.step] += failures.trials
+    falls, tries = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for cell in cells:
+        standing = cell.trials - fell[cell.number, 1]
+        for step, (below, above) in enumerate(pairwise(cell.order), 2):
+            tries[above, below] += standing
+            falls[above, below] += fell[cell.number, step]
+            standing -= fell[cell.number, step]
+
+    def rate(pairs: Iterable[tuple[str, str]]) -> Rate:
+        pairs = list(pairs)
+        return Rate(sum(falls[pair] for pair in pairs), sum(tries[pair] for pair in pairs))
+
+    either = {name: rate(pair for pair in tries if name in pair) for name in findings._study.pieces}
+    either = dict(sorted(((n, r) for n, r in either.items() if r.trials), key=lambda entry: -entry[1].share))
+    worst = next(iter(either))
+    pairs = {pair: rate([pair]) for pair in tries if tries[pair]}
+    (above, below), _ = _extremes(pairs)
+    return Answer(
+        "Which animal is the troublemaker?",
+        [
+            f"The {worst} makes most trouble: placing it, or another on it, fails in {either[worst]}. {_lead(either)}",
+            f"The worst pair is the {above} on the {below}, which fails in {pairs[above, below]}.",
+        ],
+        partial(plots.grid, pairs, "this animal is placed", "on this one", failing=True),
+        [
+            ("Animal", "Placing it fails", "Placing another on it fails", "Either"),
+            *((name, *(rate(p for p in tries if p[side] == name) for side in (0, 1)), either[name]) for name in either),
+        ],
+        "As shares of the times that this was tried, on a tower that still stood.",
+    )
+
+
+def _curves(cells: list[Cell], key: str) -> dict[str, dict[float, Rate]]:
+    orders = dict.fromkeys(cell.order for cell in cells)
+    return {", ".join(o): by((c for c in cells if c.order == o), lambda cell: cell.settings[key]) for o in orders}
+
+
+def _dependence(cells: list[Cell], key: str) -> Answer:
+    rates, curves = by(cells, lambda cell: cell.settings[key]), _curves(cells, key)
+    best, worst = _extremes(rates)
+    clear = rates[best].interval[0] > rates[worst].interval[1]
+    return Answer(
+        f"What does the {label(key)} change?",
+        [
+            f"By {label(key)}, most stands at {best:g}: {rates[best]}, and least at {worst:g}: {rates[worst]}."
+            + " These trials show no clear difference." * (not clear)
+        ],
+        partial(plots.curve, rates, curves if 1 < len(curves) <= MOST_CURVES else {}, label(key)),
+        note="Averaged over the other settings of its sweep." * (len(cells) > len(rates) * len(curves)),
+    )
+
+
+def _map(cells: list[Cell], across: str, up: str) -> Answer:
+    rates = dict(sorted(by(cells, lambda cell: (cell.settings[across], cell.settings[up])).items()))
+    xs, ys = (sorted({spot[axis] for spot in rates}) for axis in (0, 1))
+
+    def around(spot: tuple[float, float]) -> float:
+        x, y = xs.index(spot[0]), ys.index(spot[1])
+        near = product(xs[max(0, x - 1) : x + 2], ys[max(0, y - 1) : y + 2])
+        return Rate.mean(rates[each] for each in near if each in rates).share
+
+    best = sorted(rates, key=lambda spot: -rates[spot].share - around(spot))[:5]
+    good = sum(rate.share >= 0.5 for rate in rates.values())
+    return Answer(
+        "Where does it stand?",
+        [
+            f"At {good} of {len(rates)} points of the map, half of the builds or more stand.",
+            f"The most forgiving is {across} = {best[0][0]:g} with {up} = {best[0][1]:g}: {rates[best[0]]}.",
+        ],
+        partial(plots.grid, rates, label(across), label(up)),
+        [
+            (label(across), label(up), "Stands", "With its neighbours on the map"),
+            *((f"{spot[0]:g}", f"{spot[1]:g}", rates[spot], f"{around(spot):.0%}") for spot in best),
+        ],
+    )
+
+
+def _survival(findings: Findings, cells: list[Cell], key: str) -> Answer:
+    """Among the towers that were built, for a fall while building says nothing of the table."""
+    unbuilt = Counter[int]()
+    for failures in findings._failures:
+        if failures.step <= len((findings._tower(failures.cell).scenario or {}).get("step", ())):
+            unbuilt[failures.cell.number] += failures.trials
+    frequency = cells[0].settings.get("frequency", Shake(shake=0).frequency)
+    unit, words = ("°", "a tilt") if key == "tilt" else (" mm", f"shaking at {frequency:g} Hz")
+    panels, rows, ratios = {}, [], []
+    for order, first in {cell.order: cell for cell in cells}.items():
+        curve = {c.settings[key]: Rate(c.successes, c.trials - unbuilt[c.number]) for c in cells if c.order == order}
+        curve = {value: rate for value, rate in sorted(curve.items()) if rate.trials}
+        limit = first.tilt_margin
+        if limit and key == "shake":  # Its peak acceleration pulls sideways as hard as that tilt.
+            limit = GRAVITY * math.tan(math.radians(limit)) / (2 * math.pi * frequency) ** 2
+        half = _half(curve)
+        ratios += [half / limit] if half and limit else []
+        name = ", ".join(order) or findings.name
+        panels[name] = (curve, limit)
+        said = (
+            "unknown" if limit is None else f"{limit:.1f}{unit}",
+            f"{half:.1f}{unit}" if half else "outside the sweep",
+        )
+        rows.append((name, findings._tower(first).towards, *said))
+    spread = " to ".join(dict.fromkeys(f"{extreme(ratios):.2f}" for extreme in (min, max))) if ratios else ""
+    return Answer(
+        f"How much {'tilt' if key == 'tilt' else 'shaking'} does a tower survive?",
+        [
+            f"Half of the towers fall under {words} of {spread} times what statics allows."
+            if ratios
+            else f"For {words}, the sweep and statics give nothing to compare: see the table."
+        ],
+        partial(plots.survival, dict(list(panels.items())[:MOST_ROWS]), label(key)),
+        [("Tower", "Weakest side", "Statics allows", "Half fall at"), *rows],
+        "Of the towers that were built. Statics is for the tower that a steady hand builds."
+        + " It tells when a shaken tower begins to rock, which is not yet a fall." * (key == "shake"),
+    )
+
+
+def _half(curve: dict[float, Rate]) -> float | None:
+    for (x0, before), (x1, after) in pairwise(curve.items()):
+        if before.share >= 0.5 > after.share:
+            return x0 + (x1 - x0) * (before.share - 0.5) / (before.share - after.share)
+    return None
+
+
+def _failures(findings: Findings) -> Answer:
+    counts = Counter[tuple[str, str]]()
+    examples: dict[tuple[str, str], int] = {}
+    for failures in findings._failures:
+        what = f"step {failures.step}, for the {failures.animal}" if failures.step else "the start"
+        if failures.step:
+            step = findings._scenario(failures.cell)[0]["step"][failures.step - 1]
+            if "place" in step:
+                what = f"placing the {failures.animal}" + f" on the {failures.under}" * bool(failures.under)
+            elif "tilt" in step or "shake" in step:
+                what = f"{'tilting' if 'tilt' in step else 'shaking'} the table"
+        counts[what, failures.rule] += failures.trials
+        examples.setdefault((what, failures.rule), failures.example)
+    common = counts.most_common(MOST_ROWS)
+    return Answer(
+        "How do builds fail?",
+        [f"Of {counts.total():,} failed builds, the most ({common[0][1]:,}) fail at {common[0][0][0]}."],
+        table=[("At", "Rule", "Builds", "Such as trial"), *((*how, count, examples[how]) for how, count in common)],
+        note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
+    )

@@ -1,0 +1,110 @@
+"""One HTML page that holds its own pictures, and needs no script or network."""
+
+import base64
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import jinja2
+import matplotlib
+from matplotlib.figure import Figure
+
+from sim.physics.world import World
+from sim.scenario import write
+from sim.scenario.runner import play
+from sim.scenario.scenario import Scenario, load
+from sim.stack.layout import Layout
+from sim.stack.pose import Vector
+from sim.study import plots
+from sim.study.answers import Answer, answers, describe
+from sim.study.findings import Cell, Findings
+
+SHOWN = 4
+"""Towers in each row of pictures."""
+
+
+def report(findings: Findings) -> str:
+    study, found = findings._study, list(answers(findings))
+    settings = study.model_dump(
+        mode="json", exclude={"pieces", "scenario", "use", "landing", "orders"}, exclude_none=True
+    )
+    if isinstance(study.scenario, dict):
+        settings["scenario"] = {key: value for key, value in study.scenario.items() if key != "pieces"}
+    pages = jinja2.Environment(loader=jinja2.FileSystemLoader(Path(__file__).parent), autoescape=True)
+    return pages.get_template("report.html").render(
+        findings=findings,
+        warnings=list(warnings_of(findings)),
+        headlines=[sentence for answer in found for sentence in answer.sentences],
+        answers=[*found, *_pictures(findings)],
+        picture=_picture,
+        describe=describe,
+        builds=sum(cell.trials for cell in findings.cells),
+        study=study,
+        settings=write.toml(settings),
+        versions=findings._versions,
+    )
+
+
+def warnings_of(findings: Findings) -> Iterator[str]:
+    unplanned = dict.fromkeys(", ".join(cell.order) for cell in findings.cells if not findings._tower(cell).scenario)
+    if unplanned:
+        examples = "; ".join(list(unplanned)[:5]) + "; …" * (len(unplanned) > 5)
+        yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). No figure counts them."
+    if crashed := findings._first("outcome = 'error'"):
+        count = sum(cell.errors for cell in findings.cells)
+        yield f"{count:,} trials crashed, and count neither way. The first is trial {crashed.number}: {crashed.message}"
+    if len(findings._versions) > 1:
+        yield "The trials were run with different versions of the software. The report lists them."
+
+
+def _pictures(findings: Findings) -> Iterator[Answer]:
+    """Trials run again, just as they went."""
+    ranked = sorted((cell for cell in findings.cells if cell.successes), key=lambda cell: -cell._rate.share)
+    chosen: Sequence[Cell] = ranked if len(ranked) <= 2 * SHOWN else ranked[:SHOWN] + ranked[-SHOWN:]
+    stood = [
+        (cell, f"stands in {cell._rate.share:.0%}", trial.number, None)
+        for cell in chosen
+        if (trial := findings._first("outcome = 'stood' AND trial > ?", (cell.number - 1) * findings._study.trials))
+    ]
+    failed = [
+        (failures.cell, f"fails at the {failures.animal}", failures.example, failures.step)
+        for failures in sorted(findings._failures, key=lambda failures: -failures.trials)[:SHOWN]
+    ]
+    for question, trials, note in (
+        ("What do the towers look like?", stood, "From the cells that stand most often, and least often."),
+        ("What do failures look like?", failed, "The commonest ways to fail, caught as they happen."),
+    ):
+        towers = [
+            (f"{textwrap.fill(describe(cell), 28, max_lines=4)}\n{words[:28]}\ntrial {number}", layout)
+            for cell, words, number, step in trials
+            if (layout := _moment(load(findings.scenario(number)), step))
+        ]
+        if towers:
+            yield Answer(question, (), partial(plots.gallery, towers), note=note)
+
+
+def _moment(scenario: Scenario, step: int | None) -> Layout:
+    """The end, or else the moment in that step when a piece has plainly begun to fall."""
+    steps: list[bool] = []
+    before: dict[str, Vector] = {}
+    with World(scenario.material) as world:
+        for _ in play(replace(scenario, steps=scenario.steps[:step]), world, steps.append):
+            if len(steps) == step and any(
+                math.dist(before.setdefault(id, body.pose.position), body.pose.position) > body.piece.reach / 2
+                for id, body in world.bodies.items()
+            ):
+                break
+        return tuple(map(world.placed, world.bodies))
+
+
+def _picture(plot: Callable[[], Figure]) -> str:
+    data = io.BytesIO()
+    with matplotlib.rc_context(plots.STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A box stands in for it.
+        plot().savefig(data, format="png", metadata={"Software": None})
+    return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"

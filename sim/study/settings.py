@@ -1,0 +1,101 @@
+"""The numbers that a sweep can set, and what each does to a scenario."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+from sim.errors import TeeterError, at, spelling, suggest
+from sim.pieces.animals import animal
+from sim.pieces.sets import table
+from sim.scenario.format import STEPS, Start
+from sim.study.format import Noise
+
+GENERAL = {
+    "material.friction": "friction",
+    "material.density": "density (kg/m³)",
+    "material.restitution": "restitution",
+    "noise.x": "error in x (mm)",
+    "noise.y": "error in y (mm)",
+    "noise.angle": "error in angle (°)",
+    "noise.yaw": "error in yaw (°)",
+    "shakiness": "shakiness (× the noise)",
+    "thickness": "thickness (mm)",
+    "drop": "drop height (mm)",
+    "patience": "patience (s)",
+    "tilt": "tilt (°)",
+    "shake": "shake to either side (mm)",
+    "frequency": "frequency of shaking (Hz)",
+}
+"""Each with its name in a plot."""
+
+UNITS = {
+    "angle": "°",
+    "lean": "°",
+    "yaw": "°",
+    "tilt": "°",
+    "wait": "s",
+    "seconds": "s",
+    "frequency": "Hz",
+    "speed": "mm/s",
+}
+
+
+def label(key: str) -> str:
+    *owner, number = key.split(".")
+    return GENERAL.get(key) or f"{number} of {' '.join(owner).removeprefix('pieces ')} ({UNITS.get(number, 'mm')})"
+
+
+def names_in(scenario: Mapping[str, Any]) -> list[str]:
+    """Of the pieces that it puts down."""
+    entries = (*scenario.get("start", ()), *scenario.get("step", ()))
+    return list(dict.fromkeys(name for entry in entries if (name := entry.get("piece") or entry.get("place"))))
+
+
+def keys(scenario: Mapping[str, Any]) -> list[str]:
+    found = [*GENERAL, *(f"pieces.{name}.thickness" for name in names_in(scenario))]
+    for part in ("start", "step"):
+        for number, entry in enumerate(scenario.get(part, ()), 1):
+            kind = next((STEPS[key] for key in entry if key in STEPS), Start)
+            found += [f"{part}.{number}.{key}" for key, field in kind.model_fields.items() if field.annotation is float]
+    return found
+
+
+def known(key: str, choices: list[str]) -> str:
+    try:
+        return spelling(f"material.{key}" if f"material.{key}" in GENERAL else key, choices, "setting")
+    except TeeterError:
+        mend = suggest(key, choices)
+        mend = mend if mend.endswith("?") else f"Choose from: {', '.join(GENERAL)}, or one such as step.2.x."
+        raise TeeterError(f"there is no setting '{key}'. {mend}") from None
+
+
+def apply(
+    settings: Mapping[str, float], scenario: Mapping[str, Any], noise: Noise, towards: str = "right"
+) -> tuple[dict[str, Any], Noise]:
+    """Both, as a cell has them. The table is tilted and shaken last, `towards` the tower's weakest side."""
+    changed, errors = deepcopy(dict(scenario)), noise.model_dump()
+    steps, names = changed.setdefault("step", []), names_in(scenario)
+    # A setting for one piece or step overrides that for all.
+    for key, value in sorted(settings.items(), key=lambda setting: setting[0] not in GENERAL):
+        match key.split("."):
+            case ["material", name]:
+                changed.setdefault("material", {})[name] = value
+            case ["noise", name]:
+                errors[name] = value
+            case ["patience"]:
+                changed["patience"] = value
+            case ["drop"]:
+                for step in (step for step in steps if "place" in step):
+                    step["drop"] = value
+            case ["start" | "step" as part, number, name] if int(number) <= len(scenario.get(part, ())):
+                changed[part][int(number) - 1][name] = value
+            case [*_, "thickness"]:
+                own = changed.setdefault("pieces", {})
+                for name in (name for name in names if key in ("thickness", f"pieces.{name}.thickness")):
+                    own[name] = (own.get(name) or table(animal(name))) | {"thickness": value}
+    if "shake" in settings:
+        steps.append({key: settings[key] for key in ("shake", "frequency") if key in settings} | {"towards": towards})
+    if "tilt" in settings:
+        steps.append({"tilt": settings["tilt"], "towards": towards})
+    with at("noise"):
+        return changed, Noise.read({key: error * settings.get("shakiness", 1) for key, error in errors.items()})
