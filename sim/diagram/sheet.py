@@ -58,8 +58,7 @@ class Sheet:
             middle, floor = (low + high)[view] / 2, low[2] - 0.09 * height * inch
             axes.set(xlim=(middle - inches * inch / 2, middle + inches * inch / 2), ylim=(floor, floor + height * inch))
             _dress(axes, view)
-            for placed in sorted(layout, key=lambda placed: -placed.pose.y if view == FRONT else placed.pose.x):
-                draw_piece(axes, placed, view)
+            draw_layout(axes, layout, view)
             self.views[view], left = axes, left + inches + 0.15
         self._line, self._marker_room = 0.95, 0.16 * inch
         self.write(textwrap.shorten(title, 80), size=17, weight="bold")
@@ -105,6 +104,11 @@ def _dress(axes: Axes, view: int) -> None:
     axes.tick_params(colors=FAINT, labelsize=9, left=view == FRONT, labelleft=view == FRONT)
     axes.set_xlabel(("x (mm), from the front", "y (mm), from the right")[view], color=FAINT)
     axes.set_ylabel(("height (mm)", "")[view], color=FAINT)
+
+
+def draw_layout(axes: Axes, layout: Layout, view: int) -> None:
+    for placed in sorted(layout, key=lambda placed: -placed.pose.y if view == FRONT else placed.pose.x):
+        draw_piece(axes, placed, view)
 
 
 def draw_piece(axes: Axes, placed: Placed, view: int = FRONT) -> None:

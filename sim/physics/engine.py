@@ -18,8 +18,8 @@ from sim.stack.pose import Quaternion, Vector
 TABLE_THICKNESS = 30.0
 """In mm."""
 
-MOST_SHAPES = 64
-"""An engine that has made more starts afresh before its next world, for nothing else frees them."""
+MOST_SHAPES, MOST_BODIES = 64, 2000
+"""An engine that has made more starts afresh before its next world, for nothing else frees all their memory."""
 
 
 def _import_quietly() -> Any:
@@ -60,7 +60,7 @@ class Engine:
             engine = cls._idle.pop()
         except IndexError:
             return cls()
-        if afresh or len(engine._shapes) > MOST_SHAPES:
+        if afresh or len(engine._shapes) > MOST_SHAPES or engine._bodies > MOST_BODIES:
             engine._reset()
         return engine
 
@@ -74,6 +74,7 @@ class Engine:
         self.resetSimulation(bullet.RESET_USE_DISCRETE_DYNAMICS_WORLD)
         self.setPhysicsEngineParameter(**ENGINE)
         self._shapes: dict[Piece, int] = {}
+        self._bodies = 0
         half = [size / 2 / UNIT for size in (TABLE_WIDTH, TABLE_DEPTH, TABLE_THICKNESS)]
         top = self.createCollisionShape(bullet.GEOM_BOX, halfExtents=half)
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
@@ -83,6 +84,7 @@ class Engine:
         self.changeDynamics(self.table, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
     def body(self, mass: float, shape: int, position: Vector, quaternion: Quaternion) -> int:
+        self._bodies += 1
         return int(self.createMultiBody(mass, shape, self._look, position, quaternion, useMaximalCoordinates=True))
 
     def shape(self, piece: Piece) -> int:

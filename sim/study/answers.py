@@ -1,6 +1,5 @@
 """What a study's numbers say, in a designer's words."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
@@ -12,11 +11,9 @@ from matplotlib.figure import Figure
 from sim.pieces.animals import ANIMALS
 from sim.rates import Rate
 from sim.referee.roll import ANY, Roll
-from sim.scenario.format import Shake
-from sim.stack.material import GRAVITY
 from sim.study import plots
 from sim.study.findings import Cell, Findings
-from sim.study.settings import label
+from sim.study.settings import allowed, label
 
 MOST_CURVES, MOST_DOTS, MOST_ROWS = 6, 60, 12
 """Beyond these, plots and tables show the mean, the extremes, or the commonest."""
@@ -57,13 +54,14 @@ def answers(findings: Findings) -> Iterator[Answer]:
     if len(sweeps) == 1 and not any(varied.values()):
         yield from _orders(findings, cells) if len(cells) > 1 else [_single(cells[0])]
     for keys, group in sweeps.items():
-        if len(varied[keys]) > 1:
-            yield _map(group, *sorted(varied[keys], key=lambda key: -len({c.settings[key] for c in group}))[:2])
-        for key in varied[keys]:
-            if key in ("tilt", "shake") and len(varied[keys]) == 1:
-                yield _survival(findings, group, key)
+        labels = {key: label(key, findings._study.scenario) for key in varied[keys]}
+        if len(labels) > 1:
+            yield _map(group, labels, *sorted(labels, key=lambda key: -len({c.settings[key] for c in group}))[:2])
+        for key in labels:
+            if (kind := key.removesuffix("_share")) in ("tilt", "shake") and len(labels) == 1:
+                yield _survival(findings, group, kind)
             else:
-                yield _dependence(group, key)
+                yield _dependence(group, key, labels[key])
     if findings._failures:
         yield _failures(findings)
 
@@ -176,22 +174,22 @@ def _curves(cells: list[Cell], key: str) -> dict[str, dict[float, Rate]]:
     return {", ".join(o): by((c for c in cells if c.order == o), lambda cell: cell.settings[key]) for o in orders}
 
 
-def _dependence(cells: list[Cell], key: str) -> Answer:
+def _dependence(cells: list[Cell], key: str, name: str) -> Answer:
     rates, curves = by(cells, lambda cell: cell.settings[key]), _curves(cells, key)
     best, worst = _extremes(rates)
     clear = rates[best].interval[0] > rates[worst].interval[1]
     return Answer(
-        f"What does the {label(key)} change?",
+        f"What does the {name} change?",
         [
-            f"By {label(key)}, most stands at {best:g}: {rates[best]}, and least at {worst:g}: {rates[worst]}."
+            f"The best {name} is {best:g}, where {rates[best]} stand. The worst is {worst:g}, with {rates[worst]}."
             + " These trials show no clear difference." * (not clear)
         ],
-        partial(plots.curve, rates, curves if 1 < len(curves) <= MOST_CURVES else {}, label(key)),
+        partial(plots.curve, rates, curves if 1 < len(curves) <= MOST_CURVES else {}, name),
         note="Averaged over the other settings of its sweep." * (len(cells) > len(rates) * len(curves)),
     )
 
 
-def _map(cells: list[Cell], across: str, up: str) -> Answer:
+def _map(cells: list[Cell], labels: dict[str, str], across: str, up: str) -> Answer:
     rates = dict(sorted(by(cells, lambda cell: (cell.settings[across], cell.settings[up])).items()))
     xs, ys = (sorted({spot[axis] for spot in rates}) for axis in (0, 1))
 
@@ -206,60 +204,55 @@ def _map(cells: list[Cell], across: str, up: str) -> Answer:
         "Where does it stand?",
         [
             f"At {good} of {len(rates)} points of the map, half of the builds or more stand.",
-            f"The most forgiving is {across} = {best[0][0]:g} with {up} = {best[0][1]:g}: {rates[best[0]]}.",
+            f"The most forgiving has the {labels[across]} at {best[0][0]:g} and the {labels[up]} at {best[0][1]:g}.",
         ],
-        partial(plots.grid, rates, label(across), label(up)),
+        partial(plots.grid, rates, labels[across], labels[up]),
         [
-            (label(across), label(up), "Stands", "With its neighbours on the map"),
+            (labels[across], labels[up], "Stands", "With its neighbours on the map"),
             *((f"{spot[0]:g}", f"{spot[1]:g}", rates[spot], f"{around(spot):.0%}") for spot in best),
         ],
     )
 
 
-def _survival(findings: Findings, cells: list[Cell], key: str) -> Answer:
+def _survival(findings: Findings, cells: list[Cell], kind: str) -> Answer:
     """Among the towers that were built, for a fall while building says nothing of the table."""
     unbuilt = Counter[int]()
     for failures in findings._failures:
         if failures.step <= len((findings._tower(failures.cell).scenario or {}).get("step", ())):
             unbuilt[failures.cell.number] += failures.trials
-    frequency = cells[0].settings.get("frequency", Shake(shake=0).frequency)
-    unit, words = ("°", "a tilt") if key == "tilt" else (" mm", f"shaking at {frequency:g} Hz")
+
+    def size(cell: Cell) -> float:
+        return float([step[kind] for step in findings._scenario(cell)[0]["step"] if kind in step][-1])
+
+    unit, words = ("°", "tilt") if kind == "tilt" else (" mm", "shaking")
     panels, rows, ratios = {}, [], []
+    sizes: list[float] = []
     for order, first in {cell.order: cell for cell in cells}.items():
-        curve = {c.settings[key]: Rate(c.successes, c.trials - unbuilt[c.number]) for c in cells if c.order == order}
+        curve = {size(c): Rate(c.successes, c.trials - unbuilt[c.number]) for c in cells if c.order == order}
         curve = {value: rate for value, rate in sorted(curve.items()) if rate.trials}
-        limit = first.tilt_margin
-        if limit and key == "shake":  # Its peak acceleration pulls sideways as hard as that tilt.
-            limit = GRAVITY * math.tan(math.radians(limit)) / (2 * math.pi * frequency) ** 2
-        half = _half(curve)
-        ratios += [half / limit] if half and limit else []
-        name = ", ".join(order) or findings.name
-        panels[name] = (curve, limit)
-        said = (
-            "unknown" if limit is None else f"{limit:.1f}{unit}",
-            f"{half:.1f}{unit}" if half else "outside the sweep",
+        limit = first.tilt_margin and allowed(kind, first.tilt_margin, first.settings)
+        half = next(((a, b) for a, b in pairwise(curve) if curve[a].share >= 0.5 > curve[b].share), ())
+        sizes += half
+        ratios += [value / limit for value in half if limit]
+        panels[name := ", ".join(order) or findings.name] = (curve, limit)
+        between = "between {:.1f} and {:.1f}".format(*half) + unit if half else "outside the sweep"
+        rows.append(
+            (name, findings._tower(first).towards, "unknown" if limit is None else f"{limit:.1f}{unit}", between)
         )
-        rows.append((name, findings._tower(first).towards, *said))
-    spread = " to ".join(dict.fromkeys(f"{extreme(ratios):.2f}" for extreme in (min, max))) if ratios else ""
+    sentence = f"The sweep does not reach across the {words} at which half of the towers fall."
+    if sizes:
+        sentence = (
+            f"The {words} at which half of the builds fall lies between {min(sizes):.1f} and {max(sizes):.1f}{unit}."
+        )
+        sentence += f" That is {min(ratios):.2f} to {max(ratios):.2f} times what statics allows." if ratios else ""
     return Answer(
-        f"How much {'tilt' if key == 'tilt' else 'shaking'} does a tower survive?",
-        [
-            f"Half of the towers fall under {words} of {spread} times what statics allows."
-            if ratios
-            else f"For {words}, the sweep and statics give nothing to compare: see the table."
-        ],
-        partial(plots.survival, dict(list(panels.items())[:MOST_ROWS]), label(key)),
-        [("Tower", "Weakest side", "Statics allows", "Half fall at"), *rows],
+        f"How much {words} does a tower survive?",
+        [sentence],
+        partial(plots.survival, dict(list(panels.items())[:MOST_ROWS]), label(kind, None)),
+        [("Tower", "Weakest side", "Statics allows", "Half fall"), *rows],
         "Of the towers that were built. Statics is for the tower that a steady hand builds."
-        + " It tells when a shaken tower begins to rock, which is not yet a fall." * (key == "shake"),
+        + " It tells when a shaken tower begins to rock, which is not yet a fall." * (kind == "shake"),
     )
-
-
-def _half(curve: dict[float, Rate]) -> float | None:
-    for (x0, before), (x1, after) in pairwise(curve.items()):
-        if before.share >= 0.5 > after.share:
-            return x0 + (x1 - x0) * (before.share - 0.5) / (before.share - after.share)
-    return None
 
 
 def _failures(findings: Findings) -> Answer:
@@ -278,7 +271,7 @@ def _failures(findings: Findings) -> Answer:
     common = counts.most_common(MOST_ROWS)
     return Answer(
         "How do builds fail?",
-        [f"Of {counts.total():,} failed builds, the most ({common[0][1]:,}) fail at {common[0][0][0]}."],
+        [f"Of {counts.total():,} failed builds, {common[0][1] / counts.total():.0%} fail at {common[0][0][0]}."],
         table=[("At", "Rule", "Builds", "Such as trial"), *((*how, count, examples[how]) for how, count in common)],
         note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
     )

@@ -17,6 +17,7 @@ from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
 from sim.scenario import write
+from sim.scenario.balance import balance
 from sim.scenario.runner import set_out
 from sim.scenario.scenario import load
 from sim.scenario.solve import MOST_IN_ORDER, with_ids
@@ -144,12 +145,18 @@ def _checked(
     spelt = [settings.known(key, list(takers)) for key in sweep]
     if len(set(spelt)) < len(spelt):
         raise TeeterError("a setting is there twice. Give each once.")
-    if "frequency" in spelt and "shake" not in spelt:
+    if any({kind, f"{kind}_share"} <= set(spelt) for kind in ("tilt", "shake")):
+        raise TeeterError("a tilt or shake is there both as a size and as a share. Give one of the two.")
+    if {"tilt_share", "shake_share"} & set(spelt) and study.orders is None and not balance(samples[0]).balanced:
+        raise TeeterError(
+            "the tower does not balance, so statics allows nothing to take a share of. Sweep tilt or shake."
+        )
+    if "frequency" in spelt and not {"shake", "shake_share"} & set(spelt):
         raise TeeterError("a frequency needs something to shake. Add shake = 2, say.")
     for key, values in zip(spelt, sweep.values(), strict=True):
         for value in (min(values), max(values)):
             with at(f"{key} = {value:g}"):
-                changed, _ = settings.apply({"shake": 0, key: value}, takers[key], study.noise)
+                changed, _ = settings.apply({"shake": 0, key: value}, takers[key], study.noise, margin=1)
                 scenario = load(changed)
                 with World(scenario.material) as world:
                     set_out(scenario, world)

@@ -114,8 +114,8 @@ class Findings:
         return self._towers[cell._tower] if cell._tower < len(self._towers) else Tower(None)
 
     def _scenario(self, cell: Cell) -> tuple[dict[str, Any], Noise]:
-        scenario, _, towards = self._tower(cell)
-        return settings.apply(cell.settings, scenario or {}, self._study.noise, towards)
+        scenario, margin, towards = self._tower(cell)
+        return settings.apply(cell.settings, scenario or {}, self._study.noise, margin or 0, towards)
 
     def _write(self) -> None:
         from sim.study.report import report

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sim.diagram.sheet import BAD, BLUE, FAINT, INK, SKY, WOOD, draw_piece
+from sim.diagram.sheet import BAD, BLUE, FAINT, FRONT, INK, SIDE, SKY, WOOD, draw_layout
 from sim.rates import Rate
 from sim.stack.layout import Layout
 
@@ -123,18 +123,19 @@ def grid(rates: Mapping[tuple[Any, Any], Rate], across: str, up: str, *, failing
 def gallery(towers: list[tuple[str, Layout]]) -> Figure:
     """All at one scale."""
     corners = [np.vstack([placed.corners for placed in layout]) for _, layout in towers]
-    width = 1.1 * max(np.ptp(each[:, 0]) for each in corners)
-    height = 1.08 * max(width / 2, *(each[:, 2].max() for each in corners))
-    width, columns = max(width, 0.65 * height), 4 if height > 0.7 * width else 2
-    figure, panels = _panels(len(towers), columns, 0.6 + min(2.6, WIDTH / columns * height / width))
-    for axes, (title, layout), points in zip(panels, towers, corners, strict=True):
-        middle = (points[:, 0].min() + points[:, 0].max()) / 2
+    views = [
+        SIDE if np.ptp(each[:, SIDE]) > 2.2 * max(p.piece.thickness for p in layout) else FRONT
+        for each, (_, layout) in zip(corners, towers, strict=True)
+    ]
+    height = 1.08 * max(each[:, 2].max() for each in corners)
+    width = max(0.65 * height, *(1.1 * np.ptp(each[:, view]) for each, view in zip(corners, views, strict=True)))
+    figure, panels = _panels(len(towers), 4, 0.95 + WIDTH / 4 * height / width)
+    for axes, (title, layout), points, view in zip(panels, towers, corners, views, strict=True):
+        middle = (points[:, view].min() + points[:, view].max()) / 2
         axes.set(xlim=(middle - width / 2, middle + width / 2), ylim=(-height / 25, height), xticks=[], yticks=[])
-        axes.set_aspect("equal")
-        axes.set_facecolor(SKY)
+        axes.set(aspect="equal", facecolor=SKY)
         axes.spines[:].set_visible(False)
         axes.axhspan(-height, 0, color=WOOD, linewidth=0)
         axes.set_xlabel(title, fontsize=7.5)
-        for placed in sorted(layout, key=lambda placed: -placed.pose.y):
-            draw_piece(axes, placed)
+        draw_layout(axes, layout, view)
     return figure

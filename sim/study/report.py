@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 import jinja2
 import matplotlib
@@ -22,7 +23,9 @@ from sim.stack.layout import Layout
 from sim.stack.pose import Vector
 from sim.study import plots
 from sim.study.answers import Answer, answers, describe
-from sim.study.findings import Cell, Findings
+from sim.study.findings import Findings
+
+T = TypeVar("T")
 
 SHOWN = 4
 """Towers in each row of pictures."""
@@ -64,8 +67,9 @@ def warnings_of(findings: Findings) -> Iterator[str]:
 
 def _pictures(findings: Findings) -> Iterator[Answer]:
     """Trials run again, just as they went."""
-    ranked = sorted((cell for cell in findings.cells if cell.successes), key=lambda cell: -cell._rate.share)
-    chosen: Sequence[Cell] = ranked if len(ranked) <= 2 * SHOWN else ranked[:SHOWN] + ranked[-SHOWN:]
+    cells = sorted((cell for cell in findings.cells if cell.successes), key=lambda cell: -cell._rate.share)
+    chosen = _varied(cells, lambda cell: cell.order, 2 * SHOWN)
+    commonest = sorted(findings._failures, key=lambda failures: -failures.trials)
     stood = [
         (cell, f"stands in {cell._rate.share:.0%}", trial.number, None)
         for cell in chosen
@@ -73,11 +77,15 @@ def _pictures(findings: Findings) -> Iterator[Answer]:
     ]
     failed = [
         (failures.cell, f"fails at the {failures.animal}", failures.example, failures.step)
-        for failures in sorted(findings._failures, key=lambda failures: -failures.trials)[:SHOWN]
+        for failures in _varied(commonest[:200], lambda failures: (failures.cell.order, failures.step), SHOWN)
     ]
     for question, trials, note in (
-        ("What do the towers look like?", stood, "From the cells that stand most often, and least often."),
-        ("What do failures look like?", failed, "The commonest ways to fail, caught as they happen."),
+        ("What do the towers look like?", stood, "From the steadiest to the shakiest."),
+        (
+            "What do failures look like?",
+            failed,
+            "Caught as they happen. One that falls backwards or forwards is seen from the side.",
+        ),
     ):
         towers = [
             (f"{textwrap.fill(describe(cell), 28, max_lines=4)}\n{words[:28]}\ntrial {number}", layout)
@@ -86,6 +94,13 @@ def _pictures(findings: Findings) -> Iterator[Answer]:
         ]
         if towers:
             yield Answer(question, (), partial(plots.gallery, towers), note=note)
+
+
+def _varied(ranked: Sequence[T], kind: Callable[[T], object], count: int) -> list[T]:
+    """A few, from first to last; and only the first of each kind, if there are several kinds."""
+    firsts = list({kind(each): each for each in reversed(ranked)}.values())
+    ranked = [each for each in ranked if each in firsts] if len(firsts) > 1 else ranked
+    return [ranked[n] for n in dict.fromkeys(n * (len(ranked) - 1) // (count - 1) for n in range(count)) if ranked]
 
 
 def _moment(scenario: Scenario, step: int | None) -> Layout:

@@ -1,5 +1,6 @@
 """The numbers that a sweep can set, and what each does to a scenario."""
 
+import math
 from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from sim.errors import TeeterError, at, spelling, suggest
 from sim.pieces.animals import animal
 from sim.pieces.sets import table
-from sim.scenario.format import STEPS, Start
+from sim.scenario.format import STEPS, Shake, Start
+from sim.stack.material import GRAVITY
 from sim.study.format import Noise
 
 GENERAL = {
@@ -24,6 +26,8 @@ GENERAL = {
     "patience": "patience (s)",
     "tilt": "tilt (°)",
     "shake": "shake to either side (mm)",
+    "tilt_share": "tilt (× what statics allows)",
+    "shake_share": "shake (× what statics allows)",
     "frequency": "frequency of shaking (Hz)",
 }
 """Each with its name in a plot."""
@@ -40,9 +44,21 @@ UNITS = {
 }
 
 
-def label(key: str) -> str:
-    *owner, number = key.split(".")
-    return GENERAL.get(key) or f"{number} of {' '.join(owner).removeprefix('pieces ')} ({UNITS.get(number, 'mm')})"
+def label(key: str, scenario: object) -> str:
+    if key in GENERAL:
+        return GENERAL[key]
+    part, *which, number = key.split(".")
+    owner = f"the {'.'.join(which)}" if part == "pieces" else f"{part} {which[0]}"
+    if part != "pieces" and isinstance(scenario, Mapping):
+        entry = scenario[part][int(which[0]) - 1]
+        owner = f"the {name}" if (name := entry.get("id") or entry.get("place") or entry.get("piece")) else owner
+    return f"{number} of {owner} ({UNITS.get(number, 'mm')})"
+
+
+def allowed(kind: str, margin: float, settings: Mapping[str, float]) -> float:
+    """The "tilt" that statics allows, or the "shake" whose peak acceleration pulls sideways as hard."""
+    frequency = settings.get("frequency", Shake(shake=0).frequency)
+    return margin if kind == "tilt" else GRAVITY * math.tan(math.radians(margin)) / (2 * math.pi * frequency) ** 2
 
 
 def names_in(scenario: Mapping[str, Any]) -> list[str]:
@@ -62,7 +78,7 @@ def keys(scenario: Mapping[str, Any]) -> list[str]:
 
 def known(key: str, choices: list[str]) -> str:
     try:
-        return spelling(f"material.{key}" if f"material.{key}" in GENERAL else key, choices, "setting")
+        return spelling(f"material.{key}" if f"material.{key.casefold()}" in GENERAL else key, choices, "setting")
     except TeeterError:
         mend = suggest(key, choices)
         mend = mend if mend.endswith("?") else f"Choose from: {', '.join(GENERAL)}, or one such as step.2.x."
@@ -70,7 +86,7 @@ def known(key: str, choices: list[str]) -> str:
 
 
 def apply(
-    settings: Mapping[str, float], scenario: Mapping[str, Any], noise: Noise, towards: str = "right"
+    settings: Mapping[str, float], scenario: Mapping[str, Any], noise: Noise, margin: float = 0, towards: str = "right"
 ) -> tuple[dict[str, Any], Noise]:
     """Both, as a cell has them. The table is tilted and shaken last, `towards` the tower's weakest side."""
     changed, errors = deepcopy(dict(scenario)), noise.model_dump()
@@ -93,9 +109,12 @@ def apply(
                 own = changed.setdefault("pieces", {})
                 for name in (name for name in names if key in ("thickness", f"pieces.{name}.thickness")):
                     own[name] = (own.get(name) or table(animal(name))) | {"thickness": value}
-    if "shake" in settings:
-        steps.append({key: settings[key] for key in ("shake", "frequency") if key in settings} | {"towards": towards})
-    if "tilt" in settings:
-        steps.append({"tilt": settings["tilt"], "towards": towards})
+    for kind, most in (("shake", 100), ("tilt", 90)):
+        size = settings.get(kind)
+        if (share := settings.get(f"{kind}_share")) is not None:
+            size = min(most, round(share * allowed(kind, margin, settings), 3))
+        if size is not None:
+            more = {"frequency": settings["frequency"]} if kind == "shake" and "frequency" in settings else {}
+            steps.append({kind: size, "towards": towards, **more})
     with at("noise"):
         return changed, Noise.read({key: error * settings.get("shakiness", 1) for key, error in errors.items()})

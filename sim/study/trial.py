@@ -2,7 +2,6 @@
 
 import platform
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from typing import Any, NamedTuple
@@ -66,16 +65,16 @@ def versions() -> dict[str, str]:
 def prepare(study: Study, order: Sequence[str]) -> Tower:
     """An order is planned once, at the study's own material, and that plan is built in all its cells."""
     if isinstance(study.scenario, dict):
-        scenario = study.scenario
+        try:
+            scenario, statics = study.scenario, balance(study.scenario)._statics
+        except TeeterError:
+            return Tower(study.scenario)
     else:
         own = {piece.name: piece for piece in study.cut() if not is_ours(piece)}
         if not (plan := find_plan([[find(name, own) for name in order]], study.material, study.seed)):
             return Tower(None)
-        scenario = plan.scenario
-    with suppress(TeeterError):
-        if (statics := balance(scenario)._statics).balanced and statics.towards:
-            return Tower(scenario, round(statics.tilt_margin, 3), statics.towards)
-    return Tower(scenario)
+        scenario, statics = plan.scenario, plan._statics
+    return Tower(scenario, round(statics.tilt_margin, 3), statics.towards or "right")
 
 
 def draw_errors(scenario: Mapping[str, Any], noise: Noise, seed: int, number: int) -> Errors:
