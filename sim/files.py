@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import re
+import shutil
 import tomllib
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,13 +26,13 @@ FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
-def _tidy(name: str) -> str:
-    if not (name := name.strip()) or len(name) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f]", name):
+def tidy_name(name: str) -> str:
+    if not (name := name.strip()) or len(name) > LONGEST_NAME or re.search(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", name):
         raise ValueError(f"write a name of 1 to {LONGEST_NAME} characters, on one line.")
     return name
 
 
-Name = Annotated[str, AfterValidator(_tidy)]
+Name = Annotated[str, AfterValidator(tidy_name)]
 
 
 def one_of(known: Any, kind: str) -> BeforeValidator:
@@ -126,13 +127,18 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     return data
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     data = read_bytes(path)
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
-        return tomllib.loads(re.sub("\r\n?", "\n", text))
+        return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeError:
         raise TeeterError("this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(re.sub("\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
         raise TeeterError(f'this is not valid TOML: {error}. Write lines such as x = 2.5 or place = "goose".') from None
 
@@ -159,6 +165,8 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
                     file.writelines(parts)
                     file.flush()
                     os.fsync(file.fileno())
+                if target.exists():
+                    shutil.copymode(target, draft)
                 draft.replace(target)
             finally:
                 draft.unlink(missing_ok=True)

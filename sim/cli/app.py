@@ -8,6 +8,7 @@ import typer
 from sim.cli.balance import balance
 from sim.cli.duel import duel, tournament
 from sim.cli.output import BAD_INPUT, complain
+from sim.cli.piece import piece
 from sim.cli.play import play, view
 from sim.cli.replay import replay
 from sim.cli.run import run
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 for command in (play, run, balance, solve, view, duel, tournament, replay, study, trial):
     app.command()(command)
+app.add_typer(piece, name="piece")
 
 
 @app.callback(invoke_without_command=True)

@@ -90,11 +90,19 @@ class Sheet:
 
     def save(self, path: Path) -> None:
         self.figure.legend(loc="lower left", bbox_to_anchor=(0.657, 0.06), frameon=False, labelcolor=FAINT)
-        picture = io.BytesIO()
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # A box stands in for it.
-            self.figure.savefig(picture, format=picture_format(path))
-        write_atomically(path, picture.getvalue())
+        save_figure(self.figure, path)
+
+
+def rendered(figure: Figure, format: str) -> bytes:
+    picture = io.BytesIO()
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A box stands in for it.
+        figure.savefig(picture, format=format, metadata={"Software": None} if format == "png" else None)
+    return picture.getvalue()
+
+
+def save_figure(figure: Figure, path: Path) -> None:
+    write_atomically(path, rendered(figure, picture_format(path)))
 
 
 def _dress(axes: Axes, view: int) -> None:

@@ -2,10 +2,11 @@
 
 from functools import cache
 
+import shapely
+
 from sim.assets import MESHES
 from sim.files import write_atomically
-from sim.pieces.drawing import read_drawing
-from sim.pieces.piece import THICKNESS, Piece
+from sim.pieces.piece import SAW_TOLERANCE, THICKNESS, Piece, patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")
 
@@ -18,17 +19,24 @@ def animal(name: str) -> Piece:
     from sim.pieces.mesh import profile
 
     outline, thickness = profile(trimesh.load_mesh(MESHES / f"{name}.obj"))
-    coat, paint = read_drawing(MESHES / f"{name}.svg")
-    return Piece.cut(name, outline, thickness, coat.colour, paint)
+    (colour, _), *paint = _drawing(name)
+    return Piece.cut(name, outline, thickness, colour, patches(paint, outline))
+
+
+def _drawing(name: str) -> list[tuple[str, shapely.Geometry]]:
+    """Its first shape is the outline, and the rest paint. One unit is a millimetre."""
+    from sim.pieces.svg import read_svg
+
+    return [layer for mark in read_svg((MESHES / f"{name}.svg").read_bytes()).marks for layer in mark.painted()]
 
 
 def saw(name: str) -> str:
     """The OBJ text of the mesh that an animal's drawing gives."""
     from sim.pieces.mesh import solid
 
-    coat, _ = read_drawing(MESHES / f"{name}.svg")
+    outline = _drawing(name)[0][1].simplify(SAW_TOLERANCE)
     header = f"Made from {name}.svg by `make meshes`. Millimetres, z up."
-    return str(solid(coat.shape, THICKNESS).export(file_type="obj", digits=4, header=header, include_normals=False))
+    return str(solid(outline, THICKNESS).export(file_type="obj", digits=4, header=header, include_normals=False))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,25 @@ UPRIGHT = trimesh.transformations.rotation_matrix(np.pi / 2, (1, 0, 0))
 """Turns a mesh extruded along z into one that stands in x-z."""
 
 
+PINCH = 1e-3
+"""Where a hole touches the outline or another hole, the wood is swollen by this (mm), or no mesh would be closed."""
+
+
+def lying(outline: Polygon, thickness: float) -> trimesh.Trimesh:
+    """The outline in x-y, extruded upwards."""
+    if not outline.boundary.is_simple:
+        outline = outline.buffer(PINCH, join_style="mitre")
+    # Unlike ear cutting, this leaves no corner in the middle of another triangle's side.
+    triangles = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(outline)))
+    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
+    vertices, faces = np.unique(corners, axis=0, return_inverse=True)
+    mesh: trimesh.Trimesh = trimesh.creation.extrude_triangulation(vertices, faces.reshape(-1, 3), thickness)
+    return mesh
+
+
 def solid(outline: Polygon, thickness: float) -> trimesh.Trimesh:
     """The outline standing in x-z, extruded evenly to both sides along y."""
-    mesh: trimesh.Trimesh = trimesh.creation.extrude_polygon(outline, thickness, mid_plane=True)
+    mesh: trimesh.Trimesh = lying(outline, thickness).apply_translation((0, 0, -thickness / 2))
     return mesh.apply_transform(UPRIGHT)
 
 

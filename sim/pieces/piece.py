@@ -26,6 +26,12 @@ SMALLEST, LARGEST = 1.0, 1000.0
 MOST_POINTS = 2000
 """In one outline with its holes: twenty times an animal's."""
 
+SAW_TOLERANCE = 0.1
+"""An outline strays this far from its drawing at most (mm): finer than a saw. Less means more convex parts."""
+
+BRUSH_TOLERANCE = 0.02
+"""The same for paint (mm), which costs no physics."""
+
 BEECH = "#e3bf8f"
 
 
@@ -54,8 +60,8 @@ class Piece:
         _check(outline, thickness)
         x, z = outline.centroid.coords[0]
         outline = shapely.orient_polygons(outline.simplify(0))
-        patches = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
-        return cls(name, translate(outline, -x, -z), thickness, colour, patches)
+        moved = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
+        return cls(name, translate(outline, -x, -z), thickness, colour, moved)
 
     def __hash__(self) -> int:
         return hash((self.name, self.volume))  # Hashing the outline itself is slow.
@@ -112,6 +118,15 @@ def edges(outline: Polygon) -> Floats:
 def polygons(shape: shapely.Geometry) -> list[Polygon]:
     """The separate areas of any shape, without its stray lines and points."""
     return [part for part in shapely.get_parts(shape) if isinstance(part, Polygon) and not part.is_empty]
+
+
+def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) -> list[Paint]:
+    """Colours and their shapes, as far as they lie on the wood."""
+    return [
+        Paint(colour, patch)
+        for colour, shape in layers
+        for patch in polygons(shape.simplify(BRUSH_TOLERANCE) & outline)
+    ]
 
 
 def _check(outline: Polygon, thickness: float) -> None:

@@ -89,14 +89,16 @@ def is_ours(piece: Piece) -> bool:
     )
 
 
-def table(piece: Piece) -> dict[str, Any]:
-    def area(shape: Polygon, colour: str, exact: bool = False) -> dict[str, Any]:
-        rings = (np.array(ring.coords[:-1]) for ring in (shape.exterior, *shape.interiors))
-        outline, *holes = ((ring if exact else ring.round(3)).tolist() for ring in rings)
-        return {"outline": outline, "holes": holes, "colour": colour}
+def table(piece: Piece, digits: int | None = None) -> dict[str, Any]:
+    """The outline is exact, unless it is to be rounded to `digits` for people to read."""
 
-    paint = [area(patch.shape, patch.colour) for patch in piece.paint]
-    return area(piece.outline, piece.colour, exact=True) | {"thickness": piece.thickness, "paint": paint}
+    def area(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:
+        rings = (np.array(ring.coords[:-1]) for ring in (shape.exterior, *shape.interiors))
+        outline, *holes = ((ring if digits is None else ring.round(digits)).tolist() for ring in rings)
+        return {"outline": outline, "colour": colour} | ({"holes": holes} if holes else {})
+
+    paint = [area(patch.shape, patch.colour, 3) for patch in piece.paint]
+    return area(piece.outline, piece.colour, digits) | {"thickness": piece.thickness, "paint": paint}
 
 
 def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:

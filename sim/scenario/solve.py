@@ -22,7 +22,7 @@ from sim.scenario.result import Result
 from sim.stack.layout import Layout, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from sim.statics.balance import Statics, weigh
+from sim.statics.balance import weigh
 from sim.statics.plane import require_plane
 
 MOST_IN_ORDER, MOST_UNORDERED = 12, 6
@@ -37,13 +37,9 @@ class Plan:
     """Ids, from the table up."""
     poses: Mapping[str, Pose]
     height: float
+    tilt_margin: float
     scenario: dict[str, Any] = field(repr=False)
     """For `sim.run`. Its `step` list holds the placements that are still to be made."""
-    _statics: Statics = field(repr=False)
-
-    @property
-    def tilt_margin(self) -> float:
-        return self._statics.tilt_margin
 
     def save(self, path: str | PathLike[str]) -> None:
         write.save(self.scenario, Path(path))
@@ -110,7 +106,7 @@ def find_plan(
         scenario["roll"] = {"bottom": roll.bottom, "top": roll.top, **animals}
     scenario["step"] = [write.posed("place", aimed, on=on) for aimed, on in aims(layout, len(standing))]
     poses = {placed.id: placed.pose for placed in scene.layout}
-    return Plan(tuple(poses), poses, height(scene.layout), scenario, weigh(layout, material))
+    return Plan(tuple(poses), poses, height(scene.layout), weigh(layout, material).tilt_margin, scenario)
 
 
 def _standing(tower: Result) -> Layout:

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from sim.pieces.animals import ANIMALS
 from sim.rates import Rate
 from sim.referee.roll import ANY, Roll
+from sim.referee.rules import Rule
 from sim.study import plots
 from sim.study.findings import Cell, Findings
 from sim.study.settings import allowed, label
@@ -67,10 +68,11 @@ def answers(findings: Findings) -> Iterator[Answer]:
 
 
 def _single(cell: Cell) -> Answer:
-    return Answer("How often does it stand?", [f"It stands in {cell._rate} of {cell.trials:,} builds."])
+    return Answer("How often does it stand?", [f"It stands in {cell._rate} of builds."])
 
 
 def _extremes(rates: dict[Key, Rate]) -> tuple[Key, Key]:
+    """The highest and the lowest: one and the same if all are equal."""
     return max(rates, key=lambda key: rates[key].share), min(rates, key=lambda key: rates[key].share)
 
 
@@ -88,29 +90,34 @@ def _lead(rates: dict[str, Rate]) -> str:
 def _orders(findings: Findings, cells: list[Cell]) -> Iterator[Answer]:
     rates = by(cells, lambda cell: ", ".join(cell.order))
     best, worst = _extremes(rates)
+    extremes = f"The steadiest is {best}, at {rates[best]}. The shakiest is {worst}, at {rates[worst]}."
     ranked = sorted(rates.items(), key=lambda entry: -entry[1].share)
     shown = ranked if len(ranked) <= MOST_DOTS else ranked[: MOST_DOTS // 2] + ranked[-MOST_DOTS // 2 :]
     yield Answer(
         "How often does each order stand?",
         [
             f"On average, an order stands in {Rate.mean(rates.values())} of builds.",
-            f"The steadiest is {best}, at {rates[best]}. The shakiest is {worst}, at {rates[worst]}.",
+            extremes if best != worst else "All orders did equally well.",
         ],
         partial(plots.dots, dict(shown)),
         note="Orders read from the table up. Each is planned once, so the intervals are for these plans, and another"
         " seed finds others. The best and the worst of many owe a little to luck.",
     )
     names = list(findings._study.pieces)
-    if len(names) == len(ANIMALS) and {cell.order for cell in cells} >= set(Roll(animals=tuple(names)).orders()):
+    if (
+        best != worst
+        and len(names) == len(ANIMALS)
+        and {cell.order for cell in cells} >= set(Roll(animals=tuple(names)).orders())
+    ):
         yield _rolls({cell.order: cell._rate for cell in cells}, tuple(names))
-    if len(bases := by(cells, lambda cell: cell.order[0])) > 1:
-        best, worst = _extremes(bases)
+    best, worst = _extremes(bases := by(cells, lambda cell: cell.order[0]))
+    if best != worst:
         yield Answer(
             "Which animal is the best base?",
             [f"The {best} is the best base: its towers stand in {bases[best]}. {_lead(bases)}"],
             partial(plots.dots, dict(sorted(bases.items(), key=lambda entry: -entry[1].share))),
         )
-    if any(failures.step > 1 for failures in findings._failures):
+    if len(names) > 2 and any(1 < failures.step <= len(failures.cell.order) for failures in findings._failures):
         yield _trouble(findings, cells)
 
 
@@ -183,6 +190,8 @@ def _dependence(cells: list[Cell], key: str, name: str) -> Answer:
         [
             f"The best {name} is {best:g}, where {rates[best]} stand. The worst is {worst:g}, with {rates[worst]}."
             + " These trials show no clear difference." * (not clear)
+            if best != worst
+            else f"The {name} changes nothing: {rates[best]} stand."
         ],
         partial(plots.curve, rates, curves if 1 < len(curves) <= MOST_CURVES else {}, name),
         note="Averaged over the other settings of its sweep." * (len(cells) > len(rates) * len(curves)),
@@ -205,7 +214,7 @@ def _map(cells: list[Cell], labels: dict[str, str], across: str, up: str) -> Ans
         [
             f"At {good} of {len(rates)} points of the map, half of the builds or more stand.",
             f"The most forgiving has the {labels[across]} at {best[0][0]:g} and the {labels[up]} at {best[0][1]:g}.",
-        ],
+        ][: 1 + bool(good)],
         partial(plots.grid, rates, labels[across], labels[up]),
         [
             (labels[across], labels[up], "Stands", "With its neighbours on the map"),
@@ -218,7 +227,7 @@ def _survival(findings: Findings, cells: list[Cell], kind: str) -> Answer:
     """Among the towers that were built, for a fall while building says nothing of the table."""
     unbuilt = Counter[int]()
     for failures in findings._failures:
-        if failures.step <= len((findings._tower(failures.cell).scenario or {}).get("step", ())):
+        if failures.step <= len(failures.cell._tower["step"]):
             unbuilt[failures.cell.number] += failures.trials
 
     def size(cell: Cell) -> float:
@@ -236,10 +245,11 @@ def _survival(findings: Findings, cells: list[Cell], kind: str) -> Answer:
         ratios += [value / limit for value in half if limit]
         panels[name := ", ".join(order) or findings.name] = (curve, limit)
         between = "between {:.1f} and {:.1f}".format(*half) + unit if half else "outside the sweep"
-        rows.append(
-            (name, findings._tower(first).towards, "unknown" if limit is None else f"{limit:.1f}{unit}", between)
-        )
-    sentence = f"The sweep does not reach across the {words} at which half of the towers fall."
+        rows.append((name, first._towards, "unknown" if limit is None else f"{limit:.1f}{unit}", between))
+    survived = [rate.share >= 0.5 for curve, _ in panels.values() for rate in curve.values()]
+    sentence = f"Most towers fall even at the least {words}. Sweep less." if survived else "No tower was built to test."
+    if any(survived):
+        sentence = f"Towers survive even the most {words}. Sweep more."
     if sizes:
         sentence = (
             f"The {words} at which half of the builds fall lies between {min(sizes):.1f} and {max(sizes):.1f}{unit}."
@@ -260,7 +270,9 @@ def _failures(findings: Findings) -> Answer:
     examples: dict[tuple[str, str], int] = {}
     for failures in findings._failures:
         what = f"step {failures.step}, for the {failures.animal}" if failures.step else "the start"
-        if failures.step:
+        if failures.rule in (Rule.COMPLETE, Rule.DICE_ORDER):
+            what = "the end, against the roll"
+        elif failures.step:
             step = findings._scenario(failures.cell)[0]["step"][failures.step - 1]
             if "place" in step:
                 what = f"placing the {failures.animal}" + f" on the {failures.under}" * bool(failures.under)
@@ -271,7 +283,7 @@ def _failures(findings: Findings) -> Answer:
     common = counts.most_common(MOST_ROWS)
     return Answer(
         "How do builds fail?",
-        [f"Of {counts.total():,} failed builds, {common[0][1] / counts.total():.0%} fail at {common[0][0][0]}."],
+        [f"Of the failures, {common[0][1] / counts.total():.0%} come at {common[0][0][0]}."],
         table=[("At", "Rule", "Builds", "Such as trial"), *((*how, count, examples[how]) for how, count in common)],
         note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
     )

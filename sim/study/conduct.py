@@ -1,5 +1,6 @@
 """Running a study, or what is left of it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache, partial
@@ -9,7 +10,7 @@ from typing import Any
 
 from sim.catalogue import Source
 from sim.errors import TeeterError
-from sim.study import store, trial
+from sim.study import settings, store, trial
 from sim.study.crew import Batch, Cluster, Crew, Local, in_order
 from sim.study.design import design, orders
 from sim.study.findings import Cell, Findings, read_findings
@@ -47,7 +48,11 @@ def run_study(
     changes = {key: n for key, n in (("trials", trials), ("precision", precision), ("seed", seed)) if n is not None}
     if workers is not None and (scheduler or not 1 <= workers <= MOST_WORKERS):
         raise TeeterError(f"give either 1 to {MOST_WORKERS} workers, or a scheduler, which has its own.")
-    if isinstance(study, str | PathLike) and Path(study) == folder and (begun := store.stored(folder)):
+    if (
+        isinstance(study, str | PathLike)
+        and Path(study).resolve() == folder.resolve()
+        and (begun := store.stored(folder))
+    ):
         if changes or pieces or order:
             raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
         wanted = begun
@@ -57,6 +62,7 @@ def run_study(
     crew = Cluster(scheduler, lambda words: progress(words, 0, 0)) if scheduler else Local(workers or cores())
     with closing(crew), store.claimed(folder, wanted) as kept:
         _plan(crew, kept, progress)
+        _weigh(crew, kept, read_findings(folder), progress)
         _build(crew, kept, read_findings(folder), progress)
         progress("Writing the report", 0, 0)
         findings = read_findings(folder)
@@ -69,14 +75,35 @@ def _plan(crew: Crew, kept: store.Store, progress: Progress) -> None:
     assert study
     if study.orders and done < len(orders(study)):
         progress("Planning", done, len(orders(study)))
-    batches = (Batch(partial(trial.prepare, study), [order]) for order in orders(study)[done:])
+    batches = (Batch(partial(trial.plan, study), [order]) for order in orders(study)[done:])
     for [(order, tower)] in in_order(crew, batches):
-        if not tower:
+        if tower is None:
             what = f"planning {', '.join(order)}" if order else "the scenario"
             raise TeeterError(f"{what} crashes every worker. Check that they have enough memory.")
         kept.add_tower(tower)
         if order:
             progress("Planning", done := done + 1, len(orders(study)))
+
+
+def _weigh(crew: Crew, kept: store.Store, begun: Findings, progress: Progress) -> None:
+    """Statics, once for all the cells in which a steady hand would build the same tower."""
+    alike = defaultdict(list)
+    for cell in begun.cells:
+        if cell._tower and not cell._towards:
+            alike[cell.order, *settings.steady(cell.settings).items()].append(cell)
+    groups = list(alike.values())
+
+    def batches() -> Iterator[Batch[dict[str, Any], trial.Margin]]:
+        for first in range(0, len(groups), BATCH):
+            cells = [group[0] for group in groups[first : first + BATCH]]
+            yield Batch(
+                trial.margin, [settings.apply(settings.steady(c.settings), c._tower, Noise())[0] for c in cells]
+            )
+
+    for number, answers in enumerate(in_order(crew, batches())):
+        found = zip(groups[number * BATCH :], answers, strict=False)
+        kept.set_margins((cell.number, margin or trial.Margin()) for group, (_, margin) in found for cell in group)
+        progress("Weighing", number * BATCH + len(answers), len(groups))
 
 
 def _build(crew: Crew, kept: store.Store, begun: Findings, progress: Progress) -> None:
@@ -86,7 +113,7 @@ def _build(crew: Crew, kept: store.Store, begun: Findings, progress: Progress) -
     def left(cell: Cell) -> int:
         low, high = cell.interval
         narrow = study.precision and cell.trials >= FEWEST and (high - low) / 2 <= study.precision
-        return 0 if narrow or not begun._tower(cell).scenario else study.trials - cell.trials - cell.errors
+        return 0 if narrow or not cell._can_run else study.trials - cell.trials - cell.errors
 
     @lru_cache(maxsize=64)
     def task(number: int) -> tuple[dict[str, Any], Noise]:

@@ -1,6 +1,7 @@
 """Who does the work: processes on this machine, or a Dask cluster. Either way, answers come back in order."""
 
 import concurrent.futures
+import logging
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -66,6 +67,7 @@ class Cluster:
         with needs("cluster", "--scheduler"):
             import distributed
 
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # We say what went wrong, in one line.
         self._address, self._tell, self._died = address, tell, distributed.KilledWorker
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECTING, set_as_default=False)
@@ -95,7 +97,7 @@ class Cluster:
             raise
         except Exception as error:
             mend = "Check that it still runs, and that it and its workers have Teeter. Then run the same command."
-            raise TeeterError(f"the cluster at {self._address} failed ({error!r:.200}). {mend}") from None
+            raise TeeterError(f"the cluster at {self._address} failed ({error!s:.200}). {mend}") from None
         raise TeeterError(f"the scheduler has no workers. Start one with `dask worker {self._address}`, and try again.")
 
     def close(self) -> None:

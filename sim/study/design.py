@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from itertools import permutations, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,7 +18,7 @@ from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
 from sim.scenario import write
-from sim.scenario.balance import balance
+from sim.scenario.format import Place, Remove
 from sim.scenario.runner import set_out
 from sim.scenario.scenario import load
 from sim.scenario.solve import MOST_IN_ORDER, with_ids
@@ -52,10 +53,15 @@ def conditions(study: Study) -> list[Condition]:
 def design(source: Source, changes: Mapping[str, Any], pieces: Path | None, order: Sequence[str] | None) -> Study:
     """`changes` replace the study's own keys, `pieces` its piece set, and `order` its orders or landing pair."""
     path = Path("study") if isinstance(source, Mapping) else locate(source, "study")
+    Study.read({"orders": "all", **changes})  # Before the file can be blamed for them.
     given = read_set(pieces) if pieces else []
     with at(path):
-        study = Study.read({**(source if isinstance(source, Mapping) else read_toml(path)), **changes})
-        own = by_name(given or [piece for group in used(study.use, path) for piece in group] + study.cut())
+        written = source if isinstance(source, Mapping) else read_toml(path)
+        if written.keys() & {"step", "start"}:
+            raise TeeterError(f'this is a scenario. Write a study file that says scenario = "{path.name}".')
+        study = Study.read({**written, **changes})
+        own = by_name([piece for group in used(study.use, path) for piece in group] + study.cut())
+        own = (own if study.scenario is not None or not given else {}) | by_name(given)
         file = study.model_dump(include={"format", "trials", "precision", "seed", "noise"})
         sweeps = list(study.sweep)
         if study.orders is not None:
@@ -64,9 +70,11 @@ def design(source: Source, changes: Mapping[str, Any], pieces: Path | None, orde
             file["orders"] = [[piece.name for piece in each] for each in chosen]
             file["pieces"] = {piece.name: table(piece) for piece in {piece: 0 for each in chosen for piece in each}}
             file["material"] = study.material.model_dump()
-            samples = [_unplanned(each) for each in chosen[: len(file["pieces"]) ** 2] + chosen[-1:]]
+            # One for each piece and each length is enough to check a sweep against.
+            examples = {key: each for each in chosen for key in (len(each), *each)}
+            samples = [_unplanned(each) for each in dict.fromkeys(examples.values())]
         else:
-            with at("landing" if study.landing else "scenario"):
+            with at("landing") if study.landing else nullcontext():
                 scenario, axes = (
                     _landing(study.landing, own, order) if study.landing else (_scenario(study, path, own, order), {})
                 )
@@ -108,10 +116,12 @@ def _scenario(study: Study, path: Path, own: Mapping[str, Piece], order: Sequenc
         source = str(beside)
     scenario = load(source, list(own.values()))
     pieces = {*scenario.pieces.values(), *(placed.piece for placed in scenario.start)}
-    if not pieces:
-        raise TeeterError("it puts no piece on the table. Give it a place step.")
+    if len(scenario.start) + sum(isinstance(s, Place) - isinstance(s, Remove) for s in scenario.steps) == 0:
+        raise TeeterError("the scenario leaves no piece on the table. Give it a place step.")
     if own and not pieces & set(own.values()):
-        raise TeeterError(f"it uses none of the set's pieces ({', '.join(own)}). Name them in it, or study orders.")
+        raise TeeterError(
+            f"the scenario uses none of the set's pieces ({', '.join(own)}). Name them in it, or study orders."
+        )
     with World(scenario.material) as world:
         set_out(scenario, world)
     return write.whole(scenario)
@@ -137,6 +147,10 @@ def _landing(
     }
 
 
+def _places(scenario: Mapping[str, Any]) -> bool:
+    return any("place" in step for step in scenario["step"])
+
+
 def _checked(
     sweep: Mapping[str, Sequence[float]], samples: Sequence[Mapping[str, Any]], study: Study
 ) -> Iterator[tuple[str, Sequence[float]]]:
@@ -147,12 +161,13 @@ def _checked(
         raise TeeterError("a setting is there twice. Give each once.")
     if any({kind, f"{kind}_share"} <= set(spelt) for kind in ("tilt", "shake")):
         raise TeeterError("a tilt or shake is there both as a size and as a share. Give one of the two.")
-    if {"tilt_share", "shake_share"} & set(spelt) and study.orders is None and not balance(samples[0]).balanced:
-        raise TeeterError(
-            "the tower does not balance, so statics allows nothing to take a share of. Sweep tilt or shake."
-        )
     if "frequency" in spelt and not {"shake", "shake_share"} & set(spelt):
-        raise TeeterError("a frequency needs something to shake. Add shake = 2, say.")
+        raise TeeterError("frequency is that of a swept shake. Add shake = 2, say, or sweep step.N.frequency.")
+    for key in spelt:
+        if key.startswith("step.") and not all(key in settings.keys(sample) for sample in samples):
+            raise TeeterError(f"some orders are too short for {key}. Study those by themselves.")
+        if key in {"drop", *settings.OF_THE_HAND} and not _places(samples[0]):
+            raise TeeterError(f"{key} acts only on place steps, and the scenario has none. Add one.")
     for key, values in zip(spelt, sweep.values(), strict=True):
         for value in (min(values), max(values)):
             with at(f"{key} = {value:g}"):

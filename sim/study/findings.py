@@ -17,7 +17,7 @@ from sim.scenario import write
 from sim.study import settings, store
 from sim.study.design import orders
 from sim.study.format import Noise, Study
-from sim.study.trial import Tower, Trial, shaken
+from sim.study.trial import Trial, shaken
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,19 @@ class Cell:
     order: tuple[str, ...]
     settings: dict[str, float]
     tilt_margin: float | None
-    """Of the tower as a steady hand builds it, at the study's own material (degrees), where statics can tell."""
+    """Of the tower as a steady hand builds it (degrees), where statics can tell."""
     trials: int
     """Those that stood or failed. Those that crashed count only as `errors`."""
     successes: int
     errors: int
-    _tower: int = field(repr=False)
+    _tower: dict[str, Any] = field(repr=False)
+    """Its scenario before the sweep's settings. Empty if the planner found none, or has not been asked yet."""
+    _towards: str | None = field(repr=False)
+    """Its weakest side, once statics has been asked."""
+
+    @property
+    def _can_run(self) -> bool:
+        return bool(self._tower) and (self.tilt_margin is not None or not self.settings.keys() & settings.SHARES)
 
     @property
     def _rate(self) -> Rate:
@@ -85,7 +92,6 @@ class Findings:
     cells: tuple[Cell, ...]
     folder: Path = field(compare=False)
     _study: Study = field(repr=False)
-    _towers: tuple[Tower, ...] = field(repr=False)
     _failures: tuple[Failures, ...] = field(repr=False)
     _versions: tuple[dict[str, str], ...] = field(repr=False)
 
@@ -104,18 +110,17 @@ class Findings:
         return scenario | {"name": f"Trial {trial}: {self.name}"[:LONGEST_NAME]} | expect
 
     def save_scenario(self, trial: int, path: str | PathLike[str]) -> None:
+        if Path(path).resolve() in [(self.folder / name).resolve() for name in store.FILES]:
+            raise TeeterError(f"{path}: this is one of the study's own files. Give another name, such as trial.toml.")
         write.save(self.scenario(trial), Path(path))
 
     def _first(self, where: str, *values: object) -> Trial | None:
         with store.opened(self.folder) as kept:
             return next(kept.trials(where, *values), None)
 
-    def _tower(self, cell: Cell) -> Tower:
-        return self._towers[cell._tower] if cell._tower < len(self._towers) else Tower(None)
-
     def _scenario(self, cell: Cell) -> tuple[dict[str, Any], Noise]:
-        scenario, margin, towards = self._tower(cell)
-        return settings.apply(cell.settings, scenario or {}, self._study.noise, margin or 0, towards)
+        margin, towards = cell.tilt_margin or 0, cell._towards or "right"
+        return settings.apply(cell.settings, cell._tower, self._study.noise, margin, towards)
 
     def _write(self) -> None:
         from sim.study.report import report
@@ -147,16 +152,16 @@ def read_findings(folder: str | PathLike[str]) -> Findings:
     with store.opened(folder) as kept:
         kept.rows("BEGIN")  # One moment of it, even while a run adds more.
         towers, cells = kept.towers(), []
-        for number, tower, text in kept.rows("SELECT cell, tower - 1, settings FROM cells ORDER BY cell"):
-            margin = towers[tower].tilt_margin if tower < len(towers) else None
-            cells.append(Cell(number, orders(study)[tower], json.loads(text), margin, 0, 0, 0, tower))
+        for number, tower, text, margin, towards in kept.rows("SELECT * FROM cells ORDER BY cell"):
+            order, scenario = orders(study)[tower - 1], towers[tower - 1] if tower <= len(towers) else {}
+            cells.append(Cell(number, order, json.loads(text), margin, 0, 0, 0, scenario, towards))
         ways = "cell, outcome, step, animal, under, rule"
         groups = list(kept.rows(f"SELECT {ways}, count(), min(trial) FROM trials GROUP BY {ways}"))
         versions = tuple(json.loads(text) for (text,) in kept.rows("SELECT versions FROM versions"))
     for number, outcome, *_, count, _ in groups:
         cells[number - 1] = cells[number - 1]._after({outcome: count})
     failures = tuple(Failures(cells[number - 1], *how) for number, outcome, *how in groups if outcome == "failed")
-    return Findings(study.name or "study", tuple(cells), folder, study, tuple(towers), failures, versions)
+    return Findings(study.name or "study", tuple(cells), folder, study, failures, versions)
 
 
 def _csv(head: Sequence[str], rows: Iterable[Sequence[object]], *, marked: bool) -> Iterator[bytes]:

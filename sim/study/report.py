@@ -1,10 +1,8 @@
 """One HTML page that holds its own pictures, and needs no script or network."""
 
 import base64
-import io
 import math
 import textwrap
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,6 +13,7 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
+from sim.diagram.sheet import rendered
 from sim.physics.world import World
 from sim.scenario import write
 from sim.scenario.runner import play
@@ -54,10 +53,15 @@ def report(findings: Findings) -> str:
 
 
 def warnings_of(findings: Findings) -> Iterator[str]:
-    unplanned = dict.fromkeys(", ".join(cell.order) for cell in findings.cells if not findings._tower(cell).scenario)
+    unplanned = dict.fromkeys(", ".join(cell.order) for cell in findings.cells if not cell._tower)
     if unplanned:
         examples = "; ".join(list(unplanned)[:5]) + "; …" * (len(unplanned) > 5)
         yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). No figure counts them."
+    if unweighed := sum(bool(cell._tower) and not cell._can_run for cell in findings.cells):
+        yield f"Cells that were not tried, for statics gives their tower no margin to take a share of: {unweighed}."
+    errors = (trial.errors for trial in findings.trials())
+    if findings._study.trials > 1 and not any(size for each in errors for step in each for size in step.values()):
+        yield "No place step has any noise, so all trials of a cell are the same, and the intervals mean nothing."
     if crashed := findings._first("outcome = 'error'"):
         count = sum(cell.errors for cell in findings.cells)
         yield f"{count:,} trials crashed, and count neither way. The first is trial {crashed.number}: {crashed.message}"
@@ -118,8 +122,5 @@ def _moment(scenario: Scenario, step: int | None) -> Layout:
 
 
 def _picture(plot: Callable[[], Figure]) -> str:
-    data = io.BytesIO()
-    with matplotlib.rc_context(plots.STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # A box stands in for it.
-        plot().savefig(data, format="png", metadata={"Software": None})
-    return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
+    with matplotlib.rc_context(plots.STYLE):
+        return f"data:image/png;base64,{base64.b64encode(rendered(plot(), 'png')).decode()}"

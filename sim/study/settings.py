@@ -32,6 +32,10 @@ GENERAL = {
 }
 """Each with its name in a plot."""
 
+SHARES = {"tilt_share", "shake_share"}
+OF_THE_HAND = {"noise.x", "noise.y", "noise.angle", "noise.yaw", "shakiness"}
+OF_THE_TABLE = {"tilt", "shake", "frequency", *SHARES}
+
 UNITS = {
     "angle": "°",
     "lean": "°",
@@ -85,6 +89,11 @@ def known(key: str, choices: list[str]) -> str:
         raise TeeterError(f"there is no setting '{key}'. {mend}") from None
 
 
+def steady(settings: Mapping[str, float]) -> dict[str, float]:
+    """Those that decide which tower a steady hand builds."""
+    return {key: value for key, value in settings.items() if key not in OF_THE_HAND | OF_THE_TABLE}
+
+
 def apply(
     settings: Mapping[str, float], scenario: Mapping[str, Any], noise: Noise, margin: float = 0, towards: str = "right"
 ) -> tuple[dict[str, Any], Noise]:
@@ -103,7 +112,7 @@ def apply(
             case ["drop"]:
                 for step in (step for step in steps if "place" in step):
                     step["drop"] = value
-            case ["start" | "step" as part, number, name] if int(number) <= len(scenario.get(part, ())):
+            case ["start" | "step" as part, number, name]:
                 changed[part][int(number) - 1][name] = value
             case [*_, "thickness"]:
                 own = changed.setdefault("pieces", {})

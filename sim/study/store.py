@@ -10,7 +10,7 @@ from typing import Any
 from sim.errors import TeeterError, at
 from sim.study.design import conditions
 from sim.study.format import Study
-from sim.study.trial import Tower, Trial, versions
+from sim.study.trial import Margin, Trial, versions
 
 FORMAT = 1
 
@@ -23,8 +23,9 @@ SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
     "CREATE TABLE study (study TEXT NOT NULL)",
     "CREATE TABLE versions (versions TEXT PRIMARY KEY)",
-    "CREATE TABLE towers (tower INTEGER PRIMARY KEY, scenario TEXT, tilt_margin REAL, towards TEXT)",
-    "CREATE TABLE cells (cell INTEGER PRIMARY KEY, tower INTEGER NOT NULL, settings TEXT NOT NULL)",
+    "CREATE TABLE towers (tower INTEGER PRIMARY KEY, scenario TEXT NOT NULL)",
+    """CREATE TABLE cells (cell INTEGER PRIMARY KEY, tower INTEGER NOT NULL, settings TEXT NOT NULL,
+    tilt_margin REAL, towards TEXT)""",
     """CREATE TABLE trials (trial INTEGER PRIMARY KEY, cell INTEGER NOT NULL, outcome TEXT NOT NULL, errors TEXT,
     height REAL, step INTEGER, animal TEXT, under TEXT, rule TEXT, message TEXT)""",
 )
@@ -53,14 +54,18 @@ class Store:
                 self.rows(statement)
             self.rows("INSERT INTO study VALUES (?)", study.model_dump_json())
             for cell, (tower, settings) in enumerate(conditions(study), 1):
-                self.rows("INSERT INTO cells VALUES (?, ?, ?)", cell, tower + 1, json.dumps(settings))
+                self.rows("INSERT INTO cells VALUES (?, ?, ?, NULL, NULL)", cell, tower + 1, json.dumps(settings))
 
-    def towers(self) -> list[Tower]:
-        rows = self.rows("SELECT scenario, tilt_margin, towards FROM towers ORDER BY tower")
-        return [Tower(json.loads(scenario), *statics) for scenario, *statics in rows]
+    def towers(self) -> list[dict[str, Any]]:
+        return [json.loads(scenario) for (scenario,) in self.rows("SELECT scenario FROM towers ORDER BY tower")]
 
-    def add_tower(self, tower: Tower) -> None:
-        self._add("towers", [(None, json.dumps(tower.scenario), *tower[1:])])
+    def add_tower(self, scenario: dict[str, Any]) -> None:
+        self._add("towers", [(None, json.dumps(scenario))])
+
+    def set_margins(self, margins: Iterable[tuple[int, Margin]]) -> None:
+        with self._database:
+            for cell, margin in margins:
+                self.rows("UPDATE cells SET tilt_margin = ?, towards = ? WHERE cell = ?", *margin, cell)
 
     def trials(self, where: str = "1", *values: object) -> Iterator[Trial]:
         for row in self.rows(f"SELECT * FROM trials WHERE {where} ORDER BY trial", *values):
@@ -114,7 +119,7 @@ def claimed(folder: Path, study: Study) -> Iterator[Store]:
 
     try:
         refuse_another()
-        if not holds_study(folder) and (taken := [name for name in FILES if (folder / name).exists()]):
+        if not stored(folder) and (taken := [name for name in FILES[1:] if (folder / name).exists()]):
             raise TeeterError(f"{folder}: its {taken[0]} would be overwritten. Give another folder with --out.")
         folder.mkdir(parents=True, exist_ok=True)
         # SQLite's lock works on every system, and ends with the process however that ends.

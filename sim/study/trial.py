@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from typing import Any, NamedTuple
@@ -12,12 +13,12 @@ from sim.errors import TeeterError
 from sim.physics.world import World
 from sim.pieces.sets import find, is_ours
 from sim.referee.rules import Rule, Ruling, judge
-from sim.scenario.balance import balance
 from sim.scenario.format import Place
-from sim.scenario.runner import play
+from sim.scenario.runner import play, run
 from sim.scenario.scenario import Scenario, load
 from sim.scenario.solve import find_plan
 from sim.stack.layout import TABLE, TOUCH_GAP
+from sim.statics.balance import weigh
 from sim.study.format import Noise, Study
 
 DIGITS = 4
@@ -27,11 +28,11 @@ Errors = list[dict[str, float]]
 """For each place step, what the hand added to it."""
 
 
-class Tower(NamedTuple):
-    scenario: dict[str, Any] | None
-    """None if the planner found no way to build this order."""
-    tilt_margin: float | None = None
-    """By statics (degrees), where statics can tell."""
+class Margin(NamedTuple):
+    """What statics says of the tower that a steady hand builds."""
+
+    degrees: float | None = None
+    """None if that tower does not stand, or statics cannot follow it."""
     towards: str = "right"
 
 
@@ -62,19 +63,20 @@ def versions() -> dict[str, str]:
     }
 
 
-def prepare(study: Study, order: Sequence[str]) -> Tower:
-    """An order is planned once, at the study's own material, and that plan is built in all its cells."""
+def plan(study: Study, order: Sequence[str]) -> dict[str, Any]:
+    """The scenario that all cells of an order build, planned at the study's own material. Empty if there is none."""
     if isinstance(study.scenario, dict):
-        try:
-            scenario, statics = study.scenario, balance(study.scenario)._statics
-        except TeeterError:
-            return Tower(study.scenario)
-    else:
-        own = {piece.name: piece for piece in study.cut() if not is_ours(piece)}
-        if not (plan := find_plan([[find(name, own) for name in order]], study.material, study.seed)):
-            return Tower(None)
-        scenario, statics = plan.scenario, plan._statics
-    return Tower(scenario, round(statics.tilt_margin, 3), statics.towards or "right")
+        return study.scenario
+    own = {piece.name: piece for piece in study.cut() if not is_ours(piece)}
+    found = find_plan([[find(name, own) for name in order]], study.material, study.seed)
+    return found.scenario if found else {}
+
+
+def margin(scenario: Mapping[str, Any]) -> Margin:
+    with suppress(TeeterError):
+        if (result := run(scenario)).legal and (statics := weigh(result._scene.layout, result._material)).towards:
+            return Margin(round(statics.tilt_margin, 3), statics.towards)
+    return Margin()
 
 
 def draw_errors(scenario: Mapping[str, Any], noise: Noise, seed: int, number: int) -> Errors:
@@ -127,7 +129,11 @@ def _build(scenario: Scenario, trial: Trial, planned: bool) -> Trial:
     # A fall breaks other rules too, but it is the cause.
     violation = min(rulings[step].violations, key=lambda violation: violation.rule != Rule.STANDING)
     animal, under = next(iter(violation.pieces), None), None
-    if step and isinstance(placing := scenario.steps[step - 1], Place):
+    if (
+        step
+        and violation.rule not in (Rule.COMPLETE, Rule.DICE_ORDER)
+        and isinstance(placing := scenario.steps[step - 1], Place)
+    ):
         animal, under = placing.id, placing.on or next(reversed(rulings[step - 1].order or ()), None)
     return trial._replace(step=step, animal=animal, under=under, rule=str(violation.rule), message=violation.message)
 

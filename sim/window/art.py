@@ -1,15 +1,14 @@
 """Flat pictures for the screen: text, cards and animals. Sizes are in pixels."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
-from sim.pieces.piece import Piece, polygons
+from sim.pieces.coat import coat, mask
+from sim.pieces.piece import Piece
 
 INK, FAINT, PAPER, WHITE = "#3b2a1e", "#7a6857", "#fffaf0", "#ffffff"
 GREEN, RED, BLUE, GOLD = "#23834f", "#cf3427", "#2467b5", "#f6c03c"
@@ -54,24 +53,6 @@ def card(width: int, height: int, radius: int, colour: str, rim: str, rim_width:
     face = Image.new("RGBA", (size[0] * fine, size[1] * fine))
     ImageDraw.Draw(face).rounded_rectangle((box * fine).tolist(), radius * fine, colour, rim, rim_width * fine)
     picture.alpha_composite(face.reduce(fine))
-    return picture
-
-
-def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.Image:
-    """Shapes around the origin, in the middle of a square picture with z up."""
-    picture = Image.new("L", (size, size))
-    pen = ImageDraw.Draw(picture)
-    for area in (area for shape in shapes for area in polygons(shape)):
-        for ring, value in ((area.exterior, 255), *((hole, 0) for hole in area.interiors)):
-            pen.polygon((np.asarray(ring.coords) * (scale, -scale) + size / 2).ravel().tolist(), value)
-    return picture
-
-
-def coat(piece: Piece, size: int, scale: float) -> Image.Image:
-    """A piece's paint, running on past its outline."""
-    picture = Image.new("RGB", (size, size), piece.colour)
-    for patch in piece.paint:
-        picture.paste(patch.colour, mask=mask([patch.shape], size, scale))
     return picture
 
 

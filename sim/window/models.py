@@ -10,6 +10,7 @@ import shapely
 from PIL import Image, ImageDraw
 from shapely import Polygon
 
+from sim.pieces.coat import coat
 from sim.pieces.piece import BEECH, Floats, Paint, Piece
 from sim.referee.roll import ANY
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
@@ -70,7 +71,7 @@ def carved(piece: Piece, wood: str = BEECH) -> Model:
     """Painted faces, rounded edges and bare sides. The skin has the paint above and bare wood below."""
     span = 2.1 * max(map(abs, piece.outline.bounds))
     skin = Image.new("RGB", (SKIN, 2 * SKIN))
-    skin.paste(art.grained(art.coat(piece, 2 * SKIN, 2 * SKIN / span).reduce(2), 22, 0.09))
+    skin.paste(art.grained(coat(piece, 2 * SKIN, 2 * SKIN / span).reduce(2), 22, 0.09))
     skin.paste(art.grained(Image.new("RGB", (SKIN, SKIN), wood), 26, 0.22, 3), (0, SKIN))
     rough = replace(piece, outline=piece.outline.simplify(ROUGH))
     return Model(

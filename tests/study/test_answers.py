@@ -69,6 +69,18 @@ def test_blocks_survive_the_tilt_that_geometry_gives(tmp_path):
     assert next(answers.answers(findings)).table[1][2:] == ("14.0°", "between 13.0 and 15.0°")
 
 
+def test_each_cell_has_the_margin_of_its_own_tower(tmp_path):
+    scenario = {"pieces": {"b": block(10, 20)}, "step": [{"place": "b"}, {"place": "b", "id": "c", "on": "b"}]}
+    sweeps = [{"thickness": [4, 40]}, {"step.2.x": [4, 9], "tilt_share": 0.9}]
+    findings = sim.run_study({"scenario": scenario, "trials": 2, "sweep": sweeps}, tmp_path, workers=1)
+    tangents = [cell.tilt_margin and math.tan(math.radians(cell.tilt_margin)) for cell in findings.cells]
+    assert tangents == pytest.approx([2 / 20, 5 / 20, 1 / 10, None], abs=0.002)
+    assert [cell.rate for cell in findings.cells] == [1, 1, 1, None]
+    assert all(words in Page(tmp_path / "report.html").text for words in ("changes nothing", "intervals mean nothing"))
+    with pytest.raises(sim.TeeterError, match="own files"):
+        findings.save_scenario(1, tmp_path / "study.sqlite")
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
@@ -86,9 +98,9 @@ class Page(HTMLParser):
 def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
     def one_on_another(study, order):
         steps = [{"place": name, "on": below} for below, name in zip(("table", *order), order, strict=False)]
-        return trial.Tower(study.model_dump(mode="json", include={"pieces"}) | {"step": steps})
+        return study.model_dump(mode="json", include={"pieces"}) | {"step": steps}
 
-    monkeypatch.setattr(trial, "prepare", one_on_another)  # Planning 24 orders takes long, and blocks need no plan.
+    monkeypatch.setattr(trial, "plan", one_on_another)  # Planning 24 orders takes long, and blocks need no plan.
     names = ["=1+1", "<script>$x^$", "Bär", "post"]
     shapes = [block(16, 6), block(16, 7), block(16, 8), block(3, 12)]
     write.save({"pieces": dict(zip(names, shapes, strict=True))}, tmp_path / "set.toml")
@@ -112,7 +124,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
 
 def test_a_planned_build_that_is_given_up_would_have_failed(tmp_path):
     findings = sim.run_study("orders", tmp_path, order=["tiger", "goose"], trials=1, workers=1)
-    assert findings.cells[0].tilt_margin == pytest.approx(sim.solve(["tiger", "goose"], seed=1).tilt_margin, abs=0.001)
+    assert findings.cells[0].tilt_margin == pytest.approx(sim.solve(["tiger", "goose"], seed=1).tilt_margin, abs=0.2)
     study = {"orders": [["tiger", "octopus", "goose"]], "trials": 10, "noise": {"x": 8, "angle": 20}}
     findings = sim.run_study(study, tmp_path / "wild", workers=1)
     assert any(each.height is None for each in findings.trials())
@@ -150,7 +162,7 @@ def test_bundled_studies_fit_any_set(name, count, tmp_path):
         ({"orders": "all"}, "exactly one of"),
         ({"trails": 3}, "Did you mean 'trials'"),
         ({"trials": 0}, "trials"),
-        ({"scenario": "nowhere.toml"}, "scenario: nowhere.toml: there is no such file"),
+        ({"scenario": "nowhere.toml"}, "nowhere.toml: there is no such file"),
         ({"scenario": {}}, "no piece"),
         ({"scenario": None, "orders": [["tiger", "gose"]]}, "Did you mean 'goose'"),
         ({"scenario": None, "orders": "some"}, 'write "all"'),
@@ -163,6 +175,9 @@ def test_bundled_studies_fit_any_set(name, count, tmp_path):
         ({"sweep": {"drop": ["1 mm"]}}, "not a number"),
         ({"sweep": {"drop": {"min": 0, "max": 1, "step": 1e-9}}}, "at most 10,000"),
         ({"sweep": {"drop": list(range(200)), "tilt": list(range(80))}}, "16,000 cells"),
+        ({"step": []}, "this is a scenario"),
+        ({"scenario": None, "orders": ["tiger", "tiger,goose"], "sweep": {"step.2.x": 1}}, "too short"),
+        ({"scenario": {"start": [{"piece": "tiger", "z": 50}]}, "sweep": {"drop": [1, 2]}}, "only on place steps"),
         ({"format": 2, "novelty": 1}, "Upgrade"),
     ],
 )

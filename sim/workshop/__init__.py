@@ -1,0 +1,1 @@
+"""Bringing pieces in from drawings and meshes, checking them, and sending them out to be made."""

@@ -1,0 +1,102 @@
+import json
+import math
+
+import numpy as np
+import pytest
+import shapely
+import trimesh
+from shapely.affinity import translate
+from trimesh.transformations import rotation_matrix
+
+from sim.pieces.mesh import solid
+from tests.workshop.boot import BOOT, alike
+
+
+def boot(scale=1):
+    return solid(BOOT, 8).apply_translation((300, -70, 55)).apply_scale(scale)
+
+
+def is_boot(found):
+    piece, outline, _ = found
+    return alike(outline) and piece.thickness == pytest.approx(8, abs=0.02)
+
+
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "obj", "ply", "glb", "3mf"])
+@pytest.mark.parametrize("scale", [1, 0.001])
+def test_each_format_in_millimetres_and_metres(kind, scale, imported):
+    assert is_boot(imported(f"boot.{kind[:3]}", boot(scale).export(file_type=kind)))
+
+
+def test_gltf_with_its_buffers_beside_it_and_no_further(imported, refused, tmp_path):
+    files = trimesh.Scene(boot(0.001)).export(file_type="gltf")
+    for name, data in files.items():
+        (tmp_path / name).write_bytes(data)
+    assert is_boot(imported("model.gltf"))
+    far = json.loads(files["model.gltf"])
+    far["buffers"][0]["uri"] = "../elsewhere.bin"
+    assert "not beside it" in refused("far.gltf", json.dumps(far))
+
+
+def test_inches_need_a_flag(imported, refused):
+    data = boot(1 / 25.4).export(file_type="stl")
+    assert all(words in refused("boot.stl", data) for words in ("no unit", "--height", "--unit"))
+    assert is_boot(imported("boot.stl", data, "--unit", "in"))
+    assert is_boot(imported("boot.stl", data, "--height", 30))
+
+
+@pytest.mark.parametrize(
+    ("turn", "flags"),
+    [
+        ((-math.pi / 2, (1, 0, 0)), ()),
+        ((math.pi / 2, (0, 0, 1)), ()),
+        ((0.4, (0, 0, 1)), ()),
+        ((math.pi / 2, (0, 1, 0)), ("--up", "x")),
+        ((math.pi, (0, 1, 0)), ("--up=-z",)),
+    ],
+)
+def test_any_axis_up(turn, flags, imported):
+    assert is_boot(imported("boot.stl", boot().apply_transform(rotation_matrix(*turn)).export(file_type="stl"), *flags))
+
+
+def test_unwelded_with_flipped_normals_gaps_and_no_material_file(imported):
+    rng, triangles = np.random.default_rng(1), boot().subdivide().triangles.copy()
+    triangles[::3] = triangles[::3, ::-1]
+    triangles = np.delete(triangles, [5, 40], axis=0) + rng.normal(0, 0.001, (len(triangles) - 2, 3, 3))
+    soup = trimesh.Trimesh(triangles.reshape(-1, 3), np.arange(3 * len(triangles)).reshape(-1, 3), process=False)
+    assert is_boot(imported("boot.obj", "mtllib gone.mtl\nusemtl wood\n" + soup.export(file_type="obj")))
+
+
+@pytest.mark.parametrize("place", [(380, -70, 55), (310, -20, 60)])
+def test_the_largest_of_several_bodies(place, imported):
+    both = boot() + trimesh.creation.box((12, 12, 12)).apply_translation(place)
+    found = imported("two.stl", both.export(file_type="stl"))
+    assert (is_boot(found), "separate bodies" in found[2]) == (True, True)
+
+
+@pytest.mark.parametrize("detail", [3, 6])
+def test_a_sculpted_model_becomes_its_silhouette(detail, imported):
+    egg = trimesh.creation.icosphere(detail).apply_scale((25, 9, 15))
+    piece, outline, notes = imported("egg.ply", egg.export(file_type="ply"))
+    ellipse = translate(shapely.affinity.scale(shapely.Point(0, 0).buffer(1, 64), 25, 15), 25, 15)
+    assert (alike(outline, ellipse, 0.25), "silhouette" in notes, piece.thickness) == (True, True, 14)
+
+
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "obj", "ply", "glb", "3mf"])
+def test_bad_files_are_refused(kind, refused):
+    data = boot().export(file_type=kind)
+    for content in (
+        b"",
+        data[: len(data) // 2],
+        data[: 4 * len(data) // 5],
+        "<svg/>",
+        np.random.default_rng(0).bytes(999),
+    ):
+        assert "Export it again" in refused(f"bad.{kind[:3]}", content)
+
+
+def test_too_many_copies_are_refused(refused):
+    scene = trimesh.Scene({"ball": trimesh.creation.icosphere(5)})
+    for number in range(50):
+        scene.graph.update(f"copy {number}", geometry="ball", translation=(number, 0, 0))
+    assert "1,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
+    assert "Save it as one of" in refused("boot.step", "ISO-10303-21;")
