@@ -26,7 +26,7 @@ MOST_ELEMENTS, DEEPEST = 10_000, 100
 
 SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
 GROUPS = {"svg", "g", "a", "switch", "use"}
-UNREAD = {"text": "text", "flowRoot": "text", "image": "embedded pictures", "mask": "masks", "pattern": "patterns"}
+UNREAD = {"text": "text", "flowRoot": "text", "image": "embedded pictures", "pattern": "patterns"}
 
 
 class Mark(NamedTuple):
@@ -40,6 +40,7 @@ class Mark(NamedTuple):
     width: float
     """Of its stroke."""
     clip: shapely.Geometry | None
+    opacity: float
 
     def painted(self) -> Iterator[tuple[str, shapely.Geometry]]:
         if self.fill:
@@ -85,11 +86,17 @@ def _length(text: str | None) -> tuple[float, str] | None:
     return (float(match[1]), match[2] or "px") if match and float(match[1]) > 0 else None
 
 
+def _plain(style: str) -> str:
+    """Without the CSS that svgelements would take for black. A variable counts as its fallback."""
+    style = re.sub(r"\s*!important|[\w-]{1,30}: ?inherit\b", "", style)
+    return re.sub(r"var\([\w-]+,\s*([^()]+)\)", r"\1", style)
+
+
 class _Reader:
     def __init__(self, source: Element) -> None:
         self._source, self._elements, self._points = source, 0, 0
         self._named = {element.get("id"): element for element in source.iter()}
-        self._styles = [element.text for element in source.iter() if _tag(element) == "style"]
+        self._styles = [_plain(element.text or "") for element in source.iter() if _tag(element) == "style"]
         self._box = [float(n) for n in re.split(r"[\s,]+", source.get("viewBox", "").strip()) if n]
         self._clip = cache(self._clip_area)
 
@@ -148,7 +155,8 @@ class _Reader:
                 width, height = (side.value(ppi=96, relative_length=n) for side, n in zip(sides, whole, strict=True))
                 port = svgelements.SVG({"width": width, "height": height, "viewBox": frame["viewBox"]})
                 attributes["transform"] += f" {port.viewbox_transform}"
-        plain = {key: value for key, value in attributes.items() if "{" not in key}
+        plain = {key: value for key, value in attributes.items() if "{" not in key and value != "inherit"}
+        plain |= {key: _plain(plain[key]) for key in ("style", "fill", "stroke") if key in plain}
         copy = Element(tag if tag in SHAPES else "g", {"d": ""} | plain if tag == "path" else plain)
         copy.extend([self._copy(child, depth + 1) for child in children if _tag(child) in SHAPES | GROUPS])
         return copy
@@ -156,34 +164,43 @@ class _Reader:
     def _parse(self, element: Element, transform: str) -> Any:
         root = Element("svg", dict(zip(("width", "height"), map(str, self._box[2:]), strict=False)))
         for text in self._styles:
-            ElementTree.SubElement(root, "style").text = text or ""
+            ElementTree.SubElement(root, "style").text = text
         ElementTree.SubElement(root, "g", transform=transform).append(self._copy(element, 0))
         return svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="raise")
 
     def _clip_area(self, link: str, transform: str) -> shapely.Geometry | None:
-        if (path := self._target(link)) is None or path.get("clipPathUnits") == "objectBoundingBox":
+        """What a clipping path or a mask lets through."""
+        path = self._target(link)
+        if path is None or "objectBoundingBox" in (path.get("clipPathUnits"), path.get("maskContentUnits")):
             return None
-        shapes = (shape for shape in self._parse(path, transform).select() if isinstance(shape, svgelements.Shape))
-        return shapely.union_all([filled(_lines(shape), shape.values.get("clip-rule")) for shape in shapes])
+        area, dark_hides = shapely.Polygon(), _tag(path) == "mask" and "alpha" not in str(path.attrib)
+        for shape in self._parse(path, transform).select():
+            if isinstance(shape, svgelements.Shape):
+                part = filled(_lines(shape), shape.values.get("fill-rule" if _tag(path) == "mask" else "clip-rule"))
+                area = area - part if dark_hides and self._colour(shape.values, "fill")[0] == "#000000" else area | part
+        return area
 
     def _marks(self, node: Any, clip: shapely.Geometry | None) -> Iterator[Mark]:
         values = node.values
-        if _number(values.get("opacity")) == 0:
+        if (opacity := _number(values.get("opacity"))) == 0:
             return
-        if (own := self._clip(values.get("clip-path", ""), values.get("transform", ""))) is not None:
-            clip = own if clip is None else own & clip
+        for key in ("clip-path", "mask"):
+            if (own := self._clip(values.get(key, ""), values.get("transform", ""))) is not None:
+                clip = own if clip is None else own & clip
         if not isinstance(node, svgelements.Shape):
             yield from (mark for child in node for mark in self._marks(child, clip))
         elif values.get("visibility") not in ("hidden", "collapse") and (lines := _lines(node)):
-            fill, stroke = self._colour(values, "fill"), self._colour(values, "stroke")
+            (fill, filling), (stroke, stroking) = self._colour(values, "fill"), self._colour(values, "stroke")
             area = filled(lines if fill else [], values.get("fill-rule"))
             area = area if clip is None else area & clip
             if (fill := None if area.is_empty else fill) or stroke:
-                yield Mark(lines, area, fill, stroke, node.implicit_stroke_width or 0, clip)
+                yield Mark(
+                    lines, area, fill, stroke, node.implicit_stroke_width or 0, clip, opacity * max(filling, stroking)
+                )
 
-    def _colour(self, values: dict[str, str], key: str) -> str | None:
-        """A gradient counts as its middle colour."""
-        text = values.get(key, "none")
+    def _colour(self, values: dict[str, str], key: str) -> tuple[str | None, float]:
+        """And its opacity. A gradient counts as its middle colour, and as faint as its faintest stop."""
+        text, opacity, fade = values.get(key, "none"), _number(values.get(f"{key}-opacity")), 1.0
         if "url(" in text:
             gradient = self._target(text)
             # Inkscape keeps the stops in a second gradient.
@@ -191,9 +208,10 @@ class _Reader:
             stops = [str(stop.attrib) for each in (gradient, shared) if each is not None for stop in each]
             colours = re.findall(r"stop-color'?:\s*'?([^;']+)", "".join(stops)) or ["gray"]
             text = colours[len(colours) // 2]
+            fade = min((_number(stop.partition("stop-opacity")[2].lstrip("': ")) for stop in stops), default=1)
         colour = svgelements.Color(values.get("color", "black") if text.casefold() == "currentcolor" else text)
-        invisible = colour.value is None or not colour.alpha or _number(values.get(f"{key}-opacity")) == 0
-        return None if invisible else str(colour.hexrgb)
+        invisible = colour.value is None or not colour.alpha or not opacity
+        return (None, 0) if invisible else (str(colour.hexrgb), opacity * fade * colour.opacity)
 
 
 def _number(text: str | None) -> float:

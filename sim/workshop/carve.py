@@ -15,8 +15,19 @@ from shapely.affinity import affine_transform
 from sim.errors import TeeterError, at
 from sim.files import read_bytes
 from sim.pieces.areas import size
-from sim.pieces.piece import BEECH, BRUSH_TOLERANCE, MOST_POINTS, SAW_TOLERANCE, THICKNESS, Piece, patches, polygons
-from sim.workshop.sketch import MILLIMETRES, Aside, Sketch
+from sim.pieces.piece import (
+    BEECH,
+    BRUSH_TOLERANCE,
+    LARGEST,
+    MOST_POINTS,
+    SAW_TOLERANCE,
+    SMALLEST,
+    THICKNESS,
+    Piece,
+    patches,
+    polygons,
+)
+from sim.workshop.sketch import MILLIMETRES, Aside, Sketch, largest, solid, unframe
 
 DRAWINGS, MESHES = ("svg", "svgz", "dxf"), ("stl", "obj", "ply", "glb", "gltf", "3mf")
 
@@ -37,6 +48,9 @@ PINHOLE = 1.0
 
 EYE = 0.1
 """A hole under this share of the area, with an island in it, is an eye. Cut out, its pupil would drop."""
+
+HOLLOW = 0.4
+"""A picture with more than this share in holes is a line drawing."""
 
 FEW_POINTS = 150
 """An outline with no more simulates about as fast as our animals, which have up to 127."""
@@ -76,21 +90,28 @@ def _read(path: Path, wishes: Wishes) -> Sketch:
     if (kind := path.suffix.lower()[1:]) not in (*DRAWINGS, *MESHES):
         raise TeeterError(f"cannot import this kind of file. Save it as one of: {', '.join((*DRAWINGS, *MESHES))}.")
     if kind in MESHES:
-        from sim.workshop.from_mesh import LARGEST, from_mesh
+        from sim.workshop.from_mesh import LARGEST_MESH, from_mesh
 
-        return from_mesh(path, read_bytes(path, LARGEST), kind, wishes.up)
+        return from_mesh(path, read_bytes(path, LARGEST_MESH), kind, wishes.up)
     data = read_bytes(path, LARGEST_DRAWING)
     if kind == "dxf":
         from sim.workshop.from_dxf import from_dxf
 
-        return from_dxf(path, data)
-    from sim.workshop.from_svg import from_svg
+        sketch = from_dxf(path, data)
+    else:
+        from sim.workshop.from_svg import from_svg
 
+        sketch = from_svg(_unpacked(data), keep_background=wishes.keep_background)
+    if not wishes.keep_background:
+        unframe(sketch)
+    return sketch
+
+
+def _unpacked(data: bytes) -> bytes:
     try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_DRAWING) if data[:2] == b"\x1f\x8b" else data
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_DRAWING) if data[:2] == b"\x1f\x8b" else data
     except (EOFError, OSError, zlib.error):
         raise TeeterError("this packed SVG file is cut short. Save it again, as plain SVG.") from None
-    return from_svg(data, keep_background=wishes.keep_background)
 
 
 def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
@@ -114,16 +135,21 @@ def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
     def in_mm(shape: shapely.Geometry) -> shapely.Geometry:
         return shapely.make_valid(affine_transform(shape, [scale, 0, 0, scale, -scale * left, -scale * bottom]))
 
-    body, others = max(polygons(in_mm(body)), key=lambda part: part.area), list(map(in_mm, bodies))
+    body, others = largest(in_mm(body)), list(map(in_mm, bodies))
     colour, layers = _coat([(colour, in_mm(shape)) for colour, shape in sketch.paint], body)
     holes = [Polygon(ring) for ring in body.interiors]
+    whole = solid(body).area
+    lines = sketch.picture and body.area < (1 - HOLLOW) * whole and any(map(solid(body).contains, others))
     painted = [
         hole
         for hole in holes
         if wishes.fill_holes
+        or lines
         or hole.buffer(-PINHOLE / 2).is_empty
-        or (hole.area < EYE * Polygon(body.exterior).area and any(map(hole.contains, others)))
+        or ((sketch.picture or hole.area < EYE * whole) and any(map(hole.contains, others)))
     ]
+    if sum(hole.area for hole in holes if hole not in painted) > HOLLOW * whole:
+        notes.append("Much of it is holes. If it is a line drawing, give --fill-holes.")
     if painted:
         body = Polygon(body.exterior, [hole.exterior for hole in holes if hole not in painted])
         islands, others = ([other for other in others if body.contains(other) == inside] for inside in (True, False))
@@ -157,9 +183,11 @@ def _scale(sketch: Sketch, body: Polygon, wishes: Wishes, notes: list[str]) -> f
         return MILLIMETRES[wishes.unit]
     doubt, mend = sketch.doubt, "Give its --height in mm, or the file's --unit."
     if sketch.unit and not doubt:
-        if 1 <= sketch.unit * across <= 1000:
+        doubt = f"the file's own unit makes it {float(f'{sketch.unit * across:.4g}'):,g} mm across"
+        if SMALLEST <= sketch.unit * across <= LARGEST:
+            if not TOY[0] <= sketch.unit * across <= TOY[1]:
+                notes.append(f"{doubt.capitalize()}. If that is wrong, give --height or --unit.")
             return sketch.unit
-        doubt = f"the file's own unit would make it {sketch.unit * across:,.4g} mm across"
     guesses = {"millimetres": 1.0, "metres": 1000.0}
     if "pixels" in doubt or "no width" in doubt:
         guesses = {"that": sketch.unit} if sketch.unit else {}

@@ -19,6 +19,9 @@ from sim.workshop.sketch import Sketch, enclosed, require_closed
 
 LINES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
 
+GUIDES = ("CENTER", "DASH", "HIDDEN", "PHANTOM")
+"""Kinds of line that help to draw, and are not cut."""
+
 MOST_ENTITIES, DEEPEST = 50_000, 50
 """With every block counted as often as it is inserted."""
 
@@ -38,9 +41,13 @@ def from_dxf(path: Path, data: bytes) -> Sketch:
         binary = data.startswith(b"AutoCAD Binary")
         document: Any = filemanagement.readfile(path) if binary else recover.readfile(path)[0]
         hidden = {layer.dxf.name.casefold() for layer in document.layers if layer.is_off() or layer.is_frozen()}
-        _count(document.modelspace(), {})
-        for entity in _shown(document.modelspace(), hidden | {"defpoints"}):
-            if (kind := entity.dxftype()) in LINES and not getattr(entity, "is_poly_face_mesh", False):
+        styles = {layer.dxf.name: layer.dxf.linetype.upper() for layer in document.layers}
+        _count(space := document.modelspace() or document.active_layout(), {})
+        for entity in _shown(space, hidden | {"defpoints"}):
+            kind, style = entity.dxftype(), entity.dxf.get("linetype", "BYLAYER").upper()
+            if kind in LINES and (styles.get(entity.dxf.layer, "") if style == "BYLAYER" else style).startswith(GUIDES):
+                unread[f"dashed {kind}"] += 1
+            elif kind in LINES and not getattr(entity, "is_poly_face_mesh", False):
                 lines.append(_points(make_path(entity)))
             elif kind == "HATCH":
                 hatches.append([_points(boundary)[:, :2] for boundary in from_hatch(entity)])

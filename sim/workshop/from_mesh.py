@@ -12,23 +12,32 @@ import contourpy
 import numpy as np
 import shapely
 import trimesh
+from mapbox_earcut import triangulate_float64
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from sim.errors import TeeterError
 from sim.files import read_bytes
+from sim.pieces.areas import size
 from sim.pieces.piece import Floats
 from sim.workshop.sketch import Aside, Sketch
 
-LARGEST = 100_000_000
+LARGEST_MESH = 100_000_000
 """In bytes, unpacked."""
 
 MOST_TRIANGLES, MOST_PARTS = 1_000_000, 5000
 
-FLAT = 0.75
-"""A cut-out has this share of its surface on its two faces, or square to them. The rest may be rounded edges."""
+FLAT, SQUARE = 0.5, 0.98
+"""A cut-out has this share of its surface on its two faces, or square to them: with round edges, and without."""
 
 LEVEL = 0.02
 """Faces and sides are true within this sine, and this share of the thickness."""
+
+WELD = 1e-4
+"""Corners this close are one, as a share of the size."""
+
+LIMB = 0.1
+"""A part with this share of the largest one's surface is a limb; a smaller one, such as an eye, is a detail."""
 
 EXACTLY, PIXELS = 20_000, 3000
 """More triangles than the first are not united but drawn, so many pixels across: 0.02 mm on a toy."""
@@ -44,68 +53,86 @@ class _Beside(trimesh.resolvers.FilePathResolver):
         path = (folder / unquote(name.strip()).replace("\\", "/")).resolve()
         if not (path.is_relative_to(folder) and path.is_file()):
             raise FileNotFoundError(f"{name} is not beside it")
-        return read_bytes(path, LARGEST)
+        data = read_bytes(path, LARGEST_MESH)
+        return _text(data) if path.suffix.lower() == ".mtl" else data
 
 
 def from_mesh(path: Path, data: bytes, kind: str, up: str | None) -> Sketch:
     parts, unit = _load(path, data, kind)
-    shells = [(colour, shell) for colour, mesh in parts for shell in _shells(mesh)]
-    shells.sort(key=lambda entry: -_areas(entry[1]).sum())
-    y_up = kind in ("glb", "gltf", "obj")
-    normal, flatness = _thickness_axis(shells[0][1])
+    triangles = np.vstack([part for _, part in parts])
+    colours = np.repeat([colour for colour, _ in parts], [len(part) for _, part in parts])
+    if len(set(colours)) == 1 and colours[0][1:3] * 3 == colours[0][1:]:
+        colours[:] = ""  # One grey is what programs give by default.
+    shells, notes = _shells(triangles)
+    main = _with_limbs([triangles[shell] for shell in shells])
+    y_up = kind in ("glb", "gltf") or (kind == "obj" and b"Blender" in data[:100])
+    normal, flatness = _thickness_axis(main)
     if flatness < FLAT:
         # Seen from its broadest side, which is never from above.
-        corners, top = shells[0][1].reshape(-1, 3), AXES[up[-1]] if up else np.zeros(3)
-        normal = min((a for a in AXES.values() if not a @ top), key=lambda axis: np.ptp(corners @ axis))
-    frame = _frame(normal, up, y_up)
-    seen = [(colour, shell @ frame.T) for colour, shell in shells]
-    layers = [(colour, _shadow(shell, flatness > 0.999), shell[..., 2]) for colour, shell in seen]
-    (_, body, depths), notes = layers[0], []
-    reach = LEVEL * np.ptp(seen[0][1])
-    kept = [
-        (colour, shadow, z)
-        for colour, shadow, z in layers
-        if (z.min() < depths.max() + reach and z.max() > depths.min() - reach) or not shadow.intersects(body)
-    ]
-    if len(kept) < len(layers):
-        notes.append(f"Left out {len(layers) - len(kept)} separate bodies in front of the largest, or behind it.")
-    if flatness < FLAT:
+        above = up[-1] if up else "y" * y_up
+        normal = min((AXES[name] for name in AXES if name != above), key=lambda axis: np.ptp(main @ axis))
         notes.append("This is a sculpted model, not a flat cut-out. The piece is its silhouette.")
-    elif flatness < 0.98:
+    elif flatness < SQUARE:
         notes.append("Its edges or faces are not quite flat. The piece is its silhouette, cut square.")
+    axis = int(abs(normal).argmax())
     if not up:
-        name = max(AXES, key=lambda axis: frame[1] @ AXES[axis])
-        notes.append(Aside(f"Took {name} as up. If it is on its side or its head, give --up, such as --up=-{name}."))
-    return Sketch(
-        shapely.union_all([shadow for _, shadow, _ in kept]),
-        [(colour, shadow) for colour, shadow, _ in kept if colour],
-        unit,
-        "" if unit else f"{kind.upper()} files state no unit",
-        [(shadow, float(np.ptp(z))) for _, shadow, z in kept if flatness >= FLAT and np.ptp(z) > 1e-3 * reach],
-        notes,
-    )
+        up = ("y" if y_up or kind == "obj" else "z", "-z" if y_up else "z", "y")[axis]
+        down = f"-{up}".removeprefix("--")
+        notes.append(Aside(f"Took {up} as up. If it is on its side or its head, give --up, such as --up={down}."))
+    # The viewer looks from +x, from +z, or from -y unless that is below.
+    frame = _frame(normal * np.sign(normal[axis]) * (1, 1 if y_up else -1, 1)[axis], up)
+    seen, depth, square = triangles @ frame.T, main @ frame[2], flatness > 0.999
+    shadows, reach = [_shadow(seen[shell], square) for shell in shells], LEVEL * np.ptp(main @ frame[0])
+    sketch = Sketch(shapely.Polygon(), [], unit, "" if unit else f"{kind.upper()} files state no unit", notes=notes)
+    kept = []
+    for shell, shadow in zip(shells, shadows, strict=True):
+        z = seen[shell, :, 2]
+        if (z.min() < depth.max() + reach and z.max() > depth.min() - reach) or not shadow.intersects(shadows[0]):
+            kept.append(shadow)
+            for colour in np.unique(own := colours[shell]):
+                patch = shadow if (own == colour).all() else _shadow(seen[shell[own == colour]], square)
+                sketch.paint += [(str(colour), patch)] * bool(colour)
+            if flatness >= FLAT and np.ptp(z) > WELD * size(shadow):
+                sketch.depths.append((shadow, float(np.ptp(z))))
+    if len(kept) < len(shells):
+        notes.append(f"Left out {len(shells) - len(kept)} separate bodies in front of the largest, or behind it.")
+    sketch.wood = shapely.union_all(kept)
+    sketch.paint.sort(key=lambda layer: -layer[1].area)
+    return sketch
 
 
-def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str | None, trimesh.Trimesh]], float | None]:
-    """Each part's colour and mesh, where the scene has it; and the millimetres in a unit."""
+def _text(data: bytes) -> bytes:
+    """As trimesh can read it. Only names and comments are ever more than ASCII."""
+    return data.decode("utf-8-sig", "replace").replace("\t", " ").encode()
+
+
+def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str, Floats]], float | None]:
+    """Each part's colour and triangles, in place; and the millimetres in a unit."""
     logging.getLogger("trimesh").addHandler(logging.NullHandler())
     too_much = TeeterError(f"the mesh has over {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts. Decimate it.")
+    if kind == "stl" and 84 < (end := 84 + 50 * int.from_bytes(data[80:84], "little")) <= len(data):
+        data = bytes(80) + data[80:end]  # Binary, whatever its header says, and whatever follows.
+    elif kind in ("stl", "obj", "gltf"):
+        data = _text(data)
     try:
-        if kind == "3mf" and sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST:
+        if (
+            kind == "3mf"
+            and sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_MESH
+        ):
             raise too_much
         with np.errstate(all="ignore"):
             options: dict[str, Any] = {"resolver": _Beside(str(path)), "process": False}
-            scene = trimesh.load_scene(io.BytesIO(data.removeprefix(b"\xef\xbb\xbf")), kind, **options)
+            scene = trimesh.load_scene(io.BytesIO(data), kind, **options)
         nodes = [scene.graph[node] for node in scene.graph.nodes_geometry[: MOST_PARTS + 1]]
         meshes = [(turn, mesh) for turn, name in nodes if isinstance(mesh := scene.geometry[name], trimesh.Trimesh)]
         if len(nodes) > MOST_PARTS or sum(len(mesh.faces) for _, mesh in meshes) > MOST_TRIANGLES:
             raise too_much
         parts = [
-            (_colour(mesh), trimesh.Trimesh(trimesh.transform_points(mesh.vertices, turn), mesh.faces, process=False))
+            (_colour(mesh), _unfanned(trimesh.transform_points(mesh.vertices, turn), mesh.faces))
             for turn, mesh in meshes
             if len(mesh.faces)
         ]
-        sound = parts and all((abs(mesh.triangles) < 1e12).all() for _, mesh in parts) and any(m.area for _, m in parts)
+        sound = parts and all((abs(part) < 1e12).all() for _, part in parts) and any(_areas(p).any() for _, p in parts)
         unit = 1000 * trimesh.units.unit_conversion(scene.units, "meters") if scene.units else None
     except TeeterError:
         raise
@@ -115,8 +142,10 @@ def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str | None, tr
     named = {
         word.split(b"/")[0] for line in re.findall(rb"(?m)^f (.*)", data * (kind == "obj")) for word in line.split()
     }
+    promised = re.search(rb"element face (\d{1,12})", data[:2000] * (kind == "ply"))
     if (
         not sound
+        or (promised and len(meshes[0][1].faces) < int(promised[1]))
         or (kind == "obj" and len(named) < 0.9 * data.count(b"\nv ") and b"-1" not in named)
         or (kind == "stl" and data[:5] == b"solid" and b"facet" in data[:400] and b"endsolid" not in data[-400:])
     ):
@@ -126,39 +155,71 @@ def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str | None, tr
     return parts, unit
 
 
-def _colour(mesh: trimesh.Trimesh) -> str | None:
+def _unfanned(points: Floats, faces: NDArray[np.int64]) -> Floats:
+    """The triangles. trimesh cuts a many-sided face into a fan, which folds over and spills out if it is concave."""
+    triangles = points[faces]
+    crosses = trimesh.triangles.cross(triangles)
+    follows = (faces[1:, 0] == faces[:-1, 0]) & (faces[1:, 1] == faces[:-1, 2])
+    starts = np.flatnonzero(np.r_[True, ~follows])
+    ends, normals = np.r_[starts[1:], len(faces)], trimesh.unitize(np.add.reduceat(crosses, starts))
+    along = (trimesh.unitize(crosses) * np.repeat(normals, ends - starts, axis=0)).sum(axis=1)
+    for fan in np.flatnonzero(np.minimum.reduceat(along, starts) < LEVEL - 1):
+        start, end = starts[fan], ends[fan]
+        ring = points[np.r_[faces[start, :2], faces[start:end, 2]]]
+        flat = np.ascontiguousarray(np.delete(ring, abs(normals[fan]).argmax(), axis=1))
+        cut = ring[triangulate_float64(flat, np.array([len(ring)], np.uint32)).reshape(-1, 3)]
+        triangles[start:end] = ring[0]
+        triangles[start : start + len(cut)] = cut
+    return triangles
+
+
+def _colour(mesh: trimesh.Trimesh) -> str:
     """Its own colour, if it has one and no texture."""
     visual: Any = mesh.visual
     material = getattr(visual, "material", None)
     if visual.kind in ("vertex", "face"):
         colour = visual.main_color
     elif material is None or getattr(material, "baseColorTexture", None) or getattr(material, "image", None):
-        return None
+        return ""
     elif (colour := getattr(material, "baseColorFactor", None)) is not None:
         colour = 255 * (colour / 255) ** (1 / 2.2)  # glTF counts light, not looks.
     elif (colour := getattr(material, "diffuse", None)) is None:
-        return None
-    red, green, blue = (round(float(part)) for part in colour[:3])
-    return (
-        None if red == green == blue else f"#{red:02x}{green:02x}{blue:02x}"
-    )  # Grey is what programs give by default.
+        return ""
+    return "#" + bytes(round(float(part)) for part in colour[:3]).hex()
 
 
 def _areas(triangles: Floats) -> Floats:
     return np.asarray(trimesh.triangles.area(triangles))
 
 
-def _shells(mesh: trimesh.Trimesh) -> list[Floats]:
-    """The triangles of each connected part, once nearby corners are welded."""
-    triangles = np.asarray(mesh.triangles)
-    grid = np.rint((triangles.reshape(-1, 3) - mesh.bounds[0]) / (mesh.scale or 1) * 1e4).astype(np.int64)
+def _shells(triangles: Floats) -> tuple[list[NDArray[np.int64]], list[str]]:
+    """Which triangles make each connected part, largest first, once nearby corners are welded; and notes."""
+    points = triangles.reshape(-1, 3) - triangles.min(axis=(0, 1))
+    grid = np.rint(points / points.max() / WELD).astype(np.int64)
     corners = np.unique(grid @ (1, 1 << 20, 1 << 40), return_inverse=True)[1].reshape(-1, 3)
     labels = trimesh.graph.connected_component_labels(np.vstack([corners[:, :2], corners[:, 1:]]), corners.max() + 1)
     labels, areas = labels[corners[:, 0]], _areas(triangles)
     # A soup of loose triangles or faces has no parts to speak of.
-    if labels.max() > 200 or np.median(np.bincount(labels)) <= 2:
+    if labels.max() > 200 or (labels.max() > 1 and np.median(np.bincount(labels)) <= 2):
         labels = 0 * labels
-    return [triangles[(labels == n) & (areas > 0)] for n in np.unique(labels[areas > 0])]
+    shells = [np.flatnonzero((labels == n) & (areas > 0)) for n in np.unique(labels[areas > 0])]
+    shells.sort(key=lambda shell: -areas[shell].sum())
+    sheets = [_is_sheet(triangles[shell]) for shell in shells[:2]]
+    if sheets == [True, False] and areas[shells[0]].sum() > areas.sum() / 2:
+        return shells[1:], ["Left out a floor or a backdrop."]
+    return shells, []
+
+
+def _is_sheet(triangles: Floats) -> bool:
+    least, _, most = np.linalg.eigvalsh(np.cov(triangles.reshape(-1, 3).T))
+    return bool(least < WELD**2 * most)
+
+
+def _with_limbs(shells: list[Floats]) -> Floats:
+    """The first, and the large ones that reach into it: an animal may be built of blocks that were never united."""
+    low, high, least = shells[0].min(axis=(0, 1)), shells[0].max(axis=(0, 1)), LIMB * _areas(shells[0]).sum()
+    touching = [s for s in shells if (s.min(axis=(0, 1)) <= high).all() and (s.max(axis=(0, 1)) >= low).all()]
+    return np.vstack([shell for shell in touching if _areas(shell).sum() > least])
 
 
 def _thickness_axis(triangles: Floats) -> tuple[Floats, float]:
@@ -181,14 +242,14 @@ def _thickness_axis(triangles: Floats) -> tuple[Floats, float]:
 
     fits = [fit(normal) for normal in (*AXES.values(), *normals[tried])]
     best = max(flatness for _, flatness, _ in fits)
-    return min((each for each in fits if each[1] > best - 0.01), key=lambda each: float(f"{each[2]:.4g}"))[:2]
+    # Seen from its end, a cut-out with bevelled edges can look squarer than from its face. So there the thinnest wins.
+    fits = [each for each in fits if best < SQUARE or each[1] > best - 0.01]
+    return min(fits, key=lambda each: (float(f"{each[2]:.3g}"), -each[1]))[:2]
 
 
-def _frame(normal: Floats, up: str | None, y_up: bool) -> Floats:
-    """Rows that point right, up, and at the viewer, who looks from +x, from -y or from +z."""
-    axis = int(abs(normal).argmax())
-    towards = normal * np.sign(normal[axis]) * (1, -1, 1)[axis]
-    wanted = AXES[up[-1]] * (-1 if up[0] == "-" else 1) if up else AXES[("zy"[y_up], "z", "y")[axis]]
+def _frame(towards: Floats, up: str) -> Floats:
+    """Rows that point right, up, and at the viewer."""
+    wanted = AXES[up[-1]] * (-1 if up[0] == "-" else 1)
     if abs(wanted @ towards) > 0.9:
         raise TeeterError(f"--up {up} points through the piece's thickness. Give one of the other two axes.")
     top = trimesh.unitize(wanted - (wanted @ towards) * towards)

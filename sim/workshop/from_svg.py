@@ -1,63 +1,91 @@
 """Telling the wood of an SVG drawing from its paint and its background."""
 
+import numpy as np
 import shapely
 
-from sim.pieces.areas import size
-from sim.pieces.piece import polygons
+from sim.pieces.areas import filled, size
+from sim.pieces.piece import BEECH, polygons
 from sim.pieces.svg import Drawing, Mark, read_svg
-from sim.workshop.sketch import MILLIMETRES, Sketch, enclosed, require_closed
+from sim.workshop.sketch import (
+    BACKGROUND,
+    MILLIMETRES,
+    Sketch,
+    enclosed,
+    is_box,
+    is_figure,
+    largest,
+    require_closed,
+    solid,
+)
 
-HAIRLINE, LIMB = 0.006, 0.03
-"""As shares of the drawing's size: a closed line this thin is a cut, and an open one this thick is wood."""
+HAIRLINE, LIMB = 0.006, 0.027
+"""As shares of the drawing's size: a line this thin is a cut, and one this thick, such as an icon's, is wood."""
 
-PAGE = 0.9
-"""A background covers this share of the page, and of its own bounding box: its corners may be round."""
+NEARLY_ALL = 0.9
+"""A background covers this share of the page, and an outline this share of the fills."""
+
+FAINT = 0.35
+"""What is less opaque is a shadow or a gleam, unless it is most of the drawing."""
+
+LARGE = 0.1
+"""A shape that covers this share of a box is more than a brick's eye."""
 
 
 def from_svg(data: bytes, *, keep_background: bool) -> Sketch:
     drawing = read_svg(data)
     marks, notes = list(drawing.marks), [f"Left out {', '.join(drawing.unread)}."] * bool(drawing.unread)
-    while not keep_background and (behind := _background(marks, drawing)) is not None:
+    while not keep_background and (behind := _background(marks, drawing.page)) is not None:
         del marks[behind]
-        notes.append("Left out a background. If that is the piece, give --keep-background.")
+        notes.append(BACKGROUND)
+    firm = [mark for mark in marks if mark.opacity >= FAINT or not mark.fill]
+    if len(firm) < len(marks) and _fills(firm).area > _fills(marks).area / 2:
+        marks = firm
+        notes.append("Left out faint shapes, such as shadows.")
+    unit, doubt = _unit(drawing, b"Adobe Illustrator" in data[:2000])
     whole = size([line for mark in marks for line in map(shapely.LineString, mark.lines)]) if marks else 0
-    fills, strokes = shapely.union_all([mark.area for mark in marks]), [mark for mark in marks if not mark.fill]
-    wood, loose, repairs = enclosed([line for mark in strokes for line in mark.lines])
-    solid = shapely.union_all([shapely.Polygon(part.exterior) for part in polygons(wood)])
-    if (solid & fills).area >= fills.area / 2:
-        # The lines are where to cut, and fills are only paint.
-        if fills.is_empty:
-            require_closed(wood, loose, down=True)
-        paint = [layer for mark in marks if mark.fill for layer in mark.painted()]
-        width = max([HAIRLINE * whole, *(min(mark.width, LIMB * whole) for mark in strokes[:1])])
-        paint += [(strokes[0].stroke or "", line.buffer(width / 2)) for line in loose if line.length > LIMB * whole]
-        notes += repairs
-    else:
-        cuts = [line for mark in strokes if mark.width <= HAIRLINE * whole for line in mark.lines if _closed(line)]
-        limbs = [shape for mark in strokes if mark.width >= LIMB * whole for _, shape in mark.painted()]
-        parts = polygons(enclosed(cuts)[0])
-        wood = shapely.union_all([fills, *limbs, *parts]) - shapely.union_all([p for p in parts if fills.contains(p)])
-        paint = [layer for mark in marks for layer in mark.painted()]
-    return Sketch(wood, paint, *_unit(drawing, b"Adobe Illustrator" in data[:2000]), notes=notes)
+    fills, strokes = _fills(marks), [mark for mark in marks if not mark.fill]
+    thin = [mark for mark in strokes if mark.width < LIMB * whole]
+    limbs = shapely.union_all([shape for mark in strokes if mark.width >= LIMB * whole for _, shape in mark.painted()])
+    ink, hairlines = fills | limbs, all(mark.width <= HAIRLINE * whole for mark in thin)
+    wood, loose, repairs = enclosed([line for mark in thin for line in mark.lines])
+    # An engraving may bleed well over a cut, but a cartoon's colours stay within its outline.
+    if thin and (solid(wood) & ink).area >= ink.area * (0.5 if hairlines else NEARLY_ALL):
+        require_closed(wood, loose, down=True)
+        paint = [layer for mark in marks if mark.fill or mark.width >= LIMB * whole for layer in mark.painted()]
+        width = max(HAIRLINE * whole, thin[0].width)
+        paint += [(thin[0].stroke or "", line.buffer(width / 2)) for line in loose if line.length > LIMB * whole]
+        return Sketch(wood, paint, unit, doubt, notes=notes + repairs)
+    paint = [layer for mark in marks for layer in mark.painted()]
+    # Thick lines seldom quite meet, so gaps of up to twice their width are closed.
+    reach = max((mark.width for mark in strokes), default=0)
+    swollen = limbs.buffer(reach)
+    within = solid(limbs | (solid(swollen) - swollen).buffer(1.5 * reach))
+    if (within - limbs).area > 2 * fills.area:
+        ink, paint = ink | within, [(BEECH, ink | within), *paint]
+    holes = [part for part in polygons(wood) if hairlines and fills.contains(part)]
+    wood = (ink | wood) - shapely.union_all(holes)
+    require_closed(wood, loose, down=True)
+    return Sketch(wood, paint, unit, doubt, notes=notes, picture=True)
 
 
-def _closed(line: "shapely.Geometry") -> bool:
-    return bool(shapely.LineString(line).is_closed)
+def _fills(marks: list[Mark]) -> shapely.Geometry:
+    return shapely.union_all([mark.area for mark in marks])
 
 
-def _background(marks: list[Mark], drawing: Drawing) -> int | None:
-    """A box behind all else, or a frame round it, that fills the page, or else is white."""
+def _background(marks: list[Mark], page: shapely.Geometry | None) -> int | None:
+    """A box behind all else, or a frame round it, unless it is a brick with eyes."""
+    bounds = [shapely.multipoints(np.vstack(mark.lines)).envelope for mark in marks]
+    everything = shapely.geometrycollections(bounds).envelope if marks else shapely.Polygon()
     for index, mark in enumerate(marks):
-        if len(marks) > 1 and (index == 0 or not mark.fill) and len(mark.lines) == 1 and len(mark.lines[0]) > 3:
-            box = mark.area if mark.fill else shapely.make_valid(shapely.Polygon(mark.lines[0]))
-            if box.area > PAGE * box.envelope.area and (
-                mark.fill == "#ffffff" or (drawing.page and (box & drawing.page).area > PAGE * drawing.page.area)
-            ):
-                rest = [shapely.LineString(line) for other in marks if other is not mark for line in other.lines]
-                figure = shapely.box(*shapely.total_bounds(rest))
-                # Much less would be a brick's eye.
-                if figure.area > 0.1 * box.area or (mark.fill == "#ffffff" or size(box) > 300):
-                    return index
+        if len(marks) == 1 or (index and mark.fill) or bounds[index].area < everything.area / 2:
+            continue
+        if is_box(box := solid(mark.area if mark.fill else filled(mark.lines, None))):
+            rest = [filled([line], None) for other in marks if other is not mark for line in other.lines]
+            figure = largest(solid(shapely.union_all(rest)))
+            paged = page is not None and (box & page).area > NEARLY_ALL * page.area
+            large = figure.area > LARGE * box.area
+            if mark.fill == "#ffffff" or ((paged or large) if is_figure(figure) else (paged and large and mark.fill)):
+                return index
     return None
 
 

@@ -9,13 +9,18 @@ from scipy.spatial import KDTree
 
 from sim.errors import TeeterError
 from sim.pieces.areas import faces, noded, size
-from sim.pieces.piece import Floats
+from sim.pieces.piece import Floats, polygons
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "px": 25.4 / 96, "pt": 25.4 / 72, "pc": 25.4 / 6}
 """In each unit."""
 
 GAP = 0.015
 """Loose ends are joined across this share of the drawing's size: under a millimetre on a toy."""
+
+BOXY, CONCAVE = 0.9, 0.93
+"""A box fills this share of its bounds, for its corners may be round; an animal, under that share of its hull."""
+
+BACKGROUND = "Left out a background or a frame. If that is the piece, give --keep-background."
 
 
 class Aside(str):
@@ -34,6 +39,34 @@ class Sketch:
     depths: list[tuple[shapely.Geometry, float]] = field(default_factory=list)
     """How thick it is where, if the file says."""
     notes: list[str] = field(default_factory=list)
+    picture: bool = False
+    """Drawn to be looked at, not to be cut: what lies in a hole belongs to the animal."""
+
+
+def solid(shape: shapely.Geometry) -> shapely.Geometry:
+    """Without its holes."""
+    return shapely.union_all([shapely.Polygon(part.exterior) for part in polygons(shape)])
+
+
+def largest(shape: shapely.Geometry) -> shapely.Polygon:
+    return max(polygons(shape), key=lambda part: part.area, default=shapely.Polygon())
+
+
+def is_box(shape: shapely.Geometry) -> bool:
+    return bool(shape.area > BOXY * shape.envelope.area)
+
+
+def is_figure(shape: shapely.Geometry) -> bool:
+    """Rather than an eye, or a plain hole."""
+    return bool(shape.area < CONCAVE * shape.convex_hull.area)
+
+
+def unframe(sketch: Sketch) -> None:
+    """A box with an animal cut out of it is the sheet, and the hole is the piece."""
+    sheet = largest(solid(sketch.wood))
+    if is_box(sheet) and is_figure(solid(largest(holes := sheet - sketch.wood))):
+        sketch.wood = holes
+        sketch.notes.append(BACKGROUND)
 
 
 def enclosed(lines: Sequence[Floats]) -> tuple[shapely.Geometry, list[shapely.Geometry], list[str]]:
@@ -61,7 +94,8 @@ def enclosed(lines: Sequence[Floats]) -> tuple[shapely.Geometry, list[shapely.Ge
 
 def require_closed(wood: shapely.Geometry, loose: Sequence[shapely.Geometry], down: bool = False) -> None:
     """Or an open outline would silently give its eye for the animal. `down` is for files whose y points down."""
-    longest = max((line for line in loose if not line.is_closed), key=lambda line: line.length, default=None)
+    bent = (line for line in loose if not line.is_closed and line.convex_hull.area > GAP * line.length**2)
+    longest = max(bent, key=lambda line: line.length, default=None)
     if longest and longest.length > wood.length:
         ends = " and ".join(
             f"({x:.5g}, {(-y if down else y) + 0:.5g})" for x, y in (longest.coords[0], longest.coords[-1])

@@ -47,6 +47,28 @@ def test_a_block_in_inches(imported):
     assert alike(imported("boot.dxf")[1])
 
 
+def test_a_drawing_sheet_with_a_frame_and_centre_lines(imported):
+    document, _ = drawn()
+    sheet = document.active_layout()
+    document.linetypes.add("CENTER", [2, 1, -1])
+    document.layers.add("axes", linetype="CENTER")
+    sheet.add_lwpolyline(CORNERS)
+    sheet.add_lwpolyline([(-50, -50), (200, -50), (200, 150), (-50, 150)], close=True)
+    sheet.add_line((30, -9), (30, 40), {"layer": "axes"})
+    sheet.add_line((-9, 20), (50, 20), {"linetype": "CENTER"})
+    document.saveas("boot.dxf")
+    _, outline, notes = imported("boot.dxf")
+    assert (alike(outline), "2 dashed LINE" in notes, "--keep-background" in notes) == (True, True, True)
+    assert imported("boot.dxf", None, "--keep-background")[1].bounds == pytest.approx((0, 0, 250, 200))
+
+
+def test_a_stated_unit_that_makes_no_toy_is_questioned(imported):
+    document, space = drawn(units=5)
+    space.add_lwpolyline(CORNERS)
+    document.saveas("boot.dxf")
+    assert "makes it 400 mm across" in imported("boot.dxf")[2]
+
+
 def test_bad_files_are_refused(refused, tmp_path):
     def text(document):
         document.saveas("made.dxf")

@@ -16,6 +16,10 @@ def boot(scale=1):
     return solid(BOOT, 8).apply_translation((300, -70, 55)).apply_scale(scale)
 
 
+def y_up(mesh):
+    return mesh.apply_transform(rotation_matrix(-math.pi / 2, (1, 0, 0)))
+
+
 def is_boot(found):
     piece, outline, _ = found
     return alike(outline) and piece.thickness == pytest.approx(8, abs=0.02)
@@ -24,11 +28,13 @@ def is_boot(found):
 @pytest.mark.parametrize("kind", ["stl", "stl_ascii", "obj", "ply", "glb", "3mf"])
 @pytest.mark.parametrize("scale", [1, 0.001])
 def test_each_format_in_millimetres_and_metres(kind, scale, imported):
-    assert is_boot(imported(f"boot.{kind[:3]}", boot(scale).export(file_type=kind)))
+    assert is_boot(
+        imported(f"boot.{kind[:3]}", (y_up(boot(scale)) if kind == "glb" else boot(scale)).export(file_type=kind))
+    )
 
 
 def test_gltf_with_its_buffers_beside_it_and_no_further(imported, refused, tmp_path):
-    files = trimesh.Scene(boot(0.001)).export(file_type="gltf")
+    files = trimesh.Scene(y_up(boot(0.001))).export(file_type="gltf")
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     assert is_boot(imported("model.gltf"))
@@ -56,6 +62,66 @@ def test_inches_need_a_flag(imported, refused):
 )
 def test_any_axis_up(turn, flags, imported):
     assert is_boot(imported("boot.stl", boot().apply_transform(rotation_matrix(*turn)).export(file_type="stl"), *flags))
+
+
+def test_lying_flat_where_y_is_up(imported):
+    assert is_boot(imported("boot.glb", y_up(y_up(boot(0.001))).export(file_type="glb")))
+    assert is_boot(imported("boot.obj", "# Blender 4.2\n" + y_up(y_up(boot())).export(file_type="obj")))
+
+
+def prism(rings):
+    """The corners and the many-sided faces of a boot, from each ring's inset and height."""
+    corners, inwards = (
+        np.array(BOOT.exterior.coords[1:]),
+        np.array([(-1, 1), (-1, -1), (-1, -1), (-1, -1), (1, -1), (1, 1)]),
+    )
+    points = [(x, y, z) for inset, z in rings for x, y in corners + inset * inwards]
+    top = len(points) - 6
+    sides = [(n, m, m + 6, n + 6) for n in range(top) for m in [n - n % 6 + (n + 1) % 6]]
+    return points, [range(5, -1, -1), range(top, top + 6), *sides]
+
+
+def words(rows, start=""):
+    return "".join(f"{start}{' '.join(map(str, row))}\n" for row in rows)
+
+
+def obj(points, faces):
+    return words(points, "v ") + words(([n + 1 for n in face] for face in faces), "f ")
+
+
+def test_concave_faces_with_many_sides(imported, refused):
+    points, faces = prism([(0, 0), (0, 8)])
+    assert is_boot(imported("boot.obj", obj(points, faces)))
+    head = "ply\nformat ascii 1.0\nelement vertex 12\n" + words("xyz", "property float ")
+    head += "element face 8\nproperty list uchar int vertex_indices\nend_header\n"
+    assert is_boot(imported("boot.ply", head + words(points) + words((len(face), *face) for face in faces)))
+    assert "cut short" in refused("boot.ply", head + words(points) + words((4, *face) for face in faces[2:5]))
+
+
+def test_broad_bevels(imported):
+    assert is_boot(imported("boot.obj", obj(*prism([(2, 0), (0, 2), (0, 6), (2, 8)]))))
+
+
+def test_blocks_that_were_never_united_on_a_floor(imported):
+    blocks = solid(shapely.box(0, 0, 40, 10), 8) + solid(shapely.box(0.001, 0.01, 15, 30), 8)
+    floor = trimesh.Trimesh([(-99, -99, 0), (99, -99, 0), (0, 99, 0)], [(0, 1, 2)])
+    found = imported("boot.stl", (blocks + floor).export(file_type="stl"))
+    assert (is_boot(found), "floor" in found[2]) == (True, True)
+
+
+def test_colours_by_face_and_a_black_eye(imported, tmp_path):
+    (tmp_path / "c.mtl").write_bytes(b"# B\xe4r\nnewmtl fur\nKd 1 0 0\nnewmtl edge\nKd 0 0 1\nnewmtl eye\nKd 0 0 0\n")
+    points, faces = prism([(0, 0), (0, 8)])
+    text = f"mtllib c.mtl\nusemtl fur\n{obj([*points, (5, 20, 8), (9, 20, 8), (5, 24, 8)], faces[:2])}"
+    piece, _, _ = found = imported("b.obj", f"{text}usemtl edge\n{obj([], faces[2:])}usemtl eye\nf 13 14 15\n")
+    assert (is_boot(found), piece.colour, [patch.colour for patch in piece.paint]) == (True, "#ff0000", ["#000000"])
+
+
+def test_odd_headers_tails_and_spacing(imported):
+    binary, text = (boot().export(file_type=kind) for kind in ("stl", "stl_ascii"))
+    assert is_boot(imported("boot.stl", b"solid facet" + binary[11:] + b"\r\n"))
+    assert is_boot(imported("boot.stl", text.replace("solid", "solid Bär").encode("cp1252")))
+    assert is_boot(imported("boot.obj", b"# B\xe4r\n" + boot().export(file_type="obj").replace(" ", "\t").encode()))
 
 
 def test_unwelded_with_flipped_normals_gaps_and_no_material_file(imported):

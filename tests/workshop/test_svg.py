@@ -63,6 +63,20 @@ BOOTS = {
     "clipped": svg(
         f'<clipPath id="c">{PATH}</clipPath><g transform="translate(9)" style="clip-path:url(#c)"><circle r="80"/></g>'
     ),
+    "masked": svg(
+        '<mask id="m"><rect width="40" height="30" fill="white"/><rect x="15" y="-1" width="30" height="21"/></mask>'
+        '<circle r="80" mask="url(#m)"/>'
+    ),
+    "on a small sky": svg(f'<rect x="-5" y="-5" width="50" height="40" fill="skyblue"/>{PATH}'),
+    "traced with its paper": svg(f'<path fill="#fff" fill-rule="evenodd" d="M-5 -5H50V40H-5z {D}"/>{PATH}'),
+    "knocked out of a square": svg(f'<path fill-rule="evenodd" d="M-5 -5H50V40H-5z {D}"/>'),
+    "on a sheet of stock": svg(f'<g {HAIR}><rect x="-90" y="-90" width="150" height="130"/>{PATH}</g>'),
+    "with a shadow": svg(f'<ellipse cx="20" cy="30" rx="30" ry="3" opacity=".2"/>{PATH}'),
+    "faint itself": svg(f'<path fill-opacity=".2" d="{D}"/><circle cx="7" cy="7" r="2"/>'),
+    "beside a guide": svg(f'<g {HAIR}>{PATH}<path d="M-60 50H120"/></g>'),
+    "outlined in part": svg(f'{PATH}<rect y="20" width="40" height="10" fill="none" stroke="red" stroke-width=".5"/>'),
+    "important": svg(f'<style>.a{{fill:none !important}}</style><circle class="a" r="70"/>{PATH}'),
+    "inherited": svg(f'<g fill="none"><circle r="70" fill="inherit"/><circle r="60" style="fill:inherit"/></g>{PATH}'),
     "utf-16": svg(PATH).encode("utf-16"),
     "packed": gzip.compress(svg(PATH).encode()),
     "no namespace": f"<svg {MM}>{PATH}</svg>",
@@ -157,6 +171,7 @@ BAD = {
     "a page": ("<html/>", "not <svg>"),
     "only text": (svg("<text>Hi</text>"), "Left out text"),
     "open": (svg(f'<g {HAIR}><path d="M0 30H40V20H15V0H5"/><circle cx="8" cy="8" r="2"/></g>'), "open between"),
+    "open, with an eye": (svg(f'<path {HAIR} d="M0 30H40V20H15V0H5"/><circle cx="8" cy="8" r="2"/>'), "open between"),
     "nonsense": (svg('<path d="M0 0 L 5 x"/>'), "makes no sense"),
     "infinite": (svg('<path d="M0 0H1e999V9z"/>'), "makes no sense"),
     "deep": (svg("<g>" * 5000 + PATH + "</g>" * 5000), "100 deep"),
@@ -178,6 +193,26 @@ BAD = {
 def test_bad_files_are_refused(kind, refused):
     content, words = BAD[kind]
     assert words in refused("bad.svg", content)
+
+
+def test_a_line_icon_is_its_ink_and_what_that_nearly_encloses(imported):
+    lines = '<path d="M0 30H40V20H15V0H0V25M8 8h.01" fill="none" stroke="var(--ink, blue)" stroke-width="3"/>'
+    piece, outline, _ = imported("icon.svg", svg(lines))
+    assert (outline.bounds, len(outline.interiors)) == (pytest.approx((0, 0, 43, 33), abs=0.1), 0)
+    assert (piece.colour, {patch.colour for patch in piece.paint}) == (BEECH, {"#0000ff"})
+
+
+def test_a_line_drawing_made_of_fills_is_not_hollow(imported):
+    hollow = f'<path fill-rule="evenodd" d="{D} M2 2H13V28H2z M16 22H38V28H16z"/>'
+    assert "--fill-holes" in imported("lines.svg", svg(hollow))[2]
+    assert alike(imported("lines.svg", svg(f'{hollow}<circle cx="7" cy="7" r="2"/>'))[1])
+
+
+@pytest.mark.parametrize("style", ["", HAIR])
+def test_a_brick_that_fills_its_page_is_no_background(style, imported):
+    eyes = '<circle cx="6" cy="5" r="3"/><circle cx="33" cy="15" r="3"/>'
+    brick = svg(f'<g {style}><rect width="40" height="20"/>{eyes}</g>', 'width="40mm" viewBox="0 0 40 20"')
+    assert imported("brick.svg", brick)[1].bounds == pytest.approx((0, 0, 40, 20))
 
 
 def test_a_thick_line_is_a_limb(imported):
