@@ -60,7 +60,7 @@ def import_(
       teeter piece import camel.stl --out zoo.toml --unit in
     """
     from sim.files import tidy_name
-    from sim.workshop.carve import Wishes, carve
+    from sim.workshop.carve import DRAWINGS, MESHES, Wishes, carve
     from sim.workshop.check import Facts
     from sim.workshop.shelf import shelve
     from sim.workshop.sketch import MILLIMETRES, Aside
@@ -69,6 +69,8 @@ def import_(
         name = tidy_name(file.stem if name is None else name)
     except ValueError as error:
         raise TeeterError(f"--name: {error}") from None
+    if out.suffix.lower()[1:] in (*DRAWINGS, *MESHES):
+        raise TeeterError(f"{out}: --out is a piece set. End it in .toml; `teeter piece export` writes other files.")
     if picture and picture.resolve() in (file.resolve(), out.resolve()):
         raise TeeterError(f"{picture}: the picture would overwrite it. Give --picture another file.")
     unit = unit and spelling(unit, MILLIMETRES, "--unit")

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -128,7 +129,8 @@ class _Reader:
     def _copy(self, element: Element, depth: int) -> Element:
         """With only what draws, and every `use` written out. So the limits hold before the slow work begins."""
         self._elements += 1
-        self._points += len(re.findall(r"\d*\.\d+|\d+", element.get("d", "") + element.get("points", ""))) // 2
+        numbers = re.finditer(r"\d*\.\d+|\d+", element.get("d", "") + element.get("points", ""))
+        self._points += sum(1 for _ in islice(numbers, 1, 2 * MOST_POINTS + 2, 2))
         if depth > DEEPEST or self._elements > MOST_ELEMENTS:
             what = (
                 f"nests over {DEEPEST} deep, or uses itself"

@@ -1,5 +1,6 @@
 """The outline in a DXF file."""
 
+import io
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -35,11 +36,16 @@ ENGRAVED, LINE_WIDTH = "#5a3d22", 0.008
 def from_dxf(path: Path, data: bytes) -> Sketch:
     if b"SECTION" not in data[:100_000] or b"EOF" not in data[-1000:]:
         raise TeeterError("this is not a whole DXF file. Save it again as DXF; DWG cannot be read.")
+    # Reading takes a second for every 10,000 entities, so the plain ones are counted first.
+    if sum(data.count(f"\n{kind}".encode()) for kind in LINES) > MOST_ENTITIES:
+        raise _too_much()
+    if data.count(b"\nVERTEX") > MOST_POINTS:
+        raise too_many_points()
     logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It tells of every oddity that it mends.
     lines, hatches, unread = [], [], Counter[str]()
     try:
         binary = data.startswith(b"AutoCAD Binary")
-        document: Any = filemanagement.readfile(path) if binary else recover.readfile(path)[0]
+        document: Any = filemanagement.readfile(path) if binary else recover.read(io.BytesIO(_trimmed(data)))[0]
         hidden = {layer.dxf.name.casefold() for layer in document.layers if layer.is_off() or layer.is_frozen()}
         styles = {layer.dxf.name: layer.dxf.linetype.upper() for layer in document.layers}
         _count(space := document.modelspace() or document.active_layout(), {})
@@ -77,6 +83,16 @@ def from_dxf(path: Path, data: bytes) -> Sketch:
     return Sketch(wood, [(ENGRAVED, shape) for shape in paint], unit, doubt, notes=notes)
 
 
+def _trimmed(data: bytes) -> bytes:
+    """Some programs pad their lines, which hides the names of sections from ezdxf."""
+    return b"\n".join(map(bytes.rstrip, data.splitlines()))
+
+
+def _too_much() -> TeeterError:
+    limits = f"over {MOST_ENTITIES:,} entities, or blocks over {DEEPEST} deep"
+    return TeeterError(f"the drawing has {limits}. Save a copy with only the animal.")
+
+
 def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int = 0) -> int:
     """Before any block is unpacked."""
     total = 0
@@ -87,8 +103,7 @@ def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int = 0) -> i
             total += blocks[entity.dxf.name] * entity.mcount
         total += 1
         if total > MOST_ENTITIES or depth == DEEPEST:
-            limits = f"over {MOST_ENTITIES:,} entities, or blocks over {DEEPEST} deep"
-            raise TeeterError(f"the drawing has {limits}. Save a copy with only the animal.")
+            raise _too_much()
     return total
 
 

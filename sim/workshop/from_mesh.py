@@ -114,11 +114,13 @@ def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str, Floats]],
         data = bytes(80) + data[80:end]  # Binary, whatever its header says, and whatever follows.
     elif kind in ("stl", "obj", "gltf"):
         data = _text(data)
+    # Text is slow to read, so its faces are counted first.
+    promised = sum(map(int, re.findall(rb"element face (\d{1,12})", data[:2000] * (kind == "ply"))))
+    if max(promised, data.count(b"\nf "), data.count(b"endfacet")) > MOST_TRIANGLES:
+        raise too_much
     try:
-        if (
-            kind == "3mf"
-            and sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(data)).infolist()) > LARGEST_MESH
-        ):
+        packed = zipfile.ZipFile(io.BytesIO(data)).infolist() if kind == "3mf" else []
+        if sum(entry.file_size for entry in packed) > LARGEST_MESH:
             raise too_much
         with np.errstate(all="ignore"):
             options: dict[str, Any] = {"resolver": _Beside(str(path)), "process": False}
@@ -142,10 +144,9 @@ def _load(path: Path, data: bytes, kind: str) -> tuple[list[tuple[str, Floats]],
     named = {
         word.split(b"/")[0] for line in re.findall(rb"(?m)^f (.*)", data * (kind == "obj")) for word in line.split()
     }
-    promised = re.search(rb"element face (\d{1,12})", data[:2000] * (kind == "ply"))
     if (
         not sound
-        or (promised and len(meshes[0][1].faces) < int(promised[1]))
+        or len(parts[0][1]) < promised
         or (kind == "obj" and len(named) < 0.9 * data.count(b"\nv ") and b"-1" not in named)
         or (kind == "stl" and data[:5] == b"solid" and b"facet" in data[:400] and b"endsolid" not in data[-400:])
     ):

@@ -8,6 +8,7 @@ from sim.pieces.piece import BEECH, polygons
 from sim.pieces.svg import Drawing, Mark, read_svg
 from sim.workshop.sketch import (
     BACKGROUND,
+    LARGE,
     MILLIMETRES,
     Sketch,
     enclosed,
@@ -26,9 +27,6 @@ NEARLY_ALL = 0.9
 
 FAINT = 0.35
 """What is less opaque is a shadow or a gleam, unless it is most of the drawing."""
-
-LARGE = 0.1
-"""A shape that covers this share of a box is more than a brick's eye."""
 
 
 def from_svg(data: bytes, *, keep_background: bool) -> Sketch:

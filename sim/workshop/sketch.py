@@ -20,6 +20,9 @@ GAP = 0.015
 BOXY, CONCAVE = 0.9, 0.93
 """A box fills this share of its bounds, for its corners may be round; an animal, under that share of its hull."""
 
+LARGE = 0.1
+"""A shape that covers this share of a box is more than a brick's eye."""
+
 BACKGROUND = "Left out a background or a frame. If that is the piece, give --keep-background."
 
 
@@ -64,7 +67,9 @@ def is_figure(shape: shapely.Geometry) -> bool:
 def unframe(sketch: Sketch) -> None:
     """A box with an animal cut out of it is the sheet, and the hole is the piece."""
     sheet = largest(solid(sketch.wood))
-    if is_box(sheet) and is_figure(solid(largest(holes := sheet - sketch.wood))):
+    hole = solid(largest(holes := sheet - sketch.wood))
+    # A sheet to cut from may be far larger than the animal. In a picture, a small hole is a mouth.
+    if is_box(sheet) and is_figure(hole) and (not sketch.picture or hole.area > LARGE * sheet.area):
         sketch.wood = holes
         sketch.notes.append(BACKGROUND)
 

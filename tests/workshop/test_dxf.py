@@ -62,6 +62,13 @@ def test_a_drawing_sheet_with_a_frame_and_centre_lines(imported):
     assert imported("boot.dxf", None, "--keep-background")[1].bounds == pytest.approx((0, 0, 250, 200))
 
 
+def test_padded_lines(imported, tmp_path):
+    document, space = drawn()
+    space.add_lwpolyline(CORNERS)
+    document.saveas("boot.dxf")
+    assert alike(imported("boot.dxf", (tmp_path / "boot.dxf").read_text("utf-8").replace("\n", "  \r\n"))[1])
+
+
 def test_a_stated_unit_that_makes_no_toy_is_questioned(imported):
     document, space = drawn(units=5)
     space.add_lwpolyline(CORNERS)
@@ -83,6 +90,7 @@ def test_bad_files_are_refused(refused, tmp_path):
     document.blocks.new("self").add_blockref("self", (0, 0))
     space.add_blockref("self", (0, 0))
     assert "50 deep" in refused("deep.dxf", text(document))
+    assert "50,000 entities" in refused("long.dxf", "0\nSECTION\n" + "0\nLINE\n" * 50_001 + "0\nEOF")
     document, space = drawn()
     document.blocks.new("dot").add_circle((0, 0), 1)
     space.add_blockref("dot", (0, 0)).grid((3000, 3000), (3, 3))

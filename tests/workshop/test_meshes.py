@@ -165,4 +165,5 @@ def test_too_many_copies_are_refused(refused):
     for number in range(50):
         scene.graph.update(f"copy {number}", geometry="ball", translation=(number, 0, 0))
     assert "1,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
+    assert "1,000,000 triangles" in refused("many.ply", "ply\nformat ascii 1.0\nelement face 1000001\n")
     assert "Save it as one of" in refused("boot.step", "ISO-10303-21;")

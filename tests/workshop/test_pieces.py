@@ -55,6 +55,7 @@ def test_a_set_is_never_damaged(teeter, tmp_path):
     assert (status, "--replace" in err, zoo.read_bytes()) == (2, True, before)
     assert teeter("piece", "import", whale, "--out", zoo, "--name", 'Bär "2"')[0] == 0
     assert zoo.read_bytes().startswith(before)
+    assert ".toml" in teeter("piece", "import", whale, "--out", "whale.stl")[2]
     assert teeter("piece", "import", whale, "--out", zoo, "--replace")[0] == 0
     assert [piece.name for piece in read_set(zoo)] == ["b", 'Bär "2"', "whale"]
     assert all(comment in zoo.read_text("utf-8") for comment in ("# My zoo", "# keep me"))

@@ -215,6 +215,11 @@ def test_a_brick_that_fills_its_page_is_no_background(style, imported):
     assert imported("brick.svg", brick)[1].bounds == pytest.approx((0, 0, 40, 20))
 
 
+def test_a_brick_keeps_its_smile(imported):
+    brick = svg('<path fill-rule="evenodd" d="M0 0H40V20H0z M10 9L20 13L30 9L20 16z"/>')
+    assert imported("brick.svg", brick)[1].bounds == pytest.approx((0, 0, 40, 20))
+
+
 def test_a_thick_line_is_a_limb(imported):
     _, outline, _ = imported("tail.svg", svg(f'{PATH}<path d="M35 25V5" stroke="black" stroke-width="4"/>'))
     assert outline.contains(BOOT.buffer(-0.01) | Point(35, 23).buffer(1.9))
