@@ -5,7 +5,19 @@ import json
 import os
 from importlib import import_module
 
-NAMES = ["realtime", "startup", "memory", "verdicts", "agreement", "planner", "duels", "study", "window"]
+NAMES = [
+    "realtime",
+    "startup",
+    "memory",
+    "verdicts",
+    "agreement",
+    "planner",
+    "duels",
+    "study",
+    "race",
+    "envs",
+    "window",
+]
 
 
 def main():

@@ -1,15 +1,16 @@
 """Finding TOML files: the bundled ones by name, and those in a user's folder by what they hold."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 from sim.assets import SCENARIOS
-from sim.errors import TeeterError, suggest
+from sim.errors import TeeterError, at, suggest
 from sim.files import read_toml, toml_files
 
-Kind = Literal["scenario", "study", "piece set"]
+Kind = Literal["scenario", "race", "study", "piece set"]
 
 Source = str | PathLike[str] | Mapping[str, Any]
 """A file's path, a bundled name, or a dictionary with a file's keys."""
@@ -17,9 +18,11 @@ Source = str | PathLike[str] | Mapping[str, Any]
 
 def kind_of(path: Path) -> Kind:
     try:
-        keys = read_toml(path).keys()
+        keys = (read_toml(path) if path.is_file() else {}).keys()  # A pipe can be read only once.
     except TeeterError:
         return "scenario"  # Running it will say what is wrong.
+    if "race" in keys:
+        return "race"
     if keys & {"scenario", "orders", "landing"}:
         return "study"
     return "piece set" if keys - {"format"} == {"pieces"} else "scenario"
@@ -27,7 +30,7 @@ def kind_of(path: Path) -> Kind:
 
 def scenarios_in(folder: str) -> list[str]:
     """The TOML files in and below a folder, but for the piece sets and studies that lie among them."""
-    return [str(path) for path in toml_files(folder) if kind_of(path) == "scenario"]
+    return [str(path) for path in toml_files(folder) if kind_of(path) in ("scenario", "race")]
 
 
 def bundled(kind: Kind = "scenario") -> dict[str, Path]:
@@ -49,3 +52,11 @@ def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
     mend = suggest(str(name), ours)
     mend = mend if mend.endswith("?") or kind == "study" else "Check the path, or see `teeter run --list`."
     raise TeeterError(f"{name}: there is no such file or bundled {kind}. {mend}")
+
+
+@contextmanager
+def read(source: Source, kind: Kind = "scenario") -> Iterator[tuple[Mapping[str, Any], Path]]:
+    """Its table and its path, which any error inside then names."""
+    path = Path(kind) if isinstance(source, Mapping) else locate(source, kind)
+    with at(path):
+        yield source if isinstance(source, Mapping) else read_toml(path), path

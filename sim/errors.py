@@ -1,12 +1,21 @@
-"""The one kind of error that users are meant to see, and help with wording it."""
+"""What users are told when something is wrong, and help with wording it."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import NamedTuple
 
 
 class TeeterError(Exception):
     """Bad input or a missing facility. The message names the place and the mend."""
+
+
+class Miss(NamedTuple):
+    """An expectation of a scenario that did not come true."""
+
+    key: str
+    expected: str
+    got: str
 
 
 @contextmanager

@@ -2,11 +2,14 @@
 
 import codecs
 import errno
+import gzip
+import io
 import os
 import re
 import shutil
 import tomllib
 import uuid
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -20,6 +23,8 @@ LARGEST_FILE = 5_000_000
 """In bytes: a thousand times a usual scenario."""
 
 LONGEST_NAME = 200
+
+GZIP = b"\x1f\x8b"
 
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -124,6 +129,17 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
         raise TeeterError(f"cannot read it ({error.strerror}). Give a file that you may read.") from None
     if len(data) > largest:
         raise TeeterError(f"the file is over {largest // 10**6} MB. Check that it is the right one, or split it.")
+    return data
+
+
+def unpacked(data: bytes, largest: int) -> bytes:
+    """The same, unless it is gzipped."""
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(largest + 1) if data.startswith(GZIP) else data
+    except (EOFError, OSError, zlib.error):
+        raise TeeterError("this file is cut short or damaged. Copy it again, or save it anew.") from None
+    if len(data) > largest:
+        raise TeeterError(f"this unpacks to over {largest // 10**6} MB. Check that it is the right file, or split it.")
     return data
 
 

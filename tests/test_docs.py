@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim import race
 from sim.catalogue import kind_of
 from sim.study.design import conditions, design
 
@@ -34,7 +35,7 @@ def test_scenarios(text, tmp_path):
     if kind_of(path := tmp_path / "example.toml") == "study":
         assert len(conditions(design(path, {}, None, None))) > 1
     else:
-        assert sim.run(path).misses == ()
+        assert (race if kind_of(path) == "race" else sim).run(path).misses == ()
 
 
 def test_every_public_name_is_in_the_manual():

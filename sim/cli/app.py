@@ -10,6 +10,7 @@ from sim.cli.duel import duel, tournament
 from sim.cli.output import BAD_INPUT, complain
 from sim.cli.piece import piece
 from sim.cli.play import play, view
+from sim.cli.race import race
 from sim.cli.replay import replay
 from sim.cli.run import run
 from sim.cli.solve import solve
@@ -22,7 +23,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, run, balance, solve, view, duel, tournament, replay, study, trial):
+for command in (play, run, balance, solve, view, duel, tournament, race, replay, study, trial):
     app.command()(command)
 app.add_typer(piece, name="piece")
 

@@ -1,11 +1,14 @@
 """teeter balance"""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 
-from sim.cli.output import DONE, Json, note, say, say_json
+from sim.cli.output import Json, say
 from sim.cli.scenarios import Picture, Scenarios, for_each
+
+if TYPE_CHECKING:
+    from sim import Balance
 
 
 def balance(scenarios: Scenarios, picture: Picture = None, as_json: Json = False) -> None:
@@ -20,24 +23,13 @@ def balance(scenarios: Scenarios, picture: Picture = None, as_json: Json = False
     """
     import sim
 
-    def one(file: str, picture: Path | None) -> int:
-        answer = sim.balance(file)
-        if picture:
-            answer.save_picture(picture)
-        if as_json:
-            say_json(answer.to_dict())
-        else:
-            say(answer.name, "cyan")
-            say(
-                f"  {'Balanced' if answer.balanced else 'Not balanced'}. {answer}",
-                "green" if answer.balanced else "yellow",
-            )
-            if answer.balanced:
-                say(
-                    f"  Tilt that it takes: {', '.join(f'{side} {tilt:.1f}°' for side, tilt in answer.margins.items())}"
-                )
-        if picture:
-            note(f"Saved {picture}")
-        return DONE
+    raise typer.Exit(max(for_each(scenarios, picture, as_json, sim.balance, _tell)))
 
-    raise typer.Exit(max(for_each(scenarios, picture, as_json, one)))
+
+def _tell(answer: "Balance") -> None:
+    say(answer.name, "cyan")
+    if answer.balanced:
+        say(f"  Balanced. {answer}", "green")
+        say(f"  Tilt that it takes: {', '.join(f'{side} {tilt:.1f}°' for side, tilt in answer.margins.items())}")
+    else:
+        say(f"  Not balanced. {answer}", "yellow")

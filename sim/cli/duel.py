@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 
-from sim.cli.output import Json, Pieces, Seed, note
+from sim.cli.output import Json, Pieces, Record, Seed, note
 from sim.cli.story import tell_duel, tell_end, tell_total
 from sim.errors import TeeterError
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from sim.duel.duel import Terms
 
 Players = Annotated[str, typer.Option(metavar="A,B", help="Each is easy, medium, hard, or your own as FILE.py:CLASS.")]
-Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
 TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="With no call by then, a duel is void.")]
 
 

@@ -17,6 +17,7 @@ DONE, FAILED, BAD_INPUT, CLOSED_PIPE = 0, 1, 2, 141
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
 Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the four animals.")]
 
 
@@ -44,8 +45,11 @@ def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+def progress_bar(*, shown: bool = True) -> Iterator[Callable[[str, int, int], None]]:
     """Tell it what is going on, how much is done, and of how much. A log gets a line for each tenth instead."""
+    if not shown:
+        yield lambda *_: None
+        return
     from rich import console, progress
 
     screen, stages, tenths = console.Console(stderr=True), {}, set()

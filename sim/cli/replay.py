@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from sim.cli.output import Json
+from sim.cli.race import retell
 from sim.cli.story import tell_duel, tell_end, tell_total
+from sim.errors import at
 
 
 def replay(
@@ -18,9 +20,20 @@ def replay(
     Example:
       teeter replay game.teeter
     """
-    from sim.duel.record import read_record
+    from sim.records import read_record
 
-    outcomes = read_record(record).outcomes
+    table = read_record(record)
+    if table["teeter"] == "race record":
+        from sim.race import script
+
+        with at(record):
+            games = script.Record.read(table).replay()
+        retell(games, as_json)
+        return
+    from sim.duel.record import Record
+
+    with at(record):
+        outcomes = Record.read(table).outcomes
     for outcome in outcomes:
         for played in range(0 if as_json else len(outcome.duels)):
             tell_duel(outcome.model_copy(update={"duels": outcome.duels[: played + 1]}))

@@ -1,24 +1,25 @@
 """teeter run"""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say, say_json
+from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, say
+from sim.cli.race import Narrator
 from sim.cli.scenarios import Picture, Scenarios, for_each
 
 if TYPE_CHECKING:
+    from sim.race import script
     from sim.scenario.result import Result
 
 
 def _list_bundled(wanted: bool) -> None:
     if wanted:
         from sim.catalogue import bundled
-        from sim.scenario.scenario import load
+        from sim.files import read_toml
 
         for name, path in bundled().items():
-            say(f"{name:28}{load(path).name}")
+            say(f"{name:28}{read_toml(path)['name']}")
         raise typer.Exit
 
 
@@ -39,29 +40,33 @@ def run(
       teeter run first-tower --picture tower.png
       teeter run my-scenarios/ --json
     """
-    from sim.scenario import runner
-
-    def one(file: str, picture: Path | None) -> int:
-        result = runner.run(file)
-        if picture:
-            result.save_picture(picture)
-        if as_json:
-            say_json(result.to_dict())
-        else:
-            _tell(result)
-        if picture:
-            note(f"Saved {picture}")
-        return DONE if result.passed else FAILED
-
-    statuses = for_each(scenarios, picture, as_json, one)
+    statuses = for_each(scenarios, picture, as_json, _run, _tell)
     if len(statuses) > 1 and not as_json:
         bad = f", {statuses.count(BAD_INPUT)} could not run" if BAD_INPUT in statuses else ""
         say(f"\n{statuses.count(DONE)} passed, {statuses.count(FAILED)} failed{bad}")
     raise typer.Exit(max(statuses))
 
 
-def _tell(result: "Result") -> None:
+def _run(file: str) -> "Result | script.Result":
+    import sim
+    from sim import catalogue, race
+
+    return race.run(file) if catalogue.kind_of(catalogue.locate(file)) == "race" else sim.run(file)
+
+
+def _tell(result: "Result | script.Result") -> None:
+    from sim.race import script
+
     say(result.name, "cyan")
+    if isinstance(result, script.Result):
+        Narrator(result.game, lambda words: say(f"  {words}")).catch_up()
+    else:
+        _tell_tower(result)
+    for miss in result.misses:
+        say(f"  FAILED {miss.key}: expected {miss.expected}; got {miss.got}", "red")
+
+
+def _tell_tower(result: "Result") -> None:
     if not result.poses:
         say("  There is nothing on the table.")
     elif result.legal:
@@ -73,5 +78,3 @@ def _tell(result: "Result") -> None:
         for violation in result.violations:
             say(f"  - {violation.message} ({violation.rule})")
         say(f"  Touching: {', '.join(map(' + '.join, result.contacts)) or 'nothing'}")
-    for miss in result.misses:
-        say(f"  FAILED {miss.key}: expected {miss.expected}; got {miss.got}", "red")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Protocol, TypeVar
 
 import typer
 
-from sim.cli.output import BAD_INPUT, complain, say_json
+from sim.cli.output import BAD_INPUT, DONE, FAILED, complain, note, say_json
 from sim.errors import TeeterError
 
 Scenarios = Annotated[
@@ -18,8 +18,17 @@ Picture = Annotated[
 ]
 
 
-def for_each(names: list[str], picture: Path | None, as_json: bool, do: Callable[[str, Path | None], int]) -> list[int]:
-    """Call `do` with each scenario and the path of its picture, and gather the exit statuses."""
+class Answer(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
+A = TypeVar("A", bound=Answer)
+
+
+def for_each(
+    names: list[str], picture: Path | None, as_json: bool, ask: Callable[[str], A], tell: Callable[[A], None]
+) -> list[int]:
+    """Draw and print the answer for each scenario, and gather the exit statuses."""
     from sim.catalogue import scenarios_in
 
     if picture:
@@ -29,8 +38,14 @@ def for_each(names: list[str], picture: Path | None, as_json: bool, do: Callable
     files, statuses = [file for name in names for file in scenarios_in(name) or [name]], []
     for number, file in enumerate(files, 1):
         try:
-            numbered = picture.with_stem(f"{picture.stem}-{number}") if picture and len(files) > 1 else picture
-            statuses.append(do(file, numbered))
+            answer = ask(file)
+            if picture and hasattr(answer, "save_picture"):
+                answer.save_picture(path := picture.with_stem(picture.stem + f"-{number}" * (len(files) > 1)))
+                note(f"Saved {path}")
+            elif picture:
+                note(f"warning: {file} has no tower to draw. `teeter view --out` saves a picture of a race.")
+            say_json(answer.to_dict()) if as_json else tell(answer)
+            statuses.append(DONE if getattr(answer, "passed", True) else FAILED)
         except TeeterError as error:
             complain(error)
             if as_json:

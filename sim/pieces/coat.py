@@ -23,5 +23,7 @@ def coat(piece: Piece, size: int, scale: float) -> Image.Image:
     """A piece's paint, running on past its outline."""
     picture = Image.new("RGB", (size, size), piece.colour)
     for patch in piece.paint:
-        picture.paste(patch.colour, mask=mask([patch.shape], size, scale))
+        stencil = mask([patch.shape], size, scale)
+        if box := stencil.getbbox():
+            picture.paste(patch.colour, box, stencil.crop(box))
     return picture

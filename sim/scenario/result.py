@@ -4,21 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from sim.errors import Miss
 from sim.referee.rules import Ruling, Violation
 from sim.scenario.format import Expect
 from sim.stack.layout import Scene, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-
-
-class Miss(NamedTuple):
-    """An expectation that did not come true."""
-
-    key: str
-    expected: str
-    got: str
 
 
 @dataclass(frozen=True)

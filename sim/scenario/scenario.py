@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sim.catalogue import Source, locate
+from sim.catalogue import Source, read
 from sim.errors import TeeterError, at, spelling
-from sim.files import read_toml
 from sim.physics.moves import PATIENCE
 from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
@@ -47,9 +46,10 @@ class Scenario:
 
 def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
     """Pieces given `instead` take the place of those of the same names."""
-    path = Path("scenario") if isinstance(source, Mapping) else locate(source)
-    with at(path):
-        return _resolve(ScenarioFile.read(source if isinstance(source, Mapping) else read_toml(path)), path, instead)
+    with read(source) as (table, path):
+        if "race" in table:
+            raise TeeterError("this is a jungle race, with no tower. Use `teeter run`, or `sim.race.run`.")
+        return _resolve(ScenarioFile.read(table), path, instead)
 
 
 def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:

@@ -1,4 +1,4 @@
-"""What the pieces and the table are made of."""
+"""What the pieces and the table are made of, and how steady the hand is."""
 
 from typing import Annotated
 
@@ -19,3 +19,12 @@ class Material(Table):
     """In kg/m³."""
     restitution: Annotated[Number, Field(ge=0, le=1)] = 0.2
     """The share of its speed with which a piece bounces back."""
+
+
+class Noise(Table):
+    """How far a hand errs as it places a piece: standard deviations (mm, degrees)."""
+
+    x: Annotated[Number, Field(ge=0, le=100)] = 0
+    y: Annotated[Number, Field(ge=0, le=100)] = 0
+    angle: Annotated[Number, Field(ge=0, le=180)] = 0
+    yaw: Annotated[Number, Field(ge=0, le=180)] = 0

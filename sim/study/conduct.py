@@ -10,11 +10,11 @@ from typing import Any
 
 from sim.catalogue import Source
 from sim.errors import TeeterError
+from sim.stack.material import Noise
 from sim.study import settings, store, trial
 from sim.study.crew import Batch, Cluster, Crew, Local, in_order
 from sim.study.design import design, orders
 from sim.study.findings import Cell, Findings, read_findings
-from sim.study.format import Noise
 from sim.study.trial import Trial
 from sim.workers import cores
 

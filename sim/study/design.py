@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.catalogue import Source, locate
+from sim.catalogue import Source, read
 from sim.errors import TeeterError, at
-from sim.files import read_toml
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
@@ -52,11 +51,9 @@ def conditions(study: Study) -> list[Condition]:
 
 def design(source: Source, changes: Mapping[str, Any], pieces: Path | None, order: Sequence[str] | None) -> Study:
     """`changes` replace the study's own keys, `pieces` its piece set, and `order` its orders or landing pair."""
-    path = Path("study") if isinstance(source, Mapping) else locate(source, "study")
     Study.read({"orders": "all", **changes})  # Before the file can be blamed for them.
     given = read_set(pieces) if pieces else []
-    with at(path):
-        written = source if isinstance(source, Mapping) else read_toml(path)
+    with read(source, "study") as (written, path):
         if written.keys() & {"step", "start"}:
             raise TeeterError(f'this is a scenario. Write a study file that says scenario = "{path.name}".')
         study = Study.read({**written, **changes})

@@ -14,9 +14,10 @@ from sim.errors import TeeterError
 from sim.files import LONGEST_NAME, write_atomically
 from sim.rates import Rate
 from sim.scenario import write
+from sim.stack.material import Noise
 from sim.study import settings, store
 from sim.study.design import orders
-from sim.study.format import Noise, Study
+from sim.study.format import Study
 from sim.study.trial import Trial, shaken
 
 

@@ -9,20 +9,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_va
 from sim.files import Name, Number, Table, version
 from sim.pieces.sets import PieceSet
 from sim.scenario.format import Use
-from sim.stack.material import Material
+from sim.stack.material import Material, Noise
 
 FORMAT = 1
 MOST_CELLS = 10_000
 MOST_TRIALS = 10**9
-
-
-class Noise(Table):
-    """Standard deviations (mm, degrees)."""
-
-    x: Annotated[Number, Field(ge=0, le=100)] = 0
-    y: Annotated[Number, Field(ge=0, le=100)] = 0
-    angle: Annotated[Number, Field(ge=0, le=180)] = 0
-    yaw: Annotated[Number, Field(ge=0, le=180)] = 0
 
 
 class Landing(Table):

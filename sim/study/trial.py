@@ -18,8 +18,9 @@ from sim.scenario.runner import play, run
 from sim.scenario.scenario import Scenario, load
 from sim.scenario.solve import find_plan
 from sim.stack.layout import TABLE, TOUCH_GAP
+from sim.stack.material import Noise
 from sim.statics.balance import weigh
-from sim.study.format import Noise, Study
+from sim.study.format import Study
 
 DIGITS = 4
 """A hand's errors are rounded to this (mm, degrees), so that the numbers that are kept are those that were tried."""

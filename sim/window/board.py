@@ -60,7 +60,7 @@ def _dice(roll: Roll, pieces: tuple[Piece, ...], left: float) -> list[Prop]:
 
 def draw_mats_and_coins(picture: Picture, outcome: Outcome, flown: float = 1) -> None:
     """In a match, the coins won lie before their owners. The latest has come this share of its way."""
-    picture.mats = True
+    picture.top = models.table(mats=True)
     owners = [duel.coin_to for duel in outcome.duels if duel.coin_to is not None]
     for number in range(COINS * (outcome.kind == "match")):
         middle = np.array([31.0 * (number - 2), COIN_ROW, 2])

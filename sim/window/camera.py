@@ -44,6 +44,10 @@ class Camera:
         now = wanted if self._frame is None else self._frame
         self._frame = wanted + (now - wanted) * math.exp(-GLIDE * seconds)
 
+    def look_at(self, x: float, y: float, height: float) -> None:
+        """At once, at a point of the table top, with this much (mm) in the picture's height."""
+        self._frame = np.array([x, y, 0, height])
+
     def show_all(self, layout: Iterable[Placed], seconds: float, *, width: float = 200, top: float = 120) -> None:
         corners = np.vstack([placed.corners for placed in layout if placed.pose.z > 0] or [np.zeros((1, 3))])
         low, high = corners.min(axis=0), corners.max(axis=0)

@@ -8,14 +8,18 @@ from pathlib import Path
 from sim.catalogue import bundled
 from sim.duel.bot import LEVELS
 from sim.pieces.piece import Piece
+from sim.race.bots import BOTS
+from sim.race.rules import COLOURS
 from sim.scenario.runner import run
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
+from sim.window import jungle
 from sim.window.app import App, Screen
 from sim.window.art import BLUE, FAINT, GREEN, PAPER
 from sim.window.duel_screen import PERSON, DuelScreen, Entry
 from sim.window.free_play import FreePlay
 from sim.window.picture import Picture
+from sim.window.race_screen import HUMAN, RaceScreen
 from sim.window.reels import open_reel
 from sim.window.watch import Watch
 
@@ -74,26 +78,27 @@ class MainMenu(Page):
             ("Two players", TwoPlayers, BLUE),
             ("Tournament", Entries, BLUE),
             ("Free play", FreePlay, BLUE),
+            ("Jungle race", Racers, BLUE),
             ("Watch", Files, PAPER),
         )
         for number, (label, screen, colour) in enumerate(modes):
             picture.button(
                 label,
                 x,
-                y + 10 + 82 * number,
+                y - 6 + 72 * number,
                 partial(self._open, screen),
                 width=400,
-                height=66,
+                height=60,
                 colour=colour,
                 size=25,
             )
-        picture.button("Quit", x, y + 420, self.app.quit, width=160, height=48, size=18)
+        picture.button("Quit", x, y + 428, self.app.quit, width=160, height=48, size=18)
 
     def _open(self, screen: type[Screen]) -> None:
         self.app.show(screen(self.app))
 
     def escape(self) -> None:
-        self.app.focus = 5
+        self.app.focus = len(self.app.picture().buttons) - 1
 
 
 class Setup(Page):
@@ -199,6 +204,34 @@ class Entries(Page):
             picture.button(
                 label, across, y + 345, partial(self._resize, len(self.entries) + more), width=128, height=42, size=16
             )
+
+
+class Racers(Page):
+    title, subtitle = "Jungle race", "Run round for three coconuts, and mind the tiger!"
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self.players, self.easy = [HUMAN, "greedy"], False
+
+    def _change(self, seat: int) -> None:
+        """Only the last seat can be emptied, and only the next one filled."""
+        kinds = [HUMAN, *BOTS, *([] if 1 < seat == len(self.players) - 1 else [HUMAN])]
+        following = kinds.index(self.players[seat]) + 1 if seat < len(self.players) else 0
+        self.players[seat : seat + 1] = kinds[following : following + 1]
+
+    def _toggle(self) -> None:
+        self.easy = not self.easy
+
+    def draw_buttons(self, picture: Picture, x: float, y: float) -> None:
+        start = partial(RaceScreen, self.app, self.players, self.easy)
+        picture.button("Start", x + 110, y + 432, lambda: self.app.show(start()), width=250, colour=GREEN)
+        for seat, kind in enumerate([*self.players, ""][: len(COLOURS)]):
+            label = "+ Add a player" if not kind else "Person" if kind == HUMAN else f"Computer: {kind}"
+            picture.portrait(jungle.cut_out("monkey", seat), x - 175, y + 66 * seat, 60)
+            picture.button(label, x + 40, y + 66 * seat, partial(self._change, seat), width=320, size=19)
+        label = "Small children: moves are shown" if self.easy else "Full rules: touched means moved"
+        picture.button(label, x, y + 290, self._toggle, width=400, size=18)
+        picture.text("Nobody is sent back for a wrong touch." * self.easy, x, y + 340, 15, FAINT)
 
 
 class Files(Page):

@@ -29,6 +29,9 @@ CREASE = 0.75
 SKIN = 512
 """Pixels across a piece's paint."""
 
+TABLE_SKIN = TABLE_DEPTH + 100
+"""The depth that the table's skin covers (mm), with its front and back edges."""
+
 MATS = ("#5b9bc4", "#6fae6a")
 """The colours of the left and the right player."""
 
@@ -165,7 +168,7 @@ def coin() -> Model:
 
 @cache
 def table(mats: bool) -> Model:
-    """Its top is at z = 0."""
+    """With `mats`, each player's side is marked on it."""
     planks = [
         art.grained(Image.new("RGB", (1024, 128), tone), 9, 0.15, 10 * n)
         for n, tone in enumerate(("#c99560", "#cf9d68", "#c6915c") * 2)
@@ -180,11 +183,16 @@ def table(mats: bool) -> Model:
         pen.rounded_rectangle((2 * middle - 492, 560, 2 * middle + 492, 976), 70, colour + "d8")
         pen.ellipse((2 * middle - 110, 668, 2 * middle + 110, 868), "#fff8e4b0")
         top.paste(stain := stain.reduce(2), mask=stain)
+    return slab(top)
+
+
+def slab(top: Image.Image) -> Model:
+    """The table, with its top at z = 0, in a skin that runs from front to back."""
     half = np.array([TABLE_WIDTH / 2, TABLE_DEPTH / 2, 15])
     parts = []
     for positions, normals, _ in _rounded_box(half, 3):
         places = np.stack(
-            [positions[..., 0] / TABLE_WIDTH, (positions[..., 1] - positions[..., 2]) / (TABLE_DEPTH + 100)], axis=-1
+            [positions[..., 0] / TABLE_WIDTH, (positions[..., 1] - positions[..., 2]) / TABLE_SKIN], axis=-1
         )
         parts.append(_quads(_rows(positions - np.array([0, 0, half[2]]), normals, places + 0.5)))
     return Model(_mesh(parts), top)

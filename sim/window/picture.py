@@ -79,8 +79,8 @@ class Picture:
     """Which button the pointer or the keyboard is on."""
     table: Floats = field(default_factory=lambda: np.eye(4))
     """Where the table is in the room. All props move with it."""
-    mats: bool = False
-    """Whether each player's side is marked on it."""
+    top: models.Model | None = None
+    """The table itself, unless it is bare."""
     props: list[Prop] = field(default_factory=list)
     sprites: list[Sprite] = field(default_factory=list)
     buttons: list[Button] = field(default_factory=list)
@@ -147,9 +147,19 @@ class Picture:
             art.card, x, y, *sizes, colour, rim or colour, self._pixels(min(4, height / 7)), round(shadow * self.scale)
         )
 
-    def notice(self, words: str, x: float, y: float, size: int = 18, colour: str = INK, *, bold: bool = False) -> None:
+    def notice(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: int = 18,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        room: float = 2000,
+    ) -> None:
         """A line on a card of its own."""
-        width = min(self.width - 24, self._length(words, size, bold) + 1.6 * size)
+        width = min(self.width - 24, room, self._length(words, size, bold) + 1.6 * size)
         x = min(max(x, width / 2 + 8), self.width - width / 2 - 8)
         self.card(x, y, width, 1.9 * size, radius=size, shadow=3)
         self.text(words, x, y, size, colour, bold=bold, room=width - size)

@@ -1,25 +1,30 @@
 """Things to watch. A reel can draw any moment of itself."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, islice
+from itertools import accumulate, islice, starmap
 from pathlib import Path
 
+from sim.catalogue import kind_of, locate
 from sim.duel.duel import INSPECTION
 from sim.duel.film import pose_at
-from sim.duel.record import Record, is_record, read_record
+from sim.duel.record import Record
 from sim.duel.report import DuelReport, Outcome
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
 from sim.physics.settings import TICK
 from sim.physics.world import World
+from sim.race import Game, script
+from sim.race.story import ending, tell
+from sim.records import is_record, read_record
 from sim.scenario.result import Result
 from sim.scenario.runner import play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, height
-from sim.window import board
+from sim.window import board, jungle
 from sim.window.art import GREEN, RED
 from sim.window.camera import Camera
+from sim.window.jungle import Step
 from sim.window.marks import draw_contacts, draw_judged
 from sim.window.picture import Picture, tilted
 
@@ -28,6 +33,12 @@ DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
 
 RULING = 2.5
 """A recorded duel's ruling is shown this long (s)."""
+
+READING = 0.5
+"""And what a racer has done, this long (s)."""
+
+MOST_RACES = 20
+"""Of one record: an hour or two."""
 
 
 class ScenarioReel:
@@ -128,14 +139,51 @@ class RecordReel:
             picture.notice(f"{outcome.players[duel.caller]}: Stop!", picture.width / 2, bottom - 40, 28, RED, bold=True)
 
 
-Reel = ScenarioReel | RecordReel
+class RaceReel:
+    def __init__(self, games: Sequence[Game]) -> None:
+        self._steps: list[tuple[Game, Step, list[int]]] = []
+        for game in games[:MOST_RACES]:
+            roll: list[int] = []
+            for step in (Step(game.start, "start", game.start), *starmap(Step, game.history())):
+                roll = [*step.after.dice, step.after.left] if step.after.turns > step.before.turns else roll
+                self._steps.append((game, step, roll))
+        pauses = (step.seconds + (RULING if step.after.over else READING) for _, step, _ in self._steps)
+        *self._starts, self.seconds = accumulate(pauses, initial=0.0)
+
+    def develop(self, ticks: int | None) -> None:
+        """A race is whole from the start."""
+
+    def layout(self, seconds: float) -> Layout:
+        return ()
+
+    def frame(self, camera: Camera, seconds: float, elapsed: float) -> None:
+        jungle.frame(camera)
+
+    def draw(self, picture: Picture, seconds: float, bottom: float) -> None:
+        number = bisect_right(self._starts, seconds) - 1
+        (game, step, roll), time = self._steps[number], seconds - self._starts[number]
+        state = step.after if time >= step.seconds else step.before
+        jungle.draw_board(picture, step, time)
+        jungle.draw_players(picture, state, game._names, bottom=bottom)
+        if step.after.left:
+            tumbling = (step.seconds - time) * (step.before.touched is None)
+            jungle.draw_dice(picture, jungle.unused(roll[:3], step.after), roll[3], tumbling)
+        if words := ending(state, game._names) if state.over else tell(*step):
+            picture.notice(words, picture.width / 2, 34, 17, bold=True, room=picture.width - 540)
+
+
+Reel = ScenarioReel | RecordReel | RaceReel
 
 
 def open_reel(name: str) -> Reel:
     """A record, a scenario file or a bundled scenario."""
-    if not (is_record(Path(name)) or name.lower().endswith(".teeter")):
-        return ScenarioReel(load(name))
-    record = read_record(Path(name))
-    if not any(outcome.duels for outcome in record.outcomes):
-        raise TeeterError(f"{name}: this record holds no duel. Record a new game.")
+    if not is_record(Path(name)):
+        return RaceReel([script.run(name).game]) if kind_of(locate(name)) == "race" else ScenarioReel(load(name))
+    table = read_record(Path(name))
+    with at(name):
+        if table["teeter"] == "race record":
+            return RaceReel(script.Record.read(table).replay())
+        record = Record.read(table)
+        if not any(outcome.duels for outcome in record.outcomes):
+            raise TeeterError("this record holds no duel. Record a new game.")
     return RecordReel(record)

@@ -188,7 +188,7 @@ class Renderer:
             if prop.opacity == 1:
                 draw(prop)
         self._table.use(camera=camera, model=np.eye(4), table=(TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0))
-        self._draw_model(models.table(picture.mats))
+        self._draw_model(picture.top or models.table(mats=False))
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
         self._wood.use()

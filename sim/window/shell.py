@@ -52,7 +52,7 @@ def open_window(size: tuple[int, int], *, visible: bool, fine: bool | None = Non
         needs = "a display, and OpenGL 3.3" if visible else "OpenGL 3.3"
         raise TeeterError(
             f"cannot draw in 3D ({error}). That needs {needs}; on Debian or Ubuntu: apt install libgl1 libegl1.\n"
-            "These work without: teeter run, balance, solve, duel, tournament, replay, study and piece."
+            "These work without: teeter run, balance, solve, duel, tournament, race, replay, study and piece."
             + " `teeter view --out` needs no display."
             * visible
         ) from None

@@ -6,7 +6,8 @@ import pytest
 
 from sim import Outcome
 from sim.duel.film import pose_at
-from sim.duel.record import read_record, save_record
+from sim.duel.record import Record, save_record
+from sim.records import read_record
 from tests.duel.scripted import BRICKS, builds, duel_of
 
 SAMPLE = Path(__file__).parents[1] / "data/formats/record-1.teeter"
@@ -45,7 +46,7 @@ def test_a_record_shows_every_tick_as_it_was(tmp_path):
     duel = duel_of(builds, filmed=True)
     seen = [(duel.seconds, duel.views[0].poses) for _ in duel]
     save_record(tmp_path / "r", BRICKS, [Outcome(kind="match", players=("a", "b"), duels=(duel.report,))])
-    record = read_record(tmp_path / "r")
+    record = Record.read(read_record(tmp_path / "r"))
     assert tuple(record.cut()) == BRICKS
     for seconds, poses in seen:
         for id, track in record.outcomes[0].duels[0].tracks[0].items():
@@ -55,7 +56,7 @@ def test_a_record_shows_every_tick_as_it_was(tmp_path):
 def test_format_1_still_opens(teeter):
     match = json.loads(teeter("replay", SAMPLE, "--json")[1])
     assert (match["players"], match["winner"]) == (["hard", "easy"], 0)
-    assert [piece.name for piece in read_record(SAMPLE).cut()] == ["tiger", "goose", "octopus", "squirrel"]
+    assert [piece.name for piece in Record.read(read_record(SAMPLE)).cut()] == ["tiger", "goose", "octopus", "squirrel"]
 
 
 def changed(old, new):

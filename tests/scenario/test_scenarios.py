@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.catalogue import bundled
+from sim.catalogue import bundled, kind_of
 from sim.pieces.animals import ANIMALS
 from sim.scenario.format import Expect
 from sim.scenario.scenario import load
@@ -12,7 +12,7 @@ from tests.shapes import block
 FORMATS = Path(__file__).parents[1] / "data/formats"
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", [name for name, path in bundled().items() if kind_of(path) == "scenario"])
 def test_bundled(name):
     assert load(name).expect != Expect()
     assert sim.run(name).misses == ()

@@ -134,7 +134,7 @@ def test_orbit_zoom_mute_and_overlay(free):
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600), (640, 480), (2560, 1440)])
 def test_every_menu_fits_and_can_be_reached_by_keys(size):
     stage = Stage(size)
-    for mode in range(5):
+    for mode in range(6):
         stage.app.go_home()
         stage.wait(0.03)
         stage.tap(*["down"] * (mode + 1), "enter")

@@ -1,35 +1,16 @@
 """Whole games. Each runs without OpenGL, and again in a real window under Xvfb."""
 
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import sim
-from sim.duel.record import read_record
+from sim.duel.record import Record
+from sim.records import read_record
 from sim.window.duel_screen import READY
 from tests.window.stage import Stage
-from tests.window.xvfb import RealStage, virtual_screen
-
-
-@pytest.fixture(scope="session")
-def screen():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    with virtual_screen():
-        yield
-
-
-@pytest.fixture(params=["no OpenGL", "Xvfb"])
-def stage(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    if request.param == "no OpenGL":
-        yield Stage((800, 600))
-    else:
-        request.getfixturevalue("screen")
-        yield (real := RealStage((800, 600)))
-        real.shell.glass.close()
+from tests.window.xvfb import RealStage
 
 
 def test_from_the_menu_to_a_coin(stage):
@@ -132,7 +113,7 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
         stage.click("Next")
     assert "Player 3 wins!" in stage.words
     stage.click("Save this game")
-    (outcome,) = read_record(Path("game-1.teeter")).outcomes
+    (outcome,) = Record.read(read_record(Path("game-1.teeter"))).outcomes
     assert (outcome.players[0], outcome.wins) == ("Zoë <b>", [1, 1, 4])
 
 

@@ -1,0 +1,261 @@
+"""Playing the jungle race."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+
+from sim.race.game import Game
+from sim.race.rules import COLOURS, TIGER, State
+from sim.race.script import save_record
+from sim.race.story import ending, tell
+from sim.window import jungle
+from sim.window.app import App, Screen, unused
+from sim.window.art import BLUE, GREEN, RED, WHITE
+from sim.window.jungle import Step
+from sim.window.picture import Button, Picture
+
+HUMAN = "human"
+
+RATTLE_KEYS = "zqpn"
+"""The corners of the keyboard that match those of the board, clockwise from the lower left."""
+
+RATTLING, TOUCHING = (1.0, 2.2), (1.7, 2.8)
+"""A bot rattles, or touches a figure, so long after the dice lie still (s): as a quick person would."""
+
+GENTLY = 2.0
+"""With small children, bots take this many times as long over both."""
+
+PAUSE = 0.6
+"""Before anything else that a bot does (s), so that people can follow."""
+
+NEAR_ENOUGH = 42.0
+"""A click may miss the middle of a figure by this much (points)."""
+
+
+class RaceScreen(Screen):
+    def __init__(self, app: App, players: Sequence[str], easy: bool = False, number: int = 0) -> None:
+        super().__init__(app)
+        self._again = partial(RaceScreen, app, players, easy, number + 1)
+        self.game, self._easy = Game(State.new(len(players)), players, (app.options.seed, number)), easy
+        self._bots = {seat: self.game._bot(kind) for seat, kind in enumerate(players) if kind != HUMAN}
+        self._names = [
+            f"{COLOURS[seat]} computer" if seat in self._bots else COLOURS[seat] for seat in range(len(players))
+        ]
+        start = self.game.start
+        self._keys = [
+            RATTLE_KEYS[4 * home // start.squares] * (seat not in self._bots) for seat, home in enumerate(start.homes)
+        ]
+        self._reflexes = Random(app.options.seed)
+        self._step, self._clock = Step(self.game.state, "start", self.game.state), 0.0
+        self._roll: list[int] = []
+        self._chosen: int | None = None
+        """Which of the three dice the person has picked."""
+        self._rattles: dict[int, float] = {}
+        """When each seat rattles, in seconds after the dice lie still."""
+        self._patience, self._news = PAUSE, ""
+
+    @property
+    def has_hands(self) -> bool:  # type: ignore[override]
+        return not self.game.state.over
+
+    @property
+    def _waited(self) -> float:
+        """Since all came to rest. Negative while something still moves."""
+        return self._clock - self._step.seconds
+
+    @property
+    def _persons_turn(self) -> bool:
+        return self._waited >= 0 and self.game.state.mover not in self._bots and not self.game.state.over
+
+    def _show(self) -> None:
+        """Begin to show the action that has just been taken."""
+        before, action, after = self._step.after, self.game.actions[-1], self.game.state
+        self._step, self._clock, self._patience, self._rattles = Step(before, action, after), 0.0, PAUSE, {}
+        self._news = tell(before, action, after, self._names) or self._news
+        if before.touched is not None or after.mover != before.mover:
+            self._chosen = None
+
+    def roll(self) -> None:
+        self.game._roll()
+        self._show()
+        state, slow = self.game.state, GENTLY if self._easy else 1
+        self._roll, self._chosen = [*state.dice, state.left], None
+        self._rattles = {
+            seat: slow * self._reflexes.uniform(*RATTLING)
+            for seat in state.rattlers()
+            if seat in self._bots and self._bots[seat].rattles(state, seat)
+        }
+        if set(state.rattlers()) - {state.roller}:
+            self._patience = slow * self._reflexes.uniform(*TOUCHING)
+        self.app.sound("clack")
+
+    def update(self, seconds: float) -> None:
+        jungle.frame(self.app.camera)
+        self._settle_rattles()
+        step, state, before = self._step, self.game.state, self._clock
+        self._clock += seconds
+        if any(before < jungle.HOP * (hop + 1) <= self._clock for hop in range(step.hops)):
+            self.app.sound("clack", 0.4)
+        if before < step.seconds <= self._clock and step.before.touched is not None:
+            if state.coconuts != step.before.coconuts:
+                self.app.sound("coin")
+            elif not step.hops or _at_home(state) > _at_home(step.before):
+                self.app.sound("oops")
+        if (
+            state.mover in self._bots
+            and not state.over
+            and min(self._rattles.values(), default=math.inf) > self._waited >= self._patience
+        ):
+            if state.left:
+                self._play(*self._bots[state.mover].choose(state))
+            else:
+                self.roll()
+
+    def _settle_rattles(self) -> None:
+        """The earliest counts, and the lot settles a tie."""
+        if self._rattles and (earliest := min(self._rattles.values())) <= self._waited:
+            self.game._rattle([seat for seat, when in self._rattles.items() if when == earliest])
+            self._show()
+            self.app.sound("rattle")
+
+    def _play(self, figure: int, die: int) -> None:
+        self.game._touch(figure)
+        self._show()
+        self._move(die)
+
+    def _move(self, die: int) -> None:
+        self.game._move(die)
+        self._show()
+
+    def _dice(self) -> list[int | None]:
+        return jungle.unused(self._roll[:3], self.game.state)
+
+    def choose_die(self, index: int) -> None:
+        if self._persons_turn and (die := self._dice()[index]):
+            self._chosen = index
+            if self.game.state.touched is not None:
+                self._move(die)
+
+    def touch(self, figure: int) -> None:
+        self._settle_rattles()
+        if not self._persons_turn:
+            return
+        state, dice = self.game.state, set(self.game.state.dice)
+        die = self._dice()[self._chosen] if self._chosen is not None else dice.pop() if len(dice) == 1 else None
+        if state.touched != figure:
+            moves = state.touch(figure).moves()
+            if self._easy and not any(die in (None, pips) for _, pips in moves):
+                self.app.tell("That monkey cannot go there. Try a figure with a ring.", RED)
+                return
+            self.game._touch(figure)
+            self._show()
+        if die:
+            self._move(die)
+
+    def key(self, name: str) -> bool:
+        if name in self._keys:
+            if self._waited >= 0:
+                self.app.attempt(lambda: self._rattle(self._keys.index(name)))
+        elif (
+            name in ("left", "right")
+            and (free := [n for n, die in enumerate(self._dice()) if die])
+            and self._persons_turn
+        ):
+            free = free[:: 1 if name == "right" else -1]
+            self._chosen = free[(free.index(self._chosen) + 1) % len(free)] if self._chosen in free else free[0]
+        elif name == "enter" and self._chosen is not None:
+            self.app.attempt(partial(self.choose_die, self._chosen))
+        elif name in ("t", "1", "2", "3"):
+            self.app.attempt(partial(self.touch, TIGER if name == "t" else int(name)))
+        else:
+            return False
+        return True
+
+    def _rattle(self, seat: int) -> None:
+        self.game.state.rattle(seat)  # Or it says why not.
+        self._rattles.setdefault(seat, self._waited)
+
+    def press(self, button: str) -> bool:
+        state = self.game.state
+
+        def miss(figure: int) -> float:
+            at = jungle.place(state, (state.mover, figure))
+            return math.dist(self.app.pointer, self.app.camera.on_screen((at.real, at.imag + 4, 20)))
+
+        if button == "left" and miss(nearest := min(range(len(state.monkeys[0]) + 1), key=miss)) < NEAR_ENOUGH:
+            self.app.attempt(partial(self.touch, nearest))
+        return True
+
+    def scroll(self, notches: float) -> bool:
+        return True
+
+    def draw(self, picture: Picture) -> None:
+        state, resting = self.game.state, self._waited >= 0
+        die = None if self._chosen is None else self._dice()[self._chosen]
+        moves = [move for move in state.moves() if die in (None, move[1])] if self._easy and self._persons_turn else []
+        jungle.draw_board(picture, self._step, self._clock, {figure for figure, _ in moves})
+        jungle.draw_players(picture, state if resting else self._step.before, self._names, self._keys)
+        x = picture.width / 2
+        if state.over and resting:
+            self._draw_end(picture)
+            return
+        if state.left or not resting:
+            tumbling = -self._waited * (self._step.before.touched is None)
+            jungle.draw_dice(picture, self._dice() if state.left else [None] * 3, self._roll[3], tumbling, self._chosen)
+        if self._persons_turn:
+            self._draw_choices(picture, moves if die else [], {figure for figure, _ in moves})
+        if self._news and (resting or self._step.before.touched is not None):
+            picture.notice(self._news, x, 34, 17, bold=True, room=picture.width - 540)
+        if prompt := self._prompt():
+            picture.notice(prompt, x, picture.height - 62, 18, BLUE, bold=True, room=picture.width - 540)
+        legend = "← → die · 1 2 3 T figure · Esc pause"
+        picture.notice(legend, x, picture.height - 22, 13)
+
+    def _prompt(self) -> str:
+        state = self.game.state
+        if not self._persons_turn:
+            people = [seat for seat in state.rattlers() if seat not in self._bots and self._waited >= 0]
+            return f"Want this roll? Rattle with {' or '.join(self._keys[s].upper() for s in people)}!" * bool(people)
+        if not state.left:
+            return f"{COLOURS[state.mover]}, it is your turn."
+        if state.touched is None:
+            return f"{COLOURS[state.mover]}: click a die, then a figure." + f" {state.left} to go." * (state.left > 1)
+        return "Touched means moved: click a die." if state.moves() else "It must go back. Click a die to spend."
+
+    def _draw_choices(self, picture: Picture, moves: Sequence[tuple[int, int]], ringed: set[int]) -> None:
+        state = self.game.state
+        if not state.left:
+            x, y = picture.width / 2, jungle.die_at(picture, 0)[1]
+            picture.button("Roll", x, y, self.roll, width=220, height=70, colour=GREEN, key="space", size=28)
+            return
+        for index, die in enumerate(self._dice()):
+            if die:
+                action = partial(self.choose_die, index)
+                picture.buttons.append(Button(f"die {index + 1}", *jungle.die_at(picture, index), 70, 80, action, ""))
+        for figure in state.figures():
+            x, y = jungle.on_screen(picture, jungle.place(state, (state.mover, figure)) - 18j)
+            picture.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in ringed else "", shadow=2)
+            picture.text(str(figure or "T"), x, y, 14, bold=True)
+        # Of figures that would land on one square, the first is shown.
+        for figure, die in {state._target(*move): move for move in reversed(moves)}.values():
+            x, y = jungle.on_screen(picture, jungle.spot(state._target(figure, die), state.squares))
+            picture.buttons.append(Button(f"to {figure}", x, y, 56, 48, partial(self.touch, figure), ""))
+            picture.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
+            picture.text(str(figure or "T"), x, y, 18, WHITE, bold=True)
+
+    def _draw_end(self, picture: Picture) -> None:
+        x, y = picture.width / 2, picture.height / 2
+        picture.card(x, y, 440, 300, radius=28, shadow=10)
+        picture.text(ending(self.game.state, self._names), x, y - 105, 26, GREEN, bold=True, room=410)
+        picture.button("Play again", x, y - 36, lambda: self.app.show(self._again()), colour=GREEN)
+        picture.button("Save this game", x, y + 30, self._save)
+        picture.button("Main menu", x, y + 96, self.app.go_home)
+
+    def _save(self) -> None:
+        save_record(path := unused("race", ".teeter"), [self.game])
+        self.app.tell(f"Saved as {path}. Find it under Watch.")
+
+
+def _at_home(state: State) -> int:
+    return sum(team.count(home) for team, home in zip(state.monkeys, state.homes, strict=True))

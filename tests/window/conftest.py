@@ -1,0 +1,25 @@
+import shutil
+
+import pytest
+
+from tests.window.stage import Stage
+from tests.window.xvfb import RealStage, virtual_screen
+
+
+@pytest.fixture(scope="session")
+def screen():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    with virtual_screen():
+        yield
+
+
+@pytest.fixture(params=["no OpenGL", "Xvfb"])
+def stage(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    if request.param == "no OpenGL":
+        yield Stage((800, 600))
+    else:
+        request.getfixturevalue("screen")
+        yield (real := RealStage((800, 600)))
+        real.shell.glass.close()

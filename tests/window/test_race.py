@@ -1,0 +1,106 @@
+from random import Random
+
+import pytest
+
+from sim.race import TIGER, Roll, State
+from sim.window import jungle
+from sim.window.race_screen import RaceScreen
+from tests.window.stage import Stage
+
+
+def click_on(stage, figure):
+    state = stage.app.screen.game.state
+    at = jungle.place(state, (state.mover, figure))
+    stage.point(*stage.app.camera.on_screen((at.real, at.imag, 18)))
+    stage.click()
+
+
+def until(stage, condition, seconds=10):
+    for _ in range(30 * seconds):
+        if condition(stage.app.screen.game.state):
+            return
+        stage.frame()
+    pytest.fail("It never happened.")
+
+
+def test_roll_steal_with_the_rattle_key_and_move(stage):
+    stage.click("Jungle race")
+    stage.click("Computer: greedy")
+    stage.click("Computer: strong")
+    stage.click("Start")
+    game = stage.app.screen.game
+    assert game.players == ("human", "human")
+    stage.click("Roll")
+    stage.wait(jungle.TUMBLE)
+    stage.tap("p")
+    assert (game.state.roller, game.state.mover, "takes the roll" in stage.words) == (0, 1, True)
+    die = game.state.dice[1]
+    stage.click("die 2")
+    click_on(stage, 3)
+    assert game.state.monkeys == ((0, 0, 0), (10, 10, 10 + die))
+
+
+def begun(monkeypatch, players, roll, easy=False, **position):
+    stage, start = Stage(), State.new(len(players))._replace(**position)
+    monkeypatch.setattr(State, "new", lambda _: start)
+    monkeypatch.setattr(Roll, "thrown", lambda _: Roll(roll[:3], roll[3]))
+    stage.app.show(RaceScreen(stage.app, players, easy))
+    stage.wait(0.1)
+    stage.tap("space")
+    stage.wait(jungle.TUMBLE)
+    return stage, stage.app.screen.game
+
+
+@pytest.mark.parametrize("easy", [False, True])
+def test_only_the_full_rules_send_a_touched_monkey_back(easy, monkeypatch):
+    stage, game = begun(monkeypatch, ["human"] * 2, (4, 5, 6, 1), easy, monkeys=((18, 0, 0), (10, 10, 10)))
+    click_on(stage, 1)
+    assert ("cannot go there" if easy else "It must go back") in stage.words
+    click_on(stage, TIGER)
+    stage.click("die 1")
+    assert (game.state.monkeys[0][0], game.state.tiger) == ((18, 16) if easy else (17, None))
+
+
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_bot_rattles_after_a_while_unless_the_roller_touches_first(quick, monkeypatch):
+    position = {"monkeys": ((0, 0, 0), (7, 10, 10))}
+    stage, game = begun(monkeypatch, ["human", "greedy"], (3, 1, 1, 1), **position)
+    stage.wait(0.8)
+    assert not game.state.rattled
+    if quick:
+        stage.tap("1")
+    stage.wait(2.5)
+    assert (game.state.coconuts, game.state.touched) == (((0, 0), 1) if quick else ((0, 1), None))
+
+
+def test_a_person_has_time_to_steal_from_a_bot_but_not_after_its_touch(monkeypatch):
+    stage, game = begun(monkeypatch, ["greedy", "human"], (3, 2, 1, 2))
+    until(stage, lambda state: state.left)
+    stage.wait(jungle.TUMBLE + 0.3)
+    assert "Rattle with P" in stage.words
+    until(stage, lambda state: state.moved)
+    stage.wait(0.2 + jungle.FLIGHT + 3 * jungle.HOP)
+    stage.tap("p")
+    assert ("Too late" in stage.words, game.state.rattled) == (True, False)
+
+
+def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stage, rng = Stage((800, 600)), Random(1)
+    stage.app.show(screen := RaceScreen(stage.app, ["human", "strong", "human"]))
+    for _ in range(20_000):
+        if screen.game.state.over:
+            break
+        stage.app.key_down(rng.choice(["space", "left", "right", "enter", *"123tzp"]))
+        for _ in range(5):
+            stage.app.update(0.06)
+        stage.app.picture()
+    stage.wait(2)
+    assert "wins, after" in stage.words
+    stage.click("Save this game")
+    for label in ("Main menu", "Watch", "race-1.teeter"):
+        stage.click(label)
+    stage.wait(1.2)
+    assert "Red rolls" in stage.words
+    stage.app.screen.seconds = stage.app.screen.reel.seconds
+    assert "wins, after" in stage.words
