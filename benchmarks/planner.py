@@ -8,6 +8,9 @@ import numpy as np
 
 import sim
 from sim.pieces.animals import ANIMALS
+from sim.scenario.solve import find_plan
+from sim.stack.material import Material
+from tests.shapes import LABELLED, cut
 
 BUILDS = 100
 
@@ -18,15 +21,19 @@ def shaky(step, rng):
 
 def measure():
     rng, seconds, rates = np.random.default_rng(2026), [], {}
+    lasting, shapes = 0, [cut(*entry) for entry in LABELLED["pieces"].items()]
     sim.run("first-tower")  # Loads the animals and the engine.
     for order in permutations(ANIMALS):
         start = time.perf_counter()
         scenario = sim.solve(order).scenario
         seconds.append(time.perf_counter() - start)
+        lasting += sim.run(scenario | {"step": [*scenario["step"], {"wait": 10}]}).legal
         builds = (scenario | {"step": [shaky(step, rng) for step in scenario["step"]]} for _ in range(BUILDS))
         rates["".join(name[0] for name in order)] = sum(sim.run(build).legal for build in builds) / BUILDS
     return {
         "mean_solve_s": round(statistics.mean(seconds), 2),
+        "legal_after_10_s": lasting,
+        "reference_orders_solved": sum(bool(find_plan([order], Material(), 0)) for order in permutations(shapes)),
         "worst_rate": min(rates.values()),
         "median_rate": statistics.median(rates.values()),
         "best_rate": max(rates.values()),

@@ -144,7 +144,8 @@ def unpacked(data: bytes, largest: int) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
+    if (data := read_bytes(path)).startswith(GZIP):
+        raise TeeterError("this is packed, as a record is. Use `teeter replay` or `teeter view` for those.")
     try:
         return data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeError:
@@ -164,6 +165,17 @@ def toml_files(folder: str | Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if name[0] != ".")
         yield from (Path(parent, name) for name in sorted(names) if name[0] != "." and name.lower().endswith(".toml"))
+
+
+def require_writable(path: Path) -> None:
+    """Before long work whose result is to go there."""
+    try:
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        writable = nearest.is_dir() == (nearest is not path) and os.access(nearest, os.W_OK)
+    except OSError:
+        writable = False
+    if not writable:
+        raise TeeterError(f"{path}: cannot write a file there. Choose another place.")
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:

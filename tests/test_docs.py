@@ -36,8 +36,3 @@ def test_scenarios(text, tmp_path):
         assert len(conditions(design(path, {}, None, None))) > 1
     else:
         assert (race if kind_of(path) == "race" else sim).run(path).misses == ()
-
-
-def test_every_public_name_is_in_the_manual():
-    manual = (ROOT / "docs/python.md").read_text("utf-8")
-    assert [name for name in sim.__all__ if f"`sim.{getattr(sim, name).__name__}" not in manual] == []

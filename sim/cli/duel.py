@@ -81,7 +81,10 @@ def _play(
 ) -> None:
     from sim.duel.contest import Contest
     from sim.duel.record import save_record
+    from sim.files import require_writable
 
+    if record:
+        require_writable(record)
     entrants, outcomes = list(map(_entrant, players.split(","))), []
     try:
         for number in range(count):

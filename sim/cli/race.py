@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from getpass import getpass
 from statistics import mean, median
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +28,7 @@ def race(
     ] = False,
     squares: Annotated[int, typer.Option(metavar="N", help="The length of the track.")] = 20,
     monkeys: Annotated[int | None, typer.Option(metavar="N", help="Each; by default 3, or 2 for four players.")] = None,
-    coconuts: Annotated[int, typer.Option(metavar="N", help="How many win.")] = 3,
+    coconuts_to_win: Annotated[int, typer.Option(metavar="N", help="How many coconuts win.")] = 3,
     record: Record = None,
     seed: Seed = 0,
     as_json: Json = False,
@@ -39,12 +40,15 @@ def race(
       teeter race --players human,strong
       teeter race --players strong,greedy --games 200
     """
+    from sim.files import require_writable
     from sim.race import Game, State
     from sim.race.bots import BOTS
     from sim.race.script import save_record
 
     kinds = [spelling(kind, [HUMAN, *BOTS], "player") for kind in players.split(",")]
-    start = State.new(len(kinds), squares=squares, monkeys=monkeys, coconuts_to_win=coconuts)
+    start = State.new(len(kinds), squares=squares, monkeys=monkeys, coconuts_to_win=coconuts_to_win)
+    if record:
+        require_writable(record)
     speak, played = note if as_json else say, []
     told = HUMAN in kinds or (games == 1 and not as_json)
     try:
@@ -65,7 +69,7 @@ def race(
     except EOFError:
         note("Left the game.")
     finally:
-        if record and played:
+        if record and (played := [game for game in played if len(game.actions) > 2]):
             save_record(record, played)
             note(f"Saved {record}")
 
@@ -73,6 +77,7 @@ def race(
 class Narrator:
     def __init__(self, game: "Game", speak: Callable[[str], None]) -> None:
         self.game, self.speak, self._state, self._told = game, speak, game.start, 0
+        self._drawn = ""
 
     def catch_up(self) -> None:
         from sim.race.game import act
@@ -87,7 +92,9 @@ class Narrator:
     def show(self) -> None:
         from sim.race.story import board
 
-        self.speak(board(self.game.state, self.game._names))
+        if (drawn := board(self.game.state, self.game._names)) != self._drawn:
+            self.speak(drawn)
+        self._drawn = drawn
 
     def end(self) -> None:
         from sim.race.story import ending
@@ -101,8 +108,10 @@ class Person:
     def __init__(self, narrator: Narrator, easy: bool) -> None:
         self._narrator, self._easy = narrator, easy
 
-    def _ask(self, question: str) -> str:
+    def _ask(self, question: str, *, secret: bool = False) -> str:
         self._narrator.speak(question)
+        if secret and sys.stdin.isatty():
+            return getpass("(Your answer is not shown.) ").casefold().strip()
         line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
         if not line or line.strip().casefold() in ("q", "quit"):
             raise EOFError
@@ -114,7 +123,13 @@ class Person:
         self._narrator.show()
         what = "keep your" if seat == state.roller else "take this"
         question = f"{self._narrator.game._names[seat]}: rattle your crocodile to {what} roll? (y, or n or Enter)"
-        while (answer := self._ask(question)) not in ("y", "yes", "n", "no", ""):
+        while (answer := self._ask(question, secret=self._narrator.game.players.count(HUMAN) > 1)) not in (
+            "y",
+            "yes",
+            "n",
+            "no",
+            "",
+        ):
             self._narrator.speak("Type y or n, or q to leave.")
         return answer.startswith("y")
 
@@ -130,19 +145,25 @@ class Person:
         while True:
             try:
                 if touched.touched is None:
-                    ask = f"{name}: use {state.left} of {dice}. Which figure ({figures}), and which die?"
+                    ask = f"{name}: use {state.to_use} of {dice}. Which figure ({figures}), and which die?"
                     figure, *words = self._ask(ask).split() or [""]
                     touched = self._touch(state, figure, words)
-                choices = [die for _, die in touched.moves()] or list(dict.fromkeys(state.dice))
-                if not words and len(choices) > 1:
-                    question = "Move it by" if touched.moves() else "It cannot go on, and must go back. Spend"
-                    words = self._ask(f"{question} which die ({', '.join(map(str, choices))})?").split() or [""]
+                if not words and len(choices := touched.usable_dice()) > 1:
+                    words = self._ask_die(touched, choices)
                 die, words = _number(words[0]) if words else choices[0], []
                 touched.move(die)
                 return touched.touched or 0, die
             except TeeterError as error:
                 self._narrator.speak(str(error))
                 touched, words = state if self._easy else touched, []
+
+    def _ask_die(self, state: "State", choices: Sequence[int]) -> list[str]:
+        figure, dice = f"monkey {state.touched}" if state.touched else "the tiger", ", ".join(map(str, choices))
+        must = f"Move {figure} by" if state.moves() else f"As {figure} cannot go on, it must go back. Spend"
+        *named, die = self._ask(f"{must} which die ({dice})?").split() or [""]
+        if named not in ([], [str(state.touched or "t")]) or not die.isdecimal():
+            raise TeeterError(f"You have touched {figure}. Type one die for it, or q to leave.")
+        return [die]
 
     def _touch(self, state: "State", figure: str, more: Sequence[str]) -> "State":
         """A typo touches nothing."""
@@ -161,7 +182,7 @@ def _number(word: str) -> int:
 
 
 def tell_total(games: Sequence["Game"], as_json: bool) -> None:
-    if len(games) < 2 or as_json:
+    if len(games := [game for game in games if game.state.over]) < 2 or as_json:
         return
     wins = [sum(game.state.winner == seat for game in games) for seat in range(len(games[0].players))]
     rows = [(seat, games[0]._names[seat], won, Rate(won, len(games))) for seat, won in enumerate(wins)]
@@ -175,8 +196,8 @@ def tell_total(games: Sequence["Game"], as_json: bool) -> None:
 def retell(games: Sequence["Game"], as_json: bool) -> None:
     """As the command did that recorded them."""
     for game in games:
-        if as_json:
+        if as_json and game.state.over:
             say_json(game.to_dict())
-        elif len(games) == 1 or HUMAN in game.players:
+        elif not as_json and (len(games) == 1 or HUMAN in game.players):
             Narrator(game, say).end()
     tell_total(games, as_json)

@@ -61,9 +61,7 @@ class DuelReport(Table):
             "collapses": [{"seconds": seconds, "seat": seat} for seconds, seat in self.collapses],
             "caller": self.caller,
             "legal": self.legal,
-            "violations": [
-                {"rule": str(v.rule), "pieces": list(v.pieces), "message": v.message} for v in self.violations
-            ],
+            "violations": [violation.to_dict() for violation in self.violations],
             "coin_to": self.coin_to,
         }
 

@@ -1,13 +1,14 @@
 """The jungle race, one decision at a time."""
 
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
+from sim.errors import spelling
 from sim.race import Game, IllegalMoveError, State
 from sim.race.rules import COCONUTS, SQUARES
 from sim.race.story import board
@@ -25,12 +26,18 @@ def race_env(
     render_mode: str | None = None,
 ) -> Any:
     """A PettingZoo AEC environment, with action masks."""
+    if render_mode:
+        spelling(render_mode, RaceEnv.metadata["render_modes"], "render mode")
     start = State.new(players, squares=squares, monkeys=monkeys, coconuts_to_win=coconuts_to_win)
     return OrderEnforcingWrapper(RaceEnv(start, render_mode))
 
 
 class RaceEnv(AECEnv):  # type: ignore[misc]
-    metadata = {"name": "teeter_race_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "teeter_race_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, start: State, render_mode: str | None) -> None:
         super().__init__()
@@ -38,7 +45,7 @@ class RaceEnv(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(len(start.homes))]
         self._actions = TOUCH + 1 + len(start.monkeys[0])
         self.action_spaces = {agent: spaces.Discrete(self._actions) for agent in self.possible_agents}
-        most, shape = max(start.squares, start.coconuts_to_win), _seen(start, 0).shape
+        most, shape = max(start.squares, start.coconuts_to_win), _seen(start, 0, False).shape
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-1, most, shape, np.int8),
@@ -67,7 +74,7 @@ class RaceEnv(AECEnv):  # type: ignore[misc]
 
     def _go_on(self) -> None:
         """To the next decision. After a roll, each holder of a crocodile is asked in secret."""
-        if not (self.game.state.left or self.game.state.over):
+        if not (self.game.state.to_use or self.game.state.over):
             self.game._roll()
             self._to_ask = self.game.state.rattlers()
         if self._rattling and not self._to_ask:
@@ -81,12 +88,15 @@ class RaceEnv(AECEnv):  # type: ignore[misc]
             return [PASS, RATTLE]
         if state.touched is None:
             return [TOUCH + figure for figure in state.figures()]
-        return [MOVE + die - 1 for die in [die for _, die in state.moves()] or state.dice]
+        return [MOVE + die - 1 for die in state.usable_dice()]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         mask = np.zeros(self._actions, np.int8)
         mask[self._legal()] = agent == self.agent_selection
-        return {"observation": _seen(self.game.state, self.possible_agents.index(agent)), "action_mask": mask}
+        return {
+            "observation": _seen(self.game.state, self.possible_agents.index(agent), bool(self._to_ask)),
+            "action_mask": mask,
+        }
 
     def step(self, action: int | None) -> None:
         if self.terminations[self.agent_selection]:
@@ -113,7 +123,7 @@ class RaceEnv(AECEnv):  # type: ignore[misc]
         """It holds nothing."""
 
 
-def _seen(state: State, seat: int) -> np.ndarray:
+def _seen(state: State, seat: int, asking: bool) -> np.ndarray:
     """Squares count from the observer's tree-house, and seats from the observer's."""
     players, monkeys = len(state.homes), range(1, len(state.monkeys[0]) + 1)
 
@@ -124,7 +134,8 @@ def _seen(state: State, seat: int) -> np.ndarray:
     for other in ((seat + step) % players for step in range(players)):
         numbers += [*map(square, (state.homes[other], *state.monkeys[other]))]
         numbers += [state.coconuts[other], state.crocodiles[other]]
-    numbers += [square(state.tiger), (state.roller - seat) % players, (state.mover - seat) % players, state.rattled]
-    numbers += [*(state.dice.count(pips) for pips in range(1, 7)), state.left]
+    numbers += [square(state.tiger), (state.roller - seat) % players, (state.mover - seat) % players]
+    numbers += [asking, state.rattled]
+    numbers += [*(state.dice.count(pips) for pips in range(1, 7)), state.to_use]
     numbers += [-1 if state.touched is None else state.touched]
     return np.array(numbers + [(monkey in state.moved) + (monkey in state.resting) for monkey in monkeys], np.int8)

@@ -47,6 +47,8 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         self._names = tuple(piece.name for piece in self._pieces)
         self._material = Material.read({"friction": float(friction)})
         with at("noise"):
+            if not isinstance(noise, Mapping | None):
+                raise TeeterError('give standard deviations by name, such as {"x": 1, "angle": 3}.')
             self._noise = Noise.read(noise or {})
         self._as_picture = spelling(observation, ("poses", "picture"), "observation") == "picture"
         self.render_mode = render_mode
@@ -77,12 +79,21 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         super().reset(seed=seed)
         self._roll = Roll.thrown(self._names, self.np_random)
         if options and "roll" in options:
-            bottom, top = (spelling(face, [*self._names, ANY], "face on the dice called") for face in options["roll"])
-            self._roll = Roll(bottom, top, self._names)
+            self._roll = self._asked_for(options["roll"])
+        self._over = False
         self._world.close()
         self._world = World(self._material)
         self._tower: tuple[str, ...] = ()
         return self._observe(), {}
+
+    def _asked_for(self, roll: Any) -> Roll:
+        faces = (*self._names, ANY)
+        if np.shape(roll) != (2,):
+            raise TeeterError(
+                f'{roll!r} is no roll. Give the bottom and the top, such as ("{faces[0]}", "?") or (0, 4).'
+            )
+        bottom, top = (faces[n] if n in range(5) else spelling(str(n), faces, "face on the dice called") for n in roll)
+        return Roll(bottom, top, self._names)
 
     def step(self, action: Mapping[str, Any]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         animal, x, angle, facing = (float(np.asarray(action[key]).item()) for key in ("animal", "x", "angle", "facing"))
@@ -90,6 +101,8 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
             raise TeeterError(
                 f"cannot do {action!r}. Give an animal from 0 to 3, a facing of 0 or 1, and finite numbers."
             )
+        if self._over:
+            raise TeeterError("the episode is over. Call reset first.")
         piece, world, before = self._pieces[int(animal)], self._world, len(self._tower)
         if piece.name in world.stacked:
             world.remove(piece.name)
@@ -102,9 +115,13 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         # Until the last animal, a tower is bound to be incomplete.
         faults = [str(violation.rule) for violation in ruling.violations if violation.rule != Rule.COMPLETE]
         self._tower = ruling.order or ()
+        # No later animal can mend a beginning that the dice forbid.
+        if not faults and all(order[: len(self._tower)] != self._tower for order in self._roll.orders()):
+            faults = [str(Rule.DICE_ORDER)]
+        self._over = ruling.legal or bool(faults)
         reward = 0.0 if faults else (len(self._tower) - before) / len(self._pieces)
-        info = {"is_success": ruling.legal, "violations": " ".join(dict.fromkeys(faults))}
-        return self._observe(), reward, ruling.legal or bool(faults), False, info
+        info = {"is_success": ruling.legal, "violations": list(dict.fromkeys(faults))}
+        return self._observe(), reward, self._over, False, info
 
     def _observe(self) -> Any:
         if self._as_picture:

@@ -136,15 +136,19 @@ class World:
         gravity = self.gravity()
         self.engine.setGravity(*gravity)
         easing = [body for body in self.bodies.values() if self.time < body.released + settings.RELEASE]
+        # Pieces that are all let go together need no fingers: their weight can come on through gravity itself.
+        together = len(easing) == len(self.bodies) and len({body.released for body in easing}) == 1
         length = round(seconds / steps, 12)
         for _ in range(steps):
             self.time += seconds / steps
             for body in easing:
-                held = body.mass * max(0, 1 - (self.time - body.released) / settings.RELEASE)
+                weight = min(1, (self.time - body.released) / settings.RELEASE)
+                if together:
+                    self.engine.setGravity(*(weight * pull for pull in gravity))
+                    break
                 centre, _ = self.engine.getBasePositionAndOrientation(body.handle)
-                self.engine.applyExternalForce(
-                    body.handle, -1, [-held * g for g in gravity], centre, bullet.WORLD_FRAME
-                )
+                lift = [(weight - 1) * body.mass * pull for pull in gravity]
+                self.engine.applyExternalForce(body.handle, -1, lift, centre, bullet.WORLD_FRAME)
             if each_step:
                 each_step(seconds / steps)
             self._step(length)
@@ -202,17 +206,18 @@ class World:
         """How far a piece can go down (mm), and whether one of the others then stops it."""
         x, y, z = position
         shape: dict[str, Any] = {"collisionShapeA": self.engine.shape(piece), "collisionShapeOrientationA": quaternion}
-        fallen = 0.0
+        fallen = step = 0.0
         while fallen < furthest:
             shape["collisionShapePositionA"] = (x, y, z - fallen / UNIT)
+            ahead = settings.LOOKAHEAD if step >= TOUCH_GAP else TOUCH_GAP  # What touches already need not look far.
             # Two convex parts cannot meet before they reach the plane between them, so this never goes too far.
             free = [
                 (point[8] * UNIT + settings.GRAZE) / point[7][2]
                 for other in others
-                for point in self.engine.getClosestPoints(-1, other, settings.LOOKAHEAD / UNIT, **shape)
+                for point in self.engine.getClosestPoints(-1, other, ahead / UNIT, **shape)
                 if point[7][2] > settings.FEEL
             ]
-            if (step := min([settings.LOOKAHEAD, *free])) < settings.GRAZE / 100:
+            if (step := min([ahead, *free])) < settings.GRAZE / 100:
                 return fallen - settings.GRAZE, True
             fallen += step
         return furthest, False

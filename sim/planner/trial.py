@@ -52,4 +52,5 @@ def build(
                 return None
         yield from moves.wait(world, hold)
         scene = world.scene(at_rest=(yield from moves.settle(world, PATIENCE)) if hold else True)
-        return scene if judge(scene).order == tuple(placed.id for placed in layout) and judge(scene).legal else None
+        ruling = judge(scene)
+        return scene if ruling.legal and ruling.order == tuple(placed.id for placed in layout) else None

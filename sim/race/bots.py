@@ -92,7 +92,7 @@ def _best(state: State) -> tuple[float, State, tuple[int, int]]:
         if (key := (die, figure and state.monkeys[state.mover][figure - 1] + 1)) not in seen:
             seen.add(key)
             after = state._play(figure, die)
-            worth, end = _best(after)[:2] if after.left else (_worth(after, state.mover), after)
+            worth, end = _best(after)[:2] if after.to_use else (_worth(after, state.mover), after)
             ways.append((worth, end, (figure, die)))
     return max(ways, key=lambda way: way[0])
 

@@ -70,7 +70,7 @@ class Game:
             if rattling := [seat for seat in self.state.rattlers() if players[seat].rattles(self.state, seat)]:
                 self._rattle(rattling)
                 watch()
-            while self.state.left:
+            while self.state.to_use:
                 figure, die = players[self.state.mover].choose(self.state)
                 self._touch(figure)
                 self._move(die)
@@ -99,6 +99,6 @@ def play(
     """Play one game to its end. Each player is the name of a bot, or your own."""
     start = State.new(len(players), squares=squares, monkeys=monkeys, coconuts_to_win=coconuts_to_win)
     names = [spelling(each, BOTS, "player") if isinstance(each, str) else type(each).__name__ for each in players]
-    game = Game(start, names, (seed, 0))
+    game = Game(start, names, (int(seed), 0))
     game._play([game._bot(each) if isinstance(each, str) else each for each in players])
     return game

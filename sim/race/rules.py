@@ -51,7 +51,7 @@ class State(NamedTuple):
     """The roller, or whoever has taken the roll."""
     dice: tuple[int, ...] = ()
     """Those not yet used."""
-    left: int = 0
+    to_use: int = 0
     """How many of them must still be used. With none, it is time to roll."""
     touched: int | None = None
     rattled: bool = False
@@ -86,11 +86,11 @@ class State(NamedTuple):
 
     @property
     def over(self) -> bool:
-        return self.winner is not None or (self.turns >= MOST_TURNS and not self.left)
+        return self.winner is not None or (self.turns >= MOST_TURNS and not self.to_use)
 
     def rattlers(self) -> list[int]:
         """The seats that may rattle now."""
-        if not self.left or self.rattled or self.moved or self.touched is not None:
+        if not self.to_use or self.rattled or self.moved or self.touched is not None:
             return []
         return [seat for seat, crocodiles in enumerate(self.crocodiles) if crocodiles]
 
@@ -103,19 +103,23 @@ class State(NamedTuple):
         figures = range(len(self.monkeys[0]) + 1) if self.touched is None else (self.touched,)
         return [(figure, die) for figure in figures if figure not in self.resting for die in self._dice_for(figure)]
 
+    def usable_dice(self) -> list[int]:
+        """Those that `move` takes now: for the touched figure to go forwards, or else to spend on going back."""
+        return [] if self.touched is None else list(self._dice_for(self.touched) or dict.fromkeys(self.dice))
+
     def roll(self, roll: Roll) -> Self:
-        if self.over or self.left:
+        if self.over or self.to_use:
             raise IllegalMoveError("The game is over." if self.over else "The last roll is not used up yet.")
         if len(roll.dice) != 3 or not {1, 2, 3, 4, 5, 6}.issuperset(roll.dice) or roll.red not in (1, 2, 3):
             raise IllegalMoveError("A roll is three dice of 1 to 6, and a red one of 1 to 3.")
-        return self._replace(dice=tuple(roll.dice), left=roll.red, turns=self.turns + 1)
+        return self._replace(dice=tuple(roll.dice), to_use=roll.red, turns=self.turns + 1)
 
     def rattle(self, seat: int) -> Self:
         if seat not in self.rattlers():
             if seat not in range(len(self.homes)) or not self.crocodiles[seat]:
                 raise IllegalMoveError("Only a player who holds a crocodile can rattle.")
             late = "somebody has rattled already" if self.rattled else "a figure has been touched"
-            raise IllegalMoveError(f"Too late: {late}." if self.left else "There is no roll to take.")
+            raise IllegalMoveError(f"Too late: {late}." if self.to_use else "There is no roll to take.")
         return self._replace(mover=seat, rattled=True)
 
     def touch(self, figure: int) -> Self:
@@ -126,7 +130,7 @@ class State(NamedTuple):
     def move(self, die: int) -> Self:
         """Move the touched figure by a die; or spend that die on going back, if no die takes it forwards."""
         if (figure := self.touched) is None:
-            raise IllegalMoveError("Touch a figure first." if self.left else self._untouchable(TIGER))
+            raise IllegalMoveError("Touch a figure first." if self.to_use else self._untouchable(TIGER))
         if die not in self.dice:
             raise IllegalMoveError(f"No unused die shows {die}.")
         if die in (forwards := self._dice_for(figure)):
@@ -139,7 +143,7 @@ class State(NamedTuple):
 
     def _untouchable(self, figure: int) -> str:
         """Why not, if so."""
-        if not self.left:
+        if not self.to_use:
             return "The game is over." if self.over else "Roll the dice first."
         if self.touched is not None:
             return "A figure that has been touched must be moved."
@@ -170,8 +174,8 @@ class State(NamedTuple):
 
     def _play(self, figure: int, die: int, *, backwards: bool = False) -> Self:
         """A move that is known to be legal."""
-        squares, to_win, homes, monkeys, coconuts, crocodiles, tiger, turns, roller, mover, dice, left = self[:12]
-        home, resting, winner = homes[mover], self.resting, None
+        homes, monkeys, tiger, mover = self.homes, self.monkeys, self.tiger, self.mover
+        home, coconuts, crocodiles, resting, winner = homes[mover], self.coconuts, self.crocodiles, self.resting, None
         if figure == TIGER:
             tiger = self._target(TIGER, die)
             if tiger in sum(monkeys, ()):
@@ -182,29 +186,26 @@ class State(NamedTuple):
             square = monkeys[mover][figure - 1]
             if backwards:
                 while square != home and (square == tiger or square in sum(monkeys, ())):
-                    square = (square - 1) % squares
+                    square = (square - 1) % self.squares
             elif (square := self._target(figure, die)) == home:
                 coconuts, resting = _with(coconuts, mover, coconuts[mover] + 1), (*resting, figure)
                 crocodiles = _with(crocodiles, mover, crocodiles[mover] + bool(self.pond))
-                winner = mover if coconuts[mover] >= to_win else None
+                winner = mover if coconuts[mover] >= self.coconuts_to_win else None
             elif square == tiger:
                 square = home
             monkeys = _with(monkeys, mover, _with(monkeys[mover], figure - 1, square))
-        if left > 1 and winner is None:
-            index = dice.index(die)
-            roll = (
-                mover,
-                dice[:index] + dice[index + 1 :],
-                left - 1,
-                None,
-                self.rattled,
-                (*self.moved, figure),
-                resting,
-            )
-        else:
-            crocodiles = _with(crocodiles, mover, crocodiles[mover] - 1) if self.rattled else crocodiles
-            roll = (roller := (roller + 1) % len(homes), (), 0, None, False, (), ())
-        return type(self)(squares, to_win, homes, monkeys, coconuts, crocodiles, tiger, turns, roller, *roll, winner)
+        after = self._replace(monkeys=monkeys, tiger=tiger, coconuts=coconuts, crocodiles=crocodiles, touched=None)
+        if self.to_use > 1 and winner is None:
+            index = self.dice.index(die)
+            dice, moved = self.dice[:index] + self.dice[index + 1 :], (*self.moved, figure)
+            return after._replace(dice=dice, to_use=self.to_use - 1, moved=moved, resting=resting)
+        return after._end_turn(winner)
+
+    def _end_turn(self, winner: int | None) -> Self:
+        crocodiles = _with(self.crocodiles, self.mover, self.crocodiles[self.mover] - self.rattled)
+        roller = (self.roller + 1) % len(self.homes)
+        board = (self.squares, self.coconuts_to_win, self.homes, self.monkeys, self.coconuts, crocodiles, self.tiger)
+        return type(self)(*board, turns=self.turns, roller=roller, mover=roller, winner=winner)
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:

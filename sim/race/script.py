@@ -51,7 +51,7 @@ class Position(Table):
 class Expect(Position):
     pond: Count = 0
     mover: Count = 0
-    left: Count = 0
+    to_use: Count = 0
     winner: Annotated[Count | None, BeforeValidator(_or_none)] = None
     over: StrictBool = False
 
@@ -157,8 +157,9 @@ class Record(Table):
             with at(f"games {number}"):
                 options = kept.model_dump(exclude={"players", "actions"})
                 games.append(game := Game(State.new(len(kept.players), **options), kept.players))
-                for action in kept.actions:
-                    game._did(action, act(game.state, action))
+                for count, action in enumerate(kept.actions, 1):
+                    with at(f"actions {count}"):
+                        game._did(action, act(game.state, action))
         return games
 
 

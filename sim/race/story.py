@@ -10,7 +10,9 @@ def tell(before: State, action: str, after: State, names: Sequence[str] = COLOUR
     kind, *numbers = action.casefold().split()
     seat, figure = before.mover, before.touched
     if kind == "roll":
-        return f"{names[seat]} rolls {', '.join(numbers[:3])}, and uses {('one', 'two', 'all three')[after.left - 1]}."
+        return (
+            f"{names[seat]} rolls {', '.join(numbers[:3])}, and uses {('one', 'two', 'all three')[after.to_use - 1]}."
+        )
     if kind == "rattle":
         return f"{names[after.mover]} rattles, and {'keeps' if after.mover == seat else 'takes'} the roll!"
     if figure is None:
@@ -22,7 +24,8 @@ def tell(before: State, action: str, after: State, names: Sequence[str] = COLOUR
             f", and it chases a {caught[0].lower()} monkey home!" if caught else "."
         )
     if (figure, die) not in before.moves():
-        return f"{names[seat]} touched monkey {figure}, which cannot go on. It goes back."
+        goes = "stays at home" if before.monkeys == after.monkeys else "goes back"
+        return f"{names[seat]} touched monkey {figure}, which cannot go on. It {goes}."
     if after.coconuts != before.coconuts:
         return f"{names[seat]} brings monkey {figure} home: a coconut{' and a crocodile' * bool(before.pond)}!"
     eaten = after.monkeys[seat][figure - 1] == before.homes[seat]
@@ -32,7 +35,7 @@ def tell(before: State, action: str, after: State, names: Sequence[str] = COLOUR
 def ending(state: State, names: Sequence[str] = COLOURS) -> str:
     if state.winner is not None:
         return f"{names[state.winner]} wins, after {state.turns} turns!"
-    return f"Nobody has won after {state.turns:,} turns."
+    return f"Nobody has won after {state.turns:,} turns." if state.over else f"The game was left in turn {state.turns}."
 
 
 def corner(square: int, squares: int) -> tuple[int, int]:

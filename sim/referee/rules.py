@@ -29,6 +29,9 @@ class Violation:
     pieces: tuple[str, ...]
     message: str
 
+    def to_dict(self) -> dict[str, object]:
+        return {"rule": str(self.rule), "pieces": list(self.pieces), "message": self.message}
+
 
 @dataclass(frozen=True)
 class Ruling:

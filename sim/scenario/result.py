@@ -73,9 +73,7 @@ class Result:
             "at_rest": self.at_rest,
             "legal": self.legal,
             "height": tidy(self.height),
-            "violations": [
-                {"rule": str(v.rule), "pieces": list(v.pieces), "message": v.message} for v in self.violations
-            ],
+            "violations": [violation.to_dict() for violation in self.violations],
             "order": None if self.order is None else list(self.order),
             "contacts": [list(pair) for pair in self.contacts],
             "pieces": [

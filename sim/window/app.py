@@ -114,7 +114,7 @@ class App:
         self.screen.draw(picture)
         if self.paused:
             self._draw_pause(picture)
-        if self._notice_left > 0:
+        if self._notice_left > 0 and self._notice[0]:
             picture.notice(self._notice[0], picture.width / 2, 150, 18, self._notice[1], bold=True)
         self._buttons = picture.buttons
         return picture

@@ -36,6 +36,9 @@ TRACK = (198.0, 158.0)
 HOP, FLIGHT, TUMBLE = 0.17, 0.45, 0.6
 """Seconds for each square, for being sent home, and for a roll."""
 
+HANDOVER = 0.7
+"""A stolen roll takes this long to change hands (s), so that the roller's late touch falls on nothing."""
+
 PALMS = (-300 - 20j, -262 + 22j, 300 - 10j, 258 + 26j, 118 + 42j)
 PIPS = ("", "4", "26", "246", "0268", "02468", "012678")
 """For each face of a die, on a grid of three by three."""
@@ -86,7 +89,7 @@ def place(state: State, figure: Figure) -> complex:
     if square != state.homes[seat]:
         return here
     count, way = len(state.monkeys[seat]), _outwards(square, state.squares)
-    return here + way * 88 + min(36, 108 / count) * (number - (count + 1) / 2) - 22j
+    return here + way * 88 + min(36, 108 / count) * (number - (count + 1) / 2) - 22j - 8j * (number % 2) * (count > 3)
 
 
 class Step(NamedTuple):
@@ -106,8 +109,13 @@ class Step(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        moving = self.before.touched is not None
-        return HOP * self.hops + FLIGHT if moving else TUMBLE if self.after.turns > self.before.turns else 0
+        if self.before.touched is not None:
+            return HOP * self.hops + FLIGHT
+        return TUMBLE if self.rolled else HANDOVER * (self.after.mover != self.before.mover)
+
+    @property
+    def rolled(self) -> bool:
+        return self.after.turns > self.before.turns
 
     def where(self, figure: Figure, seconds: float) -> tuple[complex, float]:
         """A figure's place and height, this long into the step. It hops from square to square, and then flies home."""
@@ -255,7 +263,7 @@ def draw_dice(
             picture.card(x + across, y + down, 12, 12, WHITE if index == 3 else INK, radius=6, shadow=0)
 
 
-def unused(roll: Sequence[int], state: State) -> list[int | None]:
-    """The dice as they lie, with None for each that has been used."""
+def unused(roll: Sequence[int], state: State, spent: Collection[int] = ()) -> list[int | None]:
+    """The dice as they lie, with None for each that has been used: of equal ones, first those known to be `spent`."""
     left = list(state.dice)
-    return [left.pop(left.index(die)) if die in left else None for die in roll]
+    return [left.pop(left.index(die)) if die in left and n not in spent else None for n, die in enumerate(roll)]

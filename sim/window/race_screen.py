@@ -49,6 +49,7 @@ class RaceScreen(Screen):
         self._reflexes = Random(app.options.seed)
         self._step, self._clock = Step(self.game.state, "start", self.game.state), 0.0
         self._roll: list[int] = []
+        self._spent: list[int] = []
         self._chosen: int | None = None
         """Which of the three dice the person has picked."""
         self._rattles: dict[int, float] = {}
@@ -80,7 +81,8 @@ class RaceScreen(Screen):
         self.game._roll()
         self._show()
         state, slow = self.game.state, GENTLY if self._easy else 1
-        self._roll, self._chosen = [*state.dice, state.left], None
+        self._roll, self._chosen, self._spent = [*state.dice, state.to_use], None, []
+        self.app.tell("")
         self._rattles = {
             seat: slow * self._reflexes.uniform(*RATTLING)
             for seat in state.rattlers()
@@ -107,7 +109,7 @@ class RaceScreen(Screen):
             and not state.over
             and min(self._rattles.values(), default=math.inf) > self._waited >= self._patience
         ):
-            if state.left:
+            if state.to_use:
                 self._play(*self._bots[state.mover].choose(state))
             else:
                 self.roll()
@@ -126,10 +128,11 @@ class RaceScreen(Screen):
 
     def _move(self, die: int) -> None:
         self.game._move(die)
+        self._spent += [] if self._chosen is None else [self._chosen]
         self._show()
 
     def _dice(self) -> list[int | None]:
-        return jungle.unused(self._roll[:3], self.game.state)
+        return jungle.unused(self._roll[:3], self.game.state, self._spent)
 
     def choose_die(self, index: int) -> None:
         if self._persons_turn and (die := self._dice()[index]):
@@ -176,15 +179,27 @@ class RaceScreen(Screen):
         self.game.state.rattle(seat)  # Or it says why not.
         self._rattles.setdefault(seat, self._waited)
 
+    def _hinted(self) -> set[int]:
+        """For small children: the figures that can move, by the die that is picked if one is."""
+        die = None if self._chosen is None else self._dice()[self._chosen]
+        moves = self.game.state.moves() if self._easy and self._persons_turn else []
+        return {figure for figure, pips in moves if die in (None, pips)}
+
+    def _targets(self) -> dict[complex, int]:
+        """Where they would land. Of several on one square, the first is shown."""
+        state, die = self.game.state, None if self._chosen is None else self._dice()[self._chosen]
+        return {jungle.spot(state._target(f, die), state.squares): f for f in sorted(self._hinted())[::-1] if die}
+
     def press(self, button: str) -> bool:
+        """On a figure, or on where a figure would land if none of the mover's stands there."""
         state = self.game.state
+        places = self._targets() | {jungle.place(state, (state.mover, f)): f for f in range(len(state.monkeys[0]) + 1)}
 
-        def miss(figure: int) -> float:
-            at = jungle.place(state, (state.mover, figure))
-            return math.dist(self.app.pointer, self.app.camera.on_screen((at.real, at.imag + 4, 20)))
+        def miss(at: complex) -> float:
+            return math.dist(self.app.pointer, self.app.camera.on_screen((at.real, at.imag + 4, 14)))
 
-        if button == "left" and miss(nearest := min(range(len(state.monkeys[0]) + 1), key=miss)) < NEAR_ENOUGH:
-            self.app.attempt(partial(self.touch, nearest))
+        if button == "left" and miss(nearest := min(places, key=miss)) < NEAR_ENOUGH:
+            self.app.attempt(partial(self.touch, places[nearest]))
         return True
 
     def scroll(self, notches: float) -> bool:
@@ -192,24 +207,24 @@ class RaceScreen(Screen):
 
     def draw(self, picture: Picture) -> None:
         state, resting = self.game.state, self._waited >= 0
-        die = None if self._chosen is None else self._dice()[self._chosen]
-        moves = [move for move in state.moves() if die in (None, move[1])] if self._easy and self._persons_turn else []
-        jungle.draw_board(picture, self._step, self._clock, {figure for figure, _ in moves})
+        jungle.draw_board(picture, self._step, self._clock, self._hinted())
         jungle.draw_players(picture, state if resting else self._step.before, self._names, self._keys)
         x = picture.width / 2
         if state.over and resting:
             self._draw_end(picture)
             return
-        if state.left or not resting:
-            tumbling = -self._waited * (self._step.before.touched is None)
-            jungle.draw_dice(picture, self._dice() if state.left else [None] * 3, self._roll[3], tumbling, self._chosen)
+        if state.to_use or not resting:
+            tumbling = -self._waited * self._step.rolled
+            jungle.draw_dice(
+                picture, self._dice() if state.to_use else [None] * 3, self._roll[3], tumbling, self._chosen
+            )
         if self._persons_turn:
-            self._draw_choices(picture, moves if die else [], {figure for figure, _ in moves})
-        if self._news and (resting or self._step.before.touched is not None):
+            self._draw_choices(picture)
+        if self._news and (resting or not self._step.rolled):
             picture.notice(self._news, x, 34, 17, bold=True, room=picture.width - 540)
         if prompt := self._prompt():
             picture.notice(prompt, x, picture.height - 62, 18, BLUE, bold=True, room=picture.width - 540)
-        legend = "← → die · 1 2 3 T figure · Esc pause"
+        legend = f"← → die · {' '.join('123'[: len(state.monkeys[0])])} T figure · Esc pause"
         picture.notice(legend, x, picture.height - 22, 13)
 
     def _prompt(self) -> str:
@@ -217,15 +232,17 @@ class RaceScreen(Screen):
         if not self._persons_turn:
             people = [seat for seat in state.rattlers() if seat not in self._bots and self._waited >= 0]
             return f"Want this roll? Rattle with {' or '.join(self._keys[s].upper() for s in people)}!" * bool(people)
-        if not state.left:
+        if not state.to_use:
             return f"{COLOURS[state.mover]}, it is your turn."
         if state.touched is None:
-            return f"{COLOURS[state.mover]}: click a die, then a figure." + f" {state.left} to go." * (state.left > 1)
+            return f"{COLOURS[state.mover]}: click a die, then a figure." + f" {state.to_use} to go." * (
+                state.to_use > 1
+            )
         return "Touched means moved: click a die." if state.moves() else "It must go back. Click a die to spend."
 
-    def _draw_choices(self, picture: Picture, moves: Sequence[tuple[int, int]], ringed: set[int]) -> None:
+    def _draw_choices(self, picture: Picture) -> None:
         state = self.game.state
-        if not state.left:
+        if not state.to_use:
             x, y = picture.width / 2, jungle.die_at(picture, 0)[1]
             picture.button("Roll", x, y, self.roll, width=220, height=70, colour=GREEN, key="space", size=28)
             return
@@ -235,12 +252,10 @@ class RaceScreen(Screen):
                 picture.buttons.append(Button(f"die {index + 1}", *jungle.die_at(picture, index), 70, 80, action, ""))
         for figure in state.figures():
             x, y = jungle.on_screen(picture, jungle.place(state, (state.mover, figure)) - 18j)
-            picture.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in ringed else "", shadow=2)
+            picture.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in self._hinted() else "", shadow=2)
             picture.text(str(figure or "T"), x, y, 14, bold=True)
-        # Of figures that would land on one square, the first is shown.
-        for figure, die in {state._target(*move): move for move in reversed(moves)}.values():
-            x, y = jungle.on_screen(picture, jungle.spot(state._target(figure, die), state.squares))
-            picture.buttons.append(Button(f"to {figure}", x, y, 56, 48, partial(self.touch, figure), ""))
+        for at, figure in self._targets().items():
+            x, y = jungle.on_screen(picture, at)
             picture.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
             picture.text(str(figure or "T"), x, y, 18, WHITE, bold=True)
 

@@ -145,7 +145,7 @@ class RaceReel:
         for game in games[:MOST_RACES]:
             roll: list[int] = []
             for step in (Step(game.start, "start", game.start), *starmap(Step, game.history())):
-                roll = [*step.after.dice, step.after.left] if step.after.turns > step.before.turns else roll
+                roll = [*step.after.dice, step.after.to_use] if step.rolled else roll
                 self._steps.append((game, step, roll))
         pauses = (step.seconds + (RULING if step.after.over else READING) for _, step, _ in self._steps)
         *self._starts, self.seconds = accumulate(pauses, initial=0.0)
@@ -165,8 +165,8 @@ class RaceReel:
         state = step.after if time >= step.seconds else step.before
         jungle.draw_board(picture, step, time)
         jungle.draw_players(picture, state, game._names, bottom=bottom)
-        if step.after.left:
-            tumbling = (step.seconds - time) * (step.before.touched is None)
+        if step.after.to_use:
+            tumbling = (step.seconds - time) * step.rolled
             jungle.draw_dice(picture, jungle.unused(roll[:3], step.after), roll[3], tumbling)
         if words := ending(state, game._names) if state.over else tell(*step):
             picture.notice(words, picture.width / 2, 34, 17, bold=True, room=picture.width - 540)

@@ -1,9 +1,6 @@
 """From a file to a piece: which body, how large, and how finely cut."""
 
-import gzip
-import io
 import math
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +10,7 @@ from shapely import Polygon
 from shapely.affinity import affine_transform
 
 from sim.errors import TeeterError, at
-from sim.files import read_bytes
+from sim.files import read_bytes, unpacked
 from sim.pieces.areas import size
 from sim.pieces.piece import (
     BEECH,
@@ -90,7 +87,8 @@ def _read(path: Path, wishes: Wishes) -> Sketch:
     if (kind := path.suffix.lower()[1:]) not in (*DRAWINGS, *MESHES):
         raise TeeterError(f"cannot import this kind of file. Save it as one of: {', '.join((*DRAWINGS, *MESHES))}.")
     if kind in MESHES:
-        from sim.workshop.from_mesh import LARGEST_MESH, from_mesh
+        from sim.workshop.from_mesh import from_mesh
+        from sim.workshop.mesh_file import LARGEST_MESH
 
         return from_mesh(path, read_bytes(path, LARGEST_MESH), kind, wishes.up)
     data = read_bytes(path, LARGEST_DRAWING)
@@ -101,17 +99,10 @@ def _read(path: Path, wishes: Wishes) -> Sketch:
     else:
         from sim.workshop.from_svg import from_svg
 
-        sketch = from_svg(_unpacked(data), keep_background=wishes.keep_background)
+        sketch = from_svg(unpacked(data, LARGEST_DRAWING), keep_background=wishes.keep_background)
     if not wishes.keep_background:
         unframe(sketch)
     return sketch
-
-
-def _unpacked(data: bytes) -> bytes:
-    try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(LARGEST_DRAWING) if data[:2] == b"\x1f\x8b" else data
-    except (EOFError, OSError, zlib.error):
-        raise TeeterError("this packed SVG file is cut short. Save it again, as plain SVG.") from None
 
 
 def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:

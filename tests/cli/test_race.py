@@ -43,12 +43,12 @@ def test_a_named_figure_is_touched_and_the_end_of_input_leaves(typing):
     status, out, err = typing(b"n\nn\n\xff\n1\nt 2\n", "--players", "human,human")
     assert (status, err) == (0, "Left the game.\n")
     assert "|0 Red" in out
-    assert out.count("Move it by which die") == 2
+    assert (out.count("Move monkey 1 by which die"), "You have touched monkey 1" in out) == (2, True)
 
 
 def test_bots_are_seeded_counted_and_replayed(teeter):
     for flags in (("--games", 1), ("--games", 6), ("--games", 6, "--json")):
-        command = ("race", "--players", "greedy,Random,random", "--seed", 4, "--coconuts", 2, *flags)
+        command = ("race", "--players", "greedy,Random,random", "--seed", 4, "--coconuts-to-win", 2, *flags)
         status, out, _ = teeter(*command, "--record", "r")
         assert (status, out) == teeter(*command)[:2] == teeter("replay", "r", *flags[2:])[:2]
     games = list(map(json.loads, out.splitlines()))
@@ -58,7 +58,9 @@ def test_bots_are_seeded_counted_and_replayed(teeter):
     assert re.search(rf"Red \(greedy\) +{wins} +\d+% \(", teeter(*command[:-1])[1])
 
 
-@pytest.mark.parametrize("flags", [("--players", "strong"), ("--players", "strog,human"), ("--monkeys", 0)])
+@pytest.mark.parametrize(
+    "flags", [("--players", "strong"), ("--players", "strog,human"), ("--monkeys", 0), ("--record", ".")]
+)
 def test_bad_flags(flags, teeter):
     status, out, err = teeter("race", *flags)
     assert (status, out, err.startswith("error")) == (2, "", True)

@@ -19,8 +19,9 @@ def alone(level, seed, pieces=None, thinker=None):
 
 
 def test_each_level_finishes_and_the_better_is_quicker():
-    easy, medium, hard = (alone(level, 1).finish() for level in ("easy", "medium", "hard"))
+    easy, medium, hard = (alone(level, 2).finish() for level in ("easy", "medium", "hard"))
     assert (easy.caller, medium.legal, hard.legal) == (0, True, True)
+    assert not hard.collapses  # Or its time would say nothing.
     assert easy.seconds > medium.seconds > hard.seconds
 
 

@@ -46,7 +46,7 @@ def test_in_other_processes_it_goes_as_in_this_one(bricks):
     [
         ([put(1), put(0), put(2), put(3, facing=1)], [0.25] * 4, ""),
         ([put(1), put(0), put(0, x=3), put(2), put(3)], [0.25, 0.25, 0, 0.25, 0.25], ""),
-        ([put(0), put(1), put(2), put(3)], [0.25, 0.25, 0.25, 0], "dice_order"),
+        ([put(0)], [0], "dice_order"),
         ([put(1), put(0, x=18)], [0.25, 0], "one_by_one standing"),
     ],
 )
@@ -55,12 +55,14 @@ def test_the_referee_decides_the_reward(actions, rewards, violations, bricks):
     assert env.reset(options={"roll": ("b", "?")})[0]["roll"].tolist() == [1, 4]
     steps = list(map(env.step, actions))
     assert [step[1:3] for step in steps] == [(reward, n == len(rewards)) for n, reward in enumerate(rewards, 1)]
-    assert steps[-1][4] == {"is_success": not violations, "violations": violations}
+    assert steps[-1][4] == {"is_success": not violations, "violations": violations.split()}
+    with pytest.raises(sim.TeeterError, match="over"):
+        env.step(put(0))
 
 
 def test_a_step_is_a_scenarios_place_step():
     env = gymnasium.make("teeter/Stack-v0", friction=0.3)
-    env.reset(seed=0)
+    env.reset(options={"roll": ("?", "?")})
     *_, (seen, *_) = map(env.step, [put(0), put(1, -4, 10, 1)])
     steps = [{"place": "tiger"}, {"place": "goose", "on": "tiger", "x": -4, "angle": 10, "yaw": 180}]
     poses = sim.run({"material": {"friction": 0.3}, "step": steps}).poses
@@ -72,7 +74,7 @@ def test_a_step_is_a_scenarios_place_step():
 
 def test_the_picture_shows_the_roll_and_the_tower(bricks):
     env = gymnasium.make("teeter/Stack-v0", pieces=bricks, observation="picture")
-    rolls = [env.reset(options={"roll": roll})[0] for roll in ("ab", "ba", "a?")]
+    rolls = [env.reset(options={"roll": roll})[0] for roll in (("a", "b"), (1, 0), ("A", 4))]
     assert len({picture.tobytes() for picture in rolls}) == 3
     rows, columns = np.nonzero((env.step(put(0))[0] != rolls[-1]).any(axis=2)[:, :96])
     assert (rows.min() > 110, columns.mean()) == (True, pytest.approx(47.5, abs=1))

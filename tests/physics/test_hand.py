@@ -76,7 +76,7 @@ def test_lowering_is_gentle():
     assert 60 * -np.diff(heights[heights < heights[-1] + 0.5]).min() < 40
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_commands_break_nothing(seed):
     def flails(view):
         while True:

@@ -55,7 +55,7 @@ def test_17_the_lot_is_fair_and_only_its_winner_pays():
     for seed in range(150):
         game = race.play([Eager()] * 3, seed=seed, coconuts_to_win=1)
         firsts[seat := int(game.actions[1].removeprefix("rattle "))] += 1
-        after = next(after for _, _, after in game.history() if not after.left)
+        after = next(after for _, _, after in game.history() if not after.to_use)
         assert after.crocodiles == tuple(int(other != seat) for other in range(3))
     assert (len(firsts), stats.chisquare(list(firsts.values())).pvalue > 0.01) == (3, True)
 
@@ -68,7 +68,7 @@ def test_wild_play_keeps_the_invariants_and_is_refused_exactly_when_illegal(play
         state = State.new(players, **options)
         while not state.over:
             before, number = state, rng.randrange(7)
-            kind = "roll" if not state.left else rng.choice(["rattle", "touch", "move"])
+            kind = "roll" if not state.to_use else rng.choice(["rattle", "touch", "move"])
             legal = {
                 "roll": True,
                 "rattle": number in state.rattlers(),

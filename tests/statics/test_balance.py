@@ -170,7 +170,8 @@ def test_the_fast_path_agrees_with_the_program():
     assert 10 < sum(verdicts) < 90
 
 
-def test_physics_agrees_on_200_fresh_towers():
+def test_physics_agrees_on_fresh_towers():
+    """The benchmark `agreement` tries many more."""
     material = Material()
-    steady = islice((layout for layout in random_towers(2) if weigh(layout, material).tilt_margin >= 2), 200)
-    assert sum(stands_for(2, layout, material) for layout in steady) >= 196
+    steady = islice((layout for layout in random_towers(2) if weigh(layout, material).tilt_margin >= 2), 50)
+    assert sum(stands_for(2, layout, material) for layout in steady) >= 49

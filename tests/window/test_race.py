@@ -32,7 +32,9 @@ def test_roll_steal_with_the_rattle_key_and_move(stage):
     assert game.players == ("human", "human")
     stage.click("Roll")
     stage.wait(jungle.TUMBLE)
-    stage.tap("p")
+    stage.tap("p", "1")  # Red reaches for a monkey a moment too late.
+    assert game.state.touched is None
+    stage.wait(jungle.HANDOVER)
     assert (game.state.roller, game.state.mover, "takes the roll" in stage.words) == (0, 1, True)
     die = game.state.dice[1]
     stage.click("die 2")
@@ -61,6 +63,18 @@ def test_only_the_full_rules_send_a_touched_monkey_back(easy, monkeypatch):
     assert (game.state.monkeys[0][0], game.state.tiger) == ((18, 16) if easy else (17, None))
 
 
+def test_a_click_on_a_figure_moves_it_and_one_on_a_free_target_moves_what_would_land_there(monkeypatch):
+    stage, game = begun(monkeypatch, ["human"] * 2, (3, 3, 6, 2), True, monkeys=((4, 0, 0), (10, 10, 10)), tiger=7)
+    stage.click("die 1")
+    click_on(stage, TIGER)
+    stage.wait(1.2)
+    assert (game.actions[1], stage.app.screen._dice()) == ("touch tiger", [None, 3, 6])
+    stage.click("die 3")
+    stage.point(*stage.app.camera.on_screen(((at := jungle.spot(6, 20)).real, at.imag, 0)))
+    stage.click()
+    assert game.state.monkeys[0] == (6, 0, 0)
+
+
 @pytest.mark.parametrize("quick", [False, True])
 def test_a_bot_rattles_after_a_while_unless_the_roller_touches_first(quick, monkeypatch):
     position = {"monkeys": ((0, 0, 0), (7, 10, 10))}
@@ -69,13 +83,13 @@ def test_a_bot_rattles_after_a_while_unless_the_roller_touches_first(quick, monk
     assert not game.state.rattled
     if quick:
         stage.tap("1")
-    stage.wait(2.5)
+    stage.wait(3.2)
     assert (game.state.coconuts, game.state.touched) == (((0, 0), 1) if quick else ((0, 1), None))
 
 
 def test_a_person_has_time_to_steal_from_a_bot_but_not_after_its_touch(monkeypatch):
     stage, game = begun(monkeypatch, ["greedy", "human"], (3, 2, 1, 2))
-    until(stage, lambda state: state.left)
+    until(stage, lambda state: state.to_use)
     stage.wait(jungle.TUMBLE + 0.3)
     assert "Rattle with P" in stage.words
     until(stage, lambda state: state.moved)

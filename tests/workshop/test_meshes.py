@@ -65,7 +65,8 @@ def test_any_axis_up(turn, flags, imported):
 
 
 def test_lying_flat_where_y_is_up(imported):
-    assert is_boot(imported("boot.glb", y_up(y_up(boot(0.001))).export(file_type="glb")))
+    assert is_boot(imported("boot.glb", y_up(y_up(boot(0.001))).export(file_type="glb").replace(b"mikedh", b"others")))
+    assert is_boot(imported("boot.glb", boot(0.001).export(file_type="glb")))
     assert is_boot(imported("boot.obj", "# Blender 4.2\n" + y_up(y_up(boot())).export(file_type="obj")))
 
 
@@ -129,7 +130,9 @@ def test_unwelded_with_flipped_normals_gaps_and_no_material_file(imported):
     triangles[::3] = triangles[::3, ::-1]
     triangles = np.delete(triangles, [5, 40], axis=0) + rng.normal(0, 0.001, (len(triangles) - 2, 3, 3))
     soup = trimesh.Trimesh(triangles.reshape(-1, 3), np.arange(3 * len(triangles)).reshape(-1, 3), process=False)
-    assert is_boot(imported("boot.obj", "mtllib gone.mtl\nusemtl wood\n" + soup.export(file_type="obj")))
+    found = imported("boot.obj", "mtllib gone.mtl\nusemtl wood\n" + soup.export(file_type="obj"))
+    assert (is_boot(found), "has gaps" in found[2]) == (True, True)
+    assert "gaps" not in imported("whole.stl", boot().export(file_type="stl"))[2]
 
 
 @pytest.mark.parametrize("place", [(380, -70, 55), (310, -20, 60)])
