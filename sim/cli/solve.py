@@ -34,17 +34,10 @@ def solve(
       teeter solve --order octopus,tiger,goose,squirrel --tallest --out tall.toml
     """
     import sim
-    from sim.scenario.runner import simulate
-    from sim.scenario.scenario import load
 
     if out and pieces and realpath(out) == realpath(pieces):
         raise TeeterError(f"{out}: the tower would overwrite the piece set. Give --out another file.")
-    begun = None
-    if tower:
-        scenario = load(tower)
-        begun = simulate(scenario)
-        if scenario.roll and (order, bottom, top) == (None, "?", "?"):
-            bottom, top = scenario.roll.bottom, scenario.roll.top
+    begun = sim.run(tower) if tower else None
     plan = sim.solve(
         order, bottom=bottom, top=top, pieces=pieces, tower=begun, friction=friction, tallest=tallest, seed=seed
     )

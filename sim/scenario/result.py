@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import Miss
+from sim.referee.roll import Roll
 from sim.referee.rules import Ruling, Violation
 from sim.scenario.format import Expect
 from sim.stack.layout import Scene, height
@@ -27,6 +28,7 @@ class Result:
     _ruling: Ruling
     _expect: Expect = field(repr=False)
     _material: Material = field(repr=False)
+    _roll: Roll | None = field(repr=False)
 
     @property
     def legal(self) -> bool:

@@ -42,9 +42,8 @@ def play(
         settled(at_rest := (yield from moves.settle(world, scenario.patience)))
     scene = world.scene(at_rest=at_rest)
     moved = {placed.id: math.dist(let_go[placed.id], placed.pose.position) for placed in scene.layout}
-    return Result(
-        scenario.name, moved, world.time, scene, judge(scene, scenario.roll), scenario.expect, scenario.material
-    )
+    ruling = judge(scene, scenario.roll)
+    return Result(scenario.name, moved, world.time, scene, ruling, scenario.expect, scenario.material, scenario.roll)
 
 
 def set_out(scenario: Scenario, world: World) -> None:

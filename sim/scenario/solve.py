@@ -58,6 +58,8 @@ def solve(
 ) -> Plan | None:
     """Find a legal tower for an order or a roll, or None. With `tower`, go on from where that run ended."""
     standing = _standing(tower) if tower else ()
+    if tower and tower._roll and (order, bottom, top) == (None, ANY, ANY):
+        bottom, top = tower._roll.bottom, tower._roll.top
     material = tower._material if tower else Material()
     if friction is not None:
         material = Material.read(material.model_dump() | {"friction": friction})

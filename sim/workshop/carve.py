@@ -60,6 +60,9 @@ COARSEST = 0.01
 
 MOST_PATCHES = 400
 
+DARK = "#33261c"
+"""Of the eyes on bare wood."""
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -128,32 +131,14 @@ def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
 
     body, others = largest(in_mm(body)), list(map(in_mm, bodies))
     colour, layers = _coat([(colour, in_mm(shape)) for colour, shape in sketch.paint], body)
-    holes = [Polygon(ring) for ring in body.interiors]
-    whole = solid(body).area
-    lines = sketch.picture and body.area < (1 - HOLLOW) * whole and any(map(solid(body).contains, others))
-    painted = [
-        hole
-        for hole in holes
-        if wishes.fill_holes
-        or lines
-        or hole.buffer(-PINHOLE / 2).is_empty
-        or ((sketch.picture or hole.area < EYE * whole) and any(map(hole.contains, others)))
-    ]
-    if sum(hole.area for hole in holes if hole not in painted) > HOLLOW * whole:
-        notes.append("Much of it is holes. If it is a line drawing, give --fill-holes.")
-    if painted:
-        body = Polygon(body.exterior, [hole.exterior for hole in holes if hole not in painted])
-        islands, others = ([other for other in others if body.contains(other) == inside] for inside in (True, False))
-        seen = [hole for hole in painted if not hole.buffer(-BRUSH_TOLERANCE).is_empty]
-        dark = "#33261c"
-        bare = [("#ffffff" if colour != BEECH or islands else dark, hole) for hole in seen]
-        layers = [*bare, *((dark if colour == BEECH else colour, island) for island in islands), *layers]
-        notes += [f"Filled {len(seen)} of its holes, and painted them."] * bool(seen)
+    body, others, eyes = _paint_holes(body, others, colour, notes, picture=sketch.picture, every=wishes.fill_holes)
     if others:
         which = "the largest" if wishes.body == 1 else f"body {wishes.body}"
         notes.append(f"Of {len(others) + 1} separate bodies, kept {which}. --body picks another, counting by size.")
     outline = _simplify(body, wishes.tolerance, notes)
-    paint = [patch for patch in patches(layers, outline) if shapely.get_num_coordinates(patch.shape) <= MOST_POINTS]
+    paint = [
+        patch for patch in patches(eyes + layers, outline) if shapely.get_num_coordinates(patch.shape) <= MOST_POINTS
+    ]
     if len(paint) > MOST_PATCHES:
         least = sorted(patch.shape.area for patch in paint)[-MOST_PATCHES - 1]
         paint = [patch for patch in paint if patch.shape.area > least]
@@ -163,6 +148,29 @@ def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
         return Piece.cut(wishes.name, outline, thickness, colour, paint), notes
     except TeeterError as error:
         raise TeeterError(f"{error} --height and --thickness set its size.") from None
+
+
+def _paint_holes(
+    body: Polygon, others: list[Polygon], colour: str, notes: list[str], *, picture: bool, every: bool
+) -> tuple[Polygon, list[Polygon], list[tuple[str, shapely.Geometry]]]:
+    """The body without the holes that are only paint, the other bodies that lay in none of them, and that paint."""
+    holes, whole = [Polygon(ring) for ring in body.interiors], solid(body).area
+    every |= picture and body.area < (1 - HOLLOW) * whole and any(map(solid(body).contains, others))
+    painted = [
+        hole
+        for hole in holes
+        if every
+        or hole.buffer(-PINHOLE / 2).is_empty
+        or ((picture or hole.area < EYE * whole) and any(map(hole.contains, others)))
+    ]
+    if sum(hole.area for hole in holes if hole not in painted) > HOLLOW * whole:
+        notes.append("Much of it is holes. If it is a line drawing, give --fill-holes.")
+    body = Polygon(body.exterior, [hole.exterior for hole in holes if hole not in painted])
+    islands, others = ([other for other in others if body.contains(other) == inside] for inside in (True, False))
+    seen = [hole for hole in painted if not hole.buffer(-BRUSH_TOLERANCE).is_empty]
+    notes += [f"Filled {len(seen)} of its holes, and painted them."] * bool(seen)
+    paint = [("#ffffff" if colour != BEECH or islands else DARK, hole) for hole in seen]
+    return body, others, paint + [(DARK if colour == BEECH else colour, island) for island in islands]
 
 
 def _scale(sketch: Sketch, body: Polygon, wishes: Wishes, notes: list[str]) -> float:

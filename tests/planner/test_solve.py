@@ -78,3 +78,8 @@ def test_it_goes_on_from_a_tower_as_it_stands():
     assert sim.solve(bottom="goose", tower=begun) is None
     with pytest.raises(sim.TeeterError, match="flat side"):
         sim.solve(tower=sim.run("narrow-side-illegal"))
+
+
+def test_a_begun_tower_keeps_its_roll():
+    begun = sim.run({"roll": {"top": "squirrel"}, "step": [{"place": "tiger"}]})
+    assert sim.solve(tower=begun).order[-1] == "squirrel"
