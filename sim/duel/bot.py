@@ -26,7 +26,7 @@ class Level:
     beam: int
     """How many towers it keeps in mind while it plans."""
     pondering: int
-    """Ticks for each tower that it considers. Thinking is paced by ticks, so the machine's speed changes nothing."""
+    """Ticks for each tower that it considers, on average. Thinking is paced by ticks, so the machine's speed changes nothing."""
     dawdling: float
     """Before it reaches for an animal, on average (s)."""
     speed: float
@@ -87,7 +87,7 @@ class Bot:
                 # Take the top animal off again; with none to take, think harder.
                 built, beam = built[:-1], beam if built else min(WIDEST_BEAM, 3 * beam)
                 continue
-            yield from self._idle(self._level.dawdling * self._view.rng.uniform(0.5, 1.5))
+            yield from self._idle(self._level.dawdling)
             following = plan[len(built)]
             if in_the_way := [placed for placed in crowding if placed.id != following.id]:
                 yield from self._put_aside(max(in_the_way, key=lambda placed: placed.pose.z))
@@ -136,7 +136,7 @@ class Bot:
         with suppress(BrokenExecutor):  # It can still think for itself.
             thought = self._thinker and self._thinker.submit(think)
         towers = 1 + beam * math.comb(len(orders[0]) - len(built), 2)
-        yield from [Command()] * (self._level.pondering * towers)
+        yield from self._idle(self._level.pondering * towers * TICK)
         return thought.result() if thought and not thought.exception() else think()
 
     def _put_aside(self, placed: Placed) -> Moves:
@@ -181,7 +181,8 @@ class Bot:
                 still_since = self._view.seconds
 
     def _idle(self, seconds: float) -> Moves:
-        yield from [Command()] * round(seconds / TICK)
+        """For about that long. Bots that kept exact time would often call in the same tick."""
+        yield from [Command()] * round(seconds * self._view.rng.uniform(0.5, 1.5) / TICK)
 
 
 def _plan(orders: Sequence[Order], friction: float, beam: int, built: Layout, spot: float) -> Layout:
