@@ -15,8 +15,6 @@ from sim.rates import Rate
 if TYPE_CHECKING:
     from sim.race import Game, State
 
-HUMAN = "human"
-
 
 def race(
     players: Annotated[
@@ -43,6 +41,7 @@ def race(
     from sim.files import require_writable
     from sim.race import Game, State
     from sim.race.bots import BOTS
+    from sim.race.game import HUMAN
     from sim.race.script import save_record
 
     kinds = [spelling(kind, [HUMAN, *BOTS], "player") for kind in players.split(",")]
@@ -56,7 +55,10 @@ def race(
             for number in range(games):
                 played.append(game := Game(start, kinds, (seed, number)))
                 narrator = Narrator(game, speak)
-                seats = [Person(narrator, easy) if kind == HUMAN else game._bot(kind) for kind in kinds]
+                seats = [
+                    Person(narrator, easy, kinds.count(HUMAN) > 1) if kind == HUMAN else game._bot(kind)
+                    for kind in kinds
+                ]
                 game._play(seats, narrator.catch_up if told else lambda: None)
                 if told:
                     narrator.end()
@@ -105,8 +107,8 @@ class Narrator:
 
 
 class Person:
-    def __init__(self, narrator: Narrator, easy: bool) -> None:
-        self._narrator, self._easy = narrator, easy
+    def __init__(self, narrator: Narrator, easy: bool, in_company: bool) -> None:
+        self._narrator, self._easy, self._in_company = narrator, easy, in_company
 
     def _ask(self, question: str, *, secret: bool = False) -> str:
         self._narrator.speak(question)
@@ -123,7 +125,7 @@ class Person:
         self._narrator.show()
         what = "keep your" if seat == state.roller else "take this"
         question = f"{self._narrator.game._names[seat]}: rattle your crocodile to {what} roll? (y, or n or Enter)"
-        while (answer := self._ask(question, secret=self._narrator.game.players.count(HUMAN) > 1)) not in (
+        while (answer := self._ask(question, secret=self._in_company)) not in (
             "y",
             "yes",
             "n",
@@ -195,6 +197,8 @@ def tell_total(games: Sequence["Game"], as_json: bool) -> None:
 
 def retell(games: Sequence["Game"], as_json: bool) -> None:
     """As the command did that recorded them."""
+    from sim.race.game import HUMAN
+
     for game in games:
         if as_json and game.state.over:
             say_json(game.to_dict())

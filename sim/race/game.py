@@ -8,6 +8,9 @@ from sim.errors import TeeterError, spelling
 from sim.race.bots import BOTS, Player
 from sim.race.rules import COCONUTS, COLOURS, SQUARES, TIGER, Roll, State
 
+HUMAN = "human"
+"""Among the players' names, beside the bots'."""
+
 ACTIONS = {"roll": 4, "rattle": 1, "touch": 1, "move": 1}
 """Each with how many numbers it takes."""
 

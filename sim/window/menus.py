@@ -9,6 +9,7 @@ from sim.catalogue import bundled
 from sim.duel.bot import LEVELS
 from sim.pieces.piece import Piece
 from sim.race.bots import BOTS
+from sim.race.game import HUMAN
 from sim.race.rules import COLOURS
 from sim.scenario.runner import run
 from sim.stack.layout import Layout, Placed
@@ -19,7 +20,7 @@ from sim.window.art import BLUE, FAINT, GREEN, PAPER
 from sim.window.duel_screen import PERSON, DuelScreen, Entry
 from sim.window.free_play import FreePlay
 from sim.window.picture import Picture
-from sim.window.race_screen import HUMAN, RaceScreen
+from sim.window.race_screen import RaceScreen
 from sim.window.reels import open_reel
 from sim.window.watch import Watch
 

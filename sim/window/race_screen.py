@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from sim.race.game import Game
+from sim.race.game import HUMAN, Game
 from sim.race.rules import COLOURS, TIGER, State
 from sim.race.script import save_record
 from sim.race.story import ending, tell
@@ -14,8 +14,6 @@ from sim.window.app import App, Screen, unused
 from sim.window.art import BLUE, GREEN, RED, WHITE
 from sim.window.jungle import Step
 from sim.window.picture import Button, Picture
-
-HUMAN = "human"
 
 RATTLE_KEYS = "zqpn"
 """The corners of the keyboard that match those of the board, clockwise from the lower left."""
@@ -134,6 +132,11 @@ class RaceScreen(Screen):
     def _dice(self) -> list[int | None]:
         return jungle.unused(self._roll[:3], self.game.state, self._spent)
 
+    @property
+    def _picked(self) -> int | None:
+        """The pips of the die that the person has picked."""
+        return None if self._chosen is None else self._dice()[self._chosen]
+
     def choose_die(self, index: int) -> None:
         if self._persons_turn and (die := self._dice()[index]):
             self._chosen = index
@@ -145,7 +148,7 @@ class RaceScreen(Screen):
         if not self._persons_turn:
             return
         state, dice = self.game.state, set(self.game.state.dice)
-        die = self._dice()[self._chosen] if self._chosen is not None else dice.pop() if len(dice) == 1 else None
+        die = self._picked or (dice.pop() if len(dice) == 1 else None)
         if state.touched != figure:
             moves = state.touch(figure).moves()
             if self._easy and not any(die in (None, pips) for _, pips in moves):
@@ -181,13 +184,12 @@ class RaceScreen(Screen):
 
     def _hinted(self) -> set[int]:
         """For small children: the figures that can move, by the die that is picked if one is."""
-        die = None if self._chosen is None else self._dice()[self._chosen]
         moves = self.game.state.moves() if self._easy and self._persons_turn else []
-        return {figure for figure, pips in moves if die in (None, pips)}
+        return {figure for figure, pips in moves if self._picked in (None, pips)}
 
     def _targets(self) -> dict[complex, int]:
         """Where they would land. Of several on one square, the first is shown."""
-        state, die = self.game.state, None if self._chosen is None else self._dice()[self._chosen]
+        state, die = self.game.state, self._picked
         return {jungle.spot(state._target(f, die), state.squares): f for f in sorted(self._hinted())[::-1] if die}
 
     def press(self, button: str) -> bool:
