@@ -26,7 +26,7 @@ class Level:
     beam: int
     """How many towers it keeps in mind while it plans."""
     pondering: int
-    """Ticks for each tower that it considers, on average. Thinking is paced by ticks, so the machine's speed changes nothing."""
+    """Ticks for each tower that it considers, on average: so the machine's speed changes nothing."""
     dawdling: float
     """Before it reaches for an animal, on average (s)."""
     speed: float

@@ -194,18 +194,26 @@ class State(NamedTuple):
             elif square == tiger:
                 square = home
             monkeys = _with(monkeys, mover, _with(monkeys[mover], figure - 1, square))
-        after = self._replace(monkeys=monkeys, tiger=tiger, coconuts=coconuts, crocodiles=crocodiles, touched=None)
-        if self.to_use > 1 and winner is None:
-            index = self.dice.index(die)
-            dice, moved = self.dice[:index] + self.dice[index + 1 :], (*self.moved, figure)
-            return after._replace(dice=dice, to_use=self.to_use - 1, moved=moved, resting=resting)
-        return after._end_turn(winner)
-
-    def _end_turn(self, winner: int | None) -> Self:
-        crocodiles = _with(self.crocodiles, self.mover, self.crocodiles[self.mover] - self.rattled)
-        roller = (self.roller + 1) % len(self.homes)
-        board = (self.squares, self.coconuts_to_win, self.homes, self.monkeys, self.coconuts, crocodiles, self.tiger)
-        return type(self)(*board, turns=self.turns, roller=roller, mover=roller, winner=winner)
+        # Built anew rather than replaced, for bots come by here many thousand times a second.
+        board = (self.squares, self.coconuts_to_win, homes, monkeys, coconuts)
+        if self.to_use == 1 or winner is not None:
+            crocodiles = _with(crocodiles, mover, crocodiles[mover] - 1) if self.rattled else crocodiles
+            roller = (self.roller + 1) % len(homes)
+            return type(self)(*board, crocodiles, tiger, self.turns, roller=roller, mover=roller, winner=winner)
+        index = self.dice.index(die)
+        return type(self)(
+            *board,
+            crocodiles,
+            tiger,
+            self.turns,
+            self.roller,
+            mover,
+            dice=self.dice[:index] + self.dice[index + 1 :],
+            to_use=self.to_use - 1,
+            rattled=self.rattled,
+            moved=(*self.moved, figure),
+            resting=resting,
+        )
 
 
 def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
