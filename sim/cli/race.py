@@ -112,9 +112,10 @@ class Person:
 
     def _ask(self, question: str, *, secret: bool = False) -> str:
         self._narrator.speak(question)
-        if secret and sys.stdin.isatty():
-            return getpass("(Your answer is not shown.) ").casefold().strip()
-        line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
+        if secret and sys.stdin and sys.stdin.isatty():
+            line = getpass("(Your answer is not shown.) ") + "\n"
+        else:
+            line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
         if not line or line.strip().casefold() in ("q", "quit"):
             raise EOFError
         return line.casefold().replace(",", " ").strip()
@@ -125,13 +126,7 @@ class Person:
         self._narrator.show()
         what = "keep your" if seat == state.roller else "take this"
         question = f"{self._narrator.game._names[seat]}: rattle your crocodile to {what} roll? (y, or n or Enter)"
-        while (answer := self._ask(question, secret=self._in_company)) not in (
-            "y",
-            "yes",
-            "n",
-            "no",
-            "",
-        ):
+        while (answer := self._ask(question, secret=self._in_company)) not in ("y", "yes", "n", "no", ""):
             self._narrator.speak("Type y or n, or q to leave.")
         return answer.startswith("y")
 

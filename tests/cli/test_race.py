@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -44,6 +45,14 @@ def test_a_named_figure_is_touched_and_the_end_of_input_leaves(typing):
     assert (status, err) == (0, "Left the game.\n")
     assert "|0 Red" in out
     assert (out.count("Move monkey 1 by which die"), "You have touched monkey 1" in out) == (2, True)
+
+
+def test_q_leaves_from_a_secret_question_too(teeter, monkeypatch):
+    answers = iter(["", "q"])
+    monkeypatch.setattr("sys.stdin", SimpleNamespace(isatty=lambda: True))
+    monkeypatch.setattr("sim.cli.race.getpass", lambda _: next(answers))
+    status, out, err = teeter("race", "--players", "human,human")
+    assert (status, out.count("rattle your crocodile"), err) == (0, 2, "Left the game.\n")
 
 
 def test_bots_are_seeded_counted_and_replayed(teeter):
