@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext
 from itertools import permutations, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +18,7 @@ from sim.pieces.sets import by_name, find, read_set, table, used
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
 from sim.scenario.runner import set_out
-from sim.scenario.scenario import load
+from sim.scenario.scenario import Scenario, load
 from sim.scenario.solve import MOST_IN_ORDER, with_ids
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
@@ -71,10 +70,11 @@ def design(source: Source, changes: Mapping[str, Any], pieces: Path | None, orde
             examples = {key: each for each in chosen for key in (len(each), *each)}
             samples = [_unplanned(each) for each in dict.fromkeys(examples.values())]
         else:
-            with at("landing") if study.landing else nullcontext():
-                scenario, axes = (
-                    _landing(study.landing, own, order) if study.landing else (_scenario(study, path, own, order), {})
-                )
+            if study.landing:
+                with at("landing"):
+                    scenario, axes = _landing(study.landing, own, order)
+            else:
+                scenario, axes = _scenario(study, path, own, order), {}
             scenario["material"] = scenario.get("material", {}) | study.material.model_dump(exclude_unset=True)
             file |= {"scenario": scenario, "material": scenario["material"]}
             sweeps, samples = [axes | sweep for sweep in sweeps or [{}]], [scenario]
@@ -119,9 +119,14 @@ def _scenario(study: Study, path: Path, own: Mapping[str, Piece], order: Sequenc
         raise TeeterError(
             f"the scenario uses none of the set's pieces ({', '.join(own)}). Name them in it, or study orders."
         )
+    _try_start(scenario)
+    return write.whole(scenario)
+
+
+def _try_start(scenario: Scenario) -> None:
+    """Refuse start pieces that are inside something."""
     with World(scenario.material) as world:
         set_out(scenario, world)
-    return write.whole(scenario)
 
 
 def _landing(
@@ -169,7 +174,5 @@ def _checked(
         for value in (min(values), max(values)):
             with at(f"{key} = {value:g}"):
                 changed, _ = settings.apply({"shake": 0, key: value}, takers[key], study.noise, margin=1)
-                scenario = load(changed)
-                with World(scenario.material) as world:
-                    set_out(scenario, world)
+                _try_start(load(changed))
         yield key, values
