@@ -34,7 +34,7 @@ def by_pybullet(scenario):
     with World(scenario.material) as world:
         for placed in scenario.start:
             world.add(placed)
-        world.let_go(list(world.bodies))
+        world.let_go(world.ids)
         return stands(
             lambda: [placed.pose.position for placed in world.layout()], lambda: list(moves.wait(world, LOOK))
         )

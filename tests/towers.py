@@ -40,7 +40,7 @@ def stands_for(seconds, layout, material):
     with World(material) as world:
         for placed in layout:
             world.add(placed)
-        world.let_go(list(world.bodies))
+        world.let_go(world.ids)
         return not any(
             math.dist(world.placed(placed.id).pose.position, placed.pose.position) > MOVES
             for _ in moves.wait(world, seconds)

@@ -16,6 +16,7 @@ from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
+from sim.stack.events import Event
 from sim.stack.material import Material
 
 INSPECTION = 2.0
@@ -59,6 +60,8 @@ class Duel:
         self.waits = [max(0, terms.head_start if seat else -terms.head_start) * (0 in seats) for seat in seats]
         """How long each side must wait before it may begin (s)."""
         self.ticks = 0
+        self.events: list[list[Event]] = [[], []]
+        """What happened on each side in the last tick."""
         self.caller: int | None = None
         """The side that has called."""
         self.report: DuelReport | None = None
@@ -92,7 +95,7 @@ class Duel:
             self.caller = callers[0]
             world = self.sides[self.caller].world
             # Earlier falls are forgotten: only one from now on counts.
-            world.stacked |= {id: world.over_another(id) for id in world.bodies}
+            world.forget_falls()
             stillness, at_rest = Stillness(world), False
             for _ in range(round(INSPECTION / TICK)):
                 self._tick([Command(side.hand.holding) for side in self.sides])
@@ -111,9 +114,9 @@ class Duel:
         """Play one tick, in which both players decide before either moves. Gives the sides that called."""
         commands = [self._command(side) for side in (0, 1)]
         self._tick([Command() if command.stop else command for command in commands])
-        for seat, side in zip(self.seats, self.sides, strict=True):
+        for seat, side, events in zip(self.seats, self.sides, self.events, strict=True):
             last = max((seconds for seconds, whose in self._collapses if whose == seat), default=-ONE_COLLAPSE)
-            if side.has_fallen() and self.seconds - last >= ONE_COLLAPSE:
+            if any(event.kind == "fall" for event in events) and self.seconds - last >= ONE_COLLAPSE:
                 self._collapses.append((self.seconds, seat))
             side.fetch_strays()
         return [side for side, command in enumerate(commands) if command.stop]
@@ -127,9 +130,11 @@ class Duel:
         return command
 
     def _tick(self, commands: Sequence[Command]) -> None:
+        self.events = []
         for side, command in zip(self.sides, commands, strict=True):
             hold = None if command.hold is None else spelling(str(command.hold), self.roll.animals, "animal")
-            side.hand.tick(hold, command.to and side.within_reach(command.to), lower=command.lower)
+            to = command.to and side.within_reach(command.to)
+            self.events.append(side.hand.tick(hold, to, lower=command.lower))
         self.ticks += 1
         for side, film in zip(self.sides, self._films, strict=False):
             film.shoot(self.seconds, side.world.layout())

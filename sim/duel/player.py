@@ -71,7 +71,7 @@ class View:
 
     def ruling(self) -> Ruling:
         """What the referee would say of the tower if it stayed just as it is."""
-        return judge(self._side.world.scene(), self.roll, largest_group=True)
+        return judge(self._side.scene(), self.roll, largest_group=True)
 
 
 class Player(Protocol):

@@ -1,6 +1,6 @@
 """Free play: one hand, any number of animals, and no race."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -13,6 +13,7 @@ from sim.physics.world import World
 from sim.pieces.piece import Piece
 from sim.planner.search import search
 from sim.referee.rules import contact_graph, judge, tower
+from sim.stack.events import Event
 from sim.stack.layout import Layout, Placed, Scene, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
@@ -40,10 +41,12 @@ class Sandbox:
         self.world = World(self.material)
         self.hand, self._stillness, self.at_rest = Hand(self.world), moves.Stillness(self.world), False
         self.tilt_wanted = 0.0
-        self._shaking: Iterator[None] = iter(())
+        self._shaking: moves.Ticks = iter(())
+        self.events: list[Event] = []
+        """What happened in the last tick."""
         for placed in layout:
             self.world.add(placed)
-        self.world.let_go(list(self.world.bodies))
+        self.world.let_go(self.world.ids)
         self._rested = layout
 
     def tick(self, command: Command) -> None:
@@ -51,28 +54,32 @@ class Sandbox:
         world = self.world
         if command.hold not in (None, self.hand.holding):
             self._remember()
-        if command.hold or next(self._shaking, True):
-            self._shaking, world.sway, world.shift = iter(()), (0, 0), (0, 0)
-            turn = min(max(3 * (self.tilt_wanted - world.tilt[0]), -moves.TILT_RATE), moves.TILT_RATE)
-            world.tilt = (world.tilt[0] + turn * TICK if abs(turn) > 0.01 else self.tilt_wanted, 0)
-            self.hand.tick(command.hold, command.to, lower=command.lower)
-        for id in list(world.lost):
+        events = None if command.hold else next(self._shaking, None)
+        if events is None:
+            self._shaking = iter(())
+            world.sway_table()
+            tilt = world.table.tilt[0]
+            turn = min(max(3 * (self.tilt_wanted - tilt), -moves.TILT_RATE), moves.TILT_RATE)
+            world.tilt_table((tilt + turn * TICK if abs(turn) > 0.01 else self.tilt_wanted, 0))
+            events = self.hand.tick(command.hold, command.to, lower=command.lower)
+        self.events = events
+        for id in world.lost:
             world.remove(id)
-        self.at_rest = self._stillness.look() and not self.hand.holding and world.tilt[0] == self.tilt_wanted
+        self.at_rest = self._stillness.look() and not self.hand.holding and world.table.tilt[0] == self.tilt_wanted
         if self.at_rest and not self.tilt_wanted:
             self._rested = world.layout()
 
     def add(self, piece: Piece) -> str:
         """Bring in a new animal, above all else, and give its id."""
-        if len(self.world.bodies) >= MOST_PIECES:
+        if len(self.world.ids) >= MOST_PIECES:
             raise TeeterError(f"The table is full: it holds {MOST_PIECES} animals.")
         ids = (piece.name if number == 1 else f"{piece.name} {number}" for number in count(1))
-        id = next(id for id in ids if id.casefold() not in ("table", *map(str.casefold, self.world.bodies)))
+        id = next(id for id in ids if id.casefold() not in ("table", *map(str.casefold, self.world.ids)))
         self.world.add(Placed(id, piece, Pose(z=height(self.world.layout()) + 1.3 * piece.reach)))
         return id
 
     def shake(self) -> None:
-        if not any(self.world.sway):
+        if not any(self.world.table.sway):
             self._remember()
             self._shaking = moves.shake(self.world, *SHAKE)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sim.errors import TeeterError
@@ -11,7 +12,7 @@ from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed
+from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
@@ -27,9 +28,6 @@ ELBOW_ROOM = 6.0
 
 OVER_THE_EDGE, CEILING = 40.0, 700.0
 """How far a hand reaches past the table's edges, and how high (mm)."""
-
-FALL = 3.0
-"""An animal that was let go on another, and is this much lower (mm) and on the table, has fallen."""
 
 
 def four_pieces(path: Path | None) -> tuple[Piece, ...]:
@@ -58,12 +56,11 @@ class Side:
         self.hand = Hand(self.world)
         self.homes = _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
-        self._heights: dict[str, float] = {}
         for piece, (x, y) in zip(pieces, self.homes, strict=True):
             # They look towards the tower.
             self.world.add(Placed(piece.name, piece, at_ease(piece)._replace(x=x, y=y, yaw=180.0 * (x > self.spot))))
-            self.world.doze(piece.name, may=True)  # Until it is first picked up, so never in a tower.
-        self.world.let_go(list(self.world.bodies))
+            self.world.let_doze(piece.name)  # Until it is first picked up, so never in a tower.
+        self.world.let_go(self.world.ids)
 
     def within_reach(self, pose: Pose) -> Pose:
         x = self._outwards * min(max(self._outwards * pose.x, LARGEST / 2), HALF + OVER_THE_EDGE)
@@ -73,23 +70,18 @@ class Side:
     def fetch_strays(self) -> None:
         """An animal that has left the table, or this half of it, comes back to the home that is most free."""
         world = self.world
-        for id in list(world.stacked):
-            if id in world.lost or (id != self.hand.holding and self._outwards * world.bodies[id].position[0] < 0):
-                piece = world.placed(id).piece
-                world.remove(id)
-                poses = [world.from_above(piece, at_ease(piece)._replace(x=x, y=y)) for x, y in self.homes]
-                moves.place(world, Placed(id, piece, min(poses, key=lambda pose: round(pose.z))))
+        for placed in world.layout():
+            crossed = placed.id != self.hand.holding and self._outwards * placed.pose.x < 0
+            if crossed or placed.id in world.lost:
+                world.remove(placed.id)
+                stance = at_ease(placed.piece)
+                poses = [world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
+                lowest = min(poses, key=lambda pose: round(pose.z))
+                moves.place(world, Placed(placed.id, placed.piece, lowest))
 
-    def has_fallen(self) -> bool:
-        """Whether an animal has come down from a tower since this was last asked."""
-        world, fell = self.world, False
-        self._heights = {
-            id: self._heights.get(id) or world.placed(id).pose.z for id in world.stacked if world.stacked[id]
-        }
-        for id, height in self._heights.items():
-            if height - (placed := world.placed(id)).pose.z > FALL and placed.bottom < FALL / 3:
-                world.stacked[id], fell = False, True
-        return fell
+    def scene(self) -> Scene:
+        """Before the call, falls are forgotten."""
+        return replace(self.world.scene(), stacked=frozenset())
 
 
 def _homes(pieces: Sequence[Piece], spot: float) -> list[tuple[float, float]]:

@@ -104,7 +104,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         if self._over:
             raise TeeterError("the episode is over. Call reset first.")
         piece, world, before = self._pieces[int(animal)], self._world, len(self._tower)
-        if piece.name in world.stacked:
+        if piece.name in world:
             world.remove(piece.name)
             moves.finish(moves.settle(world))
         aim = {"x": min(max(x, -WIDEST), WIDEST), "angle": angle, "yaw": 180 * facing}

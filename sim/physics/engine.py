@@ -1,25 +1,47 @@
-"""PyBullet itself: quiet to import, with the table in place, and reused because it is slow to start."""
+"""PyBullet, behind a few methods that take ids, millimetres and grams. Nothing else knows its calls or its units."""
 
 import os
 import tempfile
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, ClassVar
-
-from shapely.affinity import rotate
+from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
-from sim.physics.settings import ENGINE, MARGIN, UNIT
-from sim.pieces.convex import convex_parts
-from sim.pieces.piece import Piece, polygons
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
-from sim.stack.pose import Quaternion, Vector
+from sim.physics.solver import ITERATIONS, PULL_BACK, WARM_START, Step
+from sim.pieces.convex import prisms
+from sim.pieces.piece import Piece
+from sim.stack.events import Contact
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP
+from sim.stack.material import GRAVITY, Material
+from sim.stack.motion import Motion, Transform
+from sim.stack.pose import Pose, Quaternion, Vector, inverse, multiply
+
+UNIT = 4.0
+"""One engine unit (mm); masses are in grams. Bullet's fixed tolerances suit objects some ten units long."""
+
+MARGIN = 0.001 * UNIT
+"""Bullet pads every hull by this (mm), so hulls are shrunk by as much. It rounds their corners: with a larger unit,
+pieces that are wedged on corners slip."""
 
 TABLE_THICKNESS = 30.0
 """In mm."""
 
 MOST_SHAPES, MOST_BODIES = 64, 2000
 """An engine that has made more starts afresh before its next world, for nothing else frees all their memory."""
+
+SETTINGS = {
+    "numSolverIterations": ITERATIONS,
+    "frictionERP": PULL_BACK,
+    # Solve contacts in an order that does not depend on what the engine did before.
+    "deterministicOverlappingPairs": 1,
+    # Forget a contact that has opened or slid by this share of a part's size. More swallows bounces and drags on a
+    # sliding piece; less lets a tumbling one sink in.
+    "contactBreakingThreshold": 0.005,
+    # Slower impacts (30 mm/s) do not bounce: one step's gravity alone gives 20 mm/s.
+    "restitutionVelocityThreshold": 30 / UNIT,
+    # Meshes are cached by their path, which says nothing of a temporary file.
+    "enableFileCaching": 0,
+}
 
 
 def _import_quietly() -> Any:
@@ -40,8 +62,25 @@ def _import_quietly() -> Any:
 bullet = _import_quietly()
 
 
+class Gap(NamedTuple):
+    """Where two convex parts come nearest each other."""
+
+    point: Vector
+    """On the first."""
+    normal: Vector
+    """From the second towards the first."""
+    width: float
+    """In mm; negative if they overlap."""
+
+
+class _Shape(NamedTuple):
+    handle: int
+    axes: Quaternion
+    """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
+
+
 class Engine:
-    """One PyBullet client, with PyBullet's functions as its methods."""
+    """One PyBullet client with the table in place. It is slow to start, so worlds borrow it and give it back."""
 
     _idle: ClassVar[list["Engine"]] = []
 
@@ -49,62 +88,197 @@ class Engine:
         self._client = bullet.connect(bullet.DIRECT)
         self._reset()
 
-    def __getattr__(self, name: str) -> Any:
-        method = partial(getattr(bullet, name), physicsClientId=self._client)
-        setattr(self, name, method)
-        return method
-
     @classmethod
-    def borrow(cls, *, afresh: bool) -> "Engine":
+    def borrow(cls, material: Material, *, afresh: bool) -> "Engine":
         try:
             engine = cls._idle.pop()
         except IndexError:
-            return cls()
-        if afresh or len(engine._shapes) > MOST_SHAPES or engine._bodies > MOST_BODIES:
-            engine._reset()
+            engine = cls()
+            afresh = False
+        engine.prepare(material, afresh=afresh)
         return engine
 
+    def prepare(self, material: Material, *, afresh: bool) -> None:
+        if afresh or len(self._shapes) > MOST_SHAPES or self._bodies_made > MOST_BODIES:
+            self._reset()
+        self._surface = {
+            # Bullet multiplies the values of the two bodies that touch.
+            "lateralFriction": material.friction**0.5,
+            "restitution": material.restitution**0.5,
+            # Static friction holds a contact where it began. Without this, towers creep until they fall.
+            "frictionAnchor": int(material.friction > 0),
+            "linearDamping": 0,
+            "angularDamping": 0,
+        }
+        self._change(TABLE, **self._surface)
+        self._last_step: Step | None = None
+        self._warm_start = 0.0
+
     def give_back(self) -> None:
-        for body in [self.getBodyUniqueId(index) for index in range(self.getNumBodies())]:
-            if body != self.table:
-                self.removeBody(body)
+        for id in list(self._axes):
+            self.remove(id)
         self._idle.append(self)
 
+    def add(self, id: str, piece: Piece, transform: Transform, mass: float) -> None:
+        shape = self._shape(piece)
+        self._axes[id] = shape.axes
+        self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
+        # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
+        inertia = piece.gyration.moments * mass / UNIT**2
+        self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), **self._surface)
+
+    def remove(self, id: str) -> None:
+        del self._axes[id]
+        bullet.removeBody(self._handles.pop(id), self._client)
+
+    def allow_sleep(self, id: str, allowed: bool) -> None:
+        state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if allowed else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
+        self._change(id, activationState=state)
+
+    def transform(self, id: str) -> Transform:
+        position, quaternion = bullet.getBasePositionAndOrientation(self._handles[id], self._client)
+        return Transform(_outward(position), multiply(quaternion, inverse(self._axes[id])))
+
+    def set_transform(self, id: str, transform: Transform) -> None:
+        """This also stops it."""
+        quaternion = multiply(transform.quaternion, self._axes[id])
+        bullet.resetBasePositionAndOrientation(self._handles[id], _inward(transform.position), quaternion, self._client)
+
+    def motion(self, id: str) -> Motion:
+        velocity, spin = bullet.getBaseVelocity(self._handles[id], self._client)
+        return Motion(_outward(velocity), spin)
+
+    def set_motion(self, id: str, motion: Motion) -> None:
+        bullet.resetBaseVelocity(self._handles[id], _inward(motion.velocity), motion.spin, self._client)
+
+    def set_gravity(self, gravity: Vector) -> None:
+        bullet.setGravity(*_inward(gravity), self._client)
+
+    def push(self, id: str, force: Vector) -> None:
+        """At its centre of mass, for the next step (g mm/s²)."""
+        handle = self._handles[id]
+        centre, _ = bullet.getBasePositionAndOrientation(handle, self._client)
+        bullet.applyExternalForce(handle, -1, _inward(force), centre, bullet.WORLD_FRAME, self._client)
+
+    def step(self, step: Step) -> None:
+        # Bullet remembers impulses, not forces, so a step of another length must scale them.
+        last = self._last_step or step
+        warm_start = WARM_START * step.seconds / last.seconds
+        if step != self._last_step or warm_start != self._warm_start:
+            self._last_step = step
+            self._warm_start = warm_start
+            bullet.setPhysicsEngineParameter(
+                fixedTimeStep=step.seconds,
+                warmStartingFactor=warm_start,
+                contactERP=step.push_out,
+                globalCFM=step.compliance,
+                solverResidualThreshold=(step.tolerance / UNIT) ** 2,
+                physicsClientId=self._client,
+            )
+        bullet.stepSimulation(self._client)
+
+    def find_contacts(self) -> None:
+        """Without time passing. Each call finds one more point for each pair of convex parts, and keeps the others."""
+        bullet.performCollisionDetection(self._client)
+
+    def contacts(self, id: str | None = None) -> list[Contact]:
+        """Those of one piece or of all, with the forces of the last step. The one that was added earlier is first."""
+        ids = {handle: id for id, handle in self._handles.items()}
+        ranks = {handle: rank for rank, handle in enumerate(ids)}
+        points = bullet.getContactPoints(self._handles[id] if id else -1, physicsClientId=self._client)
+        contacts = []
+        for _, a, b, _, _, point, _, normal, gap, push, rub_1, along_1, rub_2, along_2 in points:
+            if push <= 0 and gap * UNIT >= TOUCH_GAP:
+                continue
+            # Bullet gives what b does to a.
+            sign = 1 if ranks[b] < ranks[a] else -1
+            first, second = (ids[b], ids[a]) if sign > 0 else (ids[a], ids[b])
+            force = [push * n + rub_1 * u + rub_2 * v for n, u, v in zip(normal, along_1, along_2, strict=True)]
+            grams = _scaled(force, sign * UNIT / GRAVITY)
+            contacts.append(Contact(first, second, _outward(point), _scaled(normal, sign), grams))
+        return contacts
+
+    def gaps(self, first: str, second: str, within: float) -> list[Gap]:
+        handles = self._handles
+        points = bullet.getClosestPoints(handles[first], handles[second], within / UNIT, physicsClientId=self._client)
+        return _gaps(points)
+
+    def gaps_if_at(self, piece: Piece, transform: Transform, others: Iterable[str], within: float) -> list[Gap]:
+        """Those that a piece would have there. It need not be in the engine."""
+        shape = self._shape(piece)
+        probe = {
+            "collisionShapeA": shape.handle,
+            "collisionShapePositionA": _inward(transform.position),
+            "collisionShapeOrientationA": multiply(transform.quaternion, shape.axes),
+            "physicsClientId": self._client,
+        }
+        gaps = []
+        for other in others:
+            gaps += _gaps(bullet.getClosestPoints(-1, self._handles[other], within / UNIT, **probe))
+        return gaps
+
     def _reset(self) -> None:
-        self.resetSimulation(bullet.RESET_USE_DISCRETE_DYNAMICS_WORLD)
-        self.setPhysicsEngineParameter(**ENGINE)
-        self._shapes: dict[Piece, int] = {}
-        self._bodies = 0
-        half = [size / 2 / UNIT for size in (TABLE_WIDTH, TABLE_DEPTH, TABLE_THICKNESS)]
-        top = self.createCollisionShape(bullet.GEOM_BOX, halfExtents=half)
+        bullet.resetSimulation(bullet.RESET_USE_DISCRETE_DYNAMICS_WORLD, self._client)
+        bullet.setPhysicsEngineParameter(**SETTINGS, physicsClientId=self._client)
+        self._shapes: dict[Piece, _Shape] = {}
+        self._handles: dict[str, int] = {}
+        self._axes: dict[str, Quaternion] = {}
+        self._bodies_made = 0
+        half = _inward((TABLE_WIDTH / 2, TABLE_DEPTH / 2, TABLE_THICKNESS / 2))
+        top = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=half, physicsClientId=self._client)
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
-        self._look = self.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1))
-        self.table = self.body(0, top, (0, 0, -half[2]), (0, 0, 0, 1))
+        self._look = bullet.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1), physicsClientId=self._client)
+        self._create(TABLE, 0, top, (0, 0, -half[2]), (0, 0, 0, 1))
         # Or Bullet would go on looking for its contacts with pieces that doze.
-        self.changeDynamics(self.table, -1, activationState=bullet.ACTIVATION_STATE_SLEEP)
+        self._change(TABLE, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
-    def body(self, mass: float, shape: int, position: Vector, quaternion: Quaternion) -> int:
-        self._bodies += 1
-        return int(self.createMultiBody(mass, shape, self._look, position, quaternion, useMaximalCoordinates=True))
+    def _create(self, id: str, mass: float, shape: int, position: Vector, quaternion: Quaternion) -> None:
+        self._bodies_made += 1
+        self._handles[id] = bullet.createMultiBody(
+            mass, shape, self._look, position, quaternion, useMaximalCoordinates=True, physicsClientId=self._client
+        )
 
-    def shape(self, piece: Piece) -> int:
-        """The piece's collision shape, along its principal axes."""
+    def _change(self, id: str, **dynamics: object) -> None:
+        bullet.changeDynamics(self._handles[id], -1, **dynamics, physicsClientId=self._client)
+
+    def _shape(self, piece: Piece) -> _Shape:
         if piece not in self._shapes:
+            axes = Pose(angle=piece.gyration.angle)
             # Only a file can give Bullet more than 16 convex parts.
             with tempfile.TemporaryDirectory() as folder:
                 path = Path(folder, "piece.obj")
-                path.write_text(_hulls(piece))
-                self._shapes[piece] = self.createCollisionShape(bullet.GEOM_MESH, fileName=str(path))
+                path.write_text(_obj(piece, axes))
+                handle = bullet.createCollisionShape(bullet.GEOM_MESH, fileName=str(path), physicsClientId=self._client)
+            self._shapes[piece] = _Shape(handle, axes.quaternion)
         return self._shapes[piece]
 
 
-def _hulls(piece: Piece) -> str:
+def _obj(piece: Piece, axes: Pose) -> str:
     """OBJ text with one object for each convex part. Bullet takes the hull of whatever its faces name."""
-    core = rotate(piece.outline.buffer(-MARGIN, join_style="mitre"), -piece.gyration[0], origin=(0, 0))
-    half, lines = piece.thickness / 2 - MARGIN, []
-    for number, part in enumerate(part for area in polygons(core) for part in convex_parts(area)):
-        corners = [(x, y, z) for y in (-half, half) for x, z in part.exterior.coords[:-1]]
+    lines = []
+    for number, part in enumerate(prisms(piece, inset=MARGIN)):
+        corners = part @ axes.rotation / UNIT
         lines.append(f"o part{number}")
-        lines += [f"v {x / UNIT:.9f} {y / UNIT:.9f} {z / UNIT:.9f}" for x, y, z in corners]
+        lines += [f"v {x:.9f} {y:.9f} {z:.9f}" for x, y, z in corners.tolist()]
         lines += [f"f -1 -{back} -{back + 1}" for back in range(2, len(corners))]
     return "\n".join([*lines, ""])
+
+
+def _gaps(points: Iterable[Any]) -> list[Gap]:
+    return [Gap(_outward(point), normal, width * UNIT) for _, _, _, _, _, point, _, normal, width, *_ in points]
+
+
+def _scaled(vector: Iterable[float], factor: float) -> Vector:
+    x, y, z = vector
+    return x * factor, y * factor, z * factor
+
+
+def _inward(vector: Vector) -> Vector:
+    """From millimetres to the engine's units."""
+    x, y, z = vector
+    return x / UNIT, y / UNIT, z / UNIT
+
+
+def _outward(vector: Vector) -> Vector:
+    x, y, z = vector
+    return x * UNIT, y * UNIT, z * UNIT

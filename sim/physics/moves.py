@@ -1,4 +1,4 @@
-"""What takes time at the table. Each move yields after every tick, so that anyone can watch."""
+"""What takes time at the table. Each move yields the events of every tick, so that anyone can watch."""
 
 import math
 from collections.abc import Generator, Iterator
@@ -6,8 +6,10 @@ from typing import TypeVar, cast
 
 from sim.physics.settings import TICK
 from sim.physics.world import World
+from sim.stack.events import Event
 from sim.stack.layout import TABLE, Placed
-from sim.stack.pose import Pose, Quaternion, Vector
+from sim.stack.motion import Transform
+from sim.stack.pose import Pose
 
 REST_SPEED = 0.25
 """At rest, no point strays further than this speed would take it (mm/s) in one of the REST_TIMES.
@@ -15,7 +17,7 @@ Speeds themselves would not do: they spike in a resting piece."""
 
 REST_TIMES = (0.2, 1.0)
 """The first (s) lets a tower show that it is out of balance by a hundredth of a degree.
-The second is for a tower that the solver keeps trembling on the spot, by a tenth of a millimetre."""
+The second is for a piece that rocks on the spot for a long time, by a tenth of a millimetre."""
 
 PATIENCE = 10.0
 """The usual time limit for coming to rest (s)."""
@@ -24,6 +26,8 @@ TILT_RATE = 10.0
 """Degrees a second, on average: slow enough that tilting jolts nothing."""
 
 T = TypeVar("T")
+
+Ticks = Iterator[list[Event]]
 
 
 def finish(move: Generator[object, None, T]) -> T:
@@ -40,19 +44,19 @@ def place(world: World, aimed: Placed, on: str | None = None, drop: float = 0) -
 
     Its x and y count from the centre of the piece `on`.
     """
-    x, y, _ = (0, 0, 0) if on in (None, TABLE) else world.placed(str(on)).pose.position
-    pose = world.from_above(aimed.piece, aimed.pose._replace(x=aimed.pose.x + x, y=aimed.pose.y + y))
-    pose = pose._replace(z=pose.z + drop)
+    base = Pose() if on is None or on == TABLE else world.placed(on).pose
+    above = aimed.pose._replace(x=base.x + aimed.pose.x, y=base.y + aimed.pose.y)
+    touching = world.from_above(aimed.piece, above)
+    pose = touching._replace(z=touching.z + drop)
     world.add(Placed(aimed.id, aimed.piece, pose))
     world.let_go([aimed.id], gently=not drop)
     return pose
 
 
-def wait(world: World, seconds: float) -> Iterator[None]:
+def wait(world: World, seconds: float) -> Ticks:
     while seconds > TICK / 1000:
-        world.tick(min(TICK, seconds))
+        yield world.step(min(TICK, seconds))
         seconds -= TICK
-        yield
 
 
 class Stillness:
@@ -60,42 +64,50 @@ class Stillness:
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self._marks = dict.fromkeys(REST_TIMES, self._mark())
-
-    def _mark(self) -> tuple[float, dict[str, tuple[Vector, Quaternion]]]:
-        return self._world.time, {id: (body.position, body.quaternion) for id, body in self._world.bodies.items()}
+        self._since = dict.fromkeys(REST_TIMES, world.time)
+        self._marks = dict.fromkeys(REST_TIMES, world.transforms())
+        self._reaches: dict[str, float] = {}
 
     def look(self) -> bool:
         """Call after every tick."""
-        bodies = self._world.bodies.items()
-        for time, (_, frames) in self._marks.items():
-            if any(id not in frames or body.travel(*frames[id]) > REST_SPEED * time for id, body in bodies):
-                self._marks[time] = self._mark()
-        return any(self._world.time - since > time - TICK / 2 for time, (since, _) in self._marks.items())
+        world = self._world
+        now = world.transforms()
+        if now.keys() != self._reaches.keys():
+            self._reaches = {id: world.placed(id).piece.reach for id in now}
+        for time in REST_TIMES:
+            if self._has_strayed(now, self._marks[time], REST_SPEED * time):
+                self._since[time] = world.time
+                self._marks[time] = now
+        return any(world.time - since > time - TICK / 2 for time, since in self._since.items())
+
+    def _has_strayed(self, now: dict[str, Transform], marks: dict[str, Transform], furthest: float) -> bool:
+        return any(id not in marks or now[id].distance(marks[id], self._reaches[id]) > furthest for id in now)
 
 
-def settle(world: World, limit: float = PATIENCE) -> Generator[None, None, bool]:
+def settle(world: World, limit: float = PATIENCE) -> Generator[list[Event], None, bool]:
     """Wait until nothing moves, and tell whether that happened within the time limit."""
+    if not world.ids:
+        return True
     stillness = Stillness(world)
-    for _ in wait(world, limit if world.bodies else 0):
-        yield
+    for events in wait(world, limit):
+        yield events
         if stillness.look():
             return True
-    return not world.bodies
+    return not world.ids
 
 
-def tilt(world: World, to: tuple[float, float]) -> Iterator[None]:
+def tilt(world: World, to: tuple[float, float]) -> Ticks:
     """Turn the table until its +x and +y sides are down by these angles, easing in and out."""
-    x, y = world.tilt
-    ticks = math.ceil(max(0.5, math.dist(world.tilt, to) / TILT_RATE) / TICK)
+    x, y = world.table.tilt
+    seconds = max(0.5, math.dist((x, y), to) / TILT_RATE)
+    ticks = math.ceil(seconds / TICK)
     for tick in range(1, ticks + 1):
-        share = (1 - math.cos(math.pi * tick / ticks)) / 2
-        world.tilt = (x + share * (to[0] - x), y + share * (to[1] - y))
-        world.tick()
-        yield
+        share = _eased(tick / ticks)
+        world.tilt_table((x + share * (to[0] - x), y + share * (to[1] - y)))
+        yield world.step()
 
 
-def shake(world: World, reach: tuple[float, float], frequency: float, seconds: float) -> Iterator[None]:
+def shake(world: World, reach: tuple[float, float], frequency: float, seconds: float) -> Ticks:
     """Slide the table to and fro, as far as `reach` (mm) to either side.
 
     The shaking swells over its first cycle and fades over its last, so the table starts and stops without a jolt.
@@ -104,16 +116,23 @@ def shake(world: World, reach: tuple[float, float], frequency: float, seconds: f
 
     def offset(time: float) -> float:
         swell = min(1, max(0, min(time, seconds - time) / ramp))
-        return math.sin(2 * math.pi * frequency * time) * (1 - math.cos(math.pi * swell)) / 2
+        return math.sin(2 * math.pi * frequency * time) * _eased(swell)
 
     # Twenty slices to a cycle or more, so that the peak acceleration is right within 1%.
     slices = math.ceil(20 * frequency * TICK)
     dt = TICK / slices
-    for index in range(slices * (math.ceil(seconds / TICK) + 1)):
-        pull = (offset((index + 1) * dt) - 2 * offset(index * dt) + offset((index - 1) * dt)) / dt**2
-        world.sway = (reach[0] * pull, reach[1] * pull)
-        world.shift = (reach[0] * offset(index * dt), reach[1] * offset(index * dt))
-        world.tick(dt)
-        if index % slices == slices - 1:
-            yield
-    world.sway = world.shift = (0.0, 0.0)
+    x, y = reach
+    for tick in range(math.ceil(seconds / TICK) + 1):
+        events = []
+        for index in range(tick * slices, (tick + 1) * slices):
+            here = offset(index * dt)
+            pull = (offset((index + 1) * dt) - 2 * here + offset((index - 1) * dt)) / dt**2
+            world.sway_table(sway=(x * pull, y * pull), shift=(x * here, y * here))
+            events += world.step(dt)
+        yield events
+    world.sway_table()
+
+
+def _eased(share: float) -> float:
+    """From 0 to 1, slowly at both ends."""
+    return (1 - math.cos(math.pi * share)) / 2

@@ -1,77 +1,71 @@
-"""A table with pieces on it, advancing in ticks."""
+"""A table with pieces on it, advancing in ticks. Scenarios, studies, games and scripts all use this one world."""
 
 import math
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
-from operator import mul
-from typing import Any, Self
+from typing import NamedTuple, Self
 
-from sim.physics import settings
-from sim.physics.engine import Engine, bullet
-from sim.physics.settings import TICK, UNIT
+from sim.errors import TeeterError
+from sim.physics import impacts, solver
+from sim.physics.body import Body
+from sim.physics.engine import Engine
+from sim.physics.grip import Grip
+from sim.physics.lowering import headway
+from sim.physics.settings import ABYSS, FALL, RELEASE, TICK
+from sim.physics.table import Table
 from sim.pieces.piece import Piece
+from sim.stack.events import Contact, Event
 from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
-from sim.stack.pose import Pose, Quaternion, Vector
+from sim.stack.motion import Motion, Transform
+from sim.stack.pose import Pose, Vector, multiply
+
+FEEL = 1e-4
+"""A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
 
 
-@dataclass
-class Body:
-    """A piece in the engine. Its frame there is the principal axes, and its lengths are engine units."""
-
-    piece: Piece
-    handle: int
-    mass: float
-    position: Vector
-    quaternion: Quaternion
-    released: float = -math.inf
-    """When fingers began to give up its weight."""
-
-    @property
-    def pose(self) -> Pose:
-        return _pose(self.position, self.quaternion, self.piece.gyration[0])
-
-    @property
-    def z(self) -> float:
-        return UNIT * self.position[2]
-
-    def travel(self, position: Vector, quaternion: Quaternion) -> float:
-        """How far any point of it can be (mm) from where it was in that frame."""
-        cosine = sum(map(mul, quaternion, self.quaternion))
-        return UNIT * math.dist(position, self.position) + 2 * self.piece.reach * math.sqrt(max(0, 1 - cosine**2))
+class _Snapshot(NamedTuple):
+    material: Material
+    time: float
+    table: Table
+    bodies: list[Body]
+    lost: set[str]
+    pile: solver.Pile | None
 
 
 class World:
-    """Everything is measured from the table, so tilting or shaking it only changes which way things are pulled."""
+    """`id in world` tells whether a piece is there, and not lost. A copy or a pickle gets an engine of its own."""
 
     def __init__(self, material: Material, *, dozing: bool = False) -> None:
-        """`dozing` allows `doze`. It takes a fresh engine, for how a piece wakes depends on all that one has done."""
-        self.material = material
-        self.time = 0.0
-        self.tilt = (0.0, 0.0)
-        """How far the +x side and the +y side of the table are down (degrees)."""
-        self.sway = (0.0, 0.0)
-        """The table's acceleration along x and y (mm/s²)."""
-        self.shift = (0.0, 0.0)
-        """Where that has taken it (mm), for those who watch."""
-        self.bodies: dict[str, Body] = {}
-        self.lost: dict[str, Placed] = {}
-        self.stacked: dict[str, bool] = {}
-        """For every piece, whether it was let go on another."""
-        self._iterations, self._give = settings.ITERATIONS, 0.0
-        self._solver = (settings.STEP, 0, 0.0)
-        self.engine = Engine.borrow(afresh=dozing)
-        self.close = weakref.finalize(self, self.engine.give_back)
-        # Bullet multiplies the values of the two bodies that touch.
-        self._surface = {
-            "lateralFriction": math.sqrt(material.friction),
-            "restitution": math.sqrt(material.restitution),
-            **settings.BODY,
-        }
-        self.engine.changeDynamics(self.engine.table, -1, **self._surface)
+        """`dozing` allows `let_doze`. It takes a fresh engine: how a piece wakes depends on all that one has done."""
+        self._open(material, afresh=dozing)
+
+    def _open(self, material: Material, *, afresh: bool) -> None:
+        self._material = material
+        self._time = 0.0
+        self._table = Table()
+        self._bodies: dict[str, Body] = {}
+        """Those that are simulated."""
+        self._everything: dict[str, Body] = {}
+        """With the lost ones, in the order in which they were put down."""
+        self._pile: solver.Pile | None = None
+        self._borrowed = Engine.borrow(material, afresh=afresh)
+        self._give_back = weakref.finalize(self, self._borrowed.give_back)
+
+    def close(self) -> None:
+        """Give the engine back. Only the last layout can still be read."""
+        self._give_back()
+
+    def require_open(self) -> None:
+        if not self._give_back.alive:
+            raise TeeterError("this world is closed. Make a new one, or copy it before it closes.")
+
+    @property
+    def _engine(self) -> Engine:
+        self.require_open()
+        return self._borrowed
 
     def __enter__(self) -> Self:
         return self
@@ -79,188 +73,255 @@ class World:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def add(self, placed: Placed) -> None:
-        piece, mass = placed.piece, placed.piece.mass(self.material.density)
-        position, quaternion = frame(piece, placed.pose)
-        handle = self.engine.body(mass, self.engine.shape(piece), position, quaternion)
-        # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
-        inertia = (piece.gyration[1] * mass / UNIT**2).tolist()
-        self.engine.changeDynamics(handle, -1, mass=mass, localInertiaDiagonal=inertia, **self._surface)
-        self.bodies[placed.id] = Body(piece, handle, mass, position, quaternion)
-        self.stacked[placed.id] = False
-        masses = [body.mass for body in self.bodies.values()]
-        self.engine.setPhysicsEngineParameter(contactERP=settings.push_out(len(masses)))
-        self._iterations, self._give = settings.iterations(masses), settings.GIVE / sum(masses)
+    def __getstate__(self) -> _Snapshot:
+        self.require_open()
+        bodies = [replace(body) for body in self._everything.values()]
+        return _Snapshot(self._material, self._time, self._table, bodies, set(self.lost), self._pile)
 
-    def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
-        """Release pieces from standstill, together."""
-        bodies = [self.bodies[id] for id in ids]
-        for id, body in zip(ids, bodies, strict=True):
-            body.released = self.time if gently else -math.inf
-            self.stacked[id] = self.over_another(id)
-        # Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others.
-        for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
-            for index, body in enumerate(bodies):
-                turn = settings.FEEL * (-1) ** index
-                _, tipped = bullet.multiplyTransforms((0, 0, 0), (x * turn, y * turn, 0, 1), (0, 0, 0), body.quaternion)
-                self.engine.resetBasePositionAndOrientation(body.handle, body.position, tipped)
-            self.engine.performCollisionDetection()
-        for body in bodies:
-            self.engine.resetBasePositionAndOrientation(body.handle, body.position, body.quaternion)
+    def __setstate__(self, state: _Snapshot) -> None:
+        self._open(state.material, afresh=False)
+        self._time = state.time
+        self._table = state.table
+        self._pile = state.pile
+        self._everything = {body.id: body for body in state.bodies}
+        self._bodies = {body.id: body for body in state.bodies if body.id not in state.lost}
+        for body in self._bodies.values():
+            body.may_doze = False
+            self._engine.add(body.id, body.piece, body.transform, body.mass)
+        self._feel(list(self._bodies.values()))
+        for body in self._bodies.values():
+            self._engine.set_motion(body.id, body.motion)
 
-    def doze(self, id: str, may: bool) -> None:
-        """A piece that may doze is skipped once it lies still, for as long as no piece that may not is near it."""
-        state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if may else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
-        self.engine.changeDynamics(self.bodies[id].handle, -1, activationState=state)
+    # What is there
 
-    def remove(self, id: str) -> None:
-        del self.stacked[id]
-        if not self.lost.pop(id, None):
-            self.engine.removeBody(self.bodies.pop(id).handle)
+    def __contains__(self, id: object) -> bool:
+        return id in self._bodies
 
-    def nudge(self, id: str, velocity: Vector) -> None:
-        """Flick a piece at its centre of mass (mm/s)."""
-        if body := self.bodies.get(id):
-            before, spin = self.engine.getBaseVelocity(body.handle)
-            self.engine.resetBaseVelocity(
-                body.handle, [a + b / UNIT for a, b in zip(before, velocity, strict=True)], spin
-            )
+    @property
+    def material(self) -> Material:
+        return self._material
 
-    def tick(self, seconds: float = TICK, pull: tuple[Body, Callable[[float], None]] | None = None) -> None:
-        """Let time pass. `pull` is a carried piece, and what is told the length of each step before it is taken."""
-        carried, each_step = pull or (None, None)
-        step, pace = settings.STEP, self._pace(carried)
-        while step * pace > 1 and step > settings.SHORTEST_STEP:
-            step /= 2
-        steps = max(1, math.ceil(round(seconds / step, 6)))
-        gravity = self.gravity()
-        self.engine.setGravity(*gravity)
-        easing = [body for body in self.bodies.values() if self.time < body.released + settings.RELEASE]
-        # Pieces that are all let go together need no fingers: their weight can come on through gravity itself.
-        together = len(easing) == len(self.bodies) and len({body.released for body in easing}) == 1
-        length = round(seconds / steps, 12)
-        for _ in range(steps):
-            self.time += seconds / steps
-            for body in easing:
-                weight = min(1, (self.time - body.released) / settings.RELEASE)
-                if together:
-                    self.engine.setGravity(*(weight * pull for pull in gravity))
-                    break
-                centre, _ = self.engine.getBasePositionAndOrientation(body.handle)
-                lift = [(weight - 1) * body.mass * pull for pull in gravity]
-                self.engine.applyExternalForce(body.handle, -1, lift, centre, bullet.WORLD_FRAME)
-            if each_step:
-                each_step(seconds / steps)
-            self._step(length)
-        for id, body in list(self.bodies.items()):
-            body.position, body.quaternion = self.engine.getBasePositionAndOrientation(body.handle)
-            (x, y, z), reach = body.position, body.piece.reach
-            if UNIT * z + reach < -settings.ABYSS or UNIT * math.hypot(x, y) - reach > 2 * TABLE_WIDTH:
-                self.lost[id] = self.placed(id)
-                self.engine.removeBody(self.bodies.pop(id).handle)
+    @property
+    def time(self) -> float:
+        """In simulated seconds."""
+        return self._time
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    @property
+    def ids(self) -> list[str]:
+        """Of the pieces that are not lost."""
+        return list(self._bodies)
+
+    @property
+    def lost(self) -> list[str]:
+        return [id for id in self._everything if id not in self._bodies]
+
+    @property
+    def too_soft(self) -> bool:
+        """Whether the pile would need shorter steps than the solver takes."""
+        return self._pile is not None and self._pile.steps > solver.MOST_STEPS
 
     def placed(self, id: str) -> Placed:
-        return self.lost.get(id) or Placed(id, self.bodies[id].piece, self.bodies[id].pose)
+        return self._everything[id].placed
 
     def layout(self) -> Layout:
         """Every piece, in the order in which they were put down. A lost one stays where it was last seen."""
-        return tuple(map(self.placed, self.stacked))
+        return tuple(body.placed for body in self._everything.values())
+
+    def transforms(self) -> dict[str, Transform]:
+        """Of the pieces that are not lost. Quicker than their poses."""
+        return {id: body.transform for id, body in self._bodies.items()}
+
+    def motion(self, id: str) -> Motion:
+        return self._everything[id].motion
+
+    def contacts(self) -> list[Contact]:
+        """With the forces of the last step."""
+        return self._engine.contacts()
 
     def scene(self, *, at_rest: bool = True) -> Scene:
         touches = tuple(touch for touch, gap in self.gaps(TOUCH_GAP) if gap < TOUCH_GAP)
-        stacked = frozenset(id for id, on_another in self.stacked.items() if on_another)
+        stacked = frozenset(id for id, body in self._everything.items() if body.stacked)
         return Scene(self.layout(), touches, at_rest, stacked, frozenset(self.lost))
 
     def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
         """Where things come nearest each other, and how near (mm; negative inside one another)."""
-        handles = {TABLE: self.engine.table} | {id: body.handle for id, body in self.bodies.items()}
-        for first, second in combinations(handles, 2):
-            for point in self.engine.getClosestPoints(handles[first], handles[second], within / UNIT):
-                x, y, z = point[5]
-                yield Touch(first, second, (x * UNIT, y * UNIT, z * UNIT)), point[8] * UNIT
+        for first, second in combinations([TABLE, *self._bodies], 2):
+            if first == TABLE or self._bodies[first].may_reach(self._bodies[second], within):
+                for gap in self._engine.gaps(first, second, within):
+                    yield Touch(first, second, gap.point), gap.width
 
     def from_above(self, piece: Piece, pose: Pose) -> Pose:
         """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""
-        ceiling = max([0.0, *(body.z + body.piece.reach for body in self.bodies.values())])
-        others = [self.engine.table, *(body.handle for body in self.bodies.values())]
+        bodies = self._bodies.values()
+        ceiling = max([0.0, *(body.pose.z + body.piece.reach for body in bodies)])
         on_table = -Placed("", piece, pose._replace(z=0)).bottom
-        fall, _ = self._fall(piece, *frame(piece, pose._replace(z=ceiling + on_table)), others, ceiling)
-        return pose._replace(z=ceiling + on_table - fall)
+        start = pose._replace(z=ceiling + on_table)
+        way = headway(self._engine, piece, Transform.of(start), bodies, ceiling, table=True)
+        return pose._replace(z=on_table if way is None else start.z - way)
 
     def clearance(self, id: str) -> float:
         """How far a piece could go straight down before it touches (mm). Beside the table, down to its level."""
-        return self._below(id, 0)[0]
+        to_table = self.placed(id).bottom
+        way = self._headway(self._bodies[id], to_table)
+        return to_table if way is None else way
 
-    def over_another(self, id: str) -> bool:
+    # Changing it
+
+    def add(self, placed: Placed) -> None:
+        """Its id must be new. Follow it with `let_go`, unless a hand takes it."""
+        body = Body(placed.id, placed.piece, placed.piece.mass(self._material.density), Transform.of(placed.pose))
+        self._engine.add(body.id, body.piece, body.transform, body.mass)
+        self._bodies[body.id] = body
+        self._everything[body.id] = body
+        self._pile = None
+
+    def remove(self, id: str) -> None:
+        if id in self._bodies:
+            self._engine.remove(id)
+            del self._bodies[id]
+        del self._everything[id]
+        self._pile = None
+
+    def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
+        """Release pieces from standstill, together."""
+        bodies = [self._bodies[id] for id in ids]
+        for body in bodies:
+            body.released = self._time
+            body.gently = gently
+            body.motion = Motion()
+            self._note_support(body)
+        self._feel(bodies)
+        self._pile = None
+
+    def forget_falls(self) -> None:
+        """From now on, every piece counts as let go where it is."""
+        for body in self._bodies.values():
+            self._note_support(body)
+
+    def let_doze(self, id: str) -> None:
+        """Until it is first held, it is skipped while it lies still and no piece that may not doze is near."""
+        self._bodies[id].may_doze = True
+        self._engine.allow_sleep(id, True)
+
+    def nudge(self, id: str, velocity: Vector) -> None:
+        """Flick a piece at its centre of mass (mm/s). A lost one is out of reach."""
+        if body := self._bodies.get(id):
+            x, y, z = body.motion.velocity
+            body.motion = body.motion._replace(velocity=(x + velocity[0], y + velocity[1], z + velocity[2]))
+            self._engine.set_motion(id, body.motion)
+
+    def tilt_table(self, tilt: tuple[float, float]) -> None:
+        self._table = self._table._replace(tilt=tilt)
+
+    def sway_table(self, sway: tuple[float, float] = (0.0, 0.0), shift: tuple[float, float] = (0.0, 0.0)) -> None:
+        self._table = self._table._replace(sway=sway, shift=shift)
+
+    # Time
+
+    def step(self, seconds: float = TICK, grip: Grip | None = None) -> list[Event]:
+        """Let a tick pass, or less, and tell what happened in it."""
+        engine = self._engine
+        bodies = list(self._bodies.values())
+        if grip:
+            self._hold(self._bodies[grip.id])
+        self._pile = self._pile or solver.Pile.of(bodies)
+        count, step = solver.divide(seconds, self._pile, self._fastest_pace(grip), self._material.friction)
+        gravity = self._table.gravity
+        engine.set_gravity(gravity)
+        just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
+        easing = [body for body in just_let_go if body.gently]
+        moving = [body for body in bodies if body.speed > impacts.SOFTEST or (body in just_let_go and not body.gently)]
+        watch = impacts.Impacts(engine, moving)
+        for _ in range(count):
+            self._time += step.seconds
+            if easing:
+                self._ease(easing, gravity)
+            if grip:
+                pulled = grip.pull(engine.transform(grip.id), engine.motion(grip.id), gravity, step.seconds)
+                engine.set_motion(grip.id, pulled)
+            engine.step(step)
+            if moving:
+                watch.look()
+        events = watch.events()
+        for body in bodies:
+            body.transform = engine.transform(body.id)
+            body.motion = engine.motion(body.id)
+            events += self._note_mishaps(body, events)
+        if any(event.kind == "impact" for event in events):
+            # Something heavy may have landed on something light.
+            self._pile = max(self._pile, solver.Pile.of(list(self._bodies.values())), key=lambda pile: pile.steps)
+        return events
+
+    def _hold(self, body: Body) -> None:
+        body.released = -math.inf
+        body.stacked = False
+        body.falls_below = None
+        if body.may_doze:
+            body.may_doze = False
+            self._engine.allow_sleep(body.id, False)
+
+    def _ease(self, bodies: Sequence[Body], gravity: Vector) -> None:
+        """For one step, bear the part of their weight that fingers have not yet given up."""
+        x, y, z = gravity
+        given_up = [min(1, (self._time - body.released) / RELEASE) for body in bodies]
+        if len(bodies) == len(self._bodies) and len(set(given_up)) == 1:
+            # When all are let go together, it is quicker to weaken gravity itself.
+            share = given_up[0]
+            self._engine.set_gravity((share * x, share * y, share * z))
+            return
+        for body, share in zip(bodies, given_up, strict=True):
+            borne = (share - 1) * body.mass
+            self._engine.push(body.id, (borne * x, borne * y, borne * z))
+
+    def _fastest_pace(self, grip: Grip | None) -> float:
+        """A piece that is carried through clear air needs no short steps."""
+        held = grip.id if grip else None
+        paces = {id: solver.pace(body, held=id == held) for id, body in self._bodies.items()}
+        if grip and paces[grip.id] > solver.FEWEST_STEPS:
+            within = (self._bodies[grip.id].speed + GRAVITY * TICK) * TICK
+            others = [TABLE, *(id for id in self._bodies if id != grip.id)]
+            if not any(self._engine.gaps(grip.id, other, within) for other in others):
+                del paces[grip.id]
+        return max(paces.values(), default=0)
+
+    def _note_mishaps(self, body: Body, so_far: Sequence[Event]) -> list[Event]:
+        events = []
+        bounced = any(event.pieces == (TABLE, body.id) for event in so_far)
+        if body.falls_below is not None and (bounced or body.is_below(body.falls_below)):
+            body.falls_below = None
+            events.append(Event("fall", (body.id,)))
+        x, y, z = body.transform.position
+        reach = body.piece.reach
+        if z + reach < -ABYSS or math.hypot(x, y) - reach > 2 * TABLE_WIDTH:
+            self._engine.remove(body.id)
+            del self._bodies[body.id]
+            body.motion = Motion()
+            events.append(Event("loss", (body.id,)))
+        return events
+
+    def _note_support(self, body: Body) -> None:
         """Whether it is off the table, and would meet another piece first on its way down."""
-        return self._below(id, TOUCH_GAP)[1]
+        way = self._headway(body, body.placed.bottom - TOUCH_GAP)
+        body.stacked = way is not None
+        body.falls_below = None if way is None else body.pose.z - way - FALL * body.piece.reach
 
-    def _below(self, id: str, floor: float) -> tuple[float, bool]:
-        body = self.bodies[id]
-        others = [other.handle for other in self.bodies.values() if other is not body]
-        return self._fall(body.piece, body.position, body.quaternion, others, self.placed(id).bottom - floor)
+    def _headway(self, body: Body, furthest: float) -> float | None:
+        others = (other for other in self._bodies.values() if other is not body)
+        return headway(self._engine, body.piece, body.transform, others, furthest)
 
-    def _fall(
-        self, piece: Piece, position: Vector, quaternion: Quaternion, others: list[int], furthest: float
-    ) -> tuple[float, bool]:
-        """How far a piece can go down (mm), and whether one of the others then stops it."""
-        x, y, z = position
-        shape: dict[str, Any] = {"collisionShapeA": self.engine.shape(piece), "collisionShapeOrientationA": quaternion}
-        fallen = step = 0.0
-        while fallen < furthest:
-            shape["collisionShapePositionA"] = (x, y, z - fallen / UNIT)
-            ahead = settings.LOOKAHEAD if step >= TOUCH_GAP else TOUCH_GAP  # What touches already need not look far.
-            # Two convex parts cannot meet before they reach the plane between them, so this never goes too far.
-            free = [
-                (point[8] * UNIT + settings.GRAZE) / point[7][2]
-                for other in others
-                for point in self.engine.getClosestPoints(-1, other, ahead / UNIT, **shape)
-                if point[7][2] > settings.FEEL
-            ]
-            if (step := min([ahead, *free])) < settings.GRAZE / 100:
-                return fallen - settings.GRAZE, True
-            fallen += step
-        return furthest, False
-
-    def _step(self, seconds: float) -> None:
-        # Bullet starts from the last step's impulses, which are all wrong for a step of another length.
-        iterations = self._iterations if seconds == self._solver[0] else settings.MOST_ITERATIONS
-        # Contacts stiffen as steps shorten, or their give would swallow a crash.
-        give = self._give * (seconds / settings.STEP) ** 2
-        if self._solver != (seconds, iterations, give):
-            self._solver = (seconds, iterations, give)
-            self.engine.setPhysicsEngineParameter(fixedTimeStep=seconds, numSolverIterations=iterations, globalCFM=give)
-        self.engine.stepSimulation()
-
-    def _pace(self, carried: Body | None) -> float:
-        """The most strides a second that any point of any piece makes, unless it is carried through clear air."""
-        fastest = 0.0
-        for body in self.bodies.values():
-            velocity, spin = self.engine.getBaseVelocity(body.handle)
-            speed = UNIT * math.hypot(*velocity) + body.piece.reach * math.hypot(*spin)
-            pace = speed / min(settings.STRIDE, settings.SMALL_STRIDE * body.piece.reach)
-            if pace * settings.STEP > 1 and (body is not carried or self._near(body, (speed + GRAVITY * TICK) * TICK)):
-                fastest = max(fastest, pace)
-        return fastest
-
-    def _near(self, body: Body, within: float) -> bool:
-        others = (self.engine.table, *(other.handle for other in self.bodies.values() if other is not body))
-        return any(self.engine.getClosestPoints(body.handle, other, within / UNIT) for other in others)
-
-    def gravity(self) -> Vector:
-        """As felt on the table, in engine units."""
-        tilt = math.hypot(*self.tilt)
-        along = GRAVITY * math.sin(math.radians(tilt)) / tilt if tilt else 0
-        x, y = (along * down - sway for down, sway in zip(self.tilt, self.sway, strict=True))
-        return x / UNIT, y / UNIT, -GRAVITY * math.cos(math.radians(tilt)) / UNIT
-
-
-@lru_cache(maxsize=64)  # Players, ears and eyes all ask in the same tick.
-def _pose(position: Vector, quaternion: Quaternion, principal: float) -> Pose:
-    x, y, z, angle, lean, yaw = Pose.of(position, quaternion)
-    return Pose(UNIT * x, UNIT * y, UNIT * z, math.remainder(angle - principal, 360), lean, yaw)
-
-
-def frame(piece: Piece, pose: Pose) -> tuple[Vector, Quaternion]:
-    principal = pose._replace(angle=pose.angle + piece.gyration[0])
-    return (pose.x / UNIT, pose.y / UNIT, pose.z / UNIT), principal.quaternion
+    def _feel(self, bodies: Sequence[Body]) -> None:
+        """Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others."""
+        engine = self._engine
+        feel = FEEL * solver.precision(self._material.friction)
+        for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
+            for index, body in enumerate(bodies):
+                turn = feel * (-1) ** index
+                tipped = multiply((x * turn, y * turn, 0, 1), body.transform.quaternion)
+                engine.set_transform(body.id, Transform(body.transform.position, tipped))
+            engine.find_contacts()
+        for body in bodies:
+            engine.set_transform(body.id, body.transform)

@@ -4,14 +4,61 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from sim.pieces.piece import Floats, edges
+from sim.pieces.piece import Floats, Piece, edges, polygons
 
 HAIR = 1e-7
 """Lengths (mm) and sines under this are rounding error."""
 
+DETAILED, TILE = 140, 10
+"""An outline with more corners than the first is cut into tiles with at most the second, before all else.
+
+Otherwise its parts would be long slivers, all near one another, and the engine would test every pair. Also Bullet
+rounds corners to a ten-thousandth of their part's size, which in one large part makes a fine curve lumpy.
+"""
+
+SMOOTH = 1e-4
+"""Such an outline also loses corners that stand out by less than this share of its reach: Bullet could not tell."""
+
+
+def prisms(piece: Piece, inset: float = 0) -> list[Floats]:
+    """The corners of each convex part of a piece that is smaller all round by `inset` (mm), as [corner, (x, y, z)]."""
+    core = piece.outline.buffer(-inset, join_style="mitre")
+    if shapely.get_num_coordinates(core) > DETAILED:
+        core = _simplified(core, SMOOTH * piece.reach)
+    half = piece.thickness / 2 - inset
+    parts = [part for area in polygons(core) for part in convex_parts(area)]
+    return [np.array([(x, y, z) for y in (-half, half) for x, z in part.exterior.coords[:-1]]) for part in parts]
+
 
 def convex_parts(outline: Polygon) -> list[Polygon]:
-    """Convex polygons that tile the outline exactly.
+    """Convex polygons that cover the outline exactly, and do not overlap."""
+    tiles = _tiles(outline) if shapely.get_num_coordinates(outline) > DETAILED else [outline]
+    return [part for tile in tiles for part in _split(tile)]
+
+
+def _simplified(area: Polygon, tolerance: float) -> Polygon:
+    """Simplifying keeps the outermost corners, and would stand a wheel on one. So those are planed flat."""
+    frame = area.envelope.buffer(-tolerance, join_style="mitre")
+    return area.simplify(tolerance) & frame
+
+
+def _tiles(area: Polygon) -> list[Polygon]:
+    """Halve it across its longer side, and its halves in turn."""
+    left, bottom, right, top = area.bounds
+    if shapely.get_num_coordinates(area) <= TILE or area.area < HAIR:
+        return [area]
+    if right - left > top - bottom:
+        middle = (left + right) / 2
+        boxes = [shapely.box(left, bottom, middle, top), shapely.box(middle, bottom, right, top)]
+    else:
+        middle = (bottom + top) / 2
+        boxes = [shapely.box(left, bottom, right, middle), shapely.box(left, middle, right, top)]
+    halves = [half for box in boxes for half in polygons(area & box)]
+    return [tile for half in halves for tile in _tiles(half)]
+
+
+def _split(outline: Polygon) -> list[Polygon]:
+    """Cut an outline at its inward corners.
 
     Every inward corner needs one cut. A cut from one inward corner to another serves both,
     so those come first; each corner that is left over is cut straight across.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
@@ -32,7 +32,17 @@ SAW_TOLERANCE = 0.1
 BRUSH_TOLERANCE = 0.02
 """The same for paint (mm), which costs no physics."""
 
+EVEN = 1e-6
+"""Moments that differ by a smaller share are equal, as a square's are. Its principal axes are then those drawn."""
+
 BEECH = "#e3bf8f"
+
+
+class Gyration(NamedTuple):
+    angle: float
+    """Of the principal axes (degrees)."""
+    moments: Floats
+    """The inertia about each of them, for a unit mass (mm²)."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,17 @@ class Piece:
         return float(np.linalg.norm(self.corners, axis=1).max())
 
     @cached_property
+    def thinnest(self) -> float:
+        """Twice the least distance from the centre of mass to a plane that it could lie on (mm)."""
+        return min(self.thickness, 2 * float(self.outline.convex_hull.exterior.distance(shapely.Point(0, 0))))
+
+    @cached_property
+    def footing(self) -> float:
+        """The longest straight stretch that it could stand on (mm). A wheel's is very short."""
+        sides = self.hull - np.roll(self.hull, 1, axis=0)
+        return float(np.linalg.norm(sides, axis=1).max())
+
+    @cached_property
     def volume(self) -> float:
         """In cubic millimetres."""
         return float(self.outline.area * self.thickness)
@@ -95,18 +116,19 @@ class Piece:
         return self.volume * density * 1e-6
 
     @cached_property
-    def gyration(self) -> tuple[float, Floats]:
-        """The angle of the principal axes (degrees), and the inertia about each for a unit mass (mm²)."""
-        (x, z), (u, w) = self.edges[:, 0].T, self.edges[:, 1].T
+    def gyration(self) -> Gyration:
+        # Sum the second moments of the triangles between the centre and each edge, from (x, z) to (u, w).
+        x, z = self.edges[:, 0].T
+        u, w = self.edges[:, 1].T
         weight = (x * w - u * z) / self.outline.area
         xx = weight @ (x * x + x * u + u * u) / 12
         zz = weight @ (z * z + z * w + w * w) / 12
         xz = weight @ (x * w + 2 * x * z + 2 * u * w + u * z) / 24
-        mean, spread = (xx + zz) / 2, math.hypot((xx - zz) / 2, xz)
         yy = self.thickness**2 / 12
-        return math.degrees(math.atan2(2 * xz, xx - zz) / 2), np.array(
-            [mean - spread + yy, xx + zz, mean + spread + yy]
-        )
+        mean = (xx + zz) / 2
+        spread = math.hypot((xx - zz) / 2, xz)
+        angle = math.degrees(math.atan2(2 * xz, xx - zz) / 2) if spread > EVEN * mean else 0.0
+        return Gyration(angle, np.array([mean - spread + yy, xx + zz, mean + spread + yy]))
 
 
 def edges(outline: Polygon) -> Floats:

@@ -29,7 +29,7 @@ def plan(
     *,
     standing: Layout = (),
     tallest: bool = False,
-) -> Generator[None, None, tuple[Layout, Scene] | None]:
+) -> Generator[object, None, tuple[Layout, Scene] | None]:
     """The tower as planned and as it stood, or None."""
     for beam in BEAMS:
         finalists: list[tuple[int, Layout, Scene]] = []

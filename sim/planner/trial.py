@@ -13,7 +13,7 @@ from sim.stack.material import Material
 from sim.stack.pose import Pose
 
 PATIENCE = 3.0
-"""A stage that is not at rest by then (s) has failed. So has one whose piece has fallen by half its reach."""
+"""A stage that is not at rest by then (s) has failed. So has one in which a piece falls."""
 
 DIGITS = 3
 """Plans are written to a thousandth of a millimetre or degree, and tried exactly as written."""
@@ -32,21 +32,21 @@ def aims(layout: Layout, standing: int = 0) -> list[tuple[Placed, str | None]]:
 
 def build(
     layout: Layout, material: Material, *, standing: int = 0, shaky: np.random.Generator | None = None, hold: float = 0
-) -> Generator[None, None, Scene | None]:
+) -> Generator[object, None, Scene | None]:
     """The finished tower, or None unless every stage is legal. The first `standing` pieces are in place already."""
     with World(material) as world:
         for placed in layout[:standing]:
             world.add(placed)
-        world.let_go(list(world.bodies))
+        world.let_go(world.ids)
         yield from moves.settle(world, PATIENCE)
         for aimed, on in aims(layout, standing):
             x, angle = shaky.normal(0, (SHAKY_X, SHAKY_ANGLE)).tolist() if shaky else (0, 0)
             pose = aimed.pose._replace(x=aimed.pose.x + x, angle=aimed.pose.angle + angle)
-            let_go = moves.place(world, Placed(aimed.id, aimed.piece, pose), on=on)
+            moves.place(world, Placed(aimed.id, aimed.piece, pose), on=on)
             deadline = world.time + PATIENCE
-            for _ in moves.settle(world):
-                yield
-                if world.time > deadline or let_go.z - world.placed(aimed.id).pose.z > aimed.piece.reach / 2:
+            for events in moves.settle(world):
+                yield events
+                if world.time > deadline or any(event.kind == "fall" for event in events):
                     return None
             if not judge(world.scene()).legal:
                 return None

@@ -1,7 +1,7 @@
 """Playing a scenario out in the world."""
 
 import math
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 
 from sim.catalogue import Source
 from sim.errors import TeeterError, at
@@ -11,6 +11,7 @@ from sim.referee.rules import judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.result import Result
 from sim.scenario.scenario import Scenario, load
+from sim.stack.events import Event
 from sim.stack.layout import SIDES, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed
 from sim.stack.pose import Vector
 
@@ -30,8 +31,8 @@ def simulate(scenario: Scenario) -> Result:
 
 def play(
     scenario: Scenario, world: World, settled: Callable[[bool], None] = lambda _: None
-) -> Generator[None, None, Result]:
-    """Yield after every tick of the world. After the start and each step, `settled` is told whether all is at rest."""
+) -> Generator[list[Event], None, Result]:
+    """Yield the events of every tick. After the start and each step, `settled` is told whether all is at rest."""
     with at(scenario.origin):
         set_out(scenario, world)
     let_go = {placed.id: placed.pose.position for placed in scenario.start}
@@ -61,7 +62,7 @@ def set_out(scenario: Scenario, world: World) -> None:
             raise TeeterError(f"start {numbers[second]}: '{second}' starts inside '{first}'. {mend}")
 
 
-def _take(step: Step, scenario: Scenario, world: World, let_go: dict[str, Vector]) -> Iterator[None]:
+def _take(step: Step, scenario: Scenario, world: World, let_go: dict[str, Vector]) -> moves.Ticks:
     match step:
         case Place():
             aimed = Placed(step.id or step.place, scenario.pieces[step.place], step.pose())

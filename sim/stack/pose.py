@@ -64,3 +64,20 @@ class Pose(NamedTuple):
     def carry(self, points: Floats) -> Floats:
         """Where points of the piece, given from its centre, are on the table."""
         return np.asarray(points @ self.rotation.T + self.position)
+
+
+def multiply(second: Quaternion, first: Quaternion) -> Quaternion:
+    """One turn, and then another."""
+    ax, ay, az, aw = second
+    bx, by, bz, bw = first
+    return (
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    )
+
+
+def inverse(quaternion: Quaternion) -> Quaternion:
+    x, y, z, w = quaternion
+    return -x, -y, -z, w

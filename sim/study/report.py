@@ -1,7 +1,6 @@
 """One HTML page that holds its own pictures, and needs no script or network."""
 
 import base64
-import math
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +18,6 @@ from sim.scenario import write
 from sim.scenario.runner import play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout
-from sim.stack.pose import Vector
 from sim.study import plots
 from sim.study.answers import Answer, answers, describe
 from sim.study.findings import Findings
@@ -110,15 +108,11 @@ def _varied(ranked: Sequence[T], kind: Callable[[T], object], count: int) -> lis
 def _moment(scenario: Scenario, step: int | None) -> Layout:
     """The end, or else the moment in that step when a piece has plainly begun to fall."""
     steps: list[bool] = []
-    before: dict[str, Vector] = {}
     with World(scenario.material) as world:
-        for _ in play(replace(scenario, steps=scenario.steps[:step]), world, steps.append):
-            if len(steps) == step and any(
-                math.dist(before.setdefault(id, body.pose.position), body.pose.position) > body.piece.reach / 2
-                for id, body in world.bodies.items()
-            ):
+        for events in play(replace(scenario, steps=scenario.steps[:step]), world, steps.append):
+            if len(steps) == step and any(event.kind == "fall" for event in events):
                 break
-        return tuple(map(world.placed, world.bodies))
+        return tuple(map(world.placed, world.ids))
 
 
 def _picture(plot: Callable[[], Figure]) -> str:

@@ -117,10 +117,10 @@ def _build(scenario: Scenario, trial: Trial, planned: bool) -> Trial:
     rulings: list[Ruling] = []
     with World(scenario.material) as world:
         ticks = play(scenario, world, lambda at_rest: rulings.append(judge(world.scene(at_rest=at_rest))))
-        let_go: dict[str, float] = {}
+        fallen: list[str] = []
         try:
-            while not (planned and _has_fallen(world, let_go)):
-                next(ticks)
+            while not (planned and _on_the_table(world, fallen)):
+                fallen += [event.pieces[0] for event in next(ticks) if event.kind == "fall"]
             rulings.append(judge(world.scene()))
         except StopIteration as end:
             trial, rulings[-1] = trial._replace(height=round(end.value.height, 3)), end.value._ruling  # With the roll.
@@ -139,12 +139,5 @@ def _build(scenario: Scenario, trial: Trial, planned: bool) -> Trial:
     return trial._replace(step=step, animal=animal, under=under, rule=str(violation.rule), message=violation.message)
 
 
-def _has_fallen(world: World, let_go: dict[str, float]) -> bool:
-    """Whether an animal has come down by half its reach from where it was let go on another, and is on the table."""
-    return any(
-        let_go.setdefault(id, body.z) - body.z > body.piece.reach / 2
-        and world.stacked[id]
-        and world.placed(id).bottom < TOUCH_GAP
-        and (TABLE, id) in judge(world.scene()).contacts
-        for id, body in world.bodies.items()
-    )
+def _on_the_table(world: World, ids: Sequence[str]) -> bool:
+    return any(world.placed(id).bottom < TOUCH_GAP and (TABLE, id) in judge(world.scene()).contacts for id in ids)

@@ -145,13 +145,13 @@ class Person:
             return Command(stop=True)
         if self._lowering is not None:
             self._lowering -= TICK
-            if self._lowering > 0 and not touching and self.holding in self.world.bodies:
+            if self._lowering > 0 and not touching and self.holding in self.world:
                 return Command(self.holding, self._aim, lower=True)
             self.holding = self._lowering = None
-        if self._next in self.world.bodies:
+        if self._next and self._next in self.world:
             self._pick_up(self._next)
         self._next = None
-        if self.holding not in self.world.bodies:
+        if not self.holding or self.holding not in self.world:
             self.holding = self.grip = None
             return Command()
         self._follow(self.world.placed(self.holding))

@@ -58,7 +58,7 @@ class FreePlay(Screen):
             self.hint = None if held and not sandbox.hand.holding else self.hint
             self.ruling = (self.ruling or judge(sandbox.scene())) if sandbox.at_rest else None
         self._owed %= TICK
-        self.controls.table = tilted(sandbox.world.tilt, sandbox.world.shift)
+        self.controls.table = tilted(sandbox.world.table.tilt, sandbox.world.table.shift)
         if not self.controls.with_mouse:
             layout = sandbox.world.layout()
             self.app.camera.show_all(layout, seconds, width=320, top=max(150, height(layout) + 55))
@@ -104,7 +104,7 @@ class FreePlay(Screen):
 
     def _save(self) -> None:
         sandbox = self.sandbox
-        if not (self.ruling and sandbox.world.bodies):
+        if not (self.ruling and sandbox.world.ids):
             raise TeeterError("Build something, let go, and wait until it is still.")
         path = unused("tower", ".toml")
         scenario = write.scenario(path.stem, sandbox.world.layout(), sandbox.material)
@@ -130,7 +130,7 @@ class FreePlay(Screen):
             )
         if self.app.overlay:
             self._overlay.draw(picture, sandbox.world, sandbox.hand.holding)
-        if not sandbox.world.bodies:
+        if not sandbox.world.ids:
             picture.notice("Choose an animal on the left", x, 40, 22, bold=True)
         elif self.ruling and self.ruling.legal:
             picture.notice(
@@ -139,7 +139,7 @@ class FreePlay(Screen):
         elif self.ruling:
             picture.notice(f"✗ {self.ruling.violations[0].message}", x, 40, 18, RED, bold=True)
         if sandbox.tilt_wanted:
-            picture.notice(f"Tilt {abs(sandbox.world.tilt[0]):.0f}°", picture.width - 80, 100, 20, INK, bold=True)
+            picture.notice(f"Tilt {abs(sandbox.world.table.tilt[0]):.0f}°", picture.width - 80, 100, 20, INK, bold=True)
         for number, piece in enumerate(self.app.options.pieces):
             picture.button(
                 piece.name,

@@ -31,11 +31,11 @@ def draw_world(
     layout = tuple(placed for placed in world.layout() if placed.id not in world.lost)
     draw_judged(picture, tuple(placed for placed in layout if placed.id not in pickable), violations)
     picture.pieces((placed for placed in layout if placed.id in pickable), PICKABLE)
-    if person and person.holding in world.bodies:
+    if person and person.holding and person.holding in world:
         held = world.placed(person.holding)
         if (fall := world.clearance(held.id)) > 1:
             picture.pieces([Placed("", held.piece, held.pose._replace(z=held.pose.z - fall))], GHOST, 0.42)
-    elif person and person.chosen in world.bodies:
+    elif person and person.chosen and person.chosen in world:
         chosen = world.placed(person.chosen)
         picture.text("▼", *picture.over((chosen.pose.x, chosen.pose.y, chosen.top + 9)), 26, BLUE)
 

@@ -58,14 +58,14 @@ class ScenarioReel:
     def develop(self, ticks: int | None) -> None:
         """Simulate this much more, or all."""
         for _ in islice(self._ticks, ticks):
-            layout, table = self._world.layout(), tilted(self._world.tilt, self._world.shift)
+            layout, table = self._world.layout(), tilted(self._world.table.tilt, self._world.table.shift)
             # A place step takes no simulated time. Show the piece on its way down.
             for lift in DESCENT if len(layout) > len(self._frames[-1][0]) else ():
                 *others, new = layout
                 self._frames.append(((*others, replace(new, pose=new.pose._replace(z=new.pose.z + lift))), table))
             self._frames.append((layout, table))
 
-    def _play(self) -> Iterator[None]:
+    def _play(self) -> Iterator[object]:
         self.result = yield from play(self.scenario, self._world)
 
     def layout(self, seconds: float) -> Layout:

@@ -6,7 +6,8 @@ import pytest
 from sim import Command, Pose
 from sim.duel.duel import Duel, Terms
 from sim.duel.side import four_pieces
-from sim.physics.hand import TOP_SPEED, Hand
+from sim.physics.grip import TOP_SPEED
+from sim.physics.hand import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.stack.layout import Placed

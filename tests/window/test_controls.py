@@ -92,11 +92,11 @@ def test_pause_slow_motion_tilt_and_shake(free):
         assert world.time - start == pytest.approx(share, abs=0.04)
     free.tap("b")
     free.wait(0.4)
-    assert any(world.shift)
+    assert any(world.table.shift)
     free.wait(2)
     free.tap(*"t" * 15)
     free.wait(4)
-    assert world.bodies == {}
+    assert world.ids == []
 
 
 def test_losing_focus_pauses_and_leaves_no_key_down(free):

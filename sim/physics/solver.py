@@ -1,0 +1,163 @@
+"""How finely a tick is stepped, and with which settings. With Bullet's own, no tower of such small pieces stands.
+
+The solver passes forces from contact to contact, and never quite finishes. What it leaves undone acts like a soft
+layer between the pieces, which is softer under a heavy load on a light piece, and stiffens with the square of the
+number of steps. So each pile gets as many steps as it needs for that layer not to matter.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.physics.body import Body
+from sim.physics.settings import TICK
+from sim.pieces.piece import Floats
+from sim.stack.layout import TOUCH_GAP
+from sim.stack.material import GRAVITY
+
+FEWEST_STEPS, MOST_STEPS = 8, 512
+"""In a tick. With fewer, wedged animals sag. The most keep to the stride up to 12 m/s, well past the highest drop."""
+
+ITERATIONS = 48
+"""Of the solver, in one step. They then cost about as much as finding the contacts; beyond, more steps do more."""
+
+SOFTEST = 6.0
+"""The softness (1/mm) that the fewest steps can bear. Four animals have about 4."""
+
+NARROWEST = 0.01
+"""A joint counts as no narrower than this share of its piece, to bound the cost."""
+
+BROAD = 14.0
+"""A broader joint (mm) is in little danger of tipping from softness, but must not sway visibly either."""
+
+STRIDE = 0.4
+"""Nothing moves further in one step (mm), for that is how deep a falling piece can sink in."""
+
+SMALL_STRIDE = 0.014
+"""A piece smaller than an animal strides at most this share of its reach, or it sinks in as it tumbles."""
+
+SLIDE = 0.5
+"""Along the table, a loose piece takes this share of a stride. With more, Bullet forgets its contacts faster than it
+finds new ones, and it sinks in as it slides."""
+
+WARM_START = 0.3
+"""The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep."""
+
+PUSH_OUT = 0.55
+"""The share of an overlap that one step undoes. It must stay under 1 - WARM_START: otherwise the push that is
+remembered overshoots the overlap that is left, and a tower trembles more and more until it shakes itself down."""
+
+PULL_BACK = 0.5
+"""The share by which one step brings back a contact that has strayed from where friction holds it."""
+
+GIVE = 2e-4
+"""Under the weight of the whole pile, contacts yield by this share of its thinnest piece: 0.003 mm for animals. So
+points share a load. Without it, those that the solver has just unloaded keep their friction, and things slide late."""
+
+TOLERANCE = 0.2
+"""The solver stops early once no contact's speed changes by more (mm/s). At 1 mm/s, verdicts go wrong."""
+
+SLIPPERY = 0.1
+"""With less friction, the errors that are allowed shrink in proportion: the slightest slope would start a slide."""
+
+FINEST = 1e-3
+"""But to no less than this share, which rounding still lets the solver reach."""
+
+
+class Pile(NamedTuple):
+    """What the solver's settings depend on."""
+
+    mass: float = 1.0
+    """Of all pieces (g)."""
+    thinnest: float = 1.0
+    """Of all pieces (mm)."""
+    steps: int = FEWEST_STEPS
+    """In a tick, while it rests. It may be more than MOST_STEPS."""
+
+    @classmethod
+    def of(cls, bodies: Sequence[Body]) -> "Pile":
+        if not bodies:
+            return cls()
+        mass = sum(body.mass for body in bodies)
+        thinnest = min(body.piece.thinnest for body in bodies)
+        effort = max(1, _softness(bodies) / SOFTEST)
+        return cls(mass, thinnest, math.ceil(FEWEST_STEPS * math.sqrt(effort)))
+
+
+class Step(NamedTuple):
+    """The settings of one step."""
+
+    seconds: float
+    push_out: float
+    compliance: float
+    """How fast a contact yields, for each unit of force (s/g)."""
+    tolerance: float
+
+
+def pace(body: Body, *, held: bool) -> float:
+    """The steps in a tick that keep it to its stride."""
+    stride = min(STRIDE, SMALL_STRIDE * body.piece.reach)
+    sliding = 0 if held else math.hypot(*body.motion.velocity[:2]) / SLIDE
+    return max(body.speed, sliding) * TICK / stride
+
+
+def precision(friction: float) -> float:
+    """The share of the usual errors that pieces with this friction can take."""
+    return max(FINEST, min(1, friction / SLIPPERY))
+
+
+def divide(seconds: float, pile: Pile, fastest_pace: float, friction: float) -> tuple[int, Step]:
+    """How many steps to take in this time, and their settings."""
+    at_rest = min(pile.steps, MOST_STEPS)
+    in_a_tick = min(max(at_rest, math.ceil(fastest_pace)), MOST_STEPS)
+    count = max(1, math.ceil(round(in_a_tick * seconds / TICK, 6)))
+    length = seconds / count
+    # Steps that are short for the sake of speed push out no faster than others, or every landing would bounce.
+    haste = length * at_rest / TICK
+    fineness = precision(friction) * length * FEWEST_STEPS / TICK
+    give = GIVE * pile.thinnest * fineness
+    compliance = give * PUSH_OUT * haste / (length * pile.mass * GRAVITY)
+    return count, Step(length, PUSH_OUT * haste, compliance, TOLERANCE * fineness)
+
+
+def _softness(bodies: Sequence[Body]) -> float:
+    """How far the pile would sway, added up along its softest way down to the table. Pieces count as their boxes."""
+    bodies = sorted(bodies, key=lambda body: -body.pose.z)
+    corners = [body.pose.carry(body.piece.corners) for body in bodies]
+    lows = np.array([each.min(axis=0) for each in corners])  # [piece, (x, y, z)]
+    highs = np.array([each.max(axis=0) for each in corners])
+    masses = np.array([body.mass for body in bodies])
+    # Of each piece, with all that it bears.
+    loads = masses.copy()
+    moments = masses * [body.pose.z for body in bodies]
+    softness = np.zeros(len(bodies))
+    for upper, piece in enumerate(body.piece for body in bodies):
+        bearers = _bearers(upper, lows, highs)
+        low = lows[upper]
+        high = highs[upper]
+        lightest = masses[upper]
+        if len(bearers):
+            low = np.maximum(low, lows[bearers].min(axis=0))
+            high = np.minimum(high, highs[bearers].max(axis=0))
+            lightest = np.minimum(lightest, masses[bearers]).sum()
+        width = max(NARROWEST * piece.thinnest, min(*(high[:2] - low[:2]), piece.footing))
+        lever = max(width, moments[upper] / loads[upper] - lows[upper, 2])
+        softness[upper] += loads[upper] / lightest * lever / (width * min(width, BROAD))
+        for lower in bearers:
+            loads[lower] += loads[upper] / len(bearers)
+            moments[lower] += moments[upper] / len(bearers)
+            softness[lower] = max(softness[lower], softness[upper])
+    return float(softness.max())
+
+
+def _bearers(upper: int, lows: Floats, highs: Floats) -> NDArray[np.intp]:
+    """Of the boxes after this one, those that it rests on or will land on."""
+    overlaps = (lows[:, :2] < highs[upper, :2]) & (highs[:, :2] > lows[upper, :2])
+    below = np.flatnonzero(overlaps.all(axis=1))
+    below = below[below > upper]
+    tops = highs[below, 2]
+    level = min(lows[upper, 2], tops.max(initial=0))
+    return below[tops > level - TOUCH_GAP]

@@ -1,0 +1,46 @@
+"""Where a piece is and how it moves, in the plain numbers that are quickest to step."""
+
+import math
+from operator import mul
+from typing import NamedTuple
+
+from sim.stack.pose import Pose, Quaternion, Vector
+
+
+class Transform(NamedTuple):
+    """A pose, with its turns as one quaternion."""
+
+    position: Vector
+    quaternion: Quaternion
+
+    @classmethod
+    def of(cls, pose: Pose) -> "Transform":
+        return cls(pose.position, pose.quaternion)
+
+    def distance(self, other: "Transform", reach: float) -> float:
+        """The furthest that a point within `reach` of the centre can go between the two (mm)."""
+        cosine = sum(map(mul, self.quaternion, other.quaternion))
+        sine = math.sqrt(max(0, 1 - cosine**2))
+        return math.dist(self.position, other.position) + 2 * reach * sine
+
+
+class Motion(NamedTuple):
+    velocity: Vector = (0.0, 0.0, 0.0)
+    """Of the centre of mass (mm/s)."""
+    spin: Vector = (0.0, 0.0, 0.0)
+    """About the table's axes (radians a second)."""
+
+    def fastest(self, reach: float) -> float:
+        """The most speed that a point within `reach` of the centre can have (mm/s)."""
+        return math.hypot(*self.velocity) + reach * math.hypot(*self.spin)
+
+    def change(self, other: "Motion", reach: float) -> float:
+        """The most by which such a point's velocity can differ between the two (mm/s)."""
+        return math.dist(self.velocity, other.velocity) + reach * math.dist(self.spin, other.spin)
+
+    def at(self, arm: Vector) -> Vector:
+        """The velocity of the point that is this far from the centre."""
+        x, y, z = arm
+        vx, vy, vz = self.velocity
+        wx, wy, wz = self.spin
+        return vx + wy * z - wz * y, vy + wz * x - wx * z, vz + wx * y - wy * x
