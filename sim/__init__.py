@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from sim.scenario.runner import run as run
     from sim.scenario.solve import Plan as Plan
     from sim.scenario.solve import solve as solve
+    from sim.scenario.stand import stand as stand
     from sim.stack.pose import Pose as Pose
     from sim.study.conduct import run_study as run_study
     from sim.study.findings import Findings as Findings
@@ -44,6 +45,7 @@ _HOMES = {
     "run": "scenario.runner",
     "run_study": "study.conduct",
     "solve": "scenario.solve",
+    "stand": "scenario.stand",
 }
 __all__ = list(_HOMES)
 

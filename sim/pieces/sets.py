@@ -1,6 +1,7 @@
 """Pieces as users write them: in a piece set file, or inline in a scenario."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -52,14 +53,18 @@ class PieceSet(Table):
     def cut(self) -> list[Piece]:
         pieces = []
         for name, table in self.pieces.items():
-            paint = [
-                Paint(patch.colour, area)
-                for patch in table.paint
-                for area in polygons(shapely.make_valid(patch.polygon()))
-            ]
             with at(f"pieces, {name}"):
-                pieces.append(Piece.cut(name, table.polygon(), table.thickness, table.colour, paint))
+                pieces.append(_cut(name, table))
         return pieces
+
+
+@lru_cache(maxsize=64)
+def _cut(name: str, table: PieceTable) -> Piece:
+    """Scripts pass the same pieces in scenario after scenario. Pieces never change, so those can share them."""
+    paint = [
+        Paint(patch.colour, area) for patch in table.paint for area in polygons(shapely.make_valid(patch.polygon()))
+    ]
+    return Piece.cut(name, table.polygon(), table.thickness, table.colour, paint)
 
 
 def read_set(path: Path) -> list[Piece]:

@@ -12,7 +12,7 @@ from sim.scenario.result import tidy
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Scene
-from sim.statics.balance import Joint, Statics, weigh
+from sim.statics.balance import Joint, Statics, analyse
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def balance(scenario: Source) -> Balance:
     with at(loaded.origin):
         if scene.lost:
             raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
-        statics = weigh(scene.layout, loaded.material)
+        statics = analyse(scene.layout, loaded.material)
         # A twist of half a degree already makes contacts that the outlines do not show.
         if scene.at_rest and not tilts[-1] and not statics.balanced:
             raise TeeterError(

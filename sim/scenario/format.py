@@ -19,9 +19,13 @@ MOST_PIECES = 200
 MOST_STEPS = 1000
 LONGEST = 600.0
 """Seconds, for one step and for all waiting and shaking together."""
+FURTHEST = 2000
+"""From the middle of the table, along each axis (mm)."""
+MOST_TURN = 3600
+"""Either way (degrees)."""
 
-Length = Annotated[Number, Field(ge=-2000, le=2000)]
-Turn = Annotated[Number, Field(ge=-3600, le=3600)]
+Length = Annotated[Number, Field(ge=-FURTHEST, le=FURTHEST)]
+Turn = Annotated[Number, Field(ge=-MOST_TURN, le=MOST_TURN)]
 Seconds = Annotated[Number, Field(ge=0, le=LONGEST)]
 Use = Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)]
 Side = Annotated[str, one_of(SIDES, "side")]

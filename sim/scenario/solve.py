@@ -22,7 +22,7 @@ from sim.scenario.result import Result
 from sim.stack.layout import Layout, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from sim.statics.balance import weigh
+from sim.statics.balance import analyse
 from sim.statics.plane import require_plane
 
 MOST_IN_ORDER, MOST_UNORDERED = 12, 6
@@ -108,7 +108,7 @@ def find_plan(
         scenario["roll"] = {"bottom": roll.bottom, "top": roll.top, **animals}
     scenario["step"] = [write.posed("place", aimed, on=on) for aimed, on in aims(layout, len(standing))]
     poses = {placed.id: placed.pose for placed in scene.layout}
-    return Plan(tuple(poses), poses, height(scene.layout), weigh(layout, material).tilt_margin, scenario)
+    return Plan(tuple(poses), poses, height(scene.layout), analyse(layout, material).tilt_margin, scenario)
 
 
 def _standing(tower: Result) -> Layout:

@@ -1,6 +1,5 @@
 """Upright pieces seen from the front. A point (x, z) of that plane is the complex number x + iz."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -8,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.affinity import affine_transform
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats, Piece
@@ -17,15 +15,19 @@ from sim.stack.pose import Pose
 
 Points = NDArray[np.complex128]
 Ints = NDArray[np.intp]
+Bools = NDArray[np.bool]
 
 MOST_ASKEW = 2.0
 """A piece counts as upright, and as facing the player, within this (degrees): its outline then errs by 0.06%."""
+
+CACHED_PIECES = 256
+"""What is worked out from an outline is kept for this many pieces: more than a table holds."""
 
 TABLE_TOP = Placed(TABLE, Piece.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
 
 
 class Frames(NamedTuple):
-    """Many poses in the plane."""
+    """Many poses in the plane. Each array is [pose]."""
 
     kind: Ints
     """Which piece, out of some list."""
@@ -35,28 +37,44 @@ class Frames(NamedTuple):
     up: Points
     """Where its own z axis points."""
 
-    def take(self, index: NDArray[np.intp] | NDArray[np.bool]) -> "Frames":
+    def take(self, index: Ints | Bools) -> "Frames":
         return Frames(self.kind[index], self.centre[index], self.right[index], self.up[index])
+
+    def turn(self, index: Ints, vectors: Points) -> Points:
+        """Each vector, given along the axes of the frame at its index."""
+        return vectors.real * self.right[index] + vectors.imag * self.up[index]
+
+    def carry(self, index: Ints, points: Points) -> Points:
+        """Each point, given from the centre of the frame at its index."""
+        return self.centre[index] + self.turn(index, points)
 
 
 def frames(kind: Ints, poses: Floats) -> Frames:
     """From rows of (x, y, z, angle, lean, yaw)."""
     angle, lean, yaw = np.radians(poses[:, 3:]).T
-    turn = np.exp(1j * angle)
-    right, up = (
-        axis.real * np.cos(yaw) + axis.imag * (np.sin(lean) * np.sin(yaw) + 1j * np.cos(lean))
-        for axis in (turn, 1j * turn)
-    )
+    # What lean and yaw leave of a step to the right, and of a step up.
+    across = np.cos(yaw)
+    upward = np.sin(lean) * np.sin(yaw) + 1j * np.cos(lean)
+    right = np.cos(angle) * across + np.sin(angle) * upward
+    up = np.cos(angle) * upward - np.sin(angle) * across
     return Frames(kind, poses[:, 0] + 1j * poses[:, 2], right, up)
 
 
 def frames_of(placed: Sequence[Placed]) -> tuple[tuple[Piece, ...], Frames]:
     """The different pieces among these, and a frame for each of these."""
-    kinds: dict[Piece, int] = {}
-    kind = np.array([kinds.setdefault(each.piece, len(kinds)) for each in placed])
-    return tuple(kinds), frames(
-        kind, np.array([number for each in placed for number in each.pose], dtype=float).reshape(-1, 6)
-    )
+    pieces, kinds = kinds_of(placed)
+    return pieces, frames(kinds, poses_of(placed))
+
+
+def kinds_of(placed: Sequence[Placed]) -> tuple[tuple[Piece, ...], Ints]:
+    """The different pieces among these, and which of them each of these is."""
+    numbers: dict[Piece, int] = {}
+    kinds = [numbers.setdefault(each.piece, len(numbers)) for each in placed]
+    return tuple(numbers), np.array(kinds, dtype=np.intp)
+
+
+def poses_of(placed: Sequence[Placed]) -> Floats:
+    return np.array([each.pose for each in placed], dtype=float).reshape(-1, 6)
 
 
 def flat(points: Floats) -> Points:
@@ -71,29 +89,41 @@ def cross(a: Points, b: Points) -> Floats:
     return a.real * b.imag - a.imag * b.real
 
 
+def askew(poses: Floats) -> Floats:
+    """How far each pose's lean and yaw are from a whole number of half turns (degrees), as [..., (lean, yaw)]."""
+    turns = poses[..., 4:]
+    return np.asarray(abs(turns - 180 * np.rint(turns / 180)))
+
+
+def faces_y(poses: Floats, thickness: Floats) -> tuple[Floats, Floats]:
+    """The y of each piece's front face, and of its back face."""
+    return poses[..., 1] - thickness / 2, poses[..., 1] + thickness / 2
+
+
 def require_plane(layout: Layout) -> None:
     """Refuse a layout that statics could only guess at."""
+    if not layout:
+        return
     mend = "Statics covers only upright pieces in one plane. Use `teeter run` to simulate this."
-    for placed in layout:
-        lean, yaw = (abs(math.remainder(turn, 180)) for turn in (placed.pose.lean, placed.pose.yaw))
-        if max(lean, yaw) > MOST_ASKEW:
-            how = f"leans by {lean:.0f}°" if lean > MOST_ASKEW else f"is turned by {yaw:.0f}° out of the plane"
-            raise TeeterError(f"'{placed.id}' {how}. {mend}")
-    if layout:
-        behind = max(layout, key=lambda placed: placed.pose.y - placed.piece.thickness / 2)
-        ahead = min(layout, key=lambda placed: placed.pose.y + placed.piece.thickness / 2)
-        if behind.pose.y - ahead.pose.y >= (behind.piece.thickness + ahead.piece.thickness) / 2:
-            raise TeeterError(f"'{behind.id}' stands behind '{ahead.id}'. {mend}")
+    poses = poses_of(layout)
+    for placed, (lean, yaw) in zip(layout, askew(poses).tolist(), strict=True):
+        if lean > MOST_ASKEW:
+            raise TeeterError(f"'{placed.id}' leans by {lean:.0f}°. {mend}")
+        if yaw > MOST_ASKEW:
+            raise TeeterError(f"'{placed.id}' is turned by {yaw:.0f}° out of the plane. {mend}")
+    fronts, backs = faces_y(poses, np.array([placed.piece.thickness for placed in layout]))
+    if fronts.max() >= backs.min():
+        behind = layout[fronts.argmax()]
+        ahead = layout[backs.argmin()]
+        raise TeeterError(f"'{behind.id}' stands behind '{ahead.id}'. {mend}")
 
 
 def require_apart(layout: Layout) -> None:
     """Refuse pieces that are inside one another, or in the table."""
-    edge = TABLE_WIDTH / 2 - TOUCH_GAP  # Beyond it, a piece may hang down.
     for placed in layout:
-        under = shapely.box(-edge, placed.bottom, edge, -TOUCH_GAP)
-        if placed.bottom < -TOUCH_GAP and _posed(placed.piece.outline, placed.pose).intersects(under):
+        if _is_in_table(placed):
             raise TeeterError(f"'{placed.id}' is inside the table. Raise its z to {placed.pose.z - placed.bottom:.2f}.")
-    cores = list(map(core, layout))
+    cores = [core(placed) for placed in layout]
     for first, second in shapely.STRtree(cores).query(cores, "intersects").T:
         if first < second:
             raise TeeterError(
@@ -101,15 +131,25 @@ def require_apart(layout: Layout) -> None:
             )
 
 
+def _is_in_table(placed: Placed) -> bool:
+    if placed.pose.z > placed.piece.reach or placed.bottom >= -TOUCH_GAP:
+        return False
+    edge = TABLE_WIDTH / 2 - TOUCH_GAP  # Beyond it, a piece may hang down.
+    under = shapely.box(-edge, placed.bottom, edge, -TOUCH_GAP)
+    return bool(_posed(placed.piece.outline, placed.pose).intersects(under))
+
+
 def core(placed: Placed) -> shapely.Geometry:
-    """Its outline on the table, shrunk so that the cores of pieces that only touch do not meet."""
-    return _posed(_core(placed.piece), placed.pose)
+    """Its piece's core, where it is on the table."""
+    return _posed(own_core(placed.piece), placed.pose)
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def own_core(piece: Piece) -> shapely.Geometry:
+    """Its outline, shrunk so that the cores of pieces that only touch do not meet."""
+    return piece.outline.buffer(-TOUCH_GAP / 2, join_style="mitre")
 
 
 def _posed(shape: shapely.Geometry, pose: Pose) -> shapely.Geometry:
-    return affine_transform(shape, [*pose.rotation[::2, ::2].ravel(), pose.x, pose.z])
-
-
-@lru_cache(maxsize=64)
-def _core(piece: Piece) -> shapely.Geometry:
-    return piece.outline.buffer(-TOUCH_GAP / 2, join_style="mitre")
+    turn = pose.rotation[::2, ::2]
+    return shapely.transform(shape, lambda points: points @ turn.T + (pose.x, pose.z))

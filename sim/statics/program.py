@@ -1,16 +1,13 @@
-"""The contact forces of any layout of upright pieces, as a linear program."""
+"""The contact forces that hold rigid bodies still, as a linear program in 3D. It knows nothing of their shapes."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import highspy
 import numpy as np
-from scipy import optimize, sparse
+from numpy.typing import NDArray
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
-from sim.stack.layout import SIDES, TOUCH_GAP, Layout
-from sim.stack.pose import Vector
-from sim.statics.contacts import WALL, Outlines
-from sim.statics.plane import TABLE_TOP, frames_of
 
 FACETS = 16
 """A friction cone is a pyramid of this many sides. That is exact along and across the plane, and 2% shy at worst."""
@@ -18,133 +15,203 @@ FACETS = 16
 UNHELD = 1e-7
 """Balanced means that no more than this share of any piece's weight is left unheld: the solver's own precision."""
 
-STILL = 1e-4
-"""In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
+HARDEST_PULL = 1e5
+"""As a share of the weight: a tilt within 0.001° of upright. What grips the table's edge could hold any pull."""
 
-LEVER = 1.0
-"""A joint that turns opens as if it were this much wider (mm): little beside any joint that has a width."""
+NEARLY_Y = 0.9
+"""A normal that lies further along y than this (a cosine) is too near that axis to take its tangents from it."""
+
+FIRST_EDGES = slice(1, None, FACETS // 4)
+"""The four edges of each cone with which the program begins. They are enough for most contacts."""
+
+WORTHWHILE = 1e-7
+"""Another edge joins them if a unit push along it would lower the cost by more: the solver's own precision."""
+
+ALIKE = 100
+"""Bodies whose weights are within this ratio need no scaling by the solver, which would slow a large wall by half."""
+
+SOLVER_OPTIONS: dict[str, bool | int | float | str] = {
+    "output_flag": False,
+    "presolve": "off",  # It takes longer than a small program does.
+    "dual_simplex_cost_perturbation_multiplier": 30.0,  # Pushes cost nothing, so ties abound. This breaks them sooner.
+}
+
+DUAL_SIMPLEX, PRIMAL_SIMPLEX = 1, 4
+"""HiGHS's numbers for them."""
 
 
-class Joint(NamedTuple):
-    """Where and how a tower gives way."""
+class Bodies(NamedTuple):
+    """Body 0 is the table, which never moves. All the others have the same density."""
 
-    lower: str | None
-    """None if the upper piece rests on nothing."""
-    upper: str
-    fails: str
-    """"slides", "tips" or "falls"."""
+    centres: Floats
+    """[body, 3]"""
+    volumes: Floats
+    reaches: Floats
+    """From the centre to the furthest corner."""
 
 
-class Force(NamedTuple):
-    """What the lower piece does to the upper at one contact, on a level table."""
+class PointContacts(NamedTuple):
+    pairs: NDArray[np.intp]
+    """[contact, 2]: the bodies that touch."""
+    points: Floats
+    """[contact, 3]"""
+    normals: Floats
+    """[contact, 3]: unit vectors from the first body into the second."""
 
-    lower: str
-    upper: str
-    point: Vector
-    grams: Vector
+
+class Limit(NamedTuple):
+    """An answer of the program, with the way in which the bodies give way beyond it."""
+
+    share: float
+    """Of the weight."""
+    motion: Floats
+    """[body, 6]: velocity and spin, to no particular scale. It is the program's dual solution."""
 
 
 class Program:
-    """Unknown: each contact's push along each edge of its cone. Each piece's forces and moments must cancel."""
+    """Unknown: each contact's push along each edge of its cone. Each body's forces and moments must cancel.
 
-    def __init__(self, layout: Layout, friction: float) -> None:
-        everything = (TABLE_TOP, *layout)
-        self.ids = [placed.id for placed in everything]
-        pieces, frames = frames_of(everything)
-        pairs = np.array(np.triu_indices(len(everything), 1))
-        contacts = Outlines(pieces, TOUCH_GAP).contacts(frames.take(pairs[0]), frames.take(pairs[1]))
+    One model serves every question. Its columns are help from outside for each equation, either way; a sideways pull
+    on all bodies; and the pushes. Few edges are ever used, so they join the model as they prove useful.
+    """
 
-        # Whatever the order of the layout, the lower of two pieces is the one that pushes the other up.
-        lifts = np.bincount(contacts.pair, contacts.normal.imag, minlength=pairs.shape[1]) > -WALL
-        pairs = np.where(lifts, pairs, pairs[::-1])
-        contacts = contacts._replace(normal=np.where(lifts[contacts.pair], contacts.normal, -contacts.normal))
+    def __init__(self, bodies: Bodies, contacts: PointContacts, friction: float) -> None:
+        self._pairs = contacts.pairs
+        self._pushes = _cone_edges(contacts.normals, friction)  # [contact, edge, 3]
+        self._costs = np.zeros(self._pushes.shape[:2])  # [contact, edge]
+        self._in_model = np.empty(0, np.intp)  # The flat index of each push that has a column, in their order.
 
-        # A contact in the plane is a line across the depth that both pieces share. Its two ends bear the load.
-        self.centres = np.array([placed.pose.position for placed in everything])
-        bodies = pairs[:, contacts.pair]
-        face = np.array([placed.pose.rotation[:, 1] for placed in everything])[bodies]
-        offset = contacts.point - frames.centre[bodies]
-        middle = self.centres[bodies, 1] - (face[..., 0] * offset.real + face[..., 2] * offset.imag) / face[..., 1]
-        half = np.array([placed.piece.thickness / 2 for placed in everything])[bodies]
-        ends = np.stack([(middle - half).max(axis=0), (middle + half).min(axis=0)], axis=1)
-        shared = ends[:, 0] <= ends[:, 1]
-        self.bodies = bodies[:, shared].repeat(2, axis=1)
-        point, normal = contacts.point[shared].repeat(2), contacts.normal[shared].repeat(2)
-        self.points = np.stack([point.real, ends[shared].ravel(), point.imag], axis=1)
+        # Each body's equations are in units of its own weight and reach, so that all count alike.
+        volumes = bodies.volumes[1:]
+        self._unit_volume = volumes.mean()
+        self._scale = np.repeat(self._unit_volume / bodies.volumes[:, None], 6, axis=1)  # [body, 6]
+        self._scale[:, 3:] /= bodies.reaches[:, None]
+        self._wrenches = self._scaled_wrenches(bodies.centres, contacts.points)
 
-        # The cone's axis comes first, so that the forces shown can prefer to do without friction.
-        ring = np.append(0, friction * np.exp(2j * np.pi * np.arange(FACETS) / FACETS))
-        push = normal[:, None] * (1 + 1j * ring.real)
-        self.pushes = np.stack([push.real, np.broadcast_to(ring.imag, push.shape), push.imag], axis=-1)
-        self.effort = np.tile(1 + abs(ring), len(point))
+        self._equations = 6 * len(volumes)
+        self._help = np.arange(2 * self._equations, dtype=np.int32)
+        self._pull = len(self._help)
+        self._first_push = self._pull + 1
+        self._solver = _model_without_pushes(self._equations)
+        if volumes.max() < ALIKE * volumes.min():
+            self._solver.setOptionValue("simplex_scale_strategy", 0)
+        every_push = np.arange(self._costs.size).reshape(self._costs.shape)
+        self._add_pushes(every_push[:, FIRST_EDGES].ravel())
 
-        # Each piece's equations are in units of its own weight and reach, so that all count alike.
-        volumes = np.array([placed.piece.volume for placed in everything])
-        self.unit = volumes[1:].mean()
-        self.scale = self.unit / volumes[:, None] / [[1, 1, 1, *[placed.piece.reach] * 3] for placed in everything]
-        arms = (self.points - self.centres[self.bodies])[:, :, None]
-        wrenches = np.concatenate(np.broadcast_arrays(self.pushes, np.cross(arms, self.pushes)), axis=-1)
-        wrenches = wrenches * self.scale[self.bodies][:, :, None] * np.reshape([-1, 1], (2, 1, 1, 1))
-        rows = 6 * self.bodies[:, :, None, None] + np.arange(6)
-        columns = np.arange(push.size).reshape(*push.shape, 1)
-        values, rows, columns = (array.ravel() for array in np.broadcast_arrays(wrenches, rows, columns))
-        self.matrix = sparse.csr_array((values, (rows, columns)), shape=(6 * len(everything), push.size))[6:]
-        self.weight = self.each_piece(0, 0, 1)
+    def unheld(self) -> Limit:
+        """The least help from outside with which everything balances. Ask this first: the other questions end it."""
+        self._solve(good_enough=UNHELD)
+        return Limit(self._solver.getObjectiveValue(), self._duals() * self._scale)
 
-    def borne(self) -> set[int]:
-        """The table, and the pieces that something from the table up keeps from dropping straight down."""
-        rise = self.pushes[:, 0, 2]
-        under, over = np.hstack([self.bodies[:, rise > WALL], self.bodies[::-1, rise < -WALL]])
-        borne = {0}
-        while more := set(over[np.isin(under, list(borne))].tolist()) - borne:
-            borne |= more
-        return borne
+    def hardest_pull(self, x: float, y: float) -> Limit | None:
+        """The greatest sideways pull in this direction that can be held. None if even the weight cannot."""
+        self._forbid_help()
+        for first_row in range(0, self._equations, 6):
+            self._solver.changeCoeff(first_row, self._pull, x)
+            self._solver.changeCoeff(first_row + 1, self._pull, y)
+        self._solver.changeColBounds(self._pull, 0, HARDEST_PULL)
+        if not self._solve():
+            return None
+        return Limit(-self._solver.getObjectiveValue(), self._duals() * self._scale)
 
-    def each_piece(self, x: float, y: float, z: float) -> Floats:
-        return np.tile([x, y, z, 0.0, 0.0, 0.0], len(self.ids) - 1)
+    def forces(self) -> Floats | None:
+        """On each contact's second body, as [contact, 3], each as the volume that weighs so much. Ask this last."""
+        self._forbid_help()
+        self._solver.changeColBounds(self._pull, 0, 0)
+        # The cone's axis is shorter than its edges, so the forces do without friction where they can.
+        sideways = np.linalg.norm(self._pushes - self._pushes[:, :1], axis=-1)
+        self._costs = 1 + sideways
+        columns = self._first_push + np.arange(len(self._in_model), dtype=np.int32)
+        self._solver.changeColsCost(len(columns), columns, self._costs.ravel()[self._in_model])
+        axes = np.arange(0, self._costs.size, FACETS + 1)
+        self._add_pushes(np.setdiff1d(axes, self._in_model))
+        if not self._solve():
+            return None
+        amounts = np.zeros(self._costs.shape)
+        amounts.flat[self._in_model] = self._solver.getSolution().col_value[self._first_push :]
+        return np.asarray((amounts[..., None] * self._pushes).sum(axis=1) * self._unit_volume)
 
-    def solve(self, costs: Floats, extra: Any, extra_costs: Floats) -> Any:
-        """With some more unknowns, none of them negative."""
-        matrix = sparse.hstack([self.matrix, sparse.csr_array(extra)])
-        result = optimize.linprog(np.append(costs, extra_costs), A_eq=matrix, b_eq=self.weight)
-        if result.status not in (0, 2):
-            raise TeeterError("statics cannot settle this layout. Use `teeter run` to simulate it.")
-        return result
+    def _scaled_wrenches(self, centres: Floats, points: Floats) -> Floats:
+        """What a unit push does to each of its two bodies, as [contact, edge, body, 6]."""
+        arms = points[:, None] - centres[self._pairs]  # [contact, body, 3]
+        forces = self._pushes[:, :, None] * np.array([[-1], [1]])
+        moments = np.cross(arms[:, None], forces)
+        return np.asarray(np.concatenate([forces, moments], axis=-1) * self._scale[self._pairs][:, None])
 
-    def unheld(self) -> Any:
-        """The least help from outside with which everything balances."""
-        help = sparse.eye_array(len(self.weight))
-        return self.solve(0 * self.effort, sparse.hstack([help, -help]), np.ones(2 * len(self.weight)))
+    def _add_pushes(self, pushes: NDArray[np.intp]) -> None:
+        contact, edge = np.divmod(pushes, FACETS + 1)
+        values = self._wrenches[contact, edge].reshape(-1, 12)
+        rows = (6 * (self._pairs[contact, :, None] - 1) + np.arange(6)).reshape(-1, 12)
+        kept = (rows >= 0) & (values != 0)  # The table has no equations.
+        _add_columns(self._solver, self._costs[contact, edge], kept.sum(axis=1), rows[kept], values[kept])
+        self._in_model = np.concatenate([self._in_model, pushes])
 
-    def steepest(self, side: str) -> Any:
-        """The greatest sideways pull that can be held, as a share of the weight."""
-        return self.solve(0 * self.effort, self.each_piece(*SIDES[side], 0)[:, None], np.array([-1]))
+    def _forbid_help(self) -> None:
+        nothing = np.zeros(len(self._help))
+        self._solver.changeColsBounds(len(self._help), self._help, nothing, nothing)
 
-    def forces(self, density: float) -> tuple[Force, ...]:
-        amounts = self.solve(self.effort, np.zeros((len(self.weight), 1)), np.zeros(1)).x
-        if amounts is None:
-            return ()
-        grams = (amounts[:-1].reshape(*self.pushes.shape[:2], 1) * self.pushes).sum(axis=1) * self.unit * density * 1e-6
-        both_ends = zip(
-            self.bodies.T[::2], (self.points[::2] + self.points[1::2]) / 2, grams[::2] + grams[1::2], strict=True
-        )
-        return tuple(
-            Force(self.ids[a], self.ids[b], tuple(point.tolist()), tuple(force.tolist()))
-            for (a, b), point, force in both_ends
-            if np.linalg.norm(force) > UNHELD
-        )
+    def _solve(self, good_enough: float = -np.inf) -> bool:
+        """Until the cost is good enough, or no further edge would lower it. False if there is no solution."""
+        self._solver.clearSolver()  # Another question's answer is a worse start than none.
+        self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
+        while True:
+            self._solver.run()
+            status = self._solver.getModelStatus()
+            if status == highspy.HighsModelStatus.kInfeasible:
+                return False
+            if status != highspy.HighsModelStatus.kOptimal:
+                raise TeeterError("statics cannot settle this layout. Use `teeter run` to simulate it.")
+            if self._solver.getObjectiveValue() < good_enough:
+                return True
+            useful = self._useful_pushes()
+            if not len(useful):
+                return True
+            self._add_pushes(useful)
+            # New columns leave the solution feasible, so the primal method can go on from it.
+            self._solver.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
 
-    def weakest(self, result: Any) -> tuple[Joint, tuple[Vector, ...]]:
-        """The program's dual solution is a motion in which the tower fails. Find the joint that opens most in it."""
-        motion = np.append(np.zeros(6), result.eqlin.marginals).reshape(-1, 6) * self.scale
-        arms = self.points - self.centres[self.bodies]
-        velocities = motion[self.bodies, :3] + np.cross(motion[self.bodies, 3:], arms)
-        slip = np.linalg.norm(velocities[1] - velocities[0], axis=1)
-        # A piece that pivots on a single corner slips nowhere, so its turning must count as well.
-        opening = slip + LEVER * np.linalg.norm(motion[self.bodies[1], 3:] - motion[self.bodies[0], 3:], axis=1)
-        lower, upper = pair = self.bodies[:, opening.argmax()]
-        in_joint = (pair == self.bodies.T).all(axis=1)
-        tips = slip[in_joint].min() < STILL * opening.max()
-        return Joint(self.ids[lower], self.ids[upper], "tips" if tips else "slides"), tuple(
-            map(tuple, self.points[in_joint].tolist())
-        )
+    def _useful_pushes(self) -> NDArray[np.intp]:
+        """Each contact's best edge outside the model, if it would lower the cost."""
+        gains = np.einsum("cebw,cbw->ce", self._wrenches, self._duals()[self._pairs]) - self._costs
+        gains.flat[self._in_model] = 0
+        contacts = np.flatnonzero(gains.max(axis=1) > WORTHWHILE)
+        return np.asarray(contacts * (FACETS + 1) + gains[contacts].argmax(axis=1))
+
+    def _duals(self) -> Floats:
+        """As [body, 6], with zeros for the table."""
+        return np.concatenate([np.zeros(6), self._solver.getSolution().row_dual]).reshape(-1, 6)
+
+
+def _cone_edges(normals: Floats, friction: float) -> Floats:
+    """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
+    reference = np.where(abs(normals[:, 1:2]) < NEARLY_Y, [0, 1, 0], [1, 0, 0])
+    along = np.cross(normals, reference)
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    across = np.cross(along, normals)
+    ring = np.append(0, friction * np.exp(2j * np.pi * np.arange(FACETS) / FACETS))[:, None]
+    return np.asarray(normals[:, None] + ring.real * along[:, None] + ring.imag * across[:, None])
+
+
+def _model_without_pushes(equations: int) -> highspy.Highs:
+    """Help costs what it gives. The pull earns what it takes, but is held at nought."""
+    solver = highspy.Highs()
+    for option, value in SOLVER_OPTIONS.items():
+        solver.setOptionValue(option, value)
+    weight = np.tile([0.0, 0.0, 1.0, 0.0, 0.0, 0.0], equations // 6)
+    solver.addRows(equations, weight, weight, 0, np.zeros(equations, np.int32), np.empty(0, np.int32), np.empty(0))
+    ones = np.ones(equations)
+    for sign in (1, -1):
+        _add_columns(solver, ones, np.ones(equations, np.intp), np.arange(equations), sign * ones)
+    solver.addCol(-1, 0, 0, 0, np.empty(0, np.int32), np.empty(0))
+    return solver
+
+
+def _add_columns(
+    solver: highspy.Highs, costs: Floats, sizes: NDArray[np.intp], rows: NDArray[np.intp], values: Floats
+) -> None:
+    """Unknowns that are not negative. Each column takes the next so many of the rows and values."""
+    count = len(costs)
+    starts = (np.cumsum(sizes) - sizes).astype(np.int32)
+    solver.addCols(
+        count, costs, np.zeros(count), np.full(count, np.inf), len(rows), starts, rows.astype(np.int32), values
+    )

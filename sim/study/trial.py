@@ -19,7 +19,7 @@ from sim.scenario.scenario import Scenario, load
 from sim.scenario.solve import find_plan
 from sim.stack.layout import TABLE, TOUCH_GAP
 from sim.stack.material import Noise
-from sim.statics.balance import weigh
+from sim.statics.balance import analyse
 from sim.study.format import Study
 
 DIGITS = 4
@@ -75,7 +75,7 @@ def plan(study: Study, order: Sequence[str]) -> dict[str, Any]:
 
 def margin(scenario: Mapping[str, Any]) -> Margin:
     with suppress(TeeterError):
-        if (result := run(scenario)).legal and (statics := weigh(result._scene.layout, result._material)).towards:
+        if (result := run(scenario)).legal and (statics := analyse(result._scene.layout, result._material)).towards:
             return Margin(round(statics.tilt_margin, 3), statics.towards)
     return Margin()
 

@@ -7,7 +7,7 @@ from sim.errors import TeeterError
 from sim.physics.world import World
 from sim.referee.rules import Violation, contact_graph, tower
 from sim.stack.layout import Layout, Placed, Touch
-from sim.statics.balance import weigh
+from sim.statics.balance import analyse
 from sim.window.art import BLUE, GOLD, GREEN, INK, RED, WHITE
 from sim.window.controls import Controls
 from sim.window.picture import Picture
@@ -71,7 +71,7 @@ class Overlay:
         if not self._next_look - GLANCE <= now < self._next_look:
             self._next_look = now + GLANCE
             try:
-                statics = weigh(group, world.material)
+                statics = analyse(group, world.material)
                 self._margin = f"takes a tilt of {statics.tilt_margin:.1f}°" if statics.balanced else "not balanced"
             except TeeterError:
                 self._margin = "tilt margin unknown"

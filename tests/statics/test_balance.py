@@ -2,14 +2,16 @@ import math
 import tomllib
 from itertools import islice
 
+import numpy as np
 import pytest
 
 import sim
 from sim.catalogue import bundled
 from sim.scenario.scenario import load
 from sim.stack.material import Material
-from sim.statics.balance import balanced, weigh
-from sim.statics.chain import stand
+from sim.statics.balance import analyse
+from sim.statics.plane import kinds_of, poses_of
+from sim.statics.verdicts import verdicts
 from tests.shapes import LABELLED, block, labelled_scenario, random_table
 from tests.towers import random_towers, stands_for
 
@@ -28,6 +30,16 @@ def scenario(*entries, friction=0.45):
 
 def balance(*entries, **more):
     return sim.balance(scenario(*entries, **more))
+
+
+def stand(layouts, friction):
+    pieces, kind = kinds_of([placed for layout in layouts for placed in layout])
+    poses = np.array([poses_of(layout) for layout in layouts])
+    return verdicts(pieces, kind.reshape(len(layouts), -1), poses, friction).tolist()
+
+
+def balanced(layout, friction):
+    return analyse(layout, Material(friction=friction)).balanced
 
 
 def test_labelled_towers_by_both_paths():
@@ -58,6 +70,13 @@ def test_an_overhanging_block_is_the_weak_joint(turn):
     answer = balance((block(60, 10, 60), 0, 5), (block(20, 40, 30), -28, 30, turn))
     assert answer.margins == {"left": atan(2 / 20), "right": atan(0.45), "front": atan(0.45), "back": atan(0.45)}
     assert answer.weakest == ("a", "b", "tips")
+
+
+@pytest.mark.parametrize(("inside", "holds"), [(0.1, True), (-0.1, False)])
+def test_a_crumb_counts_as_much_as_a_boulder(inside, holds):
+    answer = balance((block(300, 300, 300), 0, 150), (block(1, 1, 1), 150 - inside, 300.5))
+    assert (answer.balanced, answer.weakest) == (holds, ("a", "b", "tips"))
+    assert answer.tilt_margin == atan(max(0, inside) / 0.5)
 
 
 def test_a_block_set_back_tips_backwards_or_does_not_balance():
@@ -100,6 +119,18 @@ def test_a_bridge_shares_its_weight_between_its_piers():
     on_table = sum(force.grams[2] for force in statics.forces if force.lower == "table")
     assert on_table == pytest.approx((2 * 300 + 800) * 20 * 710e-6)
     assert set(statics.contacts) == {("table", "a"), ("table", "b"), ("a", "c"), ("b", "c")}
+
+
+def test_a_wall_tips_backwards_as_one():
+    """Its bricks touch on all sides, so the program has many ways to hold them."""
+    start = [
+        {"piece": "brick", "id": f"{row} {column}", "x": 40 * column + 10 * (row % 2), "z": 15 * row + 7.5}
+        for row in range(5)
+        for column in range(4)
+    ]
+    answer = sim.balance({"pieces": {"brick": block(40, 15, 20)}, "start": start})
+    assert answer.margins["back"] == atan(20 / 75)
+    assert answer.margins["right"] == atan(0.45)
 
 
 def test_the_lower_piece_is_the_one_that_bears_the_other():
@@ -165,13 +196,13 @@ def test_the_margin_is_where_the_simulated_tower_falls():
 
 def test_the_fast_path_agrees_with_the_program():
     layouts = list(islice(random_towers(1, odd=True, any_top=True), 100))
-    verdicts = stand(layouts, 0.45)
-    assert verdicts == [balanced(layout, 0.45) for layout in layouts]
-    assert 10 < sum(verdicts) < 90
+    answers = stand(layouts, 0.45)
+    assert answers == [balanced(layout, 0.45) for layout in layouts]
+    assert 10 < sum(answers) < 90
 
 
 def test_physics_agrees_on_fresh_towers():
     """The benchmark `agreement` tries many more."""
     material = Material()
-    steady = islice((layout for layout in random_towers(2) if weigh(layout, material).tilt_margin >= 2), 50)
+    steady = islice((layout for layout in random_towers(2) if analyse(layout, material).tilt_margin >= 2), 50)
     assert sum(stands_for(2, layout, material) for layout in steady) >= 49

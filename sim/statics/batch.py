@@ -1,0 +1,128 @@
+"""Many layouts in arrays, and the lines along which their pieces touch."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from sim.pieces.piece import Floats, Piece
+from sim.stack.layout import TOUCH_GAP, Layout
+from sim.statics.contacts import Outlines
+from sim.statics.plane import MOST_ASKEW, TABLE_TOP, Bools, Ints, Points, frames, kinds_of, poses_of
+from sim.statics.program import Bodies, PointContacts
+
+ASKEW_ERROR = 2 * np.sin(np.radians(MOST_ASKEW)) ** 2
+"""Contacts with an askew piece are out of place by less than this share of its size."""
+
+SAME_DIGITS = 9
+"""Points (mm) and normals that agree to this many decimals differ only by rounding."""
+
+WALL = 1e-6
+"""A contact whose normal rises less (a sine) is upright but for rounding. It bears weight only if it is squeezed."""
+
+
+class Lines(NamedTuple):
+    """A contact in the plane is a line across the depth that both pieces share. Each array is [line]."""
+
+    first: Ints
+    """A body. The lines are in rising order of this one, and then of the second."""
+    second: Ints
+    """A later body of the same layout."""
+    point: Points
+    normal: Points
+    """From the first body into the second."""
+    front: Floats
+    """The least y."""
+    back: Floats
+
+    def take(self, index: Ints | Bools | slice) -> "Lines":
+        return Lines._make(array[index] for array in self)
+
+    def distinct(self) -> "Lines":
+        """Where corner stands on corner, each of the two gives the same line."""
+        keys = np.stack([self.first, self.second, self.point, self.normal], axis=1).round(SAME_DIGITS)
+        index_by_key = {tuple(key): index for index, key in enumerate(keys.tolist())}
+        return self.take(np.array(list(index_by_key.values()), dtype=np.intp))
+
+    def ends(self) -> PointContacts:
+        """The two ends of each line, front first. They can bear whatever the whole line can."""
+        point = self.point.repeat(2)
+        normal = self.normal.repeat(2)
+        y = np.stack([self.front, self.back], axis=1).ravel()
+        return PointContacts(
+            pairs=np.stack([self.first, self.second], axis=1).repeat(2, axis=0),
+            points=np.stack([point.real, y, point.imag], axis=1),
+            normals=np.stack([normal.real, np.zeros(len(y)), normal.imag], axis=1),
+        )
+
+
+class Kinds:
+    """The different pieces in some layouts, and then the table. Each array is [kind]."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        everything = (*pieces, TABLE_TOP.piece)
+        self.table = len(pieces)
+        self.outlines = Outlines(everything, TOUCH_GAP)
+        self.volume = np.array([piece.volume for piece in everything])
+        self.reach = np.array([piece.reach for piece in everything])
+        self.thickness = np.array([piece.thickness for piece in everything])
+
+
+class Batch:
+    """Layouts with the same number of pieces. Their bodies are numbered through: each one's table, then its pieces."""
+
+    def __init__(self, kinds: Kinds, kind: Ints, poses: Floats) -> None:
+        """`kind` is [layout, piece], and `poses` is [layout, piece, 6]. The batch's own arrays are [body]."""
+        self.kinds = kinds
+        self.count = len(kind)
+        self.size = kind.shape[1] + 1
+        """Bodies in one layout."""
+        tables = np.broadcast_to(TABLE_TOP.pose, (self.count, 1, 6))
+        self.poses = np.concatenate([tables, poses], axis=1).reshape(-1, 6)
+        self.kind = np.concatenate([np.full((self.count, 1), kinds.table), kind], axis=1).ravel()
+        self.frames = frames(self.kind, self.poses)
+        self.low, self.high = kinds.outlines.bounds(self.frames)
+        self.neighbours = self._neighbours()
+
+    @classmethod
+    def of(cls, layout: Layout) -> Self:
+        pieces, kind = kinds_of(layout)
+        return cls(Kinds(pieces), kind[None], poses_of(layout)[None])
+
+    def bodies(self, layout: int) -> Bodies:
+        own = slice(layout * self.size, (layout + 1) * self.size)
+        return Bodies(self.poses[own, :3], self.kinds.volume[self.kind[own]], self.kinds.reach[self.kind[own]])
+
+    def layouts_with(self, bodies: Ints) -> Bools:
+        """Whether each layout has any of these bodies."""
+        return np.bincount(bodies // self.size, minlength=self.count) > 0
+
+    def lines(self) -> Lines:
+        first, second = self.neighbours
+        contacts = self.kinds.outlines.contacts(self.frames.take(first), self.frames.take(second))
+        first = first[contacts.pair]
+        second = second[contacts.pair]
+        fronts, backs = self._depth_at(np.stack([first, second]), contacts.point)
+        lines = Lines(first, second, contacts.point, contacts.normal, fronts.max(axis=0), backs.min(axis=0))
+        return lines.take(lines.front <= lines.back)
+
+    def _neighbours(self) -> tuple[Ints, Ints]:
+        """The pairs of bodies whose bounding boxes touch."""
+        margin = (TOUCH_GAP + ASKEW_ERROR * self.kinds.reach[self.kind])[:, None]
+        low = (self.low - margin).reshape(self.count, self.size, 2)
+        high = (self.high + margin).reshape(self.count, self.size, 2)
+        first, second = np.triu_indices(self.size, 1)
+        meet = (low[:, first] <= high[:, second]) & (low[:, second] <= high[:, first])  # [layout, pair, (x, z)]
+        layout, pair = np.nonzero(meet[..., 0] & meet[..., 1])
+        return layout * self.size + first[pair], layout * self.size + second[pair]
+
+    def _depth_at(self, bodies: Ints, points: Points) -> tuple[Floats, Floats]:
+        """The y of each body's front face and back face at a point of the plane."""
+        lean, yaw = np.radians(self.poses[:, 4:]).T
+        # The faces of an askew piece slope in y, by so much for each millimetre of x and of z.
+        slope_x = np.tan(yaw)
+        slope_z = -np.tan(lean) / np.cos(yaw)
+        offset = points - self.frames.centre[bodies]
+        middle = self.poses[bodies, 1] + slope_x[bodies] * offset.real + slope_z[bodies] * offset.imag
+        half = self.kinds.thickness[self.kind[bodies]] / 2
+        return middle - half, middle + half
