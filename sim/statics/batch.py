@@ -103,7 +103,8 @@ class Batch:
         first = first[contacts.pair]
         second = second[contacts.pair]
         fronts, backs = self._depth_at(np.stack([first, second]), contacts.point)
-        lines = Lines(first, second, contacts.point, contacts.normal, fronts.max(axis=0), backs.min(axis=0))
+        normal = contacts.normal / abs(contacts.normal)  # An askew piece's is a little short.
+        lines = Lines(first, second, contacts.point, normal, fronts.max(axis=0), backs.min(axis=0))
         return lines.take(lines.front <= lines.back)
 
     def _neighbours(self) -> tuple[Ints, Ints]:

@@ -82,10 +82,12 @@ class Program:
         self._in_model = np.empty(0, np.intp)  # The flat index of each push that has a column, in their order.
 
         # Each body's equations are in units of its own weight and reach, so that all count alike.
-        volumes = bodies.volumes[1:]
-        self._unit_volume = volumes.mean()
-        self._scale = np.repeat(self._unit_volume / bodies.volumes[:, None], 6, axis=1)  # [body, 6]
+        self._scale = np.repeat(1 / bodies.volumes[:, None], 6, axis=1)  # [body, 6]
         self._scale[:, 3:] /= bodies.reaches[:, None]
+        # A contact's unit lies between its bodies' weights, or a crumb's pushes would be lost in the solver's rounding.
+        volumes = bodies.volumes[1:]
+        with_table = np.append(volumes.mean(), volumes)
+        self._units = np.sqrt(with_table[self._pairs].prod(axis=1))[:, None]  # [contact, 1]
         self._wrenches = self._scaled_wrenches(bodies.centres, contacts.points)
 
         self._equations = 6 * len(volumes)
@@ -120,7 +122,7 @@ class Program:
         self._solver.changeColBounds(self._pull, 0, 0)
         # The cone's axis is shorter than its edges, so the forces do without friction where they can.
         sideways = np.linalg.norm(self._pushes - self._pushes[:, :1], axis=-1)
-        self._costs = 1 + sideways
+        self._costs = (1 + sideways) * self._units / self._units.mean()
         columns = self._first_push + np.arange(len(self._in_model), dtype=np.int32)
         self._solver.changeColsCost(len(columns), columns, self._costs.ravel()[self._in_model])
         axes = np.arange(0, self._costs.size, FACETS + 1)
@@ -129,12 +131,13 @@ class Program:
             return None
         amounts = np.zeros(self._costs.shape)
         amounts.flat[self._in_model] = self._solver.getSolution().col_value[self._first_push :]
-        return np.asarray((amounts[..., None] * self._pushes).sum(axis=1) * self._unit_volume)
+        return np.asarray((amounts[..., None] * self._pushes).sum(axis=1) * self._units)
 
     def _scaled_wrenches(self, centres: Floats, points: Floats) -> Floats:
         """What a unit push does to each of its two bodies, as [contact, edge, body, 6]."""
         arms = points[:, None] - centres[self._pairs]  # [contact, body, 3]
-        forces = self._pushes[:, :, None] * np.array([[-1], [1]])
+        pushes = self._pushes * self._units[..., None]
+        forces = pushes[:, :, None] * np.array([[-1], [1]])
         moments = np.cross(arms[:, None], forces)
         return np.asarray(np.concatenate([forces, moments], axis=-1) * self._scale[self._pairs][:, None])
 
