@@ -13,7 +13,7 @@ from sim.stack.material import Material
 from sim.stack.pose import Vector
 from sim.statics.batch import WALL, Batch, Lines
 from sim.statics.plane import require_apart, require_plane
-from sim.statics.program import UNHELD, Bodies, PointContacts, Program
+from sim.statics.program import UNHELD, Bodies, PointContacts, Program, cross_3d
 
 STILL = 1e-4
 """In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
@@ -180,7 +180,7 @@ def _weakest(
     """The joint that opens most in the motion with which a tower fails, and the points of that joint."""
     spins = motion[contacts.pairs, 3:]  # [contact, body, 3]
     arms = contacts.points[:, None] - bodies.centres[contacts.pairs]
-    velocities = motion[contacts.pairs, :3] + np.cross(spins, arms)
+    velocities = motion[contacts.pairs, :3] + cross_3d(spins, arms)
     slip = np.linalg.norm(velocities[:, 1] - velocities[:, 0], axis=1)
     # A piece that pivots on a single corner slips nowhere, so its turning must count as well.
     turning = np.linalg.norm(spins[:, 1] - spins[:, 0], axis=1)

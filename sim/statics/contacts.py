@@ -87,15 +87,11 @@ class Outlines:
         near = np.flatnonzero(abs(lower.centre - upper.centre) < reach)
         lower = lower.take(near)
         upper = upper.take(near)
-        down = self._corners_on_edges(upper, lower)
-        up = self._corners_on_edges(lower, upper)
-        both = Contacts(
-            pair=near[np.concatenate([down.pair, up.pair])],
-            point=np.concatenate([down.point, up.point]),
-            normal=np.concatenate([down.normal, -up.normal]),
-            gap=np.concatenate([down.gap, up.gap]),
-        )
-        return both.take(np.argsort(both.pair, kind="stable"))
+        # Each pair is tried both ways round: first the upper piece's corners, then the lower's.
+        found = self._corners_on_edges(upper.followed_by(lower), lower.followed_by(upper))
+        pair = np.concatenate([near, near])[found.pair]
+        normal = np.where(found.pair < len(near), found.normal, -found.normal)
+        return Contacts(pair, found.point, normal, found.gap).take(np.argsort(pair, kind="stable"))
 
     def _corners_on_edges(self, cornered: Frames, edged: Frames) -> Contacts:
         """The normals point out of the edges. The work is done in the axes of the piece that has the edge."""

@@ -16,14 +16,14 @@ class Groups:
 
     def __init__(self, sizes: Ints | Sequence[int]) -> None:
         self.sizes = np.asarray(sizes, dtype=np.intp)
-        self.firsts = np.cumsum(self.sizes) - self.sizes
+        self.firsts = self.sizes.cumsum() - self.sizes
 
     def members(self, groups: Ints) -> tuple[Ints, Ints]:
         """For every member of these groups: where its group is in `groups`, and where it is in the array."""
         sizes = self.sizes[groups]
-        owner = np.repeat(np.arange(len(groups)), sizes)
-        starts = np.cumsum(sizes) - sizes
-        return owner, np.arange(len(owner)) + (self.firsts[groups] - starts)[owner]
+        owner = np.arange(len(groups)).repeat(sizes)
+        starts = sizes.cumsum() - sizes
+        return owner, np.arange(len(owner)) + (self.firsts[groups] - starts).repeat(sizes)
 
 
 class Grid(NamedTuple):
@@ -109,8 +109,8 @@ class Grids:
         offset = points - self._origin[kinds]
         cell = self._cell[kinds]
         side = self._side[kinds]
-        column = np.clip((offset.real / cell.real).astype(np.intp), 0, side - 1)
-        row = np.clip((offset.imag / cell.imag).astype(np.intp), 0, side - 1)
+        column = np.minimum(np.maximum(offset.real / cell.real, 0).astype(np.intp), side - 1)
+        row = np.minimum(np.maximum(offset.imag / cell.imag, 0).astype(np.intp), side - 1)
         cells = self._first_cell[kinds] + column * side + row
         # Most points are near nothing, and it pays to drop them first.
         hopeful = np.flatnonzero(self._lists.sizes[cells] > 0)

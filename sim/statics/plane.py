@@ -40,6 +40,9 @@ class Frames(NamedTuple):
     def take(self, index: Ints | Bools) -> "Frames":
         return Frames(self.kind[index], self.centre[index], self.right[index], self.up[index])
 
+    def followed_by(self, others: "Frames") -> "Frames":
+        return Frames._make(np.concatenate(arrays) for arrays in zip(self, others, strict=True))
+
     def turn(self, index: Ints, vectors: Points) -> Points:
         """Each vector, given along the axes of the frame at its index."""
         return vectors.real * self.right[index] + vectors.imag * self.up[index]

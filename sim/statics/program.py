@@ -138,7 +138,7 @@ class Program:
         arms = points[:, None] - centres[self._pairs]  # [contact, body, 3]
         pushes = self._pushes * self._units[..., None]
         forces = pushes[:, :, None] * np.array([[-1], [1]])
-        moments = np.cross(arms[:, None], forces)
+        moments = cross_3d(arms[:, None], forces)
         return np.asarray(np.concatenate([forces, moments], axis=-1) * self._scale[self._pairs][:, None])
 
     def _add_pushes(self, pushes: NDArray[np.intp]) -> None:
@@ -185,12 +185,20 @@ class Program:
         return np.concatenate([np.zeros(6), self._solver.getSolution().row_dual]).reshape(-1, 6)
 
 
+def cross_3d(a: Floats, b: Floats) -> Floats:
+    """Along the last axis. For a small layout, `np.cross` spends several times as long on its arguments."""
+    x = a[..., 1] * b[..., 2] - a[..., 2] * b[..., 1]
+    y = a[..., 2] * b[..., 0] - a[..., 0] * b[..., 2]
+    z = a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+    return np.stack([x, y, z], axis=-1)
+
+
 def _cone_edges(normals: Floats, friction: float) -> Floats:
     """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
-    reference = np.where(abs(normals[:, 1:2]) < NEARLY_Y, [0, 1, 0], [1, 0, 0])
-    along = np.cross(normals, reference)
+    reference = np.where(abs(normals[:, 1:2]) < NEARLY_Y, [0.0, 1.0, 0.0], [1.0, 0.0, 0.0])
+    along = cross_3d(normals, reference)
     along /= np.linalg.norm(along, axis=1, keepdims=True)
-    across = np.cross(along, normals)
+    across = cross_3d(along, normals)
     ring = np.append(0, friction * np.exp(2j * np.pi * np.arange(FACETS) / FACETS))[:, None]
     return np.asarray(normals[:, None] + ring.real * along[:, None] + ring.imag * across[:, None])
 

@@ -14,8 +14,8 @@ from sim.statics.overlap import Cores
 from sim.statics.plane import MOST_ASKEW, Bools, Ints, askew, faces_y, require_apart, require_plane
 from sim.statics.trees import quick_verdicts
 
-BATCH_POINTS = 100_000
-"""A batch has about this many points of outline: enough to keep NumPy busy, in some tens of megabytes."""
+BATCH_POINTS = 45_000
+"""A batch has about this many points of outline: enough to keep NumPy busy. Larger ones lose time to page faults."""
 
 PLAIN_POINTS = 50
 """A piece counts as this many points more than it has, for the stretches of its rim and the limits of its joint."""
