@@ -14,8 +14,11 @@ from sim.statics.overlap import Cores
 from sim.statics.plane import MOST_ASKEW, Bools, Ints, askew, faces_y, require_apart, require_plane
 from sim.statics.trees import quick_verdicts
 
-BATCH_POINTS = 45_000
-"""A batch has about this many points of outline: enough to keep NumPy busy. Larger ones lose time to page faults."""
+BATCH_POINTS = 100_000
+"""A batch has about this many points of outline: enough to keep NumPy busy, in about ten megabytes."""
+
+SCRATCH_BYTES = 16_000_000
+"""More than a batch needs, and under the 32 MB beyond which glibc takes no notice of a freed block."""
 
 PLAIN_POINTS = 50
 """A piece counts as this many points more than it has, for the stretches of its rim and the limits of its joint."""
@@ -27,6 +30,7 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
     stands = np.ones(count, bool)
     if not kind.size:
         return stands
+    _keep_scratch_memory()
     kinds = Kinds(pieces)
     cores = Cores(pieces)
     points_each = PLAIN_POINTS + max(len(piece.edges) for piece in pieces)
@@ -48,6 +52,14 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
             with at(f"layout {first + index}"):
                 stands[first + index] = _by_program(batch, lines, index, friction)
     return stands
+
+
+def _keep_scratch_memory() -> None:
+    """glibc hands memory back after each batch, and getting it again takes a third of the time.
+
+    Once it has freed one large block, it keeps that much. The block is never touched, so it costs nothing elsewhere.
+    """
+    np.empty(SCRATCH_BYTES, np.uint8)
 
 
 def _suspects(batch: Batch, cores: Cores) -> Bools:
