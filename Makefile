@@ -2,7 +2,7 @@
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN = .venv/bin
 
-.PHONY: play demo test lint bench meshes
+.PHONY: play demo test test-slow lint bench meshes
 
 demo: .venv/has-test
 	$(BIN)/teeter run first-tower --picture first-tower.png
@@ -11,7 +11,10 @@ play: .venv/has-test
 	$(BIN)/teeter play
 
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not slow"
+
+test-slow: .venv/has-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m slow
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -1,17 +1,21 @@
-"""The four animals of first-tower, simulated for 30 s."""
+"""sim.World at rest, over real time: the four animals of first-tower for 30 s, and 54 crossed blocks for 3 s."""
 
 import time
 
-from sim.physics import moves
-from sim.physics.world import World
-from sim.scenario.runner import play
-from sim.scenario.scenario import load
+import sim
+from tests.shapes import crossed_blocks
+
+
+def speed(scenario, seconds):
+    with sim.World(scenario) as world:
+        world.settle()
+        start = time.perf_counter()
+        world.step(seconds)
+        return round(seconds / (time.perf_counter() - start), 2)
 
 
 def measure():
-    scenario = load("first-tower")
-    with World(scenario.material) as world:
-        moves.finish(play(scenario, world))
-        start = time.perf_counter()
-        list(moves.wait(world, 30))
-        return {"times_real_time": round(30 / (time.perf_counter() - start), 1)}
+    return {
+        "times_real_time": speed(sim.run("first-tower").scenario, 30),
+        "crossed_blocks_times_real_time": speed(crossed_blocks(18), 3),
+    }

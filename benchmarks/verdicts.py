@@ -1,24 +1,46 @@
-"""Verdicts on the 100 labelled towers: statics, our PyBullet, and a tuned MuJoCo; each one's best of 5 rounds."""
+"""Verdicts on the 100 labelled towers: sim.stand, sim.balance, sim.World and MuJoCo. Each is its best of 5 rounds."""
 
 import math
+import tempfile
 import time
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+import tomlkit
 
-from sim.physics import moves
-from sim.physics.world import World
-from sim.pieces.convex import convex_parts
+import sim
+from sim.pieces.convex import prisms
 from sim.scenario.scenario import load
-from sim.statics.chain import stand
 from tests.shapes import LABELLED, labelled_scenario
 from tests.towers import MOVES
 
 LOOK, LOOKS, STILL = 0.1, 20, 0.02
 """Both engines look this often (s), at most so many times. Under STILL mm since the last look is "stands"."""
 
+REPEATS = 50
+"""sim.stand is for thousands of layouts, so one call gets the towers this many times over. It judges each anew."""
+
+GOOD_ENOUGH = 0.97
+
+
+class Setting(NamedTuple):
+    """Of MuJoCo. Its contacts are as stiff as the time step allows, in elliptic cones."""
+
+    timestep: float
+    impratio: float
+    noslip_iterations: int = 0
+
+
+SETTINGS = [Setting(step, ratio) for step in (0.002, 0.00125, 0.001, 0.0005) for ratio in (1, 10, 100)]
+SETTINGS += [Setting(step, 1, noslip_iterations=3) for step in (0.002, 0.00125, 0.001)]
+"""Pyramidal cones, longer steps and a harder `solimp` got under 95 towers right."""
+
 
 def stands(positions, advance):
-    first = last = positions()
+    first = positions()
+    last = first
     for _ in range(LOOKS):
         advance()
         now = positions()
@@ -30,35 +52,34 @@ def stands(positions, advance):
     return True
 
 
-def by_pybullet(scenario):
-    with World(scenario.material) as world:
-        for placed in scenario.start:
-            world.add(placed)
-        world.let_go(world.ids)
-        return stands(
-            lambda: [placed.pose.position for placed in world.layout()], lambda: list(moves.wait(world, LOOK))
-        )
+def by_world(scenario):
+    with sim.World(scenario) as world:
+        return stands(lambda: [pose.position for pose in world.poses.values()], lambda: world.step(LOOK))
 
 
 def compiled(mujoco, scenario):
-    meshes, bodies = [], []
+    meshes = []
+    bodies = []
     for placed in scenario.start:
-        half, geoms = placed.piece.thickness / 2, []
-        for number, part in enumerate(convex_parts(placed.piece.outline)):
-            corners = np.array([(x, y, z) for y in (-half, half) for x, z in part.exterior.coords[:-1]]) / 1000
-            meshes.append(f'<mesh name="{placed.id}{number}" vertex="{" ".join(map(str, corners.ravel()))}"/>')
+        geoms = []
+        for number, corners in enumerate(prisms(placed.piece)):
+            meshes.append(f'<mesh name="{placed.id}{number}" vertex="{spaced(corners.ravel() / 1000)}"/>')
             geoms.append(f'<geom type="mesh" mesh="{placed.id}{number}"/>')
-        position = " ".join(str(length / 1000) for length in placed.pose.position)
-        turn = " ".join(map(str, np.roll(placed.pose.quaternion, 1)))
+        position = spaced(np.divide(placed.pose.position, 1000))
+        turn = spaced(np.roll(placed.pose.quaternion, 1))
         bodies.append(f'<body pos="{position}" quat="{turn}"><freejoint/>{"".join(geoms)}</body>')
     model = mujoco.MjModel.from_xml_string(f"""<mujoco>
-        <option timestep="0.002" cone="elliptic" impratio="100"/>
+        <option cone="elliptic"/>
         <default><geom friction="{scenario.material.friction}" density="{scenario.material.density}"
-                       solref="0.004 1" solimp="0.99 0.999 0.0001"/></default>
+                       solimp="0.99 0.999 0.0001"/></default>
         <asset>{"".join(meshes)}</asset>
         <worldbody><geom type="plane" size="1 1 1"/>{"".join(bodies)}</worldbody>
     </mujoco>""")
     return model, mujoco.MjData(model)
+
+
+def spaced(numbers):
+    return " ".join(map(str, numbers))
 
 
 def by_mujoco(mujoco, model, data):
@@ -67,26 +88,62 @@ def by_mujoco(mujoco, model, data):
     return stands(lambda: (1000 * data.qpos.reshape(-1, 7)[:, :3]).tolist(), lambda: mujoco.mj_step(model, data, steps))
 
 
+def mujoco_judge(mujoco, models, setting):
+    for model, _ in models:
+        model.opt.timestep = setting.timestep
+        model.opt.impratio = setting.impratio
+        model.opt.noslip_iterations = setting.noslip_iterations
+        model.geom_solref[:] = (2 * setting.timestep, 1)
+    return lambda: [by_mujoco(mujoco, *model) for model in models]
+
+
+def score(judge):
+    """Its verdicts a second, and the share that is right."""
+    start = time.perf_counter()
+    verdicts = judge()
+    rate = len(verdicts) / (time.perf_counter() - start)
+    labels = [tower["label"] == "stands" for tower in LABELLED["towers"]]
+    return rate, float(np.mean(np.reshape(verdicts, (-1, len(labels))) == labels))
+
+
+def best_setting(mujoco, models):
+    """The fastest that is good enough, by its best of 3 rounds."""
+    rates = {}
+    for setting in SETTINGS:
+        judge = mujoco_judge(mujoco, models, setting)
+        rate, right = score(judge)
+        if right >= GOOD_ENOUGH:
+            rates[setting] = max(rate, score(judge)[0], score(judge)[0])
+    return max(rates, key=rates.get)
+
+
 def measure():
     try:
         import mujoco
     except ImportError:
         raise SystemExit('This benchmark needs MuJoCo: pip install -e ".[bench]"') from None
 
-    scenarios = [load(labelled_scenario(tower)) for tower in LABELLED["towers"]]
-    labels = np.array([tower["label"] == "stands" for tower in LABELLED["towers"]])
-    models = [compiled(mujoco, scenario) for scenario in scenarios]
-    judges = {
-        "statics": lambda: stand([scenario.start for scenario in scenarios], LABELLED["friction"]),
-        "physics": lambda: [by_pybullet(scenario) for scenario in scenarios],
-        "mujoco": lambda: [by_mujoco(mujoco, *model) for model in models],
-    }
-    figures = {}
-    for _ in range(5):
-        for name, verdicts in judges.items():
-            start = time.perf_counter()
-            right = float(np.mean(verdicts() == labels))
-            rate = round(len(labels) / (time.perf_counter() - start), 1)
-            figures |= {f"{name}_per_s": max(rate, figures.get(f"{name}_per_s", 0)), f"{name}_right": right}
-    ratios = {name: figures[f"{name}_per_s"] / figures["mujoco_per_s"] for name in ("statics", "physics")}
-    return figures | {f"{name}_over_mujoco": round(ratio, 2) for name, ratio in ratios.items()}
+    scenarios = [labelled_scenario(tower) for tower in LABELLED["towers"]]
+    loaded = list(map(load, scenarios))
+    names = np.array([[placed.piece.name for placed in each.start] for each in loaded] * REPEATS)
+    poses = np.array([[placed.pose for placed in each.start] for each in loaded] * REPEATS)
+    models = [compiled(mujoco, scenario) for scenario in loaded]
+    setting = best_setting(mujoco, models)
+    figures = {"mujoco_version": mujoco.__version__, "mujoco_setting": setting._asdict()}
+    with tempfile.TemporaryDirectory() as folder:
+        piece_set = Path(folder, "pieces.toml")
+        piece_set.write_text(tomlkit.dumps({"pieces": LABELLED["pieces"]}))
+        judges = {
+            "statics": partial(sim.stand, names, poses, pieces=piece_set, friction=LABELLED["friction"]),
+            "balance": lambda: [sim.balance(scenario).balanced for scenario in scenarios],
+            "physics": lambda: [by_world(scenario) for scenario in scenarios],
+            "mujoco": mujoco_judge(mujoco, models, setting),
+        }
+        rounds = [{name: score(judge) for name, judge in judges.items()} for _ in range(5)]
+    for name in judges:
+        rate, right = max(each[name] for each in rounds)
+        figures[f"{name}_per_s"] = round(rate, 1)
+        figures[f"{name}_right"] = right
+    for name in ("statics", "balance", "physics"):
+        figures[f"{name}_over_mujoco"] = round(figures[f"{name}_per_s"] / figures["mujoco_per_s"], 2)
+    return figures

@@ -7,6 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sim.api.balance import Balance as Balance
+    from sim.api.balance import balance as balance
+    from sim.api.plan import Plan as Plan
+    from sim.api.plan import solve as solve
+    from sim.api.result import Result as Result
+    from sim.api.result import run as run
+    from sim.api.stand import stand as stand
+    from sim.api.world import World as World
     from sim.duel.contest import play_match as play_match
     from sim.duel.contest import play_tournament as play_tournament
     from sim.duel.player import Command as Command
@@ -14,13 +22,6 @@ if TYPE_CHECKING:
     from sim.duel.report import Outcome as Outcome
     from sim.errors import TeeterError as TeeterError
     from sim.referee.rules import Violation as Violation
-    from sim.scenario.balance import Balance as Balance
-    from sim.scenario.balance import balance as balance
-    from sim.scenario.result import Result as Result
-    from sim.scenario.runner import run as run
-    from sim.scenario.solve import Plan as Plan
-    from sim.scenario.solve import solve as solve
-    from sim.scenario.stand import stand as stand
     from sim.stack.pose import Pose as Pose
     from sim.study.conduct import run_study as run_study
     from sim.study.findings import Findings as Findings
@@ -28,24 +29,25 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
-    "Balance": "scenario.balance",
+    "Balance": "api.balance",
     "Command": "duel.player",
     "Findings": "study.findings",
     "Outcome": "duel.report",
-    "Plan": "scenario.solve",
+    "Plan": "api.plan",
     "Pose": "stack.pose",
-    "Result": "scenario.result",
+    "Result": "api.result",
     "TeeterError": "errors",
     "View": "duel.player",
     "Violation": "referee.rules",
-    "balance": "scenario.balance",
+    "World": "api.world",
+    "balance": "api.balance",
     "play_match": "duel.contest",
     "play_tournament": "duel.contest",
     "read_findings": "study.findings",
-    "run": "scenario.runner",
+    "run": "api.result",
     "run_study": "study.conduct",
-    "solve": "scenario.solve",
-    "stand": "scenario.stand",
+    "solve": "api.plan",
+    "stand": "api.stand",
 }
 __all__ = list(_HOMES)
 

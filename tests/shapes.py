@@ -21,6 +21,23 @@ def block(width, height, thickness=20):
     return {"outline": [[0, 0], [width, 0], [width, height], [0, height]], "thickness": thickness}
 
 
+def wheel(sides, radius, thickness=14):
+    """As drawn, it stands on a side."""
+    turns = (np.arange(sides) + 0.5) * 2 * np.pi / sides
+    outline = radius * np.column_stack([np.sin(turns), -np.cos(turns)])
+    return {"outline": outline.round(5).tolist(), "thickness": thickness}
+
+
+def crossed_blocks(layers):
+    """Three blocks in each layer, and each layer across the last."""
+    start = []
+    for layer in range(layers):
+        for number, offset in enumerate((-26, 0, 26)):
+            place = {"x": offset, "yaw": 90} if layer % 2 else {"y": offset}
+            start.append({"piece": "block", "id": f"b{layer}_{number}", "z": 7.5 + 15 * layer, **place})
+    return {"pieces": {"block": block(75, 15, 25)}, "start": start}
+
+
 def cut(name, table):
     return Piece.cut(name, Polygon(table["outline"], table.get("holes")), table["thickness"])
 

@@ -6,11 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from sim.physics import moves
-from sim.physics.world import World
+import sim
 from sim.pieces.animals import ANIMALS, animal
 from sim.planner.search import Tower
+from sim.scenario import write
 from tests.shapes import LABELLED, cut, random_table
+
+LOOK = 1 / 60
+"""It is looked at this often (s)."""
 
 MOVES = 0.5
 """A tower moves if any centre of mass goes further than this (mm)."""
@@ -36,13 +39,19 @@ def random_towers(seed, *, odd=False, any_top=False, friction=0.45):
             yield tower.layout
 
 
-def stands_for(seconds, layout, material):
-    with World(material) as world:
-        for placed in layout:
-            world.add(placed)
-        world.let_go(world.ids)
-        return not any(
-            math.dist(world.placed(placed.id).pose.position, placed.pose.position) > MOVES
-            for _ in moves.wait(world, seconds)
-            for placed in layout
-        )
+def starting(layout, material=None):
+    return write.scenario("tower", layout, material)
+
+
+def stands_for(seconds, scenario):
+    with sim.World(scenario) as world:
+        start = world.poses
+        while world.seconds < seconds:
+            world.step(LOOK)
+            if furthest(start, world.poses) > MOVES:
+                return False
+        return True
+
+
+def furthest(before, after):
+    return max(math.dist(before[id].position, after[id].position) for id in before)

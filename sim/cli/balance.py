@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from sim.cli.output import Json, say
-from sim.cli.scenarios import Picture, Scenarios, for_each
+from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
 
 if TYPE_CHECKING:
     from sim import Balance
@@ -21,9 +21,15 @@ def balance(scenarios: Scenarios, picture: Picture = None, as_json: Json = False
     Example:
       teeter balance first-tower --picture forces.png
     """
-    import sim
+    statuses = for_each(scenarios, picture, as_json, _balance, _tell)
+    raise typer.Exit(max(statuses))
 
-    raise typer.Exit(max(for_each(scenarios, picture, as_json, sim.balance, _tell)))
+
+def _balance(file: str) -> "Balance":
+    from sim.api.balance import balance_after
+    from sim.scenario.scenario import load
+
+    return balance_after(load(file), simulate_with_progress)
 
 
 def _tell(answer: "Balance") -> None:

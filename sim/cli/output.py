@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,11 @@ from sim.errors import TeeterError
 
 DONE, FAILED, BAD_INPUT, CLOSED_PIPE = 0, 1, 2, 141
 """Exit statuses."""
+
+QUICK = 2.0
+"""Work that takes less (s) shows no progress."""
+
+ERASE_LINE = "\r\x1b[K"
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
@@ -69,6 +75,29 @@ def progress_bar(*, shown: bool = True) -> Iterator[Callable[[str, int, int], No
                 note(f"{stage}: {done:,} of {total:,}" + (f", about {left:,.0f} s left" if left else ""))
 
         yield show
+
+
+@contextmanager
+def slow_progress() -> Iterator[Callable[[str], None]]:
+    """Tell it often how far some work has come. It is silent while that is quick, and then shows one line.
+
+    A terminal's line is rewritten, and gone at the end. A log gets a new one now and then.
+    """
+    on_terminal = sys.stderr.isatty()
+    due = time.monotonic() + QUICK
+
+    def show(words: str) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        due = time.monotonic() + (0.1 if on_terminal else 2 * QUICK)
+        typer.echo(f"{ERASE_LINE}{words[-79:]}" if on_terminal else words, sys.stderr, nl=not on_terminal)
+
+    try:
+        yield show
+    finally:
+        if on_terminal:
+            typer.echo(ERASE_LINE, sys.stderr, nl=False)
 
 
 def note(text: str) -> None:

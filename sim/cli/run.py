@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, say
+from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say
 from sim.cli.race import Narrator
-from sim.cli.scenarios import Picture, Scenarios, for_each
+from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
 
 if TYPE_CHECKING:
+    from sim.api.result import Result
     from sim.race import script
-    from sim.scenario.result import Result
 
 
 def _list_bundled(wanted: bool) -> None:
@@ -48,10 +48,17 @@ def run(
 
 
 def _run(file: str) -> "Result | script.Result":
-    import sim
     from sim import catalogue, race
 
-    return race.run(file) if catalogue.kind_of(catalogue.locate(file)) == "race" else sim.run(file)
+    if catalogue.kind_of(catalogue.locate(file)) == "race":
+        return race.run(file)
+    from sim.api.result import result_of
+    from sim.scenario.scenario import load
+
+    ending = simulate_with_progress(load(file))
+    for warning in ending.warnings:
+        note(f"warning: {file}: {warning}")
+    return result_of(ending)
 
 
 def _tell(result: "Result | script.Result") -> None:

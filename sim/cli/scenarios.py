@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
 import typer
 
-from sim.cli.output import BAD_INPUT, DONE, FAILED, complain, note, say_json
+from sim.cli.output import BAD_INPUT, DONE, FAILED, complain, note, say_json, slow_progress
 from sim.errors import TeeterError
+
+if TYPE_CHECKING:
+    from sim.scenario.runner import Ending
+    from sim.scenario.scenario import Scenario
 
 Scenarios = Annotated[
     list[str], typer.Argument(metavar="SCENARIO...", help="Files, folders or names of bundled scenarios.")
@@ -35,16 +39,17 @@ def for_each(
         from sim.diagram.sheet import picture_format
 
         picture_format(picture)
-    files, statuses = [file for name in names for file in scenarios_in(name) or [name]], []
+    files = [file for name in names for file in scenarios_in(name) or [name]]
+    statuses = []
     for number, file in enumerate(files, 1):
         try:
             answer = ask(file)
-            if picture and hasattr(answer, "save_picture"):
-                answer.save_picture(path := picture.with_stem(picture.stem + f"-{number}" * (len(files) > 1)))
-                note(f"Saved {path}")
-            elif picture:
-                note(f"warning: {file} has no tower to draw. `teeter view --out` saves a picture of a race.")
-            say_json(answer.to_dict()) if as_json else tell(answer)
+            if picture:
+                _draw(answer, file, picture.with_stem(f"{picture.stem}-{number}") if len(files) > 1 else picture)
+            if as_json:
+                say_json(answer.to_dict())
+            else:
+                tell(answer)
             statuses.append(DONE if getattr(answer, "passed", True) else FAILED)
         except TeeterError as error:
             complain(error)
@@ -52,3 +57,23 @@ def for_each(
                 say_json({"file": file, "error": str(error)})
             statuses.append(BAD_INPUT)
     return statuses
+
+
+def simulate_with_progress(scenario: "Scenario") -> "Ending":
+    from sim.scenario.runner import simulate
+
+    with slow_progress() as show:
+
+        def tell(stages: int, seconds: float) -> None:
+            stage = f"step {stages} of {len(scenario.steps)}" if stages else "the start"
+            show(f"{scenario.name}: {stage}, {seconds:.1f} s simulated")
+
+        return simulate(scenario, tell)
+
+
+def _draw(answer: Answer, file: str, path: Path) -> None:
+    if hasattr(answer, "save_picture"):
+        answer.save_picture(path)
+        note(f"Saved {path}")
+    else:
+        note(f"warning: {file} has no tower to draw. `teeter view --out` saves a picture of a race.")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from sim.pieces.piece import Piece
 from sim.stack.layout import TOUCH_GAP, Placed
 from sim.stack.motion import Motion, Transform
-from sim.stack.pose import Pose
+from sim.stack.pose import Pose, Vector
 
 
 @dataclass(eq=False)
@@ -42,10 +42,9 @@ class Body:
         """Of its fastest point, at most (mm/s)."""
         return self.motion.fastest(self.piece.reach)
 
-    def may_reach(self, other: "Body", within: float) -> bool:
-        """A quick test that rules out most pairs."""
-        apart = math.dist(self.transform.position, other.transform.position)
-        return apart < self.piece.reach + other.piece.reach + within
+    def is_near(self, point: Vector, within: float) -> bool:
+        """A quick test that rules out most others: whether any of it can be that near to the point (mm)."""
+        return math.dist(self.transform.position, point) < self.piece.reach + within
 
     def is_below(self, z: float) -> bool:
         """Whether its centre is under this height, or any of it is down at the table."""

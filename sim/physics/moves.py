@@ -1,7 +1,7 @@
 """What takes time at the table. Each move yields the events of every tick, so that anyone can watch."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar, cast
 
 from sim.physics.settings import TICK
@@ -30,11 +30,12 @@ T = TypeVar("T")
 Ticks = Iterator[list[Event]]
 
 
-def finish(move: Generator[object, None, T]) -> T:
-    """Do it all at once, with nobody watching."""
+def finish(move: Generator[object, None, T], after_each: Callable[[], None] = lambda: None) -> T:
+    """Do it all at once, and give what it returns."""
     try:
         while True:
             next(move)
+            after_each()
     except StopIteration as end:
         return cast(T, end.value)
 

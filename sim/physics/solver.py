@@ -54,8 +54,8 @@ PULL_BACK = 0.5
 """The share by which one step brings back a contact that has strayed from where friction holds it."""
 
 GIVE = 2e-4
-"""Under the weight of the whole pile, contacts yield by this share of its thinnest piece: 0.003 mm for animals. So
-points share a load. Without it, those that the solver has just unloaded keep their friction, and things slide late."""
+"""In the longest steps, contacts yield under the whole pile by this share of its thinnest piece: 0.003 mm for animals.
+So points share a load. Without it, those that the solver has just unloaded keep their friction, and things slide late."""
 
 TOLERANCE = 0.2
 """The solver stops early once no contact's speed changes by more (mm/s). At 1 mm/s, verdicts go wrong."""
@@ -117,10 +117,11 @@ def divide(seconds: float, pile: Pile, fastest_pace: float, friction: float) -> 
     length = seconds / count
     # Steps that are short for the sake of speed push out no faster than others, or every landing would bounce.
     haste = length * at_rest / TICK
-    fineness = precision(friction) * length * FEWEST_STEPS / TICK
-    give = GIVE * pile.thinnest * fineness
+    shortness = length * FEWEST_STEPS / TICK
+    give = GIVE * pile.thinnest * precision(friction) * shortness**2
     compliance = give * PUSH_OUT * haste / (length * pile.mass * GRAVITY)
-    return count, Step(length, PUSH_OUT * haste, compliance, TOLERANCE * fineness)
+    tolerance = TOLERANCE * precision(friction) * shortness
+    return count, Step(length, PUSH_OUT * haste, compliance, tolerance)
 
 
 def _softness(bodies: Sequence[Body]) -> float:
@@ -160,4 +161,4 @@ def _bearers(upper: int, lows: Floats, highs: Floats) -> NDArray[np.intp]:
     below = below[below > upper]
     tops = highs[below, 2]
     level = min(lows[upper, 2], tops.max(initial=0))
-    return below[tops > level - TOUCH_GAP]
+    return np.compress(tops > level - TOUCH_GAP, below)

@@ -124,6 +124,11 @@ class World:
         """Whether the pile would need shorter steps than the solver takes."""
         return self._pile is not None and self._pile.steps > solver.MOST_STEPS
 
+    @property
+    def fastest(self) -> float:
+        """The most speed that any point of any piece can have (mm/s)."""
+        return max((body.speed for body in self._bodies.values()), default=0)
+
     def placed(self, id: str) -> Placed:
         return self._everything[id].placed
 
@@ -150,9 +155,17 @@ class World:
     def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
         """Where things come nearest each other, and how near (mm; negative inside one another)."""
         for first, second in combinations([TABLE, *self._bodies], 2):
-            if first == TABLE or self._bodies[first].may_reach(self._bodies[second], within):
+            body = self._bodies[second]
+            if first == TABLE or self._bodies[first].is_near(body.transform.position, body.piece.reach + within):
                 for gap in self._engine.gaps(first, second, within):
                     yield Touch(first, second, gap.point), gap.width
+
+    def overlaps(self, placed: Placed) -> dict[str, float]:
+        """How deep a piece that is not here yet would be inside the table and inside others (mm), by their ids."""
+        transform = Transform.of(placed.pose)
+        near = [id for id, body in self._bodies.items() if body.is_near(transform.position, placed.piece.reach)]
+        gaps = {id: self._engine.gaps_if_at(placed.piece, transform, [id], 0) for id in (TABLE, *near)}
+        return {id: -min(gap.width for gap in found) for id, found in gaps.items() if found}
 
     def from_above(self, piece: Piece, pose: Pose) -> Pose:
         """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""

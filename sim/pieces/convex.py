@@ -9,15 +9,19 @@ from sim.pieces.piece import Floats, Piece, edges, polygons
 HAIR = 1e-7
 """Lengths (mm) and sines under this are rounding error."""
 
-DETAILED, TILE = 140, 10
-"""An outline with more corners than the first is cut into tiles with at most the second, before all else.
+TILE = 10
+"""Where detail calls for it, an outline is cut into tiles with at most this many corners."""
 
-Otherwise its parts would be long slivers, all near one another, and the engine would test every pair. Also Bullet
-rounds corners to a ten-thousandth of their part's size, which in one large part makes a fine curve lumpy.
-"""
+DETAILED = 140
+"""With more corners, it is tiled before all else. Its parts would otherwise be long slivers, all near one another,
+and the engine would test every pair."""
+
+ROUND = 32
+"""A convex part with more corners is tiled too. Bullet rounds corners to a ten-thousandth of their part's size,
+which in one large part makes a fine curve lumpy: a wheel would roll away."""
 
 SMOOTH = 1e-4
-"""Such an outline also loses corners that stand out by less than this share of its reach: Bullet could not tell."""
+"""A detailed outline loses corners that stand out by less than this share of its reach: Bullet could not tell."""
 
 
 def prisms(piece: Piece, inset: float = 0) -> list[Floats]:
@@ -32,8 +36,12 @@ def prisms(piece: Piece, inset: float = 0) -> list[Floats]:
 
 def convex_parts(outline: Polygon) -> list[Polygon]:
     """Convex polygons that cover the outline exactly, and do not overlap."""
-    tiles = _tiles(outline) if shapely.get_num_coordinates(outline) > DETAILED else [outline]
-    return [part for tile in tiles for part in _split(tile)]
+    parts = [part for tile in _tiled_past(DETAILED, outline) for part in _split(tile)]
+    return [tile for part in parts for tile in _tiled_past(ROUND, part)]
+
+
+def _tiled_past(most_corners: int, area: Polygon) -> list[Polygon]:
+    return _tiles(area) if shapely.get_num_coordinates(area) > most_corners else [area]
 
 
 def _simplified(area: Polygon, tolerance: float) -> Polygon:

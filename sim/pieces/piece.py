@@ -96,6 +96,11 @@ class Piece:
         return float(np.linalg.norm(self.corners, axis=1).max())
 
     @cached_property
+    def size(self) -> float:
+        """The greatest of its width, height and thickness (mm)."""
+        return float(np.ptp(self.corners, axis=0).max())
+
+    @cached_property
     def thinnest(self) -> float:
         """Twice the least distance from the centre of mass to a plane that it could lie on (mm)."""
         return min(self.thickness, 2 * float(self.outline.convex_hull.exterior.distance(shapely.Point(0, 0))))

@@ -53,6 +53,10 @@ class Place(Posed):
     on: Name | None = None
     drop: Annotated[Number, Field(ge=0, le=2000)] = 0
 
+    @property
+    def piece_id(self) -> str:
+        return self.id or self.place
+
 
 class Wait(Table):
     wait: Seconds

@@ -21,6 +21,7 @@ from sim.scenario.format import (
     Remove,
     ScenarioFile,
     Shake,
+    Start,
     Step,
     Wait,
 )
@@ -31,8 +32,8 @@ from sim.stack.material import Material
 @dataclass(frozen=True)
 class Scenario:
     name: str
-    pieces: Mapping[str, Piece] = field(default_factory=dict)
-    """Those that the steps place, or the dice show."""
+    own: Mapping[str, Piece] = field(default_factory=dict)
+    """The user's pieces, by name. The four animals are known besides."""
     start: Layout = ()
     steps: tuple[Step, ...] = ()
     material: Material = field(default_factory=Material)
@@ -43,6 +44,13 @@ class Scenario:
     origin: str = "scenario"
     """Where it came from, for errors."""
 
+    @property
+    def pieces(self) -> dict[str, Piece]:
+        """Those that the steps place, and the user's own that the dice show."""
+        placed = [step.place for step in self.steps if isinstance(step, Place)]
+        shown = [name for name in self.roll.animals if name in self.own] if self.roll else []
+        return {name: find(name, self.own) for name in (*placed, *shown)}
+
 
 def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
     """Pieces given `instead` take the place of those of the same names."""
@@ -52,52 +60,67 @@ def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
         return _resolve(ScenarioFile.read(table), path, instead)
 
 
+def start_piece(entry: Start, own: Mapping[str, Piece], ids: list[str]) -> Placed:
+    """`ids` are those on the table. The new one is added to them."""
+    piece = find(entry.piece, own)
+    return Placed(_claim(entry.id or piece.name, ids), piece, entry.pose(entry.z))
+
+
+def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
+    """The step with every name spelt as it is known. `ids` are those on the table, and are brought up to date."""
+    kind = "piece on the table called"
+    match step:
+        case Place():
+            name = find(step.place, own).name
+            on = step.on and spelling(step.on, [*ids, TABLE], kind)
+            return step.model_copy(update={"place": name, "on": on, "id": _claim(step.id or name, ids)})
+        case Nudge():
+            return step.model_copy(update={"nudge": spelling(step.nudge, ids, kind)})
+        case Remove():
+            id = spelling(step.remove, ids, kind)
+            ids.remove(id)
+            return Remove(remove=id)
+    return step
+
+
 def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:
     sets = [*used(file.use, path), file.cut()]
     replaced = {piece.name.casefold() for piece in instead}
-    own = by_name([*instead, *(piece for pieces in sets for piece in pieces if piece.name.casefold() not in replaced)])
+    kept = [piece for pieces in sets for piece in pieces if piece.name.casefold() not in replaced]
+    own = by_name([*instead, *kept])
     ids: list[str] = []
-    start, steps, pieces = [], [], {}
+    start = []
     for number, entry in enumerate(file.start, 1):
         with at(f"start {number}"):
-            piece = find(entry.piece, own)
-            start.append(Placed(_claim(entry.id or piece.name, ids), piece, entry.pose(entry.z)))
+            start.append(start_piece(entry, own, ids))
+    steps = []
     for number, step in enumerate(file.step, 1):
         with at(f"step {number}"):
-            match step:
-                case Place():
-                    piece = find(step.place, own)
-                    pieces[piece.name] = piece
-                    on = step.on and spelling(step.on, [*ids, TABLE], "piece on the table called")
-                    step = step.model_copy(
-                        update={"place": piece.name, "on": on, "id": _claim(step.id or piece.name, ids)}
-                    )
-                case Nudge():
-                    step = step.model_copy(update={"nudge": spelling(step.nudge, ids, "piece on the table called")})
-                case Remove():
-                    step = Remove(remove=spelling(step.remove, ids, "piece on the table called"))
-                    ids.remove(step.remove)
-            steps.append(step)
-    seconds = sum(s.wait if isinstance(s, Wait) else s.seconds if isinstance(s, Shake) else 0 for s in steps)
-    if seconds > LONGEST:
-        raise TeeterError(f"the steps wait and shake for {seconds:g} s in all. Shorten them to {LONGEST:g} s.")
+            steps.append(spelt(step, own, ids))
+    _require_short(steps)
     with at("roll"):
         roll = _roll(file.roll, [instead, *sets], own) if file.roll else None
-        pieces |= {name: own[name] for name in (roll.animals if roll else ()) if name in own}
     with at("expect"):
         expect = _expect(file.expect, ids)
     return Scenario(
-        file.name or path.stem,
-        pieces,
-        tuple(start),
-        tuple(steps),
-        file.material,
-        roll,
-        expect,
-        file.gentle,
-        file.patience,
-        str(path),
+        name=file.name or path.stem,
+        own=own,
+        start=tuple(start),
+        steps=tuple(steps),
+        material=file.material,
+        roll=roll,
+        expect=expect,
+        gentle=file.gentle,
+        patience=file.patience,
+        origin=str(path),
     )
+
+
+def _require_short(steps: Sequence[Step]) -> None:
+    seconds = sum(step.wait for step in steps if isinstance(step, Wait))
+    seconds += sum(step.seconds for step in steps if isinstance(step, Shake))
+    if seconds > LONGEST:
+        raise TeeterError(f"the steps wait and shake for {seconds:g} s in all. Shorten them to {LONGEST:g} s.")
 
 
 def _claim(id: str, ids: list[str]) -> str:
@@ -116,14 +139,16 @@ def _roll(dice: Dice, sets: Sequence[Sequence[Piece]], own: Mapping[str, Piece])
     """The animals are those listed, or else the first four that the dice could have come from."""
     faces = {face.casefold() for face in (dice.bottom, dice.top)} - {ANY}
     groups = [[piece.name for piece in pieces] for pieces in sets]
-    *used, inline = groups
-    everyone = [name for group in used for name in group]
-    fours = [group for group in (*used, everyone, ANIMALS, inline) if len(group) == len(ANIMALS)]
+    *in_files, inline = groups
+    all_files = [name for group in in_files for name in group]
+    fours = [group for group in (*in_files, all_files, ANIMALS, inline) if len(group) == len(ANIMALS)]
     fitting = (group for group in fours if faces <= {name.casefold() for name in group})
-    animals = tuple(find(name, own).name for name in dice.animals or next(fitting, fours[0]))
+    names = dice.animals or next(fitting, fours[0])
+    animals = tuple(find(name, own).name for name in names)
     if len(set(animals)) < len(animals):
         raise TeeterError("the animals must be four different pieces. Name each once.")
-    bottom, top = (spelling(face, [*animals, ANY], "face on the dice called") for face in (dice.bottom, dice.top))
+    bottom = spelling(dice.bottom, [*animals, ANY], "face on the dice called")
+    top = spelling(dice.top, [*animals, ANY], "face on the dice called")
     return Roll(bottom, top, animals)
 
 

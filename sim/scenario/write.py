@@ -1,13 +1,14 @@
 """Writing scenario files that people can read and add to."""
 
-import json
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from sim.files import LONGEST_NAME, write_atomically
 from sim.pieces.sets import tables
+from sim.referee.roll import Roll
 from sim.scenario.format import FORMAT
 from sim.scenario.scenario import Scenario
 from sim.stack.layout import Layout, Placed
@@ -18,34 +19,40 @@ def scenario(
     name: str, layout: Layout, material: Material | None = None, standing: int | None = None
 ) -> dict[str, Any]:
     """One that knows all these pieces, and starts with the first so many of them in place; by default, all."""
-    start = [posed("piece", placed) | {"z": placed.pose.z} for placed in layout[:standing]]
     parts = {
         "material": material and material.model_dump(exclude_defaults=True),
-        "pieces": tables(p.piece for p in layout),
-        "start": start,
+        "pieces": tables(placed.piece for placed in layout),
+        "start": [posed("piece", placed) | {"z": placed.pose.z} for placed in layout[:standing]],
     }
-    return {"format": FORMAT, "name": name[:LONGEST_NAME]} | {key: part for key, part in parts.items() if part}
+    head = {"format": FORMAT, "name": name[:LONGEST_NAME]}
+    return head | {key: part for key, part in parts.items() if part}
+
+
+def starting_from(layout: Layout, original: Scenario) -> dict[str, Any]:
+    """With the name, pieces, material and roll of the original, and no steps. It refers to no other file."""
+    file = scenario(original.name, layout, original.material)
+    pieces = file.get("pieces", {}) | tables(original.pieces.values())
+    if pieces:
+        file["pieces"] = pieces
+    if original.roll:
+        file["roll"] = roll_table(original.roll)
+    return file
 
 
 def whole(loaded: Scenario) -> dict[str, Any]:
     """The same scenario, but with no file to refer to and no expectation."""
-    file = scenario(loaded.name, loaded.start, loaded.material)
-    file |= {"gentle": loaded.gentle, "patience": loaded.patience}
-    if pieces := file.get("pieces", {}) | tables(loaded.pieces.values()):
-        file["pieces"] = pieces
-    if loaded.roll:
-        file["roll"] = {"bottom": loaded.roll.bottom, "top": loaded.roll.top, "animals": list(loaded.roll.animals)}
-    return file | {"step": [step.model_dump(exclude_defaults=True) for step in loaded.steps]}
+    steps = [step.model_dump(exclude_defaults=True) for step in loaded.steps]
+    return starting_from(loaded.start, loaded) | {"gentle": loaded.gentle, "patience": loaded.patience, "step": steps}
+
+
+def roll_table(roll: Roll) -> dict[str, Any]:
+    return {"bottom": roll.bottom, "top": roll.top, "animals": list(roll.animals)}
 
 
 def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
     """A start or place table, without what goes without saying."""
-    table = {
-        key: placed.piece.name,
-        "id": placed.id != placed.piece.name and placed.id,
-        **more,
-        **placed.pose._asdict(),
-    }
+    id = None if placed.id == placed.piece.name else placed.id
+    table = {key: placed.piece.name, "id": id, **more, **placed.pose._asdict()}
     return {key: value for key, value in table.items() if value}
 
 
@@ -54,28 +61,5 @@ def save(scenario: Mapping[str, Any], path: Path) -> None:
 
 
 def toml(table: Mapping[str, Any]) -> str:
-    return "\n".join([*_lines(table), ""])
-
-
-def _lines(table: Mapping[str, Any], heading: str = "") -> Iterator[str]:
-    """Every list of tables is written as [[blocks]], for TOML lets nobody append to one in a single line."""
-    keys = {key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key): value for key, value in table.items()}
-    tables = {key: value for key, value in keys.items() if isinstance(value, Mapping)}
-    blocks = {
-        key: value
-        for key, value in keys.items()
-        if isinstance(value, list) and all(isinstance(v, Mapping) for v in value)
-    }
-    yield from (f"{key} = {_value(value)}" for key, value in keys.items() if key not in tables | blocks)
-    for key, value in tables.items():
-        if not all(isinstance(inner, Mapping) for inner in value.values()):
-            yield f"\n[{heading}{key}]"
-        yield from _lines(value, f"{heading}{key}.")
-    for key, values in blocks.items():
-        for value in values:
-            yield f"\n[[{heading}{key}]]"
-            yield from _lines(value, f"{heading}{key}.")
-
-
-def _value(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    """An empty list is left out, for TOML would let nobody add a [[block]] to it."""
+    return tomlkit.dumps({key: value for key, value in table.items() if value != []})

@@ -69,6 +69,23 @@ class Scene:
         return replace(self, layout=layout, touches=tuple(touch for touch in self.touches if id not in touch[:2]))
 
 
+def free_id(name: str, ids: Iterable[str]) -> str:
+    """A piece's name, or else the first of "name 2", "name 3" and so on that is not among the ids."""
+    taken = {id.casefold() for id in (TABLE, *ids)}
+    id = name
+    number = 1
+    while id.casefold() in taken:
+        number += 1
+        id = f"{name} {number}"
+    return id
+
+
+def towards(side: str, amount: float) -> tuple[float, float]:
+    """That much in the direction of one of the SIDES, along x and y."""
+    x, y = SIDES[side]
+    return x * amount, y * amount
+
+
 def height(layout: Iterable[Placed]) -> float:
     """Of the highest point above the table (mm)."""
     return max([0.0, *(placed.top for placed in layout)])

@@ -11,7 +11,11 @@ from sim.statics.grid import Grid, Grids, Groups, grid
 from sim.statics.plane import CACHED_PIECES, Bools, Frames, Ints, Points, cross, dot, flat
 
 OVERRUN = 0.2
-"""A corner may be past an edge's end by this share of the gap allowed, so that corner can stand on corner."""
+"""A corner may be past an edge's end by this share of the gap allowed, so that corner can stand on corner.
+But by no more than its own gap: one that is further past the end has missed the edge, and slides down the next."""
+
+FLUSH = 1e-6
+"""A corner this far past an edge's end (mm) is at the end, but for rounding."""
 
 SLACK = 0.09
 """A corner touches only if its sides do not dip towards the edge, but for this (radians for each mm of gap allowed).
@@ -112,7 +116,8 @@ class Outlines:
         on_edge = (points[found] - self._grids.start[edge]) * self._along[edge].conj()
         gap = -on_edge.imag
         past_end = np.maximum(-on_edge.real, on_edge.real - self._length[edge])
-        close = (abs(gap) < self._within) & (past_end < OVERRUN * self._within)
+        overrun = np.minimum(abs(gap) + FLUSH, OVERRUN * self._within)
+        close = (abs(gap) < self._within) & (past_end < overrun)
         found = found[close]
         candidates = Contacts(pair[found], points[found], -1j * self._along[edge[close]], gap[close])
 

@@ -17,9 +17,9 @@ from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
+from sim.scenario.planning import MOST_IN_ORDER, with_ids
 from sim.scenario.runner import set_out
 from sim.scenario.scenario import Scenario, load
-from sim.scenario.solve import MOST_IN_ORDER, with_ids
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease

@@ -14,9 +14,9 @@ from sim.physics.world import World
 from sim.pieces.sets import find, is_ours
 from sim.referee.rules import Rule, Ruling, judge
 from sim.scenario.format import Place
-from sim.scenario.runner import play, run
+from sim.scenario.planning import find_plan
+from sim.scenario.runner import play, simulate
 from sim.scenario.scenario import Scenario, load
-from sim.scenario.solve import find_plan
 from sim.stack.layout import TABLE, TOUCH_GAP
 from sim.stack.material import Noise
 from sim.statics.balance import analyse
@@ -75,7 +75,9 @@ def plan(study: Study, order: Sequence[str]) -> dict[str, Any]:
 
 def margin(scenario: Mapping[str, Any]) -> Margin:
     with suppress(TeeterError):
-        if (result := run(scenario)).legal and (statics := analyse(result._scene.layout, result._material)).towards:
+        loaded = load(scenario)
+        ending = simulate(loaded)
+        if ending.ruling.legal and (statics := analyse(ending.scene.layout, loaded.material)).towards:
             return Margin(round(statics.tilt_margin, 3), statics.towards)
     return Margin()
 
@@ -123,7 +125,7 @@ def _build(scenario: Scenario, trial: Trial, planned: bool) -> Trial:
                 fallen += [event.pieces[0] for event in next(ticks) if event.kind == "fall"]
             rulings.append(judge(world.scene()))
         except StopIteration as end:
-            trial, rulings[-1] = trial._replace(height=round(end.value.height, 3)), end.value._ruling  # With the roll.
+            trial, rulings[-1] = trial._replace(height=round(end.value.height, 3)), end.value.ruling  # With the roll.
     if rulings[-1].legal:
         return trial._replace(outcome="stood")
     step = max((number for number, ruling in enumerate(rulings, 1) if ruling.legal), default=0)

@@ -11,7 +11,8 @@ from sim.pieces.piece import Piece
 from sim.race.bots import BOTS
 from sim.race.game import HUMAN
 from sim.race.rules import COLOURS
-from sim.scenario.runner import run
+from sim.scenario.runner import simulate
+from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window import jungle
@@ -33,7 +34,7 @@ MOST_ENTRIES, LONGEST_NAME, FILES_A_PAGE = 7, 14, 14
 @cache
 def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
     """Our animals in a tower, or the player's own in a row."""
-    tower = run("first-tower")._scene.layout
+    tower = simulate(load("first-tower")).scene.layout
     if {placed.piece for placed in tower} == set(pieces):
         return tower
     rows = zip(pieces, pairwise(range(-200, 201, 100)), strict=True)

@@ -17,8 +17,7 @@ from sim.physics.world import World
 from sim.race import Game, script
 from sim.race.story import ending, tell
 from sim.records import is_record, read_record
-from sim.scenario.result import Result
-from sim.scenario.runner import play
+from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, height
 from sim.window import board, jungle
@@ -48,7 +47,7 @@ class ScenarioReel:
         self.scenario, self._world = scenario, World(scenario.material)
         self._ticks = self._play()
         self._frames = [(scenario.start, tilted((0, 0), (0, 0)))]
-        self.result: Result | None = None
+        self.result: Ending | None = None
         self.develop(1)
 
     @property
@@ -78,10 +77,10 @@ class ScenarioReel:
         layout, picture.table = self._frames[round(seconds / TICK)]
         result = self.result if seconds >= self.seconds else None
         picture.notice(self.scenario.name, picture.width / 2, 38, 24, bold=True)
-        draw_judged(picture, layout, result.violations if result else ())
-        if result and result.poses:
-            draw_contacts(picture, result._scene.touches)
-            lines = [f"✗ {violation.message}" for violation in result.violations[:3]]
+        draw_judged(picture, layout, result.ruling.violations if result else ())
+        if result and result.scene.layout:
+            draw_contacts(picture, result.scene.touches)
+            lines = [f"✗ {violation.message}" for violation in result.ruling.violations[:3]]
             for number, line in enumerate(reversed(lines or [f"✓ A legal tower, {height(layout):.0f} mm high"])):
                 picture.notice(
                     line, picture.width / 2, bottom - 26 - 42 * number, 19, RED if lines else GREEN, bold=True

@@ -61,7 +61,7 @@ class Watch(Screen):
         picture.card(BAR_LEFT + length * self.seconds / (reel.seconds or 1), y, 26, 26, BLUE, shadow=2)
         picture.text(f"{self.seconds:.1f} s", picture.width - 215, y, 17, FAINT, room=80)
         if isinstance(reel, ScenarioReel) and (result := reel.result):
-            layout = tuple(placed for placed in result._scene.layout if placed.id not in result._scene.lost)
+            layout = tuple(placed for placed in result.scene.layout if placed.id not in result.scene.lost)
             build_on = partial(FreePlay, self.app, layout, reel.scenario.material)
             picture.button(
                 "Build on",

@@ -8,8 +8,8 @@ from typing import Any
 import shapely
 from shapely import Polygon
 
+from sim.numbers import tidy
 from sim.pieces.piece import Piece, polygons
-from sim.scenario.result import tidy
 from sim.stack.stances import stances
 
 THINNEST = 3.0

@@ -60,6 +60,19 @@ def test_a_held_animal_can_knock_another_over():
     assert world.placed("post").pose.z < 11
 
 
+@pytest.mark.parametrize("size", [(40, 20), (30, 8), (60, 14)])
+@pytest.mark.parametrize("z", [17, 24])
+def test_a_shoved_piece_does_not_sink_into_the_table(size, z):
+    brick = Placed("brick", cut("brick", block(*size)), Pose(z=size[1] / 2))
+    world, hand = holding_goose(brick, pose=Pose(x=-70, z=26))
+    lowest = 0
+    for _ in range(50):
+        hand.tick("goose", Pose(x=250, z=z))
+        lowest = min(lowest, world.placed("brick").bottom)
+    assert world.placed("brick").pose.x > 100
+    assert lowest > -0.2
+
+
 def test_what_is_let_go_at_full_speed_falls_straight_down():
     world, hand = holding_goose()
     x = carry(world, hand, 0.3, Pose(x=300, z=100))[-1, 0]

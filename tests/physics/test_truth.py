@@ -25,8 +25,8 @@ def after(table, *steps, **material):
 
 
 def test_labelled_towers():
-    scenarios = [(load(labelled_scenario(tower)), tower["label"]) for tower in LABELLED["towers"]]
-    right = sum(stands_for(2, each.start, each.material) == (label == "stands") for each, label in scenarios)
+    towers = LABELLED["towers"]
+    right = sum(stands_for(2, labelled_scenario(tower)) == (tower["label"] == "stands") for tower in towers)
     assert right >= 99
 
 

@@ -13,7 +13,7 @@ from sim.statics.balance import analyse
 from sim.statics.plane import kinds_of, poses_of
 from sim.statics.verdicts import verdicts
 from tests.shapes import LABELLED, block, labelled_scenario, random_table
-from tests.towers import random_towers, stands_for
+from tests.towers import random_towers, stands_for, starting
 
 
 def atan(ratio):
@@ -115,10 +115,10 @@ def test_a_ladder_needs_friction_at_both_ends(angle, holds):
 
 def test_a_bridge_shares_its_weight_between_its_piers():
     pier = block(10, 30)
-    statics = balance((pier, -30, 15), (pier, 30, 15), (block(80, 10), 0, 35))._statics
+    statics = balance((pier, -30, 15), (pier, 30, 15), (block(80, 10), 0, 35))
     on_table = sum(force.grams[2] for force in statics.forces if force.lower == "table")
     assert on_table == pytest.approx((2 * 300 + 800) * 20 * 710e-6)
-    assert set(statics.contacts) == {("table", "a"), ("table", "b"), ("a", "c"), ("b", "c")}
+    assert set(map(tuple, statics.to_dict()["contacts"])) == {("table", "a"), ("table", "b"), ("a", "c"), ("b", "c")}
 
 
 def test_a_wall_tips_backwards_as_one():
@@ -137,7 +137,7 @@ def test_the_lower_piece_is_the_one_that_bears_the_other():
     frame = block(60, 60, 40) | {"holes": [[[10, 10], [50, 10], [50, 50], [10, 50]]]}
     answer = balance((block(10, 35, 40), 0, 27.5), (frame, 0, 30))
     assert (answer.weakest, answer.tilt_margin) == (("b", "a", "tips"), atan(10 / 35))
-    assert all(force.grams[2] > 0 for force in answer._statics.forces)
+    assert all(force.grams[2] > 0 for force in answer.forces)
 
 
 def test_a_piece_on_one_corner_tips_there():
@@ -205,4 +205,4 @@ def test_physics_agrees_on_fresh_towers():
     """The benchmark `agreement` tries many more."""
     material = Material()
     steady = islice((layout for layout in random_towers(2) if analyse(layout, material).tilt_margin >= 2), 50)
-    assert sum(stands_for(2, layout, material) for layout in steady) >= 49
+    assert sum(stands_for(2, starting(layout)) for layout in steady) >= 49

@@ -1,4 +1,4 @@
-"""Verdicts on many layouts that come as arrays."""
+"""`sim.stand`: verdicts on many layouts that come as arrays."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real

@@ -1,5 +1,6 @@
-"""The statics of a scenario."""
+"""`sim.balance`, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -7,20 +8,19 @@ from typing import Any
 
 from sim.catalogue import Source
 from sim.errors import TeeterError, at
+from sim.numbers import tidy
 from sim.scenario.format import Tilt
-from sim.scenario.result import tidy
-from sim.scenario.runner import simulate
-from sim.scenario.scenario import load
-from sim.stack.layout import Layout, Scene
-from sim.statics.balance import Joint, Statics, analyse
+from sim.scenario.runner import Ending, simulate
+from sim.scenario.scenario import Scenario, load
+from sim.stack.layout import Scene
+from sim.statics.balance import Force, Joint, Statics, analyse
 
 
 @dataclass(frozen=True)
 class Balance:
-    """What `sim.balance` returns. Angles are in degrees."""
+    """The statics of a layout. Angles are in degrees."""
 
     name: str
-    _layout: Layout = field(repr=False)
     _statics: Statics = field(repr=False)
 
     @property
@@ -39,6 +39,11 @@ class Balance:
     @property
     def weakest(self) -> Joint | None:
         return self._statics.weakest
+
+    @property
+    def forces(self) -> tuple[Force, ...]:
+        """One set of forces that holds the layout on a level table. Empty if there is none."""
+        return self._statics.forces
 
     def __str__(self) -> str:
         return str(self._statics)
@@ -59,22 +64,33 @@ class Balance:
         """Draw the forces and the weakest joint, as PNG, SVG or PDF."""
         from sim.diagram.forces import draw_forces
 
-        draw_forces(self.name, self._layout, self._statics, Path(path))
+        draw_forces(self.name, self._statics.layout, self._statics, Path(path))
 
 
 def balance(scenario: Source) -> Balance:
     """The statics of a scenario's start layout, or of the layout that its steps leave."""
-    loaded = load(scenario)
-    scene = simulate(loaded)._scene if loaded.steps else Scene(loaded.start, (), at_rest=False)
-    tilts = [0, *(step.tilt for step in loaded.steps if isinstance(step, Tilt))]
-    with at(loaded.origin):
+    return balance_after(load(scenario), simulate)
+
+
+def balance_after(scenario: Scenario, simulate: Callable[[Scenario], Ending]) -> Balance:
+    """After its steps, if it has any."""
+    if not scenario.steps:
+        return balance_of(scenario, Scene(scenario.start, ()))
+    scene = simulate(scenario).scene
+    answer = balance_of(scenario, scene)
+    tilts = [step.tilt for step in scenario.steps if isinstance(step, Tilt)]
+    level = not tilts or tilts[-1] == 0
+    # A twist of half a degree already makes contacts that the outlines do not show.
+    if scene.at_rest and level and not answer.balanced:
+        raise TeeterError(
+            f"{scenario.origin}: the pieces came to rest on a slight twist or a sharp corner, which statics in one"
+            " plane cannot follow. Use `teeter run` with a tilt step to test them."
+        )
+    return answer
+
+
+def balance_of(scenario: Scenario, scene: Scene) -> Balance:
+    with at(scenario.origin):
         if scene.lost:
             raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
-        statics = analyse(scene.layout, loaded.material)
-        # A twist of half a degree already makes contacts that the outlines do not show.
-        if scene.at_rest and not tilts[-1] and not statics.balanced:
-            raise TeeterError(
-                "the pieces came to rest on a slight twist or a sharp corner, which statics in one plane cannot follow."
-                " Use `teeter run` with a tilt step to test them."
-            )
-    return Balance(loaded.name, scene.layout, statics)
+        return Balance(scenario.name, analyse(scene.layout, scenario.material))

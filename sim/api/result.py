@@ -1,0 +1,124 @@
+"""`sim.run`, and what it returns."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sim.catalogue import Source
+from sim.errors import Miss
+from sim.numbers import tidy
+from sim.referee.rules import Violation
+from sim.scenario import expect, write
+from sim.scenario.runner import Ending, simulate
+from sim.scenario.scenario import load
+from sim.stack.pose import Pose
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a scenario ended. Lengths are in millimetres."""
+
+    name: str
+    moved: Mapping[str, float]
+    """By id: from where each piece was let go to where it ended."""
+    seconds: float
+    """Simulated time."""
+    _ending: Ending = field(repr=False)
+
+    @property
+    def legal(self) -> bool:
+        return self._ending.ruling.legal
+
+    @property
+    def violations(self) -> tuple[Violation, ...]:
+        return self._ending.ruling.violations
+
+    @property
+    def contacts(self) -> tuple[tuple[str, str], ...]:
+        return self._ending.ruling.contacts
+
+    @property
+    def order(self) -> tuple[str, ...] | None:
+        """Ids from the table up, or None unless the pieces form one chain."""
+        return self._ending.ruling.order
+
+    @property
+    def at_rest(self) -> bool:
+        return self._ending.scene.at_rest
+
+    @property
+    def height(self) -> float:
+        return self._ending.height
+
+    @property
+    def poses(self) -> dict[str, Pose]:
+        return {placed.id: placed.pose for placed in self._ending.scene.layout}
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Why the simulation may be wrong: each names a limit that the pieces are past."""
+        return self._ending.warnings
+
+    @property
+    def misses(self) -> tuple[Miss, ...]:
+        return tuple(expect.misses(self._ending))
+
+    @property
+    def passed(self) -> bool:
+        return not self.misses
+
+    @property
+    def scenario(self) -> dict[str, Any]:
+        """One that starts where this one ended, with its material and its roll."""
+        ended = self._ending.scenario
+        scene = self._ending.scene
+        layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
+        return write.starting_from(layout, ended)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `teeter run --json` prints."""
+        return {
+            "name": self.name,
+            "passed": self.passed,
+            "at_rest": self.at_rest,
+            "legal": self.legal,
+            "height": tidy(self.height),
+            "violations": [violation.to_dict() for violation in self.violations],
+            "order": None if self.order is None else list(self.order),
+            "contacts": [list(pair) for pair in self.contacts],
+            "pieces": [_piece_dict(id, pose, self.moved[id]) for id, pose in self.poses.items()],
+            "misses": [miss._asdict() for miss in self.misses],
+            "warnings": list(self.warnings),
+        }
+
+    def save_picture(self, path: str | PathLike[str]) -> None:
+        """Draw the tower with its contacts, centres of mass and violations, as PNG, SVG or PDF."""
+        from sim.diagram.ruling import draw_ruling
+
+        draw_ruling(self.name, self._ending.scene, self._ending.ruling, Path(path))
+
+
+def run(scenario: Source) -> Result:
+    """Simulate and judge a scenario: a file's path, a bundled name, or a dictionary with a file's keys."""
+    result = result_of(simulate(load(scenario)))
+    for warning in result.warnings:
+        warnings.warn(f"{result.name}: {warning}", RuntimeWarning, stacklevel=2)
+    return result
+
+
+def result_of(ending: Ending) -> Result:
+    return Result(ending.scenario.name, ending.moved, ending.seconds, ending)
+
+
+def _piece_dict(id: str, pose: Pose, moved: float) -> dict[str, Any]:
+    return {
+        "id": id,
+        "position": [tidy(length) for length in pose.position],
+        "moved": tidy(moved),
+        "angle": tidy(pose.angle),
+        "lean": tidy(pose.lean),
+        "yaw": tidy(pose.yaw),
+    }

@@ -1,0 +1,175 @@
+"""`sim.World`: the simulation, for scripts to drive. It checks what they pass in, and the physics does the rest."""
+
+import copy
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from sim.api.balance import Balance, balance_of
+from sim.catalogue import Source
+from sim.errors import TeeterError, at
+from sim.physics import moves, world
+from sim.physics.settings import TICK
+from sim.referee.rules import Ruling, judge
+from sim.scenario import write
+from sim.scenario.format import Nudge, Place, Remove, Start, Step, Tilt, Wait
+from sim.scenario.runner import require_room, set_out, take
+from sim.scenario.scenario import load, spelt, start_piece
+from sim.stack.events import Contact, Event
+from sim.stack.layout import Scene
+from sim.stack.pose import Pose, Vector
+
+MOVING = 2.0
+"""Unless `settle` has just said, the pile is at rest while no point is faster (mm/s): ten times the solver's error."""
+
+
+class World:
+    """A table with pieces on it. Time passes only in `step`, `settle` and `tilt`."""
+
+    def __init__(self, scenario: Source | None = None) -> None:
+        """The scenario gives the pieces, material and roll. Its start is set out, and its steps are not taken."""
+        self._scenario = load({"name": "World"} if scenario is None else scenario)
+        self._physics = world.World(self._scenario.material)
+        self._settled: bool | None = None
+        self._tilt: Tilt | None = None
+        with at(self._scenario.origin):
+            set_out(self._scenario, self._physics)
+
+    @property
+    def _world(self) -> world.World:
+        self._physics.require_open()
+        return self._physics
+
+    def __enter__(self) -> Self:
+        self._physics.require_open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free its engine for another world. This also happens when nothing refers to it any more."""
+        self._physics.close()
+
+    def copy(self) -> Self:
+        """An independent world, with the same poses and velocities."""
+        return copy.copy(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Even a shallow copy must not share the physics.
+        return vars(self) | {"_physics": copy.copy(self._physics)}
+
+    def place(
+        self,
+        piece: str,
+        *,
+        id: str | None = None,
+        on: str | None = None,
+        x: float = 0,
+        y: float = 0,
+        angle: float = 0,
+        lean: float = 0,
+        yaw: float = 0,
+        drop: float = 0,
+    ) -> str:
+        """Bring a piece straight down until it touches, and let go, as a place step does. Gives its id."""
+        keys = {"id": id, "on": on, "x": x, "y": y, "angle": angle, "lean": lean, "yaw": yaw, "drop": drop}
+        self._take(Place, place=piece, **keys)
+        return self._world.ids[-1]
+
+    def add(self, piece: str, pose: Pose, *, id: str | None = None) -> str:
+        """Put a piece in an exact pose, and let go at once. Gives its id."""
+        ids = list(self.poses)
+        with at("add"):
+            if not isinstance(pose, Pose):
+                raise TeeterError(f"{pose!r:.60} is no pose. Give one such as sim.Pose(x=10, z=40).")
+            entry = Start.read(_plain({"piece": piece, "id": id, **pose._asdict()}))
+            placed = start_piece(entry, self._scenario.own, ids)
+            require_room(self._world, placed)
+        self._world.add(placed)
+        self._world.let_go([placed.id], gently=False)
+        self._settled = None
+        return placed.id
+
+    def remove(self, id: str) -> None:
+        """Take a piece away, touching nothing. Its id is free again."""
+        self._take(Remove, remove=id)
+
+    def nudge(self, id: str, speed: float = 100, towards: str = "right") -> None:
+        """Flick a piece at its centre of mass (mm/s)."""
+        self._take(Nudge, nudge=id, speed=speed, towards=towards)
+
+    def tilt(self, degrees: float, towards: str = "right") -> list[Event]:
+        """Turn the table until that side is down by this angle, at 10° a second. Gives what happened meanwhile."""
+        return self._take(Tilt, tilt=degrees, towards=towards)
+
+    def step(self, seconds: float = TICK) -> list[Event]:
+        """Let time pass, and tell what happened in it, in order."""
+        return self._take(Wait, wait=seconds)
+
+    def settle(self) -> bool:
+        """Let time pass until nothing moves, or the scenario's patience runs out. True if it came to rest."""
+        self._settled = moves.finish(moves.settle(self._world, self._scenario.patience))
+        return self._settled
+
+    @property
+    def seconds(self) -> float:
+        """Simulated time."""
+        return self._world.time
+
+    @property
+    def poses(self) -> dict[str, Pose]:
+        """By id. A piece that is lost stays where it was last seen."""
+        return {placed.id: placed.pose for placed in self._world.layout()}
+
+    @property
+    def velocities(self) -> dict[str, Vector]:
+        """By id: of each centre of mass, along x, y and z (mm/s)."""
+        return {id: self._world.motion(id).velocity for id in self.poses}
+
+    @property
+    def spins(self) -> dict[str, Vector]:
+        """By id: about the table's x, y and z, by the right-hand rule (degrees a second)."""
+        return {id: tuple(np.degrees(self._world.motion(id).spin).tolist()) for id in self.poses}
+
+    def contacts(self) -> list[Contact]:
+        """Every point at which things touch, with its force in the last step."""
+        return self._world.contacts()
+
+    def ruling(self) -> Ruling:
+        """What the referee says of the pieces as they are."""
+        return judge(self._scene(), self._scenario.roll)
+
+    def balance(self) -> Balance:
+        """The statics of the pieces as they are, on a level table."""
+        return balance_of(self._scenario, self._scene())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As a scenario that starts with these poses. It keeps no velocities, and no piece that is lost."""
+        layout = tuple(map(self._world.placed, self._world.ids))
+        scenario = write.starting_from(layout, self._scenario)
+        if self._tilt and self._tilt.tilt:
+            scenario["step"] = [self._tilt.model_dump()]
+        write.save(scenario, Path(path))
+
+    def _take(self, kind: type[Step], **keys: object) -> list[Event]:
+        """Check a step as if it stood in a file, and only then take it."""
+        ids = list(self.poses)
+        with at("step" if kind is Wait else kind.__name__.lower()):
+            step = spelt(kind.read(_plain(keys)), self._scenario.own, ids)
+        self._settled = None
+        if isinstance(step, Tilt):
+            self._tilt = step
+        return [event for events in take(step, self._scenario, self._world) for event in events]
+
+    def _scene(self) -> Scene:
+        at_rest = self._world.fastest < MOVING if self._settled is None else self._settled
+        return self._world.scene(at_rest=at_rest)
+
+
+def _plain(keys: Mapping[str, object]) -> dict[str, object]:
+    """NumPy's numbers are welcome too."""
+    return {key: value.item() if isinstance(value, np.generic) else value for key, value in keys.items()}

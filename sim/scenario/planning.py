@@ -1,0 +1,58 @@
+"""Asking the planner for a tower, and writing its answer as a scenario."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.physics.moves import finish
+from sim.pieces.piece import Piece
+from sim.planner.plan import plan
+from sim.planner.search import Order
+from sim.planner.trial import aims
+from sim.referee.roll import Roll
+from sim.scenario import write
+from sim.stack.layout import Layout, Scene, free_id
+from sim.stack.material import Material
+
+
+class Planned(NamedTuple):
+    layout: Layout
+    """On paper."""
+    scene: Scene
+    """As it stood in the simulation."""
+    scenario: dict[str, Any]
+    """With a place step for each piece that does not stand yet."""
+
+
+def find_plan(
+    orders: Sequence[Sequence[Piece]],
+    material: Material,
+    seed: int,
+    standing: Layout = (),
+    roll: Roll | None = None,
+    *,
+    tallest: bool = False,
+) -> Planned | None:
+    if not orders:
+        return None
+    named = [with_ids(order, standing) for order in orders]
+    found = finish(plan(named, material, np.random.default_rng(abs(seed)), standing=standing, tallest=tallest))
+    if found is None:
+        return None
+    layout, scene = found
+    name = ", ".join(placed.id for placed in layout)
+    scenario = write.scenario(name, layout, material, len(standing))
+    if roll:
+        scenario["roll"] = write.roll_table(roll)
+        if "pieces" not in scenario:
+            del scenario["roll"]["animals"]  # Our four go without saying.
+    scenario["step"] = [write.posed("place", aimed, on=on) for aimed, on in aims(layout, len(standing))]
+    return Planned(layout, scene, scenario)
+
+
+def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
+    ids = [placed.id for placed in standing]
+    for piece in pieces[len(standing) :]:
+        ids.append(free_id(piece.name, ids))
+    return list(zip(ids, pieces, strict=True))
