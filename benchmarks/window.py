@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from sim.duel.side import four_pieces
+from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
 from sim.window.duel_screen import PERSON, DuelScreen, Entry
 from sim.window.menus import MainMenu

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from sim.api.result import run as run
     from sim.api.stand import stand as stand
     from sim.api.world import World as World
-    from sim.duel.contest import play_match as play_match
-    from sim.duel.contest import play_tournament as play_tournament
-    from sim.duel.player import Command as Command
-    from sim.duel.player import View as View
-    from sim.duel.report import Outcome as Outcome
     from sim.errors import TeeterError as TeeterError
+    from sim.games.duel.contest import play_match as play_match
+    from sim.games.duel.contest import play_tournament as play_tournament
+    from sim.games.duel.player import Command as Command
+    from sim.games.duel.player import View as View
+    from sim.games.duel.report import Outcome as Outcome
     from sim.referee.rules import Violation as Violation
     from sim.stack.pose import Pose as Pose
     from sim.study.conduct import run_study as run_study
@@ -30,19 +30,19 @@ if TYPE_CHECKING:
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
     "Balance": "api.balance",
-    "Command": "duel.player",
+    "Command": "games.duel.player",
     "Findings": "study.findings",
-    "Outcome": "duel.report",
+    "Outcome": "games.duel.report",
     "Plan": "api.plan",
     "Pose": "stack.pose",
     "Result": "api.result",
     "TeeterError": "errors",
-    "View": "duel.player",
+    "View": "games.duel.player",
     "Violation": "referee.rules",
     "World": "api.world",
     "balance": "api.balance",
-    "play_match": "duel.contest",
-    "play_tournament": "duel.contest",
+    "play_match": "games.duel.contest",
+    "play_tournament": "games.duel.contest",
     "read_findings": "study.findings",
     "run": "api.result",
     "run_study": "study.conduct",

@@ -37,12 +37,19 @@ def needs(extra: str, what: str) -> Iterator[None]:
         raise TeeterError(f"{what} needs the extra '{extra}', which brings {error.name}. {mend}") from None
 
 
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this may be a slip for."""
+    spellings = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), spellings, n=1)
+    return spellings[close[0]] if close else None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """The mend for a word that is not among the known ones."""
-    spellings = {name.casefold(): name for name in known}
-    if close := get_close_matches(word.casefold(), spellings, n=1):
-        return f"Did you mean '{spellings[close[0]]}'?"
-    return f"Choose from: {', '.join(spellings.values())}." if spellings else "There is none to choose from yet."
+    names = list(dict.fromkeys(known))
+    if meant := closest(word, names):
+        return f"Did you mean '{meant}'?"
+    return f"Choose from: {', '.join(names)}." if names else "There is none to choose from yet."
 
 
 def spelling(word: str, known: Iterable[str], kind: str) -> str:

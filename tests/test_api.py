@@ -11,19 +11,20 @@ import sim
 import sim.envs
 import sim.race
 from sim.cli.app import app
-from sim.duel.report import DuelReport
 from sim.envs.stack import StackEnv
 from sim.errors import Miss
+from sim.games.duel.report import DuelReport
 from sim.race.script import Result
 from sim.referee.roll import Roll
 from sim.referee.rules import Ruling
-from sim.statics.balance import Joint
+from sim.stack.events import Contact, Event
+from sim.statics.balance import Force, Joint
 from sim.study.findings import Cell
 from sim.study.trial import Trial
 
 ROOT = Path(__file__).parents[1]
 MANUALS = {sim: "python.md", sim.race: "race.md", sim.envs: "environments.md"}
-RETURNED = (DuelReport, Miss, Result, Roll, Ruling, Joint, Cell, Trial)
+RETURNED = (DuelReport, Miss, Result, Roll, Ruling, Joint, Force, Contact, Event, Cell, Trial)
 
 
 def call(function):

@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim import race
-from sim.catalogue import kind_of
+from sim.files.catalogue import kind_of
 from sim.study.design import conditions, design
 
 ROOT = Path(__file__).parents[1]

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sim.catalogue import Source
 from sim.errors import TeeterError, at
+from sim.files.catalogue import Source
 from sim.numbers import tidy
 from sim.scenario.format import Tilt
 from sim.scenario.runner import Ending, simulate

@@ -14,16 +14,13 @@ from sim.pieces.sets import find, read_set
 from sim.referee.roll import ANY, Roll
 from sim.referee.rules import Rule
 from sim.scenario import write
-from sim.scenario.planning import find_plan
+from sim.scenario.planning import MOST_IN_ORDER, MOST_UNORDERED, find_plan
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.balance import analyse
 from sim.statics.plane import require_plane
-
-MOST_IN_ORDER, MOST_UNORDERED = 12, 6
-"""Pieces in one plan, with an order given and without."""
 
 
 @dataclass(frozen=True)

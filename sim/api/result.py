@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sim.catalogue import Source
 from sim.errors import Miss
+from sim.files.catalogue import Source
 from sim.numbers import tidy
 from sim.referee.rules import Violation
 from sim.scenario import expect, write

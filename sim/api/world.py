@@ -9,8 +9,8 @@ from typing import Any, Self
 import numpy as np
 
 from sim.api.balance import Balance, balance_of
-from sim.catalogue import Source
 from sim.errors import TeeterError, at
+from sim.files.catalogue import Source
 from sim.physics import moves, world
 from sim.physics.settings import TICK
 from sim.referee.rules import Ruling, judge

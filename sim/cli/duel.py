@@ -11,8 +11,8 @@ from sim.cli.story import tell_duel, tell_end, tell_total
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
-    from sim.duel.contest import Entrant
-    from sim.duel.duel import Terms
+    from sim.games.duel.contest import Entrant
+    from sim.games.duel.duel import Terms
 
 Players = Annotated[str, typer.Option(metavar="A,B", help="Each is easy, medium, hard, or your own as FILE.py:CLASS.")]
 TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="With no call by then, a duel is void.")]
@@ -36,8 +36,8 @@ def duel(
     Example:
       teeter duel --players medium,hard --head-start 5 --record game.teeter
     """
-    from sim.duel.duel import Terms
-    from sim.duel.side import four_pieces
+    from sim.games.duel.duel import Terms
+    from sim.games.duel.side import four_pieces
 
     _play(
         "match",
@@ -64,8 +64,8 @@ def tournament(
     Example:
       teeter tournament --players easy,medium,hard,hard
     """
-    from sim.duel.duel import Terms
-    from sim.duel.side import four_pieces
+    from sim.games.duel.duel import Terms
+    from sim.games.duel.side import four_pieces
 
     _play("tournament", players, Terms(four_pieces(pieces), 0, time_limit, bool(record)), 1, seed, record, as_json)
 
@@ -79,9 +79,9 @@ def _play(
     record: Path | None,
     as_json: bool,
 ) -> None:
-    from sim.duel.contest import Contest
-    from sim.duel.record import save_record
-    from sim.files import require_writable
+    from sim.files.writing import require_writable
+    from sim.games.duel.contest import Contest
+    from sim.games.duel.record import save_record
 
     if record:
         require_writable(record)

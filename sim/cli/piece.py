@@ -59,7 +59,7 @@ def import_(
       teeter piece import whale.svg --out zoo.toml --height 40 --picture whale.png
       teeter piece import camel.stl --out zoo.toml --unit in
     """
-    from sim.files import tidy_name
+    from sim.files.tables import tidy_name
     from sim.workshop.carve import DRAWINGS, MESHES, Wishes, carve
     from sim.workshop.check import Facts
     from sim.workshop.shelf import shelve

@@ -67,7 +67,7 @@ def view(
 
 
 def _app(pieces: Path | None, seed: int | None) -> "App":
-    from sim.duel.side import four_pieces
+    from sim.games.duel.side import four_pieces
     from sim.window.app import App, Options
     from sim.window.menus import MainMenu
 

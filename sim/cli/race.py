@@ -38,7 +38,7 @@ def race(
       teeter race --players human,strong
       teeter race --players strong,greedy --games 200
     """
-    from sim.files import require_writable
+    from sim.files.writing import require_writable
     from sim.race import Game, State
     from sim.race.bots import BOTS
     from sim.race.game import HUMAN

@@ -20,7 +20,7 @@ def replay(
     Example:
       teeter replay game.teeter
     """
-    from sim.records import read_record
+    from sim.files.records import read_record
 
     table = read_record(record)
     if table["teeter"] == "race record":
@@ -30,7 +30,7 @@ def replay(
             games = script.Record.read(table).replay()
         retell(games, as_json)
         return
-    from sim.duel.record import Record
+    from sim.games.duel.record import Record
 
     with at(record):
         outcomes = Record.read(table).outcomes

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 def _list_bundled(wanted: bool) -> None:
     if wanted:
-        from sim.catalogue import bundled
-        from sim.files import read_toml
+        from sim.files.catalogue import bundled
+        from sim.files.reading import read_toml
 
         for name, path in bundled().items():
             say(f"{name:28}{read_toml(path)['name']}")
@@ -48,7 +48,8 @@ def run(
 
 
 def _run(file: str) -> "Result | script.Result":
-    from sim import catalogue, race
+    from sim import race
+    from sim.files import catalogue
 
     if catalogue.kind_of(catalogue.locate(file)) == "race":
         return race.run(file)

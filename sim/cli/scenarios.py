@@ -33,7 +33,7 @@ def for_each(
     names: list[str], picture: Path | None, as_json: bool, ask: Callable[[str], A], tell: Callable[[A], None]
 ) -> list[int]:
     """Draw and print the answer for each scenario, and gather the exit statuses."""
-    from sim.catalogue import scenarios_in
+    from sim.files.catalogue import scenarios_in
 
     if picture:
         from sim.diagram.sheet import picture_format

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sim.cli.output import say, say_json
 
 if TYPE_CHECKING:
-    from sim.duel.report import Outcome
+    from sim.games.duel.report import Outcome
 
 
 def tell_duel(outcome: "Outcome") -> None:

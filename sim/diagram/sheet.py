@@ -17,7 +17,7 @@ from matplotlib.path import Path as Trace
 from shapely.affinity import affine_transform
 
 from sim.errors import TeeterError
-from sim.files import write_atomically
+from sim.files.writing import write_atomically
 from sim.pieces.piece import BEECH, polygons
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout, Placed
 

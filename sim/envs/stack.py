@@ -11,15 +11,16 @@ import numpy as np
 import shapely
 from gymnasium import spaces
 
-from sim.duel.side import four_pieces
 from sim.envs.picture import picture
 from sim.errors import TeeterError, at, spelling
+from sim.games.duel.side import four_pieces
 from sim.physics import moves
 from sim.physics.world import World
 from sim.referee.roll import ANY, Roll
 from sim.referee.rules import Rule, judge
 from sim.stack.layout import Placed
-from sim.stack.material import Material, Noise
+from sim.stack.material import Material
+from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 
 WIDEST = 40.0
@@ -107,8 +108,8 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         if piece.name in world:
             world.remove(piece.name)
             moves.finish(moves.settle(world))
-        aim = {"x": min(max(x, -WIDEST), WIDEST), "angle": angle, "yaw": 180 * facing}
-        pose = Pose(**{key: aim.get(key, 0) + self.np_random.normal(0, size) for key, size in self._noise})
+        aim = Pose(x=min(max(x, -WIDEST), WIDEST), angle=angle, yaw=180 * facing)
+        pose = self._noise.shake(aim, self.np_random)
         below = next((name for name in reversed(self._tower) if name != piece.name), None)
         moves.place(world, Placed(piece.name, piece, pose), on=below)
         ruling = judge(world.scene(at_rest=moves.finish(moves.settle(world))), self._roll)

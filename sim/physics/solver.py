@@ -55,7 +55,7 @@ PULL_BACK = 0.5
 
 GIVE = 2e-4
 """In the longest steps, contacts yield under the whole pile by this share of its thinnest piece: 0.003 mm for animals.
-So points share a load. Without it, those that the solver has just unloaded keep their friction, and things slide late."""
+So points share a load. Without it, those that the solver has just unloaded keep their friction, and slide late."""
 
 TOLERANCE = 0.2
 """The solver stops early once no contact's speed changes by more (mm/s). At 1 mm/s, verdicts go wrong."""

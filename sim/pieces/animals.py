@@ -5,7 +5,7 @@ from functools import cache
 import shapely
 
 from sim.assets import MESHES
-from sim.files import write_atomically
+from sim.files.writing import write_atomically
 from sim.pieces.piece import SAW_TOLERANCE, THICKNESS, Piece, patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")

@@ -11,7 +11,8 @@ from pydantic import AfterValidator, Field
 from shapely import Polygon
 
 from sim.errors import TeeterError, at, spelling
-from sim.files import Name, Number, Table, read_toml, version
+from sim.files.reading import read_toml
+from sim.files.tables import Name, Number, Table, version
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import BEECH, MOST_POINTS, THICKNESS, Paint, Piece, polygons
 

@@ -8,12 +8,13 @@ import numpy as np
 from sim.pieces.piece import Floats, Piece
 from sim.planner.landing import ANGLES, TURN, Landing
 from sim.stack.layout import TOUCH_GAP, Placed
+from sim.stack.noise import Noise
 from sim.statics.chain import limits, safety
 from sim.statics.contacts import Contacts, Outlines
 from sim.statics.plane import Ints, cross, frames, frames_of
 
-SHAKY_X, SHAKY_ANGLE = 1.0, 3.0
-"""The hand that plans are made for errs by this much (standard deviations; mm, degrees)."""
+SHAKY = Noise(x=1.0, angle=3.0)
+"""The hand that plans are made for."""
 
 EXACT = 0.005
 """A rest pose touches on both sides of its centre within this (mm): well under the rounding of the engine's corners."""
@@ -80,7 +81,7 @@ def perches(piece: Piece, base: Placed, others: Sequence[Placed], around: float,
     np.maximum.at(barriers, (bearing.pair, (arm.real > 0).astype(int)), abs(arm) + arm.imag)
     barrier = barriers.min(axis=1)
     least = np.where(barrier > 0, np.inf, -1)
-    np.minimum.at(least, owner, safety(faces, centres[owner], LANDING_TILT, SHAKY_X / 2))
+    np.minimum.at(least, owner, safety(faces, centres[owner], LANDING_TILT, SHAKY.x / 2))
     for other in range(2, len(fixed.kind)):
         hopeful = np.flatnonzero(least > 0)
         least[hopeful[contacts(near, poses[hopeful], other).pair]] = -1
@@ -118,7 +119,7 @@ def _forgiveness(landing: Landing, facing: Ints, spot: Ints, poses: Floats, hold
     for offset in (3, -3, 2, -2, 1, -1, 0):
         rests[facing, (turn + offset) % count, spot] = np.arange(len(poses))
     turns, shifts = np.arange(-2, 3)[:, None], np.arange(-3, 4)
-    likely = np.exp(-((turns * TURN / SHAKY_ANGLE) ** 2 + (shifts * landing.stride / SHAKY_X) ** 2) / 2)
+    likely = np.exp(-((turns * TURN / SHAKY.angle) ** 2 + (shifts * landing.stride / SHAKY.x) ** 2) / 2)
     facing, turn, spot = (column[:, None, None] for column in (facing, turn, spot))
     spots = np.clip(spot + shifts, 0, len(landing.xs) - 1)
     rest = rests[facing, turn % count, spots]

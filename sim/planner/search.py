@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from sim.pieces.piece import Floats, Piece
-from sim.planner.perches import SHAKY_X, chance, perches
+from sim.planner.perches import SHAKY, chance, perches
 from sim.stack.layout import TOUCH_GAP, Layout, Placed, height
 from sim.stack.pose import Pose
 from sim.statics.chain import limits, safety
@@ -69,7 +69,7 @@ class Tower:
             moment = sum(placed.piece.volume * complex(placed.pose.x, placed.pose.z) for placed in above)
             loads = (moment + piece.volume * centres) / (sum(placed.piece.volume for placed in above) + piece.volume)
             # Each piece is aimed from the one below, so errors add up.
-            least = safety(faces, loads.astype(complex)[:, None], WOBBLE_TILT, SHAKY_X * math.sqrt(len(above))).min(
+            least = safety(faces, loads.astype(complex)[:, None], WOBBLE_TILT, SHAKY.x * math.sqrt(len(above))).min(
                 axis=1, initial=np.inf
             )
             holds[:, level] = np.minimum(self.holds[level], chance(least))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.physics import moves
 from sim.physics.world import World
-from sim.planner.perches import SHAKY_ANGLE, SHAKY_X
+from sim.planner.perches import SHAKY
 from sim.referee.rules import judge
 from sim.stack.layout import Layout, Placed, Scene
 from sim.stack.material import Material
@@ -40,8 +40,7 @@ def build(
         world.let_go(world.ids)
         yield from moves.settle(world, PATIENCE)
         for aimed, on in aims(layout, standing):
-            x, angle = shaky.normal(0, (SHAKY_X, SHAKY_ANGLE)).tolist() if shaky else (0, 0)
-            pose = aimed.pose._replace(x=aimed.pose.x + x, angle=aimed.pose.angle + angle)
+            pose = SHAKY.shake(aimed.pose, shaky) if shaky else aimed.pose
             moves.place(world, Placed(aimed.id, aimed.piece, pose), on=on)
             deadline = world.time + PATIENCE
             for events in moves.settle(world):

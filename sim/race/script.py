@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt
 
-from sim.catalogue import Source, read
 from sim.errors import Miss, TeeterError, at
-from sim.files import Name, Table, version
+from sim.files.catalogue import Source, read
+from sim.files.records import write_record
+from sim.files.tables import Name, Table, version
 from sim.race.game import Game, act
 from sim.race.rules import COCONUTS, MOST_TURNS, SQUARES, IllegalMoveError, State
-from sim.records import write_record
 
 FORMAT = 1
 

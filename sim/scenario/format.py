@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, StrictBool
 
 from sim.errors import suggest
-from sim.files import Name, Number, Table, one_of, version
+from sim.files.tables import Name, Number, Table, one_of, version
 from sim.physics.moves import PATIENCE
 from sim.pieces.sets import PieceSet
 from sim.referee.roll import ANY

@@ -15,6 +15,9 @@ from sim.scenario import write
 from sim.stack.layout import Layout, Scene, free_id
 from sim.stack.material import Material
 
+MOST_IN_ORDER, MOST_UNORDERED = 12, 6
+"""Pieces in one plan, with an order given and without."""
+
 
 class Planned(NamedTuple):
     layout: Layout

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sim.catalogue import Source, read
 from sim.errors import TeeterError, at, spelling
+from sim.files.catalogue import Source, read
 from sim.physics.moves import PATIENCE
 from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece

@@ -6,7 +6,8 @@ from typing import Any
 
 import tomlkit
 
-from sim.files import LONGEST_NAME, write_atomically
+from sim.files.tables import LONGEST_NAME
+from sim.files.writing import write_atomically
 from sim.pieces.sets import tables
 from sim.referee.roll import Roll
 from sim.scenario.format import FORMAT

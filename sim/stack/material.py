@@ -1,10 +1,10 @@
-"""What the pieces and the table are made of, and how steady the hand is."""
+"""What the pieces and the table are made of."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from sim.files import Number, Table
+from sim.files.tables import Number, Table
 
 GRAVITY = 9810.0
 """In mm/s²."""
@@ -19,12 +19,3 @@ class Material(Table):
     """In kg/m³."""
     restitution: Annotated[Number, Field(ge=0, le=1)] = 0.2
     """The share of its speed with which a piece bounces back."""
-
-
-class Noise(Table):
-    """How far a hand errs as it places a piece: standard deviations (mm, degrees)."""
-
-    x: Annotated[Number, Field(ge=0, le=100)] = 0
-    y: Annotated[Number, Field(ge=0, le=100)] = 0
-    angle: Annotated[Number, Field(ge=0, le=180)] = 0
-    yaw: Annotated[Number, Field(ge=0, le=180)] = 0

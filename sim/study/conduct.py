@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sim.catalogue import Source
 from sim.errors import TeeterError
-from sim.stack.material import Noise
+from sim.files.catalogue import Source
+from sim.stack.noise import Noise
 from sim.study import settings, store, trial
 from sim.study.crew import Batch, Cluster, Crew, Local, in_order
 from sim.study.design import design, orders

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.catalogue import Source, read
 from sim.errors import TeeterError, at
+from sim.files.catalogue import Source, read
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece

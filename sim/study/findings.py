@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import TeeterError
-from sim.files import LONGEST_NAME, write_atomically
+from sim.files.tables import LONGEST_NAME
+from sim.files.writing import write_atomically
 from sim.rates import Rate
 from sim.scenario import write
-from sim.stack.material import Noise
+from sim.stack.noise import Noise
 from sim.study import settings, store
 from sim.study.design import orders
 from sim.study.format import Study

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
-from sim.files import Name, Number, Table, version
+from sim.files.tables import Name, Number, Table, version
 from sim.pieces.sets import PieceSet
 from sim.scenario.format import Use
-from sim.stack.material import Material, Noise
+from sim.stack.material import Material
+from sim.stack.noise import Noise
 
 FORMAT = 1
 MOST_CELLS = 10_000

@@ -9,7 +9,8 @@ from sim.errors import TeeterError, at, spelling, suggest
 from sim.pieces.animals import animal
 from sim.pieces.sets import table
 from sim.scenario.format import STEPS, Shake, Start
-from sim.stack.material import GRAVITY, Noise
+from sim.stack.material import GRAVITY
+from sim.stack.noise import Noise
 
 GENERAL = {
     "material.friction": "friction",

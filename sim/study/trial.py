@@ -18,12 +18,9 @@ from sim.scenario.planning import find_plan
 from sim.scenario.runner import play, simulate
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import TABLE, TOUCH_GAP
-from sim.stack.material import Noise
+from sim.stack.noise import Noise
 from sim.statics.balance import analyse
 from sim.study.format import Study
-
-DIGITS = 4
-"""A hand's errors are rounded to this (mm, degrees), so that the numbers that are kept are those that were tried."""
 
 Errors = list[dict[str, float]]
 """For each place step, what the hand added to it."""
@@ -85,15 +82,7 @@ def margin(scenario: Mapping[str, Any]) -> Margin:
 def draw_errors(scenario: Mapping[str, Any], noise: Noise, seed: int, number: int) -> Errors:
     """They depend on the trial's number alone, never on who runs it or when."""
     rng = np.random.default_rng([abs(seed), number])
-    return [
-        {
-            key: round(size * draw, DIGITS)
-            for (key, size), draw in zip(noise, rng.normal(size=4).tolist(), strict=True)
-            if size
-        }
-        for step in scenario["step"]
-        if "place" in step
-    ]
+    return [noise.slips(rng) for step in scenario["step"] if "place" in step]
 
 
 def shaken(scenario: Mapping[str, Any], errors: Errors) -> dict[str, Any]:

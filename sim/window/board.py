@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.duel.report import COINS, COINS_TO_WIN, DuelReport, Outcome
-from sim.duel.side import HALF
+from sim.games.duel.report import COINS, COINS_TO_WIN, DuelReport, Outcome
+from sim.games.duel.side import HALF
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
 from sim.stack.layout import Layout, height

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sim.duel.player import Command, View
+from sim.games.duel.player import Command, View
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.pieces.piece import Floats

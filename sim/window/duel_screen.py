@@ -6,11 +6,11 @@ from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from sim import workers
-from sim.duel.bot import LEVELS, Bot
-from sim.duel.contest import Contest, Entrant
-from sim.duel.duel import INSPECTION, Terms
-from sim.duel.record import save_record
-from sim.duel.report import Outcome
+from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.contest import Contest, Entrant
+from sim.games.duel.duel import INSPECTION, Terms
+from sim.games.duel.record import save_record
+from sim.games.duel.report import Outcome
 from sim.physics.settings import TICK
 from sim.window import board
 from sim.window.app import App, Screen, unused

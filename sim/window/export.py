@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from sim.errors import TeeterError
-from sim.files import write_atomically
+from sim.files.writing import write_atomically
 from sim.window.camera import Camera
 from sim.window.picture import Picture, scale_for
 from sim.window.reels import Reel

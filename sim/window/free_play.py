@@ -3,8 +3,8 @@
 from collections.abc import Callable, Generator
 from functools import partial
 
-from sim.duel.sandbox import Sandbox
 from sim.errors import TeeterError
+from sim.games.free_play import Sandbox
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
 from sim.referee.rules import Ruling, judge

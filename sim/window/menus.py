@@ -5,8 +5,8 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
-from sim.catalogue import bundled
-from sim.duel.bot import LEVELS
+from sim.files.catalogue import bundled
+from sim.games.duel.bot import LEVELS
 from sim.pieces.piece import Piece
 from sim.race.bots import BOTS
 from sim.race.game import HUMAN

@@ -6,17 +6,17 @@ from dataclasses import replace
 from itertools import accumulate, islice, starmap
 from pathlib import Path
 
-from sim.catalogue import kind_of, locate
-from sim.duel.duel import INSPECTION
-from sim.duel.film import pose_at
-from sim.duel.record import Record
-from sim.duel.report import DuelReport, Outcome
 from sim.errors import TeeterError, at
+from sim.files.catalogue import kind_of, locate
+from sim.files.records import is_record, read_record
+from sim.games.duel.duel import INSPECTION
+from sim.games.duel.film import pose_at
+from sim.games.duel.record import Record
+from sim.games.duel.report import DuelReport, Outcome
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.race import Game, script
 from sim.race.story import ending, tell
-from sim.records import is_record, read_record
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, height

@@ -10,7 +10,7 @@ from shapely import Polygon
 from shapely.affinity import affine_transform
 
 from sim.errors import TeeterError, at
-from sim.files import read_bytes, unpacked
+from sim.files.reading import read_bytes, unpacked
 from sim.pieces.areas import size
 from sim.pieces.piece import (
     BEECH,

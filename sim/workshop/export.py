@@ -12,7 +12,7 @@ from shapely import Polygon
 from shapely.affinity import translate
 
 from sim.errors import TeeterError
-from sim.files import write_atomically
+from sim.files.writing import write_atomically
 from sim.pieces.coat import coat
 from sim.pieces.mesh import lying
 from sim.pieces.piece import BEECH, Piece

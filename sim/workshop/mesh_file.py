@@ -14,7 +14,7 @@ from mapbox_earcut import triangulate_float64
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError
-from sim.files import read_bytes
+from sim.files.reading import read_bytes
 from sim.pieces.piece import Floats
 
 LARGEST_MESH = 100_000_000

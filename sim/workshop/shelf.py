@@ -6,7 +6,8 @@ from pathlib import Path
 import tomlkit
 
 from sim.errors import TeeterError, at
-from sim.files import LARGEST_FILE, read_text, read_toml, write_atomically
+from sim.files.reading import LARGEST_FILE, read_text, read_toml
+from sim.files.writing import write_atomically
 from sim.pieces.piece import Piece
 from sim.pieces.sets import FORMAT, PieceSet, table
 from sim.scenario.write import toml

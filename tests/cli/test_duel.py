@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from sim import Outcome
-from sim.duel.film import pose_at
-from sim.duel.record import Record, save_record
-from sim.records import read_record
-from tests.duel.scripted import BRICKS, builds, duel_of
+from sim.files.records import read_record
+from sim.games.duel.film import pose_at
+from sim.games.duel.record import Record, save_record
+from tests.games.duel.scripted import BRICKS, builds, duel_of
 
 SAMPLE = Path(__file__).parents[1] / "data/formats/record-1.teeter"
 BOTS = """

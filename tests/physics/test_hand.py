@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from sim import Command, Pose
-from sim.duel.duel import Duel, Terms
-from sim.duel.side import four_pieces
+from sim.games.duel.duel import Duel, Terms
+from sim.games.duel.side import four_pieces
 from sim.physics.grip import TOP_SPEED
 from sim.physics.hand import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.stack.layout import Placed
 from sim.stack.material import Material
-from tests.duel.scripted import scripted
+from tests.games.duel.scripted import scripted
 from tests.shapes import block, cut
 
 

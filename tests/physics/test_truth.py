@@ -71,9 +71,10 @@ def test_a_rocking_block_lands_on_time():
 def test_the_first_tower_does_not_creep():
     scenario = load("first-tower")
     with World(scenario.material) as world:
-        built = moves.finish(play(scenario, world))
+        moves.finish(play(scenario, world))
+        built = world.transforms()
         for _ in moves.wait(world, 30):
-            assert all(math.dist(p.pose.position, built.poses[p.id].position) < 0.2 for p in world.layout())
+            assert all(math.dist(p.pose.position, built[p.id].position) < 0.2 for p in world.layout())
 
 
 @pytest.mark.parametrize("count", [12, 20])

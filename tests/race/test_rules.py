@@ -12,7 +12,7 @@ from scipy import stats
 
 import sim
 from sim import race
-from sim.catalogue import bundled, kind_of
+from sim.files.catalogue import bundled, kind_of
 from sim.race import TIGER, IllegalMoveError, Roll, State
 from sim.race.bots import Strong
 from sim.race.script import Expect

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.catalogue import bundled, kind_of
+from sim.files.catalogue import bundled, kind_of
 from sim.pieces.animals import ANIMALS
 from sim.scenario.format import Expect
 from sim.scenario.scenario import load

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.catalogue import bundled
+from sim.files.catalogue import bundled
 from sim.scenario.scenario import load
 from sim.stack.material import Material
 from sim.statics.balance import analyse

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import sim
-from sim.catalogue import bundled
+from sim.files.catalogue import bundled
 from sim.rates import Rate
 from sim.scenario import write
 from sim.study import answers, trial

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 import sim
-from sim.duel.side import four_pieces
+from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
 from sim.window.controls import NOTCH
 from sim.window.menus import MainMenu

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.duel.record import Record
-from sim.records import read_record
+from sim.files.records import read_record
+from sim.games.duel.record import Record
 from sim.window.duel_screen import READY
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

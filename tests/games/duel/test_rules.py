@@ -7,12 +7,12 @@ import pytest
 
 import sim
 from sim import Command, Pose
-from sim.duel.contest import MOST_VOIDS, Contest
-from sim.duel.duel import Terms
-from sim.duel.report import COINS, COINS_TO_WIN
-from sim.duel.side import four_pieces
+from sim.games.duel.contest import MOST_VOIDS, Contest
+from sim.games.duel.duel import Terms
+from sim.games.duel.report import COINS, COINS_TO_WIN
+from sim.games.duel.side import four_pieces
 from sim.referee.roll import Roll
-from tests.duel.scripted import BRICKS, broken, build, builds, calls, duel_of, hold, idle, put, scripted, waits
+from tests.games.duel.scripted import BRICKS, broken, build, builds, calls, duel_of, hold, idle, put, scripted, waits
 
 
 def contest(kind, *scripts, **terms):

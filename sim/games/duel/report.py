@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sim.files import Name, Number, Table
+from sim.files.tables import Name, Number, Table
 from sim.referee.roll import Roll
 from sim.referee.rules import Violation
 from sim.stack.layout import Touch

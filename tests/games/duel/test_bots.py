@@ -5,11 +5,11 @@ import pytest
 
 import sim
 from sim import workers
-from sim.duel.bot import LEVELS, Bot
-from sim.duel.duel import Duel, Terms
-from sim.duel.side import four_pieces
+from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.duel import Duel, Terms
+from sim.games.duel.side import four_pieces
 from sim.scenario import write
-from tests.duel.scripted import scripted, waits
+from tests.games.duel.scripted import scripted, waits
 from tests.shapes import LABELLED, block
 
 

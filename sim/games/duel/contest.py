@@ -9,12 +9,12 @@ from typing import Literal
 
 import numpy as np
 
-from sim.duel.bot import LEVELS, Bot
-from sim.duel.duel import TIME_LIMIT, Duel, Terms
-from sim.duel.player import Player
-from sim.duel.report import Outcome
-from sim.duel.side import four_pieces
 from sim.errors import TeeterError, spelling
+from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.duel import TIME_LIMIT, Duel, Terms
+from sim.games.duel.player import Player
+from sim.games.duel.report import Outcome
+from sim.games.duel.side import four_pieces
 
 MOST_VOIDS = 5
 """This many void duels end a match without a winner, or a pair's meeting in a tournament."""

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from sim.duel.side import Side
 from sim.errors import TeeterError
+from sim.games.duel.side import Side
 from sim.referee.roll import Roll
 from sim.referee.rules import Ruling, judge
 from sim.stack.pose import Pose

@@ -8,27 +8,32 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import TeeterError, at
-from sim.files import GZIP, read_bytes, unpacked, write_atomically
+from sim.files.reading import GZIP, read_bytes, unpacked
+from sim.files.writing import write_atomically
 
 LARGEST = 300_000_000
 """Unpacked, in bytes: some 5,000 duels, or 100,000 races."""
 
 
 def write_record(path: Path, record: Mapping[str, Any]) -> None:
-    write_atomically(path, gzip.compress(json.dumps(record, separators=(",", ":")).encode(), mtime=0))
+    text = json.dumps(record, separators=(",", ":"))
+    write_atomically(path, gzip.compress(text.encode(), mtime=0))
 
 
 def is_record(path: Path) -> bool:
+    if path.suffix.lower() == ".teeter":
+        return True
     try:
         with path.open("rb") as file:
-            return path.suffix.lower() == ".teeter" or file.read(2) == GZIP
+            return file.read(len(GZIP)) == GZIP
     except OSError:
-        return path.suffix.lower() == ".teeter"
+        return False
 
 
 def read_record(path: Path) -> dict[str, Any]:
     with at(path):
-        data, found = unpacked(read_bytes(path, LARGEST), LARGEST), None
+        data = unpacked(read_bytes(path, LARGEST), LARGEST)
+        found = None
         with contextlib.suppress(ValueError, RecursionError):
             found = json.loads(data)
         if not (isinstance(found, dict) and "teeter" in found):

@@ -10,12 +10,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from sim.duel.player import Command, View
+from sim.games.duel.player import Command, View
 from sim.physics.moves import finish
 from sim.physics.settings import TICK
 from sim.planner.search import Order, search
 from sim.referee.rules import contact_graph
 from sim.stack.layout import TABLE, Layout, Placed, height
+from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 from sim.statics.plane import MOST_ASKEW
@@ -31,8 +32,8 @@ class Level:
     """Before it reaches for an animal, on average (s)."""
     speed: float
     """Of its hand (mm/s)."""
-    tremor: tuple[float, float]
-    """Standard deviations of its aim (mm, degrees)."""
+    tremor: Noise
+    """Of its aim."""
     watching: float
     """The tower must look still for this long (s) before it goes on, or calls."""
     haste: float
@@ -40,9 +41,21 @@ class Level:
 
 
 LEVELS = {
-    "easy": Level(beam=3, pondering=10, dawdling=3.2, speed=70, tremor=(1.0, 3.0), watching=0.5, haste=0.2),
-    "medium": Level(beam=4, pondering=5, dawdling=1.1, speed=150, tremor=(0.7, 2.0), watching=0.4, haste=0),
-    "hard": Level(beam=5, pondering=3, dawdling=0.5, speed=250, tremor=(0.4, 1.0), watching=0.25, haste=0),
+    "easy": Level(
+        beam=3, pondering=10, dawdling=3.2, speed=70, tremor=Noise(x=1.0, angle=3.0), watching=0.5, haste=0.2
+    ),
+    "medium": Level(
+        beam=4, pondering=5, dawdling=1.1, speed=150, tremor=Noise(x=0.7, angle=2.0), watching=0.4, haste=0
+    ),
+    "hard": Level(
+        beam=5,
+        pondering=3,
+        dawdling=0.5,
+        speed=250,
+        tremor=Noise(x=0.4, angle=1.0),
+        watching=0.25,
+        haste=0,
+    ),
 }
 
 HEADROOM = 6.0
@@ -92,8 +105,7 @@ class Bot:
             if in_the_way := [placed for placed in crowding if placed.id != following.id]:
                 yield from self._put_aside(max(in_the_way, key=lambda placed: placed.pose.z))
             else:
-                x, angle = self._view.rng.normal(0, self._level.tremor)
-                aim = following.pose._replace(x=following.pose.x + x, angle=following.pose.angle + angle)
+                aim = self._level.tremor.shake(following.pose, self._view.rng)
                 if built:
                     real, planned = built[-1].pose, plan[len(built) - 1].pose
                     aim = aim._replace(x=aim.x + real.x - planned.x, y=real.y)

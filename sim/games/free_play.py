@@ -4,8 +4,8 @@ from collections.abc import Generator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from sim.duel.player import Command
 from sim.errors import TeeterError
+from sim.games.duel.player import Command
 from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.settings import TICK

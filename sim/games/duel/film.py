@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from sim.duel.report import Track
+from sim.games.duel.report import Track
 from sim.stack.layout import Layout
 from sim.stack.pose import Pose
 

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from sim.duel.report import Outcome
-from sim.files import version
+from sim.files.records import write_record
+from sim.files.tables import version
+from sim.games.duel.report import Outcome
 from sim.pieces.piece import Piece
 from sim.pieces.sets import PieceSet, table
-from sim.records import write_record
 
 FORMAT = 1
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from sim.assets import SCENARIOS
-from sim.errors import TeeterError, at, suggest
-from sim.files import read_toml, toml_files
+from sim.errors import TeeterError, at, closest, suggest
+from sim.files.reading import read_toml, toml_files
 
 Kind = Literal["scenario", "race", "study", "piece set"]
 
@@ -17,8 +17,10 @@ Source = str | PathLike[str] | Mapping[str, Any]
 
 
 def kind_of(path: Path) -> Kind:
+    if not path.is_file():
+        return "scenario"  # A pipe can be read only once.
     try:
-        keys = (read_toml(path) if path.is_file() else {}).keys()  # A pipe can be read only once.
+        keys = read_toml(path).keys()
     except TeeterError:
         return "scenario"  # Running it will say what is wrong.
     if "race" in keys:
@@ -34,12 +36,17 @@ def scenarios_in(folder: str) -> list[str]:
 
 
 def bundled(kind: Kind = "scenario") -> dict[str, Path]:
-    return {path.stem: path for path in toml_files(SCENARIOS) if (path.parent.name == "studies") == (kind == "study")}
+    """The studies, or else the scenarios of both games."""
+    studies = set(toml_files(SCENARIOS / "studies"))
+    if kind == "study":
+        return {path.stem: path for path in sorted(studies)}
+    return {path.stem: path for path in toml_files(SCENARIOS) if path not in studies}
 
 
 def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
     """The file at this path, or else the bundled one of this name."""
-    path, ours = Path(name), bundled(kind)
+    path = Path(name)
+    ours = bundled(kind)
     try:
         if path.exists() and not path.is_dir():
             return path
@@ -50,7 +57,8 @@ def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
     if found := ours.get(str(name).casefold().removesuffix(".toml")):
         return found
     mend = suggest(str(name), ours)
-    mend = mend if mend.endswith("?") or kind == "study" else "Check the path, or see `teeter run --list`."
+    if kind != "study" and not closest(str(name), ours):
+        mend = "Check the path, or see `teeter run --list`."  # There are too many to name.
     raise TeeterError(f"{name}: there is no such file or bundled {kind}. {mend}")
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.duel.film import Film
-from sim.duel.player import Command, Player, View
-from sim.duel.report import DuelReport
-from sim.duel.side import Side
 from sim.errors import TeeterError, spelling
+from sim.games.duel.film import Film
+from sim.games.duel.player import Command, Player, View
+from sim.games.duel.report import DuelReport
+from sim.games.duel.side import Side
 from sim.physics.moves import Stillness
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim import Command, Pose
-from sim.duel.duel import Duel, Terms
+from sim.games.duel.duel import Duel, Terms
 from sim.referee.roll import Roll
 from tests.shapes import block, cut
 

@@ -1,0 +1,1 @@
+"""Users' files: finding, reading, checking and writing them."""

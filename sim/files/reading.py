@@ -1,0 +1,72 @@
+"""Reading users' files, with errors that they can act on."""
+
+import codecs
+import gzip
+import io
+import os
+import re
+import tomllib
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sim.errors import TeeterError
+
+LARGEST_FILE = 5_000_000
+"""In bytes: a thousand times a usual scenario."""
+
+GZIP = b"\x1f\x8b"
+
+
+def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(largest + 1)
+    except FileNotFoundError:
+        raise TeeterError("there is no such file. Check its name and folder.") from None
+    except OSError as error:
+        raise TeeterError(f"cannot read it ({error.strerror}). Give a file that you may read.") from None
+    if len(data) > largest:
+        raise TeeterError(f"the file is over {largest // 10**6} MB. Check that it is the right one, or split it.")
+    return data
+
+
+def unpacked(data: bytes, largest: int) -> bytes:
+    """The same, unless it is gzipped."""
+    try:
+        if data.startswith(GZIP):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(largest + 1)
+    except (EOFError, OSError, zlib.error):
+        raise TeeterError("this file is cut short or damaged. Copy it again, or save it anew.") from None
+    if len(data) > largest:
+        raise TeeterError(f"this unpacks to over {largest // 10**6} MB. Check that it is the right file, or split it.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
+    if data.startswith(GZIP):
+        raise TeeterError("this is packed, as a record is. Use `teeter replay` or `teeter view` for those.")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeError:
+        raise TeeterError("this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(re.sub("\r\n?", "\n", text))
+    except (ValueError, RecursionError) as error:
+        raise TeeterError(f'this is not valid TOML: {error}. Write lines such as x = 2.5 or place = "goose".') from None
+
+
+def toml_files(folder: str | Path) -> Iterator[Path]:
+    """The TOML files in a folder and below it, in order, but for hidden ones."""
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if name[0] != ".")
+        for name in sorted(names):
+            if name[0] != "." and name.lower().endswith(".toml"):
+                yield Path(parent, name)

@@ -1,0 +1,57 @@
+"""Writing files whole or not at all."""
+
+import errno
+import os
+import shutil
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+
+from sim.errors import TeeterError, at
+
+FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def require_writable(path: Path) -> None:
+    """Before long work whose result is to go there."""
+    if not _is_writable(path):
+        raise TeeterError(f"{path}: cannot write a file there. Choose another place.")
+
+
+def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Leave either the old file or the whole new one, whatever happens."""
+    parts = [data] if isinstance(data, bytes) else data
+    with at(path):
+        try:
+            if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+                path.write_bytes(b"".join(parts))
+            else:
+                _replace(Path(os.path.realpath(path)), parts)
+        except OSError as error:
+            mend = "Make room, and try again." if error.errno in FULL else "Choose another place."
+            raise TeeterError(f"cannot write it ({error.strerror}). {mend}") from None
+
+
+def _is_writable(path: Path) -> bool:
+    try:
+        if path.exists():
+            return not path.is_dir() and os.access(path, os.W_OK)
+        nearest = next(folder for folder in path.absolute().parents if folder.exists())
+        return nearest.is_dir() and os.access(nearest, os.W_OK)
+    except OSError:
+        return False
+
+
+def _replace(target: Path, parts: Iterable[bytes]) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        with draft.open("wb") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
