@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
-from sim.window.duel_screen import PERSON, DuelScreen, Entry
-from sim.window.menus import MainMenu
+from sim.window.screens.duel import PERSON, DuelScreen, Entry
+from sim.window.screens.menus import MainMenu
 from sim.window.shell import Shell
 from tests.window.xvfb import virtual_screen
 

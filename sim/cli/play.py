@@ -53,8 +53,8 @@ def view(
     """
     from sim.window.export import export
     from sim.window.reels import open_reel
+    from sim.window.screens.watch import Watch
     from sim.window.shell import Shell
-    from sim.window.watch import Watch
 
     reel = open_reel(scenario)
     if out:
@@ -69,7 +69,7 @@ def view(
 def _app(pieces: Path | None, seed: int | None) -> "App":
     from sim.games.duel.side import four_pieces
     from sim.window.app import App, Options
-    from sim.window.menus import MainMenu
+    from sim.window.screens.menus import MainMenu
 
     return App(Options(four_pieces(pieces), secrets.randbits(32) if seed is None else seed), MainMenu)
 

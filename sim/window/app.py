@@ -7,9 +7,9 @@ from pathlib import Path
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Piece
-from sim.window.art import FAINT, GREEN, RED
-from sim.window.camera import Camera
-from sim.window.picture import Button, Picture, scale_for
+from sim.window.render.art import FAINT, GREEN, RED
+from sim.window.render.camera import Camera
+from sim.window.render.picture import Button, Picture, scale_for
 
 LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""

@@ -9,9 +9,9 @@ from PIL import Image
 
 from sim.errors import TeeterError
 from sim.files.writing import write_atomically
-from sim.window.camera import Camera
-from sim.window.picture import Picture, scale_for
 from sim.window.reels import Reel
+from sim.window.render.camera import Camera
+from sim.window.render.picture import Picture, scale_for
 from sim.window.shell import open_window
 
 FILM_RATE, MOST_FRAMES = 20, 300

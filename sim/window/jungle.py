@@ -18,10 +18,10 @@ from sim.race.rules import TIGER, State
 from sim.race.story import corner
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.stack.pose import Pose
-from sim.window import art, models
-from sim.window.art import FAINT, GOLD, INK, PAPER, RED, WHITE
-from sim.window.camera import Camera
-from sim.window.picture import Picture, Prop, Tint, matrix
+from sim.window.render import art, models
+from sim.window.render.art import FAINT, GOLD, INK, PAPER, RED, WHITE
+from sim.window.render.camera import Camera
+from sim.window.render.picture import Picture, Prop, Tint, matrix
 
 SHIRTS = ("#dc4437", "#2f74d0", "#f2b705", "#1f9d55")
 BADGES = "●▲■★"

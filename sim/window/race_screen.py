@@ -11,9 +11,9 @@ from sim.race.script import save_record
 from sim.race.story import ending, tell
 from sim.window import jungle
 from sim.window.app import App, Screen, unused
-from sim.window.art import BLUE, GREEN, RED, WHITE
 from sim.window.jungle import Step
-from sim.window.picture import Button, Picture
+from sim.window.render.art import BLUE, GREEN, RED, WHITE
+from sim.window.render.picture import Button, Picture
 
 RATTLE_KEYS = "zqpn"
 """The corners of the keyboard that match those of the board, clockwise from the lower left."""

@@ -20,12 +20,13 @@ from sim.race.story import ending, tell
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, height
-from sim.window import board, jungle
-from sim.window.art import GREEN, RED
-from sim.window.camera import Camera
+from sim.window import jungle
 from sim.window.jungle import Step
-from sim.window.marks import draw_contacts, draw_judged
-from sim.window.picture import Picture, tilted
+from sim.window.render.art import GREEN, RED
+from sim.window.render.camera import Camera
+from sim.window.render.picture import Picture, tilted
+from sim.window.ui import board
+from sim.window.ui.marks import draw_contacts, draw_judged
 
 DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
 """Heights (mm) of a piece that is being placed, tick by tick."""

@@ -16,7 +16,7 @@ from sim.window import sound
 from sim.window.app import App
 
 if TYPE_CHECKING:
-    from sim.window.renderer import Renderer
+    from sim.window.render.renderer import Renderer
 
 FRAME = 1 / 60
 """The shortest frame (s)."""
@@ -45,7 +45,7 @@ def open_window(size: tuple[int, int], *, visible: bool, fine: bool | None = Non
             minor_version=3,
         )
         glass = window.Window(*size, "Teeter", resizable=True, visible=visible, config=config)
-        from sim.window.renderer import Renderer
+        from sim.window.render.renderer import Renderer
 
         return glass, Renderer(fine=fine)
     except Exception as error:

@@ -7,8 +7,8 @@ import numpy as np
 import sim
 from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
-from sim.window.controls import NOTCH
-from sim.window.menus import MainMenu
+from sim.window.input.controls import NOTCH
+from sim.window.screens.menus import MainMenu
 
 
 class Stage:

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from sim.window import sound
-from sim.window.duel_screen import READY
 from sim.window.reels import open_reel
-from sim.window.watch import Watch
+from sim.window.screens.duel import READY
+from sim.window.screens.watch import Watch
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 

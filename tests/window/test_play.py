@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.files.records import read_record
 from sim.games.duel.record import Record
-from sim.window.duel_screen import READY
+from sim.window.screens.duel import READY
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 

@@ -8,9 +8,9 @@ from sim.physics.world import World
 from sim.referee.rules import Violation, contact_graph, tower
 from sim.stack.layout import Layout, Placed, Touch
 from sim.statics.balance import analyse
-from sim.window.art import BLUE, GOLD, GREEN, INK, RED, WHITE
-from sim.window.controls import Controls
-from sim.window.picture import Picture
+from sim.window.input.controls import Controls
+from sim.window.render.art import BLUE, GOLD, GREEN, INK, RED, WHITE
+from sim.window.render.picture import Picture
 
 AT_FAULT, PICKABLE, GHOST = (0.9, 0.1, 0.05, 0.35), (1, 1, 0.85, 0.25), (1, 1, 1, 0.12)
 

@@ -11,8 +11,8 @@ from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
-from sim.window import art, models, shaders
-from sim.window.picture import Picture, Prop
+from sim.window.render import art, models, shaders
+from sim.window.render.picture import Picture, Prop
 
 SHADOW_SIZE = (360, 240)
 """Pixels over the table top. They are blurred anyway."""

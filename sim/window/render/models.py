@@ -15,7 +15,7 @@ from sim.pieces.piece import BEECH, Floats, Paint, Piece
 from sim.referee.roll import ANY
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.stack.pose import Pose
-from sim.window import art
+from sim.window.render import art
 
 BEVEL = 0.6
 """Sawn edges are sanded round by this (mm). It is only a look, and stays inside the outline."""

@@ -4,10 +4,10 @@ from functools import partial
 
 from sim.physics.settings import TICK
 from sim.window.app import App, Screen
-from sim.window.art import BLUE, FAINT, GREEN
-from sim.window.free_play import FreePlay
-from sim.window.picture import Picture
 from sim.window.reels import Reel, ScenarioReel
+from sim.window.render.art import BLUE, FAINT, GREEN
+from sim.window.render.picture import Picture
+from sim.window.screens.free_play import FreePlay
 from sim.window.sound import Ears
 
 AHEAD = 8

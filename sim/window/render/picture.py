@@ -11,9 +11,9 @@ from PIL import Image
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
-from sim.window import art, models
-from sim.window.art import INK, PAPER
-from sim.window.camera import Camera
+from sim.window.render import art, models
+from sim.window.render.art import INK, PAPER
+from sim.window.render.camera import Camera
 
 LEAST_WIDTH, LEAST_HEIGHT = 960, 720
 """Screens are laid out in points, on a page of at least this size that is scaled to fit the window."""

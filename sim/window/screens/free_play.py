@@ -12,11 +12,11 @@ from sim.scenario import write
 from sim.stack.layout import Layout, Placed, height
 from sim.stack.material import Material
 from sim.window.app import App, Screen, unused
-from sim.window.art import BLUE, GREEN, INK, PAPER, RED
-from sim.window.controls import ARROWS, LETTERS, Controls
-from sim.window.marks import Overlay, draw_world
-from sim.window.picture import Picture, tilted
+from sim.window.input.controls import ARROWS, LETTERS, Controls
+from sim.window.render.art import BLUE, GREEN, INK, PAPER, RED
+from sim.window.render.picture import Picture, tilted
 from sim.window.sound import Ears
+from sim.window.ui.marks import Overlay, draw_world
 
 SLOW = 0.2
 """Slow motion runs at this share of real time."""

@@ -12,10 +12,10 @@ from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
 from sim.stack.layout import Layout, height
 from sim.stack.pose import Pose
-from sim.window import models
-from sim.window.art import FAINT, GOLD, GREEN, PAPER, RED
-from sim.window.camera import Camera
-from sim.window.picture import Picture, Prop, matrix
+from sim.window.render import models
+from sim.window.render.art import FAINT, GOLD, GREEN, PAPER, RED
+from sim.window.render.camera import Camera
+from sim.window.render.picture import Picture, Prop, matrix
 
 TUMBLE, COIN_FLIGHT = 1.4, 0.9
 """Seconds."""

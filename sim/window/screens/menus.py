@@ -17,13 +17,13 @@ from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window import jungle
 from sim.window.app import App, Screen
-from sim.window.art import BLUE, FAINT, GREEN, PAPER
-from sim.window.duel_screen import PERSON, DuelScreen, Entry
-from sim.window.free_play import FreePlay
-from sim.window.picture import Picture
 from sim.window.race_screen import RaceScreen
 from sim.window.reels import open_reel
-from sim.window.watch import Watch
+from sim.window.render.art import BLUE, FAINT, GREEN, PAPER
+from sim.window.render.picture import Picture
+from sim.window.screens.duel import PERSON, DuelScreen, Entry
+from sim.window.screens.free_play import FreePlay
+from sim.window.screens.watch import Watch
 
 HEAD_STARTS = (0, 5, 10, 20, 40)
 """Seconds."""

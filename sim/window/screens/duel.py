@@ -12,13 +12,13 @@ from sim.games.duel.duel import INSPECTION, Terms
 from sim.games.duel.record import save_record
 from sim.games.duel.report import Outcome
 from sim.physics.settings import TICK
-from sim.window import board
 from sim.window.app import App, Screen, unused
-from sim.window.art import BLUE, GREEN, RED
-from sim.window.controls import ARROWS, LETTERS, Controls, Person
-from sim.window.marks import Overlay, draw_contacts, draw_world
-from sim.window.picture import Picture
+from sim.window.input.controls import ARROWS, LETTERS, Controls, Person
+from sim.window.render.art import BLUE, GREEN, RED
+from sim.window.render.picture import Picture
 from sim.window.sound import Ears
+from sim.window.ui import board
+from sim.window.ui.marks import Overlay, draw_contacts, draw_world
 
 PERSON = "person"
 
