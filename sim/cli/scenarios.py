@@ -36,7 +36,7 @@ def for_each(
     from sim.files.catalogue import scenarios_in
 
     if picture:
-        from sim.diagram.sheet import picture_format
+        from sim.diagram.saving import picture_format
 
         picture_format(picture)
     files = [file for name in names for file in scenarios_in(name) or [name]]

@@ -1,54 +1,83 @@
 """A tower as statics sees it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from sim.diagram.sheet import BAD, BLUE, FAINT, FRONT, GOOD, Sheet
+from sim.diagram.colours import BAD, BLUE, FAINT
+from sim.diagram.pieces import FRONT, UP
+from sim.diagram.sheet import Sheet
+from sim.pieces.piece import Floats
 from sim.stack.layout import Layout
-from sim.statics.balance import Statics
+from sim.statics.balance import Force, Statics
 
 LONGEST_ARROW = 0.14
 """As a share of the picture's height."""
 
+MOST_LABELS = 24
+"""With more forces than this, their labels would cover the tower."""
+
+LEAST_LABELLED = 1 / 20
+"""A force under this share of the greatest gets no label."""
+
 
 def draw_forces(title: str, layout: Layout, statics: Statics, path: Path) -> None:
     sheet = Sheet(title, layout, from_side=statics.towards in ("front", "back"))
-    verdict, colour = ("✓ Balanced", GOOD) if statics.balanced else ("✗ Not balanced", BAD)
-    sheet.write(verdict, size=22, colour=colour, weight="bold")
+    sheet.write_verdict("balanced", holds=statics.balanced)
     sheet.write(str(statics))
     if statics.balanced:
-        sheet.write(
-            "Tilt that it takes: " + ", ".join(f"{side} {m:.1f}°" for side, m in statics.margins.items()), colour=FAINT
-        )
-    axes, halo = sheet.views[FRONT], [withStroke(linewidth=4, foreground="white")]
+        margins = [f"{side} {margin:.1f}°" for side, margin in statics.margins.items()]
+        sheet.write("Tilt that it takes: " + ", ".join(margins), colour=FAINT)
     if statics.forces:
-        points, grams = (np.array(column)[:, ::2] for column in list(zip(*statics.forces, strict=True))[2:])
-        sizes = np.hypot(*grams.T)
-        arrows = grams * LONGEST_ARROW * np.ptp(axes.get_ylim()) / sizes.max()
-        axes.quiver(
-            *points.T, *arrows.T, angles="xy", scale_units="xy", scale=1, units="dots", width=3.5, color=BLUE,
-            edgecolor="white", linewidth=0.8, minlength=0, zorder=6,
-        )  # fmt: skip
-        for (x, z), size in zip(points, sizes, strict=True):
-            if size > sizes.max() / 20 and len(sizes) <= 24:
-                label = f"{size:.0f} g" if size > 10 else f"{size:.2g} g"
-                axes.annotate(
-                    label,
-                    (x, z),
-                    (0, -11),
-                    textcoords="offset points",
-                    ha="center",
-                    size=9,
-                    color=BLUE,
-                    path_effects=halo,
-                    zorder=7,
-                )
-        axes.plot(
-            [], [], linestyle="", marker=r"$\uparrow$", ms=11, color=BLUE, label="push on the upper piece, when level"
-        )
+        _draw_arrows(sheet.views[FRONT], statics.forces)
     if statics.weak_points:
         sheet.mark(statics.weak_points, "weakest joint", marker="o", ms=17, mfc="none", mec=BAD, mew=2.5)
     sheet.mark_centres(layout)
     sheet.save(path)
+
+
+def _draw_arrows(axes: Axes, forces: Sequence[Force]) -> None:
+    # Both are [force, (x, z)].
+    points = np.array([force.point for force in forces])[:, [FRONT, UP]]
+    grams = np.array([force.grams for force in forces])[:, [FRONT, UP]]
+    sizes = np.hypot(*grams.T)
+    arrows = grams * LONGEST_ARROW * np.ptp(axes.get_ylim()) / sizes.max()
+    axes.quiver(
+        *points.T,
+        *arrows.T,
+        angles="xy",
+        scale_units="xy",
+        scale=1,
+        units="dots",
+        width=3.5,
+        color=BLUE,
+        edgecolor="white",
+        linewidth=0.8,
+        minlength=0,
+        zorder=6,
+    )
+    if len(forces) <= MOST_LABELS:
+        for point, size in zip(points, sizes, strict=True):
+            if size > LEAST_LABELLED * sizes.max():
+                _label_arrow(axes, point, size)
+    # An empty plot puts the arrow in the key.
+    meaning = "push on the upper piece, when level"
+    axes.plot([], [], linestyle="", marker=r"$\uparrow$", ms=11, color=BLUE, label=meaning)
+
+
+def _label_arrow(axes: Axes, point: Floats, grams: float) -> None:
+    x, z = point
+    axes.annotate(
+        f"{grams:.0f} g" if grams > 10 else f"{grams:.2g} g",
+        xy=(x, z),
+        xytext=(0, -11),
+        textcoords="offset points",
+        ha="center",
+        size=9,
+        color=BLUE,
+        path_effects=[withStroke(linewidth=4, foreground="white")],
+        zorder=7,
+    )

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sim.diagram.sheet import BAD, BLUE, FAINT, FRONT, INK, SIDE, SKY, WOOD, draw_layout
+from sim.diagram.colours import BAD, BLUE, FAINT, INK, SKY, WOOD
+from sim.diagram.pieces import FRONT, SIDE, draw_layout
 from sim.rates import Rate
 from sim.stack.layout import Layout
 

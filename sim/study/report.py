@@ -12,7 +12,7 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from sim.diagram.sheet import rendered
+from sim.diagram.saving import rendered
 from sim.physics.world import World
 from sim.scenario import write
 from sim.scenario.runner import play
