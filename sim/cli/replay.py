@@ -30,10 +30,10 @@ def replay(
             games = script.Record.read(table).replay()
         retell(games, as_json)
         return
-    from sim.games.duel.record import Record
+    from sim.games.duel.record import DuelRecord
 
     with at(record):
-        outcomes = Record.read(table).outcomes
+        outcomes = DuelRecord.read(table).outcomes
     for outcome in outcomes:
         for played in range(0 if as_json else len(outcome.duels)):
             tell_duel(outcome.model_copy(update={"duels": outcome.duels[: played + 1]}))

@@ -10,9 +10,9 @@ from sim.errors import TeeterError, at
 from sim.files.catalogue import kind_of, locate
 from sim.files.records import is_record, read_record
 from sim.games.duel.duel import INSPECTION
-from sim.games.duel.film import pose_at
-from sim.games.duel.record import Record
+from sim.games.duel.record import DuelRecord
 from sim.games.duel.report import DuelReport, Outcome
+from sim.games.duel.tracks import pose_at
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.race import Game, script
@@ -89,7 +89,7 @@ class ScenarioReel:
 
 
 class RecordReel:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: DuelRecord) -> None:
         self._pieces = tuple(record.cut())
         self._duels = [
             (outcome.model_copy(update={"duels": outcome.duels[:number]}), duel)
@@ -183,7 +183,7 @@ def open_reel(name: str) -> Reel:
     with at(name):
         if table["teeter"] == "race record":
             return RaceReel(script.Record.read(table).replay())
-        record = Record.read(table)
+        record = DuelRecord.read(table)
         if not any(outcome.duels for outcome in record.outcomes):
             raise TeeterError("this record holds no duel. Record a new game.")
     return RecordReel(record)

@@ -6,8 +6,8 @@ import pytest
 
 from sim import Outcome
 from sim.files.records import read_record
-from sim.games.duel.film import pose_at
-from sim.games.duel.record import Record, save_record
+from sim.games.duel.record import DuelRecord, save_record
+from sim.games.duel.tracks import pose_at
 from tests.games.duel.scripted import BRICKS, builds, duel_of
 
 SAMPLE = Path(__file__).parents[1] / "data/formats/record-1.teeter"
@@ -43,10 +43,10 @@ def test_own_bots_and_long_runs(teeter, command, players, lines):
 
 
 def test_a_record_shows_every_tick_as_it_was(tmp_path):
-    duel = duel_of(builds, filmed=True)
+    duel = duel_of(builds, tracked=True)
     seen = [(duel.seconds, duel.views[0].poses) for _ in duel]
     save_record(tmp_path / "r", BRICKS, [Outcome(kind="match", players=("a", "b"), duels=(duel.report,))])
-    record = Record.read(read_record(tmp_path / "r"))
+    record = DuelRecord.read(read_record(tmp_path / "r"))
     assert tuple(record.cut()) == BRICKS
     for seconds, poses in seen:
         for id, track in record.outcomes[0].duels[0].tracks[0].items():
@@ -56,7 +56,13 @@ def test_a_record_shows_every_tick_as_it_was(tmp_path):
 def test_format_1_still_opens(teeter):
     match = json.loads(teeter("replay", SAMPLE, "--json")[1])
     assert (match["players"], match["winner"]) == (["hard", "easy"], 0)
-    assert [piece.name for piece in Record.read(read_record(SAMPLE)).cut()] == ["tiger", "goose", "octopus", "squirrel"]
+    record = DuelRecord.read(read_record(SAMPLE))
+    assert [piece.name for piece in record.cut()] == ["tiger", "goose", "octopus", "squirrel"]
+        "tiger",
+        "goose",
+        "octopus",
+        "squirrel",
+    ]
 
 
 def changed(old, new):

@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim.files.records import read_record
-from sim.games.duel.record import Record
+from sim.games.duel.record import DuelRecord
 from sim.window.screens.duel import READY
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
@@ -113,7 +113,7 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
         stage.click("Next")
     assert "Player 3 wins!" in stage.words
     stage.click("Save this game")
-    (outcome,) = Record.read(read_record(Path("game-1.teeter"))).outcomes
+    (outcome,) = DuelRecord.read(read_record(Path("game-1.teeter"))).outcomes
     assert (outcome.players[0], outcome.wins) == ("Zoë <b>", [1, 1, 4])
 
 

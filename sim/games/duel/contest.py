@@ -12,7 +12,7 @@ import numpy as np
 from sim.errors import TeeterError, spelling
 from sim.games.duel.bot import LEVELS, Bot
 from sim.games.duel.duel import TIME_LIMIT, Duel, Terms
-from sim.games.duel.player import Player
+from sim.games.duel.player import DuelPlayer
 from sim.games.duel.report import Outcome
 from sim.games.duel.side import four_pieces
 
@@ -21,7 +21,7 @@ MOST_VOIDS = 5
 
 MOST_PLAYERS = 32
 
-Entrant = str | Callable[[], Player]
+Entrant = str | Callable[[], DuelPlayer]
 """The name of a built-in bot, or a class of players. Every duel gets a new instance."""
 
 

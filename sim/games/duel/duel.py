@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from sim.errors import TeeterError, spelling
-from sim.games.duel.film import Film
-from sim.games.duel.player import Command, Player, View
+from sim.games.duel.player import Command, DuelPlayer, View
 from sim.games.duel.report import DuelReport
 from sim.games.duel.side import Side
+from sim.games.duel.tracks import Tracker
 from sim.physics.moves import Stillness
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
@@ -37,7 +37,7 @@ class Terms:
     head_start: float = 0.0
     """For the player in seat 0 (s). A negative one is for that player's opponent."""
     time_limit: float = TIME_LIMIT
-    filmed: bool = False
+    tracked: bool = False
     material: Material = field(default_factory=Material)
 
     def __post_init__(self) -> None:
@@ -51,7 +51,7 @@ class Duel:
     """Iterate over it to play: it yields after every tick, and has its `report` at the end."""
 
     def __init__(
-        self, players: Sequence[Player], seats: tuple[int, int], terms: Terms, rng: np.random.Generator
+        self, players: Sequence[DuelPlayer], seats: tuple[int, int], terms: Terms, rng: np.random.Generator
     ) -> None:
         self.players, self.seats, self.terms = players, seats, terms
         self.roll = Roll.thrown(tuple(piece.name for piece in terms.pieces), rng)
@@ -66,7 +66,7 @@ class Duel:
         """The side that has called."""
         self.report: DuelReport | None = None
         self._collapses: list[tuple[float, int]] = []
-        self._films = [Film(), Film()] if terms.filmed else []
+        self._films = [Tracker(), Tracker()] if terms.tracked else []
         self._ticks = self._play()
 
     @property

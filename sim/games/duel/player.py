@@ -74,5 +74,5 @@ class View:
         return judge(self._side.scene(), self.roll, largest_group=True)
 
 
-class Player(Protocol):
+class DuelPlayer(Protocol):
     def command(self, view: View) -> Command: ...

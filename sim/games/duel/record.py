@@ -15,7 +15,7 @@ from sim.pieces.sets import PieceSet, table
 FORMAT = 1
 
 
-class Record(PieceSet):
+class DuelRecord(PieceSet):
     teeter: Literal["duel record"]
     format: Annotated[int, version(FORMAT)] = FORMAT
     outcomes: tuple[Outcome, ...]

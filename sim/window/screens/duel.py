@@ -59,7 +59,7 @@ class DuelScreen(Screen):
         entrants: list[Entrant] = [
             self._join if entry.plays == PERSON else partial(Bot, LEVELS[entry.plays], _thinker()) for entry in entries
         ]
-        terms = Terms(app.options.pieces, head_start, TIME_LIMIT, filmed=True)
+        terms = Terms(app.options.pieces, head_start, TIME_LIMIT, tracked=True)
         self.contest = Contest(kind, entrants, terms, (app.options.seed, number), [entry.name for entry in entries])
         self._duels = iter(self.contest)
         self.phase: Literal["roll", "race", "ruling", "standings", "end"] = "roll"

@@ -13,7 +13,7 @@ TENTHS = 10
 """Poses are kept to a tenth of a millimetre or degree: a fifth of a pixel in the window."""
 
 
-class Film:
+class Tracker:
     """One side's animals. An animal gets a keyframe only when it has moved."""
 
     def __init__(self) -> None:
