@@ -13,8 +13,11 @@ import typer
 
 from sim.errors import TeeterError
 
-DONE, FAILED, BAD_INPUT, CLOSED_PIPE = 0, 1, 2, 141
-"""Exit statuses."""
+# Exit statuses
+DONE = 0
+FAILED = 1
+BAD_INPUT = 2
+CLOSED_PIPE = 141
 
 QUICK = 2.0
 """Work that takes less (s) shows no progress."""
@@ -47,7 +50,8 @@ def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     widths = [max(len(str(value)) for value in column) for column in zip(heads, *rows, strict=True)]
     aligns = [">" if isinstance(value, int) else "<" for value in rows[0]]
     for row in (heads, *rows):
-        say("  ".join(f"{x!s:{align}{width}}" for x, align, width in zip(row, aligns, widths, strict=True)).rstrip())
+        cells = [f"{value!s:{align}{width}}" for value, align, width in zip(row, aligns, widths, strict=True)]
+        say("  ".join(cells).rstrip())
 
 
 @contextmanager
@@ -58,7 +62,9 @@ def progress_bar(*, shown: bool = True) -> Iterator[Callable[[str, int, int], No
         return
     from rich import console, progress
 
-    screen, stages, tenths = console.Console(stderr=True), {}, set()
+    screen = console.Console(stderr=True)
+    tasks: dict[str, progress.TaskID] = {}
+    logged: set[tuple[str, int]] = set()
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn(), "left")
     with progress.Progress("{task.description}", *columns, console=screen, disable=not screen.is_terminal) as bars:
 
@@ -66,13 +72,15 @@ def progress_bar(*, shown: bool = True) -> Iterator[Callable[[str, int, int], No
             if not total:
                 note(stage)
                 return
-            if stage not in stages:
-                stages[stage] = bars.add_task(stage, total=total, completed=done)
-            bars.update(stages[stage], completed=done)
-            if not screen.is_terminal and (tenth := (stage, 10 * done // total)) not in tenths:
-                tenths.add(tenth)
-                left = bars.tasks[stages[stage]].time_remaining
-                note(f"{stage}: {done:,} of {total:,}" + (f", about {left:,.0f} s left" if left else ""))
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage, total=total, completed=done)
+            bars.update(tasks[stage], completed=done)
+            tenth = (stage, 10 * done // total)
+            if not screen.is_terminal and tenth not in logged:
+                logged.add(tenth)
+                seconds = bars.tasks[tasks[stage]].time_remaining
+                left = f", about {seconds:,.0f} s left" if seconds else ""
+                note(f"{stage}: {done:,} of {total:,}{left}")
 
         yield show
 

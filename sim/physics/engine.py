@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
-from sim.physics.solver import ITERATIONS, PULL_BACK, WARM_START, Step
+from sim.physics.solver import PULL_BACK, WARM_START, Step
 from sim.pieces.convex import prisms
 from sim.pieces.piece import Piece
 from sim.stack.events import Contact
@@ -23,6 +23,9 @@ MARGIN = 0.001 * UNIT
 """Bullet pads every hull by this (mm), so hulls are shrunk by as much. It rounds their corners: with a larger unit,
 pieces that are wedged on corners slip."""
 
+FORESIGHT = 0.02
+"""The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce."""
+
 TABLE_THICKNESS = 30.0
 """In mm."""
 
@@ -30,7 +33,6 @@ MOST_SHAPES, MOST_BODIES = 64, 2000
 """An engine that has made more starts afresh before its next world, for nothing else frees all their memory."""
 
 SETTINGS = {
-    "numSolverIterations": ITERATIONS,
     "frictionERP": PULL_BACK,
     # Solve contacts in an order that does not depend on what the engine did before.
     "deterministicOverlappingPairs": 1,
@@ -107,6 +109,7 @@ class Engine:
             "restitution": material.restitution**0.5,
             # Static friction holds a contact where it began. Without this, towers creep until they fall.
             "frictionAnchor": int(material.friction > 0),
+            "contactProcessingThreshold": FORESIGHT / UNIT,
             "linearDamping": 0,
             "angularDamping": 0,
         }
@@ -169,6 +172,7 @@ class Engine:
             self._warm_start = warm_start
             bullet.setPhysicsEngineParameter(
                 fixedTimeStep=step.seconds,
+                numSolverIterations=step.iterations,
                 warmStartingFactor=warm_start,
                 contactERP=step.push_out,
                 globalCFM=step.compliance,

@@ -29,7 +29,7 @@ class Impacts:
         self._motions = motions
 
     def events(self) -> list[Event]:
-        """For each pair that met, its hardest impact."""
+        """For each pair that met, its first impact."""
         return [Event("impact", pair, speed) for pair, speed in self._speeds.items()]
 
     def _note(self, contact: Contact) -> None:
@@ -37,8 +37,8 @@ class Impacts:
             return
         closing = self._speed_along(contact, contact.first) - self._speed_along(contact, contact.second)
         pair = (contact.first, contact.second)
-        if closing > self._speeds.get(pair, SOFTEST):
-            self._speeds[pair] = closing
+        if closing > SOFTEST:
+            self._speeds.setdefault(pair, closing)
 
     def _speed_along(self, contact: Contact, id: str) -> float:
         """Of one of the two at the contact and along its normal, before the last step."""

@@ -18,11 +18,20 @@ from sim.pieces.piece import Floats
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.material import GRAVITY
 
-FEWEST_STEPS, MOST_STEPS = 8, 512
-"""In a tick. With fewer, wedged animals sag. The most keep to the stride up to 12 m/s, well past the highest drop."""
+FEWEST_STEPS = 8
+"""In a tick. With fewer, wedged animals sag."""
+
+MOST_STEPS = 512
+"""They keep to the stride up to 12 m/s, well past the highest drop."""
 
 ITERATIONS = 48
 """Of the solver, in one step. They then cost about as much as finding the contacts; beyond, more steps do more."""
+
+MOST_ITERATIONS = 1000
+"""Pieces without friction need the solver to finish, and so does a heavy piece that crashes on a light one."""
+
+EVEN = 8.0
+"""With masses further apart than this ratio, the iterations grow with the ratio."""
 
 SOFTEST = 6.0
 """The softness (1/mm) that the fewest steps can bear. Four animals have about 4."""
@@ -43,10 +52,10 @@ SLIDE = 0.5
 """Along the table, a loose piece takes this share of a stride. With more, Bullet forgets its contacts faster than it
 finds new ones, and it sinks in as it slides."""
 
-WARM_START = 0.3
+WARM_START = 0.5
 """The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep."""
 
-PUSH_OUT = 0.55
+PUSH_OUT = 0.42
 """The share of an overlap that one step undoes. It must stay under 1 - WARM_START: otherwise the push that is
 remembered overshoots the overlap that is left, and a tower trembles more and more until it shakes itself down."""
 
@@ -74,6 +83,8 @@ class Pile(NamedTuple):
     """Of all pieces (g)."""
     thinnest: float = 1.0
     """Of all pieces (mm)."""
+    unevenness: float = 1.0
+    """The heaviest piece's mass over the lightest's."""
     steps: int = FEWEST_STEPS
     """In a tick, while it rests. It may be more than MOST_STEPS."""
 
@@ -81,16 +92,18 @@ class Pile(NamedTuple):
     def of(cls, bodies: Sequence[Body]) -> "Pile":
         if not bodies:
             return cls()
-        mass = sum(body.mass for body in bodies)
+        masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
         effort = max(1, _softness(bodies) / SOFTEST)
-        return cls(mass, thinnest, math.ceil(FEWEST_STEPS * math.sqrt(effort)))
+        steps = math.ceil(FEWEST_STEPS * math.sqrt(effort))
+        return cls(sum(masses), thinnest, max(masses) / min(masses), steps)
 
 
 class Step(NamedTuple):
     """The settings of one step."""
 
     seconds: float
+    iterations: int
     push_out: float
     compliance: float
     """How fast a contact yields, for each unit of force (s/g)."""
@@ -121,7 +134,9 @@ def divide(seconds: float, pile: Pile, fastest_pace: float, friction: float) -> 
     give = GIVE * pile.thinnest * precision(friction) * shortness**2
     compliance = give * PUSH_OUT * haste / (length * pile.mass * GRAVITY)
     tolerance = TOLERANCE * precision(friction) * shortness
-    return count, Step(length, PUSH_OUT * haste, compliance, tolerance)
+    effort = max(1, pile.unevenness / EVEN) / precision(friction)
+    iterations = min(round(ITERATIONS * effort), MOST_ITERATIONS)
+    return count, Step(length, iterations, PUSH_OUT * haste, compliance, tolerance)
 
 
 def _softness(bodies: Sequence[Body]) -> float:
@@ -137,14 +152,12 @@ def _softness(bodies: Sequence[Body]) -> float:
     softness = np.zeros(len(bodies))
     for upper, piece in enumerate(body.piece for body in bodies):
         bearers = _bearers(upper, lows, highs)
-        low = lows[upper]
-        high = highs[upper]
+        footprint = highs[upper, :2] - lows[upper, :2]
         lightest = masses[upper]
         if len(bearers):
-            low = np.maximum(low, lows[bearers].min(axis=0))
-            high = np.minimum(high, highs[bearers].max(axis=0))
+            footprint = np.minimum(footprint, highs[bearers, :2].max(axis=0) - lows[bearers, :2].min(axis=0))
             lightest = np.minimum(lightest, masses[bearers]).sum()
-        width = max(NARROWEST * piece.thinnest, min(*(high[:2] - low[:2]), piece.footing))
+        width = max(NARROWEST * piece.thinnest, min(*footprint, piece.footing))
         lever = max(width, moments[upper] / loads[upper] - lows[upper, 2])
         softness[upper] += loads[upper] / lightest * lever / (width * min(width, BROAD))
         for lower in bearers:
@@ -155,7 +168,9 @@ def _softness(bodies: Sequence[Body]) -> float:
 
 
 def _bearers(upper: int, lows: Floats, highs: Floats) -> NDArray[np.intp]:
-    """Of the boxes after this one, those that it rests on or will land on."""
+    """Of the boxes after this one, those that it rests on or will land on. None if that is the table."""
+    if lows[upper, 2] < TOUCH_GAP:
+        return np.empty(0, np.intp)
     overlaps = (lows[:, :2] < highs[upper, :2]) & (highs[:, :2] > lows[upper, :2])
     below = np.flatnonzero(overlaps.all(axis=1))
     below = below[below > upper]

@@ -2,12 +2,16 @@
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import Polygon
 
 from sim.pieces.piece import Floats, Piece, edges, polygons
 
 HAIR = 1e-7
 """Lengths (mm) and sines under this are rounding error."""
+
+WHOLLY_INSIDE = "1FF******"
+"""In the DE-9IM notation: a line that meets the outline at its ends only."""
 
 TILE = 10
 """Where detail calls for it, an outline is cut into tiles with at most this many corners."""
@@ -72,65 +76,70 @@ def _split(outline: Polygon) -> list[Polygon]:
     so those come first; each corner that is left over is cut straight across.
     """
     outline = shapely.orient_polygons(outline)
-    walls = edges(outline)
     corners, ins, outs = _inward_corners(outline)
     pairs = _shared_cuts(outline, corners, ins, outs)
-    walls = np.concatenate([walls, corners[pairs]])
-    for corner in np.setdiff1d(np.arange(len(corners)), pairs):
-        walls = np.concatenate([walls, [_cut_across(corners[corner], ins[corner] - outs[corner], walls)]])
-    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.linestrings(walls))]))
+    walls = np.concatenate([edges(outline), corners[pairs]])  # [wall, end, (x, z)]
+    left_over = np.setdiff1d(np.arange(len(corners)), pairs)
+    for corner in left_over:
+        cut = _cut_across(corners[corner], ins[corner] - outs[corner], walls)
+        walls = np.concatenate([walls, [cut]])
+    crossing_walls = shapely.union_all(shapely.linestrings(walls))
+    faces = shapely.get_parts(shapely.polygonize([crossing_walls]))
     return [face.convex_hull for face in faces if face.area > HAIR and outline.contains(face.point_on_surface())]
 
 
-def cross(a: Floats, b: Floats) -> Floats:
+def _cross(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
 def _inward_corners(outline: Polygon) -> tuple[Floats, Floats, Floats]:
-    """Each one's position, and the directions in which the outline comes in and goes out."""
+    """Each one's position, and the directions in which the outline comes in and goes out, as [corner, (x, z)]."""
     found = []
     for ring in (outline.exterior, *outline.interiors):
         points = np.asarray(ring.coords)
         outs = np.diff(points, axis=0)
         outs /= np.linalg.norm(outs, axis=1, keepdims=True)
         ins = np.roll(outs, 1, axis=0)
-        found.append(np.stack([points[:-1], ins, outs])[:, cross(ins, outs) < -HAIR])
+        inward = _cross(ins, outs) < -HAIR
+        found.append([points[:-1][inward], ins[inward], outs[inward]])
     corners, ins, outs = np.concatenate(found, axis=1)
     return corners, ins, outs
 
 
-def _shared_cuts(outline: Polygon, corners: Floats, ins: Floats, outs: Floats) -> np.ndarray:
+def _shared_cuts(outline: Polygon, corners: Floats, ins: Floats, outs: Floats) -> NDArray[np.intp]:
     """Pairs of corners that one cut makes both convex, chosen so that no two cuts meet."""
-    towards = corners[None] - corners[:, None]
-    serves = (cross(ins[:, None], towards) > -HAIR) & (cross(outs[:, None], towards) > -HAIR)
+    towards = corners[None] - corners[:, None]  # [from, to, (x, z)]
+    serves = (_cross(ins[:, None], towards) > -HAIR) & (_cross(outs[:, None], towards) > -HAIR)
     pairs = np.argwhere(np.triu(serves & serves.T, k=1))
-    # Short cuts block few others and leave plump parts. The cap keeps very detailed outlines quick.
-    pairs = pairs[np.argsort(np.linalg.norm(towards[tuple(pairs.T)], axis=1), kind="stable")][: 40 * len(corners)]
+    # Short cuts block few others and leave plump parts.
+    lengths = np.linalg.norm(towards[pairs[:, 0], pairs[:, 1]], axis=1)
+    pairs = pairs[np.argsort(lengths, kind="stable")]
     cuts = shapely.linestrings(corners[pairs])
-    inside = shapely.relate_pattern(cuts, outline, "1FF******")
-    pairs, cuts = pairs[inside], cuts[inside]
+    possible = shapely.relate_pattern(cuts, outline, WHOLLY_INSIDE)
     chosen = []
-    while len(pairs):
+    while possible.any():
+        pairs = pairs[possible]
+        cuts = cuts[possible]
         # Serve first the corners that have the least choice.
-        best = int(np.bincount(pairs.ravel())[pairs].min(axis=1).argmin())
+        choices = np.bincount(pairs.ravel())
+        best = choices[pairs].min(axis=1).argmin()
         chosen.append(pairs[best])
-        clear = shapely.disjoint(cuts, cuts[best])
-        pairs, cuts = pairs[clear], cuts[clear]
+        possible = shapely.disjoint(cuts, cuts[best])
     return np.array(chosen, dtype=int).reshape(-1, 2)
 
 
 def _cut_across(start: Floats, direction: Floats, walls: Floats) -> Floats:
     """From `start` to a hair past the first wall ahead, so that the two surely cross."""
     direction = direction / np.linalg.norm(direction)
-    along, offset = walls[:, 1] - walls[:, 0], walls[:, 0] - start
+    along = walls[:, 1] - walls[:, 0]
+    offset = walls[:, 0] - start
     with np.errstate(divide="ignore", invalid="ignore"):
-        distance, share = (
-            cross(offset, along) / cross(direction, along),
-            cross(offset, direction) / cross(direction, along),
-        )
-    distance[~((distance > HAIR) & (share > -HAIR) & (share < 1 + HAIR))] = np.inf
-    if np.isinf(distance[hit := int(distance.argmin())]):
+        distance = _cross(offset, along) / _cross(direction, along)
+        share_of_wall = _cross(offset, direction) / _cross(direction, along)
+    ahead = (distance > HAIR) & (share_of_wall > -HAIR) & (share_of_wall < 1 + HAIR)
+    if not ahead.any():
         return np.array([start, start])  # A hole touches the outline here, and has made the cut already.
+    hit = np.where(ahead, distance, np.inf).argmin()
     for end in walls[hit]:
         if np.linalg.norm(start + direction * distance[hit] - end) < 100 * HAIR:
             return np.array([start, end])

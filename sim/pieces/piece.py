@@ -69,7 +69,7 @@ class Piece:
     ) -> Self:
         _check(outline, thickness)
         x, z = outline.centroid.coords[0]
-        outline = shapely.orient_polygons(outline.simplify(0))
+        outline = shapely.orient_polygons(outline.simplify(0))  # Without corners that lie on a straight edge.
         moved = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
         return cls(name, translate(outline, -x, -z), thickness, colour, moved)
 

@@ -1,5 +1,6 @@
 """Pieces as users write them: in a piece set file, or inline in a scenario."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
@@ -18,12 +19,15 @@ from sim.pieces.piece import BEECH, MOST_POINTS, THICKNESS, Paint, Piece, polygo
 
 FORMAT = 1
 
+PAINT_DIGITS = 3
+"""Paint is written to a thousandth of a millimetre."""
+
 ROUNDING = 1e-9
 """Centring an outline again moves it by less (mm)."""
 
 
 def _colour(text: str) -> str:
-    if not (len(text) == 7 and text[0] == "#" and set(text[1:].lower()) <= set("0123456789abcdef")):
+    if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
         raise ValueError(f'{text!r:.40} is no colour. Write red, green and blue in hex, such as "#f0902d".')
     return text
 
@@ -70,7 +74,8 @@ def _cut(name: str, table: PieceTable) -> Piece:
 
 def read_set(path: Path) -> list[Piece]:
     with at(path):
-        if not (pieces := PieceSet.read(read_toml(path)).cut()):
+        pieces = PieceSet.read(read_toml(path)).cut()
+        if not pieces:
             raise TeeterError("this piece set is empty. Add a table such as [pieces.brick], with an outline.")
         return list(by_name(pieces).values())
 
@@ -97,20 +102,27 @@ def is_ours(piece: Piece) -> bool:
 
 def table(piece: Piece, digits: int | None = None) -> dict[str, Any]:
     """The outline is exact, unless it is to be rounded to `digits` for people to read."""
+    paint = [_area_table(patch.shape, patch.colour, PAINT_DIGITS) for patch in piece.paint]
+    return _area_table(piece.outline, piece.colour, digits) | {"thickness": piece.thickness, "paint": paint}
 
-    def area(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:
-        rings = (np.array(ring.coords[:-1]) for ring in (shape.exterior, *shape.interiors))
-        outline, *holes = ((ring if digits is None else ring.round(digits)).tolist() for ring in rings)
-        return {"outline": outline, "colour": colour} | ({"holes": holes} if holes else {})
 
-    paint = [area(patch.shape, patch.colour, 3) for patch in piece.paint]
-    return area(piece.outline, piece.colour, digits) | {"thickness": piece.thickness, "paint": paint}
+def _area_table(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:
+    area = {"outline": _points(shape.exterior, digits), "colour": colour}
+    if shape.interiors:
+        area["holes"] = [_points(ring, digits) for ring in shape.interiors]
+    return area
+
+
+def _points(ring: shapely.LinearRing, digits: int | None) -> Any:
+    points = np.array(ring.coords[:-1])
+    return points.tolist() if digits is None else points.round(digits).tolist()
 
 
 def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:
     named: dict[str, Piece] = {}
     for piece in pieces:
-        if named.setdefault(piece.name.casefold(), piece) != piece:
+        first = named.setdefault(piece.name.casefold(), piece)
+        if first != piece:
             raise TeeterError(f"two different pieces are called '{piece.name}'. Rename one of them.")
     return {piece.name: piece for piece in named.values()}
 

@@ -90,16 +90,19 @@ STEPS: dict[str, type[Step]] = {kind.__name__.lower(): kind for kind in (Place, 
 
 def _step(table: object) -> object:
     """A step is of the kind whose key it has."""
+    if isinstance(table, Step):
+        return table
     if not isinstance(table, dict):
-        return table if isinstance(table, Step) else Wait.model_validate(table)
+        return Wait.model_validate(table)  # Any kind would raise the error that it is no table.
     kinds = [key for key in table if key in STEPS]
     if len(kinds) > 1:
         raise ValueError(f"one step cannot both {kinds[0]} and {kinds[1]}. Start another [[step]] between them.")
     if not kinds:
         known = [*STEPS, *(key for kind in STEPS.values() for key in kind.model_fields)]
-        for key in (key for key in table if key not in known):
-            mend = suggest("place" if key == "piece" else key, known)
-            raise ValueError(f"unknown key '{key}'. {mend}")
+        for key in table:
+            if key not in known:
+                mend = suggest("place" if key == "piece" else key, known)
+                raise ValueError(f"unknown key '{key}'. {mend}")
         raise ValueError(f"this step does nothing. Give it one of: {', '.join(STEPS)}.")
     return STEPS[kinds[0]].model_validate(table)
 

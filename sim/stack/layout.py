@@ -66,7 +66,8 @@ class Scene:
 
     def without(self, id: str | None) -> "Scene":
         layout = tuple(placed for placed in self.layout if placed.id != id)
-        return replace(self, layout=layout, touches=tuple(touch for touch in self.touches if id not in touch[:2]))
+        touches = tuple(touch for touch in self.touches if id not in (touch.first, touch.second))
+        return replace(self, layout=layout, touches=touches)
 
 
 def free_id(name: str, ids: Iterable[str]) -> str:

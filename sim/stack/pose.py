@@ -33,20 +33,36 @@ class Pose(NamedTuple):
     @property
     def quaternion(self) -> Quaternion:
         """As (x, y, z, w)."""
-        lean, both, apart = (math.radians(a) / 2 for a in (self.lean, self.yaw - self.angle, self.yaw + self.angle))
-        plus, minus = math.cos(lean) + math.sin(lean), math.cos(lean) - math.sin(lean)
-        wx, yz = plus * math.cos(both), plus * math.sin(both)
-        xw, zy = minus * math.cos(apart), minus * math.sin(apart)
-        return (wx - xw) / 2, (yz - zy) / 2, (yz + zy) / 2, (wx + xw) / 2
+        # The product of the three turns, which is shortest in the sum and the difference of yaw and angle.
+        lean = math.radians(self.lean) / 2
+        difference = math.radians(self.yaw - self.angle) / 2
+        total = math.radians(self.yaw + self.angle) / 2
+        plus = math.cos(lean) + math.sin(lean)
+        minus = math.cos(lean) - math.sin(lean)
+        w_plus_x = plus * math.cos(difference)
+        z_plus_y = plus * math.sin(difference)
+        w_minus_x = minus * math.cos(total)
+        z_minus_y = minus * math.sin(total)
+        return (
+            (w_plus_x - w_minus_x) / 2,
+            (z_plus_y - z_minus_y) / 2,
+            (z_plus_y + z_minus_y) / 2,
+            (w_plus_x + w_minus_x) / 2,
+        )
 
     @classmethod
     def of(cls, position: Sequence[float], quaternion: Sequence[float]) -> Self:
         """The pose with this quaternion whose lean is within ±90°, and whose other turns are within ±180°."""
+        # The steps of `quaternion`, backwards.
         x, y, z, w = quaternion
-        both, apart = math.atan2(y + z, w + x), math.atan2(z - y, w - x)
-        lean = 2 * math.atan2(math.hypot(w + x, y + z), math.hypot(w - x, z - y)) - math.pi / 2
-        angle, yaw = (math.remainder(math.degrees(turn), 360) for turn in (apart - both, apart + both))
-        return cls(position[0], position[1], position[2], angle, math.degrees(lean), yaw)
+        difference = math.atan2(y + z, w + x)
+        total = math.atan2(z - y, w - x)
+        plus = math.hypot(w + x, y + z)
+        minus = math.hypot(w - x, z - y)
+        lean = math.degrees(2 * math.atan2(plus, minus) - math.pi / 2)
+        angle = math.remainder(math.degrees(total - difference), 360)
+        yaw = math.remainder(math.degrees(total + difference), 360)
+        return cls(position[0], position[1], position[2], angle, lean, yaw)
 
     @property
     def rotation(self) -> Floats:

@@ -128,3 +128,19 @@ def test_pictures_take_any_name_and_refuse_bad_places(teeter):
     assert teeter("run", "odd.toml", "--picture", "odd.toml")[0] == 2
     assert teeter("run", "odd.toml", "--picture", "odd.toml/x.png")[0] == 2
     assert sorted(path.name for path in Path().rglob("*")) == ["new", "odd.svg", "odd.toml"]
+
+
+def test_a_warning_goes_beside_the_answer(teeter, tmp_path):
+    (tmp_path / "big.toml").write_text('pieces.b.outline = [[0, 0], [500, 0], [0, 50]]\n[[step]]\nplace = "b"')
+    status, out, err = teeter("run", "big.toml", "--json")
+    assert (status, json.loads(out)["legal"]) == (0, True)
+    assert err == f"warning: big.toml: {json.loads(out)['warnings'][0]}\n"
+
+
+@pytest.mark.parametrize("command", ["run", "balance"])
+def test_only_a_long_run_shows_progress(command, teeter, monkeypatch):
+    assert teeter(command, "first-tower", "--json")[2] == ""
+    monkeypatch.setattr("sim.cli.output.QUICK", 0)
+    _, out, err = teeter(command, "first-tower", "--json")
+    assert "step 4 of 4" in err.splitlines()[-1]
+    assert json.loads(out)["name"] in err

@@ -60,7 +60,7 @@ def test_a_held_animal_can_knock_another_over():
     assert world.placed("post").pose.z < 11
 
 
-@pytest.mark.parametrize("size", [(40, 20), (30, 8), (60, 14)])
+@pytest.mark.parametrize("size", [(40, 20), (30, 8), (24, 14)])
 @pytest.mark.parametrize("z", [17, 24])
 def test_a_shoved_piece_does_not_sink_into_the_table(size, z):
     brick = Placed("brick", cut("brick", block(*size)), Pose(z=size[1] / 2))

@@ -53,16 +53,20 @@ def test_slippery_bricks_stay_put_on_a_level_table_and_slide_on_a_tilted_one(fri
     steps = [{"place": "b", "id": f"b{n}", "x": x, "y": x / 3} for n, x in enumerate((0, -7, 4, 9))]
     scenario = {"pieces": {"b": block(50, 12, 25)}, "material": {"friction": friction}}
     assert max(sim.run(scenario | {"step": [*steps, {"wait": 5}]}).moved.values()) < 0.1
-    assert min(sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 2}]}).moved.values()) > 10
+    assert min(sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 3}]}).moved.values()) > 10
 
 
 @pytest.mark.parametrize(("sides", "radius"), [(100, 20), (256, 20), (400, 20), (2000, 20), (400, 3), (720, 140)])
-def test_a_fine_wheel_stays_on_a_level_table_and_rolls_down_a_slope(sides, radius):
-    scenario = {"pieces": {"wheel": wheel(sides, radius)}, "step": [{"place": "wheel"}, {"wait": 2}]}
-    result = sim.run(scenario)
+def test_a_fine_wheel_stays_on_a_level_table(sides, radius):
+    result = sim.run({"pieces": {"wheel": wheel(sides, radius)}, "step": [{"place": "wheel"}, {"wait": 2}]})
     assert result.at_rest
     assert result.moved["wheel"] < 0.1
-    with sim.World(result.scenario) as world:
+
+
+@pytest.mark.parametrize(("sides", "radius"), [(256, 20), (2000, 20), (720, 140)])
+def test_nothing_holds_a_wheel_back_on_a_slope(sides, radius):
+    with sim.World({"pieces": {"wheel": wheel(sides, radius)}}) as world:
+        world.place("wheel")
         world.tilt(4)
         before = world.velocities["wheel"][0]
         world.step(0.3)

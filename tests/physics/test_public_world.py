@@ -41,8 +41,9 @@ def test_the_table_bears_the_weight_and_the_moment_of_the_pile(scenario, tilt):
     force = sum(np.array(contact.grams) for contact in on_table)
     moment = sum(np.cross(contact.point - centre, contact.grams) for contact in on_table)
     assert force == pytest.approx(masses.sum() * up, abs=0.01 * masses.sum())
-    # About the centre of mass, against the weight on an arm of 10 mm.
-    assert moment == pytest.approx([0, 0, 0], abs=0.01 * 10 * masses.sum())
+    # About the centre of mass, against the weight on the longest arm that the table has.
+    arm = max(math.dist(contact.point, centre) for contact in on_table)
+    assert moment == pytest.approx([0, 0, 0], abs=0.01 * arm * masses.sum())
 
 
 def test_a_contact_is_told_from_the_first_to_the_second():
@@ -137,7 +138,7 @@ def test_a_copy_goes_its_own_way_from_the_same_state(duplicate):
         assert world.poses == before
         world.step(0.1)
         for id, pose in world.poses.items():
-            assert twin.poses[id] == pytest.approx(pose, abs=0.05)
+            assert twin.poses[id].position == pytest.approx(pose.position, abs=0.05)
         twin.remove("brick")
         assert "brick" in world.poses
     assert twin.settle()

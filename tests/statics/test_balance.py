@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+import shapely
 
 import sim
 from sim.files.catalogue import bundled
@@ -12,7 +13,7 @@ from sim.stack.material import Material
 from sim.statics.balance import analyse
 from sim.statics.plane import kinds_of, poses_of
 from sim.statics.verdicts import verdicts
-from tests.shapes import LABELLED, block, labelled_scenario, random_table
+from tests.shapes import LABELLED, block, labelled_scenario
 from tests.towers import random_towers, stands_for, starting
 
 
@@ -164,9 +165,12 @@ def test_a_hook_may_hang_past_the_edge_of_the_table():
 
 
 def test_a_tower_that_rests_on_a_twist_is_not_called_unbalanced():
-    pieces = {"a": random_table(130, 40), "b": random_table(1130, 40)}
-    with pytest.raises(sim.TeeterError, match="teeter run"):
-        sim.balance({"pieces": pieces, "step": [{"place": "a"}, {"place": "b", "on": "a"}]})
+    """The twist brings the back of the base 1.3 mm further right, where the block overhangs by 0.6 mm on paper."""
+    steps = [{"place": "a", "yaw": -1.9}, {"place": "b", "x": 30.6, "y": 40}]
+    tower = {"pieces": {"a": block(60, 10, 100), "b": block(20, 5, 10)}, "step": steps}
+    assert sim.run(tower).legal
+    with pytest.raises(sim.TeeterError, match=r"slight twist.*teeter run"):
+        sim.balance(tower)
 
 
 def test_a_piece_in_the_air_or_past_the_table_rests_on_nothing():
@@ -206,3 +210,14 @@ def test_physics_agrees_on_fresh_towers():
     material = Material()
     steady = islice((layout for layout in random_towers(2) if analyse(layout, material).tilt_margin >= 2), 50)
     assert sum(stands_for(2, starting(layout)) for layout in steady) >= 49
+
+
+@pytest.mark.parametrize(("past", "holds"), [(-0.015, True), (0.015, False)])
+def test_a_corner_that_has_just_missed_a_ledge_is_not_held_by_it(past, holds):
+    """A stool has one sharp foot on the table. The other is on the top of a ramp, or a hair down its slope."""
+    ramp = {"outline": [[-10, 0], [60, 0], [60, 20], [10, 20], [-10, 8]], "thickness": 20}
+    toe = [10 - past, 20 - 0.6 * max(past, 0)]
+    stool = {"outline": [[-40, 0], [-30, 30], [6, 30], toe, [14, 36], [-40, 36]], "thickness": 20}
+    centres = [shapely.Polygon(table["outline"]).centroid for table in (ramp, stool)]
+    entries = [(table, centre.x, centre.y) for table, centre in zip((ramp, stool), centres, strict=True)]
+    assert balance(*entries, friction=0.05).balanced == holds
