@@ -58,11 +58,6 @@ def test_format_1_still_opens(teeter):
     assert (match["players"], match["winner"]) == (["hard", "easy"], 0)
     record = DuelRecord.read(read_record(SAMPLE))
     assert [piece.name for piece in record.cut()] == ["tiger", "goose", "octopus", "squirrel"]
-        "tiger",
-        "goose",
-        "octopus",
-        "squirrel",
-    ]
 
 
 def changed(old, new):
