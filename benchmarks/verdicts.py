@@ -11,7 +11,6 @@ import numpy as np
 import tomlkit
 
 import sim
-from sim.pieces.convex import prisms
 from sim.scenario.scenario import load
 from tests.shapes import LABELLED, labelled_scenario
 from tests.towers import MOVES
@@ -62,7 +61,7 @@ def compiled(mujoco, scenario):
     bodies = []
     for placed in scenario.start:
         geoms = []
-        for number, corners in enumerate(prisms(placed.piece)):
+        for number, corners in enumerate(placed.piece.parts()):
             meshes.append(f'<mesh name="{placed.id}{number}" vertex="{spaced(corners.ravel() / 1000)}"/>')
             geoms.append(f'<geom type="mesh" mesh="{placed.id}{number}"/>')
         position = spaced(np.divide(placed.pose.position, 1000))

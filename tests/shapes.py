@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from sim.pieces.piece import Piece, polygons
+from sim.pieces.cutout import Cutout
+from sim.pieces.outlines import polygons
 
 LABELLED = json.loads((Path(__file__).parent / "data/towers.json").read_text())
 
@@ -39,7 +40,7 @@ def crossed_blocks(layers):
 
 
 def cut(name, table):
-    return Piece.cut(name, Polygon(table["outline"], table.get("holes")), table["thickness"])
+    return Cutout.cut(name, Polygon(table["outline"], table.get("holes")), table["thickness"])
 
 
 def random_outline(seed):

@@ -10,7 +10,8 @@ from matplotlib.path import Path
 from shapely.affinity import affine_transform
 
 from sim.diagram.colours import INK
-from sim.pieces.piece import BEECH, Floats, polygons
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import BEECH, Floats
 from sim.stack.layout import Layout, Placed
 
 FRONT = 0

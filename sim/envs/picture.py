@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from shapely.affinity import affine_transform
 
 from sim.pieces.coat import mask
-from sim.pieces.piece import Piece
+from sim.pieces.cutout import Cutout
 from sim.referee.roll import Roll
 from sim.stack.layout import Layout, Placed
 from sim.stack.pose import Pose
@@ -18,7 +18,7 @@ FINE = 2
 """It is drawn this much too large and shrunk, for smooth edges."""
 
 
-def picture(layout: Layout, pieces: Sequence[Piece], roll: Roll, pixels: int) -> np.ndarray:
+def picture(layout: Layout, pieces: Sequence[Cutout], roll: Roll, pixels: int) -> np.ndarray:
     """On the shelf, a bar under an animal asks for it at the bottom, and a bar over it for the top."""
     size, reach = FINE * pixels, max(piece.reach for piece in pieces)
     slot = size / len(pieces)

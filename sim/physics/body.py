@@ -18,6 +18,7 @@ class Body:
     piece: Piece
     mass: float
     transform: Transform
+    fixed: bool = False
     motion: Motion = Motion()  # noqa: RUF009 (it is immutable)
     released: float = -math.inf
     """When it was let go (s)."""
@@ -35,7 +36,7 @@ class Body:
 
     @property
     def placed(self) -> Placed:
-        return Placed(self.id, self.piece, self.pose)
+        return Placed(self.id, self.piece, self.pose, self.fixed)
 
     @property
     def speed(self) -> float:

@@ -2,19 +2,20 @@
 
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
 from sim.physics.solver import PULL_BACK, WARM_START, Step
-from sim.pieces.convex import prisms
 from sim.pieces.piece import Piece
+from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.events import Contact
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
-from sim.stack.pose import Pose, Quaternion, Vector, inverse, multiply
+from sim.stack.pose import Quaternion, Vector, inverse, multiply, quaternion_of
 
 UNIT = 4.0
 """One engine unit (mm); masses are in grams. Bullet's fixed tolerances suit objects some ten units long."""
@@ -103,17 +104,8 @@ class Engine:
     def prepare(self, material: Material, *, afresh: bool) -> None:
         if afresh or len(self._shapes) > MOST_SHAPES or self._bodies_made > MOST_BODIES:
             self._reset()
-        self._surface = {
-            # Bullet multiplies the values of the two bodies that touch.
-            "lateralFriction": material.friction**0.5,
-            "restitution": material.restitution**0.5,
-            # Static friction holds a contact where it began. Without this, towers creep until they fall.
-            "frictionAnchor": int(material.friction > 0),
-            "contactProcessingThreshold": FORESIGHT / UNIT,
-            "linearDamping": 0,
-            "angularDamping": 0,
-        }
-        self._change(TABLE, **self._surface)
+        self._material = material
+        self._change(TABLE, **self._surface(material.friction, anchored=False))
         self._last_step: Step | None = None
         self._warm_start = 0.0
 
@@ -122,16 +114,25 @@ class Engine:
             self.remove(id)
         self._idle.append(self)
 
-    def add(self, id: str, piece: Piece, transform: Transform, mass: float) -> None:
+    def add(self, id: str, piece: Piece, transform: Transform, *, fixed: bool) -> None:
         shape = self._shape(piece)
         self._axes[id] = shape.axes
+        mass = 0 if fixed else piece.mass(self._material.density)
         self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
-        # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
-        inertia = piece.gyration.moments * mass / UNIT**2
-        self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), **self._surface)
+        # A contact of a piece that rolls moves on, and must not be held where it began.
+        anchored = not fixed and not isinstance(piece, Sphere)
+        surface = self._surface(piece.grip(self._material.friction), anchored=anchored)
+        if fixed:
+            self._fixed.add(id)
+            self._change(id, **surface)
+        else:
+            # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
+            inertia = piece.inertia.moments * mass / UNIT**2
+            self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), **surface)
 
     def remove(self, id: str) -> None:
         del self._axes[id]
+        self._fixed.discard(id)
         bullet.removeBody(self._handles.pop(id), self._client)
 
     def allow_sleep(self, id: str, allowed: bool) -> None:
@@ -187,8 +188,8 @@ class Engine:
 
     def contacts(self, id: str | None = None) -> list[Contact]:
         """Those of one piece or of all, with the forces of the last step. The one that was added earlier is first."""
-        ids = {handle: id for id, handle in self._handles.items()}
-        ranks = {handle: rank for rank, handle in enumerate(ids)}
+        ids = {handle: TABLE if id in self._fixed else id for id, handle in self._handles.items()}
+        ranks = {handle: -1 if id == TABLE else rank for rank, (handle, id) in enumerate(ids.items())}
         points = bullet.getContactPoints(self._handles[id] if id else -1, physicsClientId=self._client)
         contacts = []
         for _, a, b, _, _, point, _, normal, gap, push, rub_1, along_1, rub_2, along_2 in points:
@@ -227,6 +228,7 @@ class Engine:
         self._shapes: dict[Piece, _Shape] = {}
         self._handles: dict[str, int] = {}
         self._axes: dict[str, Quaternion] = {}
+        self._fixed: set[str] = set()
         self._bodies_made = 0
         half = _inward((TABLE_WIDTH / 2, TABLE_DEPTH / 2, TABLE_THICKNESS / 2))
         top = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=half, physicsClientId=self._client)
@@ -242,26 +244,44 @@ class Engine:
             mass, shape, self._look, position, quaternion, useMaximalCoordinates=True, physicsClientId=self._client
         )
 
+    def _surface(self, friction: float, *, anchored: bool) -> dict[str, float]:
+        return {
+            # Bullet multiplies the values of the two bodies that touch.
+            "lateralFriction": friction**0.5,
+            "restitution": self._material.restitution**0.5,
+            # Static friction holds a contact where it began, if either body asks. Without this, towers creep and fall.
+            "frictionAnchor": int(anchored and friction > 0),
+            "contactProcessingThreshold": FORESIGHT / UNIT,
+            "linearDamping": 0,
+            "angularDamping": 0,
+        }
+
     def _change(self, id: str, **dynamics: object) -> None:
         bullet.changeDynamics(self._handles[id], -1, **dynamics, physicsClientId=self._client)
 
     def _shape(self, piece: Piece) -> _Shape:
         if piece not in self._shapes:
-            axes = Pose(angle=piece.gyration.angle)
-            # Only a file can give Bullet more than 16 convex parts.
-            with tempfile.TemporaryDirectory() as folder:
-                path = Path(folder, "piece.obj")
-                path.write_text(_obj(piece, axes))
-                handle = bullet.createCollisionShape(bullet.GEOM_MESH, fileName=str(path), physicsClientId=self._client)
-            self._shapes[piece] = _Shape(handle, axes.quaternion)
+            self._shapes[piece] = _Shape(self._create_shape(piece), quaternion_of(piece.inertia.axes))
         return self._shapes[piece]
 
+    def _create_shape(self, piece: Piece) -> int:
+        create: Callable[..., int] = partial(bullet.createCollisionShape, physicsClientId=self._client)
+        if isinstance(piece, Sphere):
+            return create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
+        if isinstance(piece, Cylinder):
+            return create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
+        # Only a file can give Bullet more than 16 convex parts.
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "piece.obj")
+            path.write_text(_obj(piece))
+            return create(bullet.GEOM_MESH, fileName=str(path))
 
-def _obj(piece: Piece, axes: Pose) -> str:
+
+def _obj(piece: Piece) -> str:
     """OBJ text with one object for each convex part. Bullet takes the hull of whatever its faces name."""
     lines = []
-    for number, part in enumerate(prisms(piece, inset=MARGIN)):
-        corners = part @ axes.rotation / UNIT
+    for number, part in enumerate(piece.parts(inset=MARGIN)):
+        corners = part @ piece.inertia.axes / UNIT
         lines.append(f"o part{number}")
         lines += [f"v {x:.9f} {y:.9f} {z:.9f}" for x, y, z in corners.tolist()]
         lines += [f"f -1 -{back} -{back + 1}" for back in range(2, len(corners))]

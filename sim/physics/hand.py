@@ -27,7 +27,7 @@ class Hand:
         if self.holding is not None and self.holding != hold and self.holding in world:
             world.let_go([self.holding])
         self.touching = False
-        if hold is None or hold not in world:
+        if hold is None or hold not in world or world.placed(hold).fixed:
             self.holding = None
             return world.step()
         self.holding = hold

@@ -14,13 +14,14 @@ ROUNDING = 1.000001
 
 def beyond_limits(world: World) -> dict[str, str]:
     """A warning for each limit that the pieces are past, by the name of that limit."""
-    pieces = {id: world.placed(id).piece for id in world.ids}
+    pieces = {id: world.placed(id).piece for id in world.ids if not world.placed(id).fixed}
     if not pieces:
         return {}
     warnings = {}
-    heaviest = max(pieces, key=lambda id: pieces[id].volume)
-    lightest = min(pieces, key=lambda id: pieces[id].volume)
-    ratio = pieces[heaviest].volume / pieces[lightest].volume
+    masses = {id: piece.mass(world.material.density) for id, piece in pieces.items()}
+    heaviest = max(masses, key=masses.__getitem__)
+    lightest = min(masses, key=masses.__getitem__)
+    ratio = masses[heaviest] / masses[lightest]
     if ratio > MASS_RATIO * ROUNDING:
         warnings["masses"] = (
             f"'{heaviest}' is {ratio:,.0f} times as heavy as '{lightest}', and verdicts are checked only up to a ratio"

@@ -85,18 +85,23 @@ class Pile(NamedTuple):
     """Of all pieces (mm)."""
     unevenness: float = 1.0
     """The heaviest piece's mass over the lightest's."""
+    precision: float = 1.0
+    """The share of the usual errors that its most slippery piece can take."""
     steps: int = FEWEST_STEPS
     """In a tick, while it rests. It may be more than MOST_STEPS."""
 
     @classmethod
-    def of(cls, bodies: Sequence[Body]) -> "Pile":
+    def of(cls, bodies: Sequence[Body], usual_friction: float) -> "Pile":
+        frictions = [usual_friction, *(body.piece.grip(usual_friction) for body in bodies)]
+        precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
+        bodies = [body for body in bodies if not body.fixed]
         if not bodies:
             return cls()
         masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
         effort = max(1, _softness(bodies) / SOFTEST)
         steps = math.ceil(FEWEST_STEPS * math.sqrt(effort))
-        return cls(sum(masses), thinnest, max(masses) / min(masses), steps)
+        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, steps)
 
 
 class Step(NamedTuple):
@@ -117,12 +122,7 @@ def pace(body: Body, *, held: bool) -> float:
     return max(body.speed, sliding) * TICK / stride
 
 
-def precision(friction: float) -> float:
-    """The share of the usual errors that pieces with this friction can take."""
-    return max(FINEST, min(1, friction / SLIPPERY))
-
-
-def divide(seconds: float, pile: Pile, fastest_pace: float, friction: float) -> tuple[int, Step]:
+def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, Step]:
     """How many steps to take in this time, and their settings."""
     at_rest = min(pile.steps, MOST_STEPS)
     in_a_tick = min(max(at_rest, math.ceil(fastest_pace)), MOST_STEPS)
@@ -131,10 +131,10 @@ def divide(seconds: float, pile: Pile, fastest_pace: float, friction: float) -> 
     # Steps that are short for the sake of speed push out no faster than others, or every landing would bounce.
     haste = length * at_rest / TICK
     shortness = length * FEWEST_STEPS / TICK
-    give = GIVE * pile.thinnest * precision(friction) * shortness**2
+    give = GIVE * pile.thinnest * pile.precision * shortness**2
     compliance = give * PUSH_OUT * haste / (length * pile.mass * GRAVITY)
-    tolerance = TOLERANCE * precision(friction) * shortness
-    effort = max(1, pile.unevenness / EVEN) / precision(friction)
+    tolerance = TOLERANCE * pile.precision * shortness
+    effort = max(1, pile.unevenness / EVEN) / pile.precision
     iterations = min(round(ITERATIONS * effort), MOST_ITERATIONS)
     return count, Step(length, iterations, PUSH_OUT * haste, compliance, tolerance)
 

@@ -2,9 +2,9 @@
 
 import math
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple, Self
 
 from sim.errors import TeeterError
@@ -87,9 +87,9 @@ class World:
         self._bodies = {body.id: body for body in state.bodies if body.id not in state.lost}
         for body in self._bodies.values():
             body.may_doze = False
-            self._engine.add(body.id, body.piece, body.transform, body.mass)
-        self._feel(list(self._bodies.values()))
-        for body in self._bodies.values():
+            self._engine.add(body.id, body.piece, body.transform, fixed=body.fixed)
+        self._feel(self._loose())
+        for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
     # What is there
@@ -154,11 +154,15 @@ class World:
 
     def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
         """Where things come nearest each other, and how near (mm; negative inside one another)."""
-        for first, second in combinations([TABLE, *self._bodies], 2):
-            body = self._bodies[second]
-            if first == TABLE or self._bodies[first].is_near(body.transform.position, body.piece.reach + within):
-                for gap in self._engine.gaps(first, second, within):
-                    yield Touch(first, second, gap.point), gap.width
+        loose = self._loose()
+        table = [TABLE, *(id for id, body in self._bodies.items() if body.fixed)]
+        for part, body in product(table, loose):
+            for gap in self._engine.gaps(part, body.id, within):
+                yield Touch(TABLE, body.id, gap.point), gap.width
+        for first, second in combinations(loose, 2):
+            if first.is_near(second.transform.position, second.piece.reach + within):
+                for gap in self._engine.gaps(first.id, second.id, within):
+                    yield Touch(first.id, second.id, gap.point), gap.width
 
     def overlaps(self, placed: Placed) -> dict[str, float]:
         """How deep a piece that is not here yet would be inside the table and inside others (mm), by their ids."""
@@ -179,15 +183,16 @@ class World:
     def clearance(self, id: str) -> float:
         """How far a piece could go straight down before it touches (mm). Beside the table, down to its level."""
         to_table = self.placed(id).bottom
-        way = self._headway(self._bodies[id], to_table)
+        way = self._headway(self._bodies[id], self._bodies.values(), to_table)
         return to_table if way is None else way
 
     # Changing it
 
     def add(self, placed: Placed) -> None:
         """Its id must be new. Follow it with `let_go`, unless a hand takes it."""
-        body = Body(placed.id, placed.piece, placed.piece.mass(self._material.density), Transform.of(placed.pose))
-        self._engine.add(body.id, body.piece, body.transform, body.mass)
+        mass = placed.piece.mass(self._material.density)
+        body = Body(placed.id, placed.piece, mass, Transform.of(placed.pose), placed.fixed)
+        self._engine.add(body.id, body.piece, body.transform, fixed=body.fixed)
         self._bodies[body.id] = body
         self._everything[body.id] = body
         self._pile = None
@@ -201,18 +206,18 @@ class World:
 
     def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
         """Release pieces from standstill, together."""
-        bodies = [self._bodies[id] for id in ids]
+        bodies = [self._bodies[id] for id in ids if not self._bodies[id].fixed]
         for body in bodies:
             body.released = self._time
             body.gently = gently
             body.motion = Motion()
             self._note_support(body)
-        self._feel(bodies)
         self._pile = None
+        self._feel(bodies)
 
     def forget_falls(self) -> None:
         """From now on, every piece counts as let go where it is."""
-        for body in self._bodies.values():
+        for body in self._loose():
             self._note_support(body)
 
     def let_doze(self, id: str) -> None:
@@ -221,8 +226,9 @@ class World:
         self._engine.allow_sleep(id, True)
 
     def nudge(self, id: str, velocity: Vector) -> None:
-        """Flick a piece at its centre of mass (mm/s). A lost one is out of reach."""
-        if body := self._bodies.get(id):
+        """Flick a piece at its centre of mass (mm/s). One that is lost or fixed takes no notice."""
+        body = self._bodies.get(id)
+        if body and not body.fixed:
             x, y, z = body.motion.velocity
             body.motion = body.motion._replace(velocity=(x + velocity[0], y + velocity[1], z + velocity[2]))
             self._engine.set_motion(id, body.motion)
@@ -238,11 +244,11 @@ class World:
     def step(self, seconds: float = TICK, grip: Grip | None = None) -> list[Event]:
         """Let a tick pass, or less, and tell what happened in it."""
         engine = self._engine
-        bodies = list(self._bodies.values())
+        bodies = self._loose()
         if grip:
             self._hold(self._bodies[grip.id])
-        self._pile = self._pile or solver.Pile.of(bodies)
-        count, step = solver.divide(seconds, self._pile, self._fastest_pace(grip), self._material.friction)
+        self._pile = self._pile or self._weigh_pile()
+        count, step = solver.divide(seconds, self._pile, self._fastest_pace(grip))
         gravity = self._table.gravity
         engine.set_gravity(gravity)
         just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
@@ -266,8 +272,14 @@ class World:
             events += self._note_mishaps(body, events)
         if any(event.kind == "impact" for event in events):
             # Something heavy may have landed on something light.
-            self._pile = max(self._pile, solver.Pile.of(list(self._bodies.values())), key=lambda pile: pile.steps)
+            self._pile = max(self._pile, self._weigh_pile(), key=lambda pile: pile.steps)
         return events
+
+    def _loose(self) -> list[Body]:
+        return [body for body in self._bodies.values() if not body.fixed]
+
+    def _weigh_pile(self) -> solver.Pile:
+        return solver.Pile.of(list(self._bodies.values()), self._material.friction)
 
     def _hold(self, body: Body) -> None:
         body.released = -math.inf
@@ -281,7 +293,7 @@ class World:
         """For one step, bear the part of their weight that fingers have not yet given up."""
         x, y, z = gravity
         given_up = [min(1, (self._time - body.released) / RELEASE) for body in bodies]
-        if len(bodies) == len(self._bodies) and len(set(given_up)) == 1:
+        if len(bodies) == len(self._loose()) and len(set(given_up)) == 1:
             # When all are let go together, it is quicker to weaken gravity itself.
             share = given_up[0]
             self._engine.set_gravity((share * x, share * y, share * z))
@@ -318,18 +330,22 @@ class World:
 
     def _note_support(self, body: Body) -> None:
         """Whether it is off the table, and would meet another piece first on its way down."""
-        way = self._headway(body, body.placed.bottom - TOUCH_GAP)
+        fixed = [other for other in self._bodies.values() if other.fixed]
+        to_table = body.placed.bottom
+        to_fixed = self._headway(body, fixed, to_table)
+        way = self._headway(body, self._loose(), (to_table if to_fixed is None else to_fixed) - TOUCH_GAP)
         body.stacked = way is not None
         body.falls_below = None if way is None else body.pose.z - way - FALL * body.piece.reach
 
-    def _headway(self, body: Body, furthest: float) -> float | None:
-        others = (other for other in self._bodies.values() if other is not body)
+    def _headway(self, body: Body, bodies: Iterable[Body], furthest: float) -> float | None:
+        others = (other for other in bodies if other is not body)
         return headway(self._engine, body.piece, body.transform, others, furthest)
 
     def _feel(self, bodies: Sequence[Body]) -> None:
         """Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others."""
         engine = self._engine
-        feel = FEEL * solver.precision(self._material.friction)
+        self._pile = self._pile or self._weigh_pile()
+        feel = FEEL * self._pile.precision
         for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
             for index, body in enumerate(bodies):
                 turn = feel * (-1) ** index

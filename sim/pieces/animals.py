@@ -6,13 +6,13 @@ import shapely
 
 from sim.assets import MESHES
 from sim.files.writing import write_atomically
-from sim.pieces.piece import SAW_TOLERANCE, THICKNESS, Piece, patches
+from sim.pieces.cutout import SAW_TOLERANCE, THICKNESS, Cutout, patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")
 
 
 @cache
-def animal(name: str) -> Piece:
+def animal(name: str) -> Cutout:
     """One of ANIMALS: the wood from its mesh, and the paint from its drawing."""
     import trimesh
 
@@ -20,7 +20,7 @@ def animal(name: str) -> Piece:
 
     outline, thickness = profile(trimesh.load_mesh(MESHES / f"{name}.obj"))
     (colour, _), *paint = _drawing(name)
-    return Piece.cut(name, outline, thickness, colour, patches(paint, outline))
+    return Cutout.cut(name, outline, thickness, colour, patches(paint, outline))
 
 
 def _drawing(name: str) -> list[tuple[str, shapely.Geometry]]:

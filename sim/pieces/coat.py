@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
-from sim.pieces.piece import Piece, polygons
+from sim.pieces.cutout import Cutout
+from sim.pieces.outlines import polygons
 
 
 def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.Image:
@@ -19,7 +20,7 @@ def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.I
     return picture
 
 
-def coat(piece: Piece, size: int, scale: float) -> Image.Image:
+def coat(piece: Cutout, size: int, scale: float) -> Image.Image:
     """A piece's paint, running on past its outline."""
     picture = Image.new("RGB", (size, size), piece.colour)
     for patch in piece.paint:

@@ -5,7 +5,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from sim.pieces.piece import Floats, Piece, edges, polygons
+from sim.pieces.outlines import edges, polygons
+from sim.pieces.piece import Floats
 
 HAIR = 1e-7
 """Lengths (mm) and sines under this are rounding error."""
@@ -25,15 +26,15 @@ ROUND = 32
 which in one large part makes a fine curve lumpy: a wheel would roll away."""
 
 SMOOTH = 1e-4
-"""A detailed outline loses corners that stand out by less than this share of its reach: Bullet could not tell."""
+"""A detailed outline loses corners that stand out by less than this share of its radius: Bullet could not tell."""
 
 
-def prisms(piece: Piece, inset: float = 0) -> list[Floats]:
-    """The corners of each convex part of a piece that is smaller all round by `inset` (mm), as [corner, (x, y, z)]."""
-    core = piece.outline.buffer(-inset, join_style="mitre")
+def prisms(outline: Polygon, thickness: float, inset: float) -> list[Floats]:
+    """The corners of each convex part of a cut-out that is smaller all round by `inset`, as [corner, (x, y, z)]."""
+    core = outline.buffer(-inset, join_style="mitre")
     if shapely.get_num_coordinates(core) > DETAILED:
-        core = _simplified(core, SMOOTH * piece.reach)
-    half = piece.thickness / 2 - inset
+        core = _simplified(core, SMOOTH * shapely.minimum_bounding_radius(outline))
+    half = thickness / 2 - inset
     parts = [part for area in polygons(core) for part in convex_parts(area)]
     return [np.array([(x, y, z) for y in (-half, half) for x, z in part.exterior.coords[:-1]]) for part in parts]
 

@@ -2,22 +2,29 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 import shapely
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 from shapely import Polygon
 
 from sim.errors import TeeterError, at, spelling
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, version
 from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.piece import BEECH, MOST_POINTS, THICKNESS, Paint, Piece, polygons
+from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, Paint, cutout
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import BEECH, Piece
+from sim.pieces.solid import Box, Cylinder, Sphere
 
 FORMAT = 1
+
+SHAPES = {"outline": ("holes", "thickness", "paint"), "box": (), "cylinder": (), "sphere": ()}
+"""A piece has exactly one of these keys. Each is listed with the keys that go only with it."""
 
 PAINT_DIGITS = 3
 """Paint is written to a thousandth of a millimetre."""
@@ -34,6 +41,8 @@ def _colour(text: str) -> str:
 
 Colour = Annotated[str, AfterValidator(_colour)]
 Point = Annotated[tuple[Annotated[Number, Field(ge=-1e6, le=1e6)], ...], Field(min_length=2, max_length=2)]
+Density = Annotated[Number, Field(ge=1, le=25_000)]
+Friction = Annotated[Number, Field(ge=0, le=5)]
 Ring = Annotated[tuple[Point, ...], Field(min_length=3, max_length=MOST_POINTS + 1)]
 
 
@@ -46,9 +55,30 @@ class Area(Table):
         return Polygon(self.outline, self.holes)
 
 
-class PieceTable(Area):
+class PieceTable(Table):
+    outline: Ring | None = None
+    holes: tuple[Ring, ...] = ()
     thickness: Number = THICKNESS
     paint: tuple[Area, ...] = ()
+    box: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)] | None = None
+    cylinder: Annotated[tuple[Number, ...], Field(min_length=2, max_length=2)] | None = None
+    sphere: Number | None = None
+    colour: Colour = BEECH
+    density: Density | None = None
+    friction: Friction | None = None
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        shapes = [shape for shape in SHAPES if getattr(self, shape) is not None]
+        if not shapes:
+            raise ValueError(f"this piece has no shape. Give it one of: {', '.join(SHAPES)}.")
+        if len(shapes) > 1:
+            raise ValueError(f"a piece cannot have both {shapes[0]} and {shapes[1]}. Keep one of them.")
+        for shape, keys in SHAPES.items():
+            for key in keys:
+                if shape not in shapes and getattr(self, key) != PieceTable.model_fields[key].default:
+                    raise ValueError(f"'{key}' goes with {shape}, not with {shapes[0]}. Leave it out.")
+        return self
 
 
 class PieceSet(Table):
@@ -59,17 +89,29 @@ class PieceSet(Table):
         pieces = []
         for name, table in self.pieces.items():
             with at(f"pieces, {name}"):
-                pieces.append(_cut(name, table))
+                pieces.append(_piece(name, table))
         return pieces
 
 
 @lru_cache(maxsize=64)
-def _cut(name: str, table: PieceTable) -> Piece:
+def _piece(name: str, table: PieceTable) -> Piece:
     """Scripts pass the same pieces in scenario after scenario. Pieces never change, so those can share them."""
+    return replace(_shape(name, table), colour=table.colour, density=table.density, friction=table.friction)
+
+
+def _shape(name: str, table: PieceTable) -> Piece:
+    if table.box is not None:
+        x, y, z = table.box
+        return Box(name, (x, y, z))
+    if table.cylinder is not None:
+        diameter, height = table.cylinder
+        return Cylinder(name, diameter, height)
+    if table.sphere is not None:
+        return Sphere(name, table.sphere)
     paint = [
         Paint(patch.colour, area) for patch in table.paint for area in polygons(shapely.make_valid(patch.polygon()))
     ]
-    return Piece.cut(name, table.polygon(), table.thickness, table.colour, paint)
+    return Cutout.cut(name, Polygon(table.outline, table.holes), table.thickness, paint=paint)
 
 
 def read_set(path: Path) -> list[Piece]:
@@ -93,17 +135,30 @@ def tables(pieces: Iterable[Piece]) -> dict[str, Any]:
 
 def is_ours(piece: Piece) -> bool:
     """Whether it is one of the four animals, even after a file has kept it."""
-    return (
-        piece.name in ANIMALS
-        and piece.thickness == animal(piece.name).thickness
-        and piece.outline.equals_exact(animal(piece.name).outline, ROUNDING)
-    )
+    if not isinstance(piece, Cutout) or piece.name not in ANIMALS:
+        return False
+    ours = animal(piece.name)
+    same_wood = (piece.thickness, piece.density, piece.friction) == (ours.thickness, ours.density, ours.friction)
+    return same_wood and bool(piece.outline.equals_exact(ours.outline, ROUNDING))
 
 
 def table(piece: Piece, digits: int | None = None) -> dict[str, Any]:
-    """The outline is exact, unless it is to be rounded to `digits` for people to read."""
-    paint = [_area_table(patch.shape, patch.colour, PAINT_DIGITS) for patch in piece.paint]
-    return _area_table(piece.outline, piece.colour, digits) | {"thickness": piece.thickness, "paint": paint}
+    """It refers to no file. An outline is exact, unless it is to be rounded to `digits` for people to read."""
+    own = {"colour": piece.colour, "density": piece.density, "friction": piece.friction}
+    return _shape_table(piece, digits) | {key: value for key, value in own.items() if value is not None}
+
+
+def _shape_table(piece: Piece, digits: int | None) -> dict[str, Any]:
+    match piece:
+        case Box():
+            return {"box": list(piece.sides)}
+        case Cylinder():
+            return {"cylinder": [piece.diameter, piece.height]}
+        case Sphere():
+            return {"sphere": piece.diameter}
+    flat = cutout(piece)
+    paint = [_area_table(patch.shape, patch.colour, PAINT_DIGITS) for patch in flat.paint]
+    return _area_table(flat.outline, flat.colour, digits) | {"thickness": flat.thickness, "paint": paint}
 
 
 def _area_table(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:

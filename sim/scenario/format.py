@@ -46,6 +46,7 @@ class Posed(Table):
 class Start(Posed):
     piece: Name
     z: Length
+    fixed: StrictBool = False
 
 
 class Place(Posed):
@@ -140,10 +141,13 @@ Range = Annotated[Bounds, BeforeValidator(_bounds)]
 Pair = Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)]
 
 
+RuleName = Annotated[Rule, one_of(Rule, "rule")]
+
+
 class Expect(Table):
     legal: StrictBool | None = None
     at_rest: StrictBool | None = None
-    violations: tuple[Annotated[Rule, one_of(Rule, "rule")], ...] | None = None
+    violations: tuple[RuleName, ...] | None = None
     order: tuple[Name, ...] | None = None
     contacts: tuple[Pair, ...] | None = None
     height: Range | None = None
@@ -154,6 +158,7 @@ class ScenarioFile(PieceSet):
     format: Annotated[int, version(FORMAT)] = FORMAT
     name: Name | None = None
     use: Use = ()
+    rules: tuple[RuleName, ...] = tuple(Rule)
     gentle: StrictBool = True
     patience: Seconds = PATIENCE
     material: Material = Field(default_factory=Material)

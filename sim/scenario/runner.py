@@ -13,7 +13,7 @@ from sim.referee.rules import Ruling, judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed, Scene, height, towards
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed, Scene, height, loose, towards
 
 MOST_OVERLAP = TOUCH_GAP
 """Pieces may start this far inside one another (mm), so that poses can be written to a tenth of a millimetre."""
@@ -35,7 +35,7 @@ class Ending:
 
     @property
     def height(self) -> float:
-        return height(placed for placed in self.scene.layout if placed.id not in self.scene.lost)
+        return height(placed for placed in loose(self.scene.layout) if placed.id not in self.scene.lost)
 
 
 Progress = Callable[[int, float], None]
@@ -81,11 +81,12 @@ def set_out(scenario: Scenario, world: World) -> None:
 def require_room(world: World, placed: Placed) -> None:
     """Refuse a pose that is inside something."""
     over_table = (abs(placed.corners[:, :2]) < (TABLE_WIDTH / 2, TABLE_DEPTH / 2)).all()
-    if over_table and placed.bottom < -MOST_OVERLAP:
+    if over_table and placed.bottom < -MOST_OVERLAP and not placed.fixed:
         mend = f"Its z is that of its centre of mass: raise it to {placed.pose.z - placed.bottom:.2f} or more."
         raise TeeterError(f"'{placed.id}' starts inside or below the table. {mend}")
     for other, depth in world.overlaps(placed).items():
-        if depth > MOST_OVERLAP:
+        both_table = placed.fixed and (other == TABLE or world.placed(other).fixed)
+        if depth > MOST_OVERLAP and not both_table:
             mend = "Move them apart, or use a place step, which finds the height by itself."
             raise TeeterError(f"'{placed.id}' starts inside '{other}'. {mend}")
 

@@ -11,6 +11,7 @@ from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, used
 from sim.referee.roll import ANY, Roll
+from sim.referee.rules import Rule
 from sim.scenario.format import (
     LONGEST,
     MOST_PIECES,
@@ -38,6 +39,7 @@ class Scenario:
     steps: tuple[Step, ...] = ()
     material: Material = field(default_factory=Material)
     roll: Roll | None = None
+    rules: frozenset[Rule] = frozenset(Rule)
     expect: Expect = field(default_factory=Expect)
     gentle: bool = True
     patience: float = PATIENCE
@@ -63,7 +65,7 @@ def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
 def start_piece(entry: Start, own: Mapping[str, Piece], ids: list[str]) -> Placed:
     """`ids` are those on the table. The new one is added to them."""
     piece = find(entry.piece, own)
-    return Placed(_claim(entry.id or piece.name, ids), piece, entry.pose(entry.z))
+    return Placed(_claim(entry.id or piece.name, ids), piece, entry.pose(entry.z), entry.fixed)
 
 
 def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
@@ -109,6 +111,7 @@ def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenar
         steps=tuple(steps),
         material=file.material,
         roll=roll,
+        rules=frozenset(file.rules),
         expect=expect,
         gentle=file.gentle,
         patience=file.patience,

@@ -10,6 +10,7 @@ from sim.files.tables import LONGEST_NAME
 from sim.files.writing import write_atomically
 from sim.pieces.sets import tables
 from sim.referee.roll import Roll
+from sim.referee.rules import Rule
 from sim.scenario.format import FORMAT
 from sim.scenario.scenario import Scenario
 from sim.stack.layout import Layout, Placed
@@ -30,13 +31,15 @@ def scenario(
 
 
 def starting_from(layout: Layout, original: Scenario) -> dict[str, Any]:
-    """With the name, pieces, material and roll of the original, and no steps. It refers to no other file."""
+    """With the name, pieces, material, roll and rules of the original, and no steps. It refers to no other file."""
     file = scenario(original.name, layout, original.material)
     pieces = file.get("pieces", {}) | tables(original.pieces.values())
     if pieces:
         file["pieces"] = pieces
     if original.roll:
         file["roll"] = roll_table(original.roll)
+    if original.rules != frozenset(Rule):
+        file["rules"] = [str(rule) for rule in Rule if rule in original.rules]
     return file
 
 
@@ -53,7 +56,7 @@ def roll_table(roll: Roll) -> dict[str, Any]:
 def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
     """A start or place table, without what goes without saying."""
     id = None if placed.id == placed.piece.name else placed.id
-    table = {key: placed.piece.name, "id": id, **more, **placed.pose._asdict()}
+    table = {key: placed.piece.name, "id": id, **more, **placed.pose._asdict(), "fixed": placed.fixed}
     return {key: value for key, value in table.items() if value}
 
 

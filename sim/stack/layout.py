@@ -27,6 +27,8 @@ class Placed:
     id: str
     piece: Piece
     pose: Pose
+    fixed: bool = False
+    """Whether it is part of the table: it never moves, and is no animal."""
 
     @property
     def corners(self) -> Floats:
@@ -34,18 +36,18 @@ class Placed:
 
     @property
     def top(self) -> float:
-        return float(self.corners[:, 2].max())
+        return self.pose.z + self.piece.furthest(self.pose.rotation[2])
 
     @property
     def bottom(self) -> float:
-        return float(self.corners[:, 2].min())
+        return self.pose.z - self.piece.furthest(-self.pose.rotation[2])
 
 
 Layout = tuple[Placed, ...]
 
 
 class Touch(NamedTuple):
-    """One point where two pieces, or the table and a piece, touch."""
+    """One point where two pieces, or the table and a piece, touch. A fixed piece goes by the table's id."""
 
     first: str
     second: str
@@ -90,3 +92,8 @@ def towards(side: str, amount: float) -> tuple[float, float]:
 def height(layout: Iterable[Placed]) -> float:
     """Of the highest point above the table (mm)."""
     return max([0.0, *(placed.top for placed in layout)])
+
+
+def loose(layout: Iterable[Placed]) -> Layout:
+    """Without the pieces that are part of the table."""
+    return tuple(placed for placed in layout if not placed.fixed)

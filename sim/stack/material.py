@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sim.files.tables import Number, Table
+from sim.pieces.sets import Density, Friction
 
 GRAVITY = 9810.0
 """In mm/s²."""
@@ -13,9 +14,9 @@ GRAVITY = 9810.0
 class Material(Table):
     """The defaults are assumptions for painted beech. docs/physics.md shows how to measure your own."""
 
-    friction: Annotated[Number, Field(ge=0, le=5)] = 0.45
+    friction: Friction = 0.45
     """Coulomb's coefficient of each touching pair, the table included."""
-    density: Annotated[Number, Field(ge=1, le=25_000)] = 710.0
+    density: Density = 710.0
     """In kg/m³."""
     restitution: Annotated[Number, Field(ge=0, le=1)] = 0.2
     """The share of its speed with which a piece bounces back."""

@@ -82,6 +82,19 @@ class Pose(NamedTuple):
         return np.asarray(points @ self.rotation.T + self.position)
 
 
+def quaternion_of(rotation: Floats) -> Quaternion:
+    """That of a rotation matrix: the eigenvector that Bar-Itzhack's method gives, which has no special cases."""
+    (xx, xy, xz), (yx, yy, yz), (zx, zy, zz) = rotation.tolist()
+    lower_triangle = [
+        [xx - yy - zz, 0, 0, 0],
+        [xy + yx, yy - xx - zz, 0, 0],
+        [xz + zx, yz + zy, zz - xx - yy, 0],
+        [zy - yz, xz - zx, yx - xy, xx + yy + zz],
+    ]
+    x, y, z, w = np.linalg.eigh(lower_triangle).eigenvectors[:, -1].tolist()
+    return x, y, z, w
+
+
 def multiply(second: Quaternion, first: Quaternion) -> Quaternion:
     """One turn, and then another."""
     ax, ay, az, aw = second

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from sim.pieces.piece import Piece, edges, polygons
+from sim.pieces.outlines import edges, polygons
+from sim.pieces.piece import Piece
 from sim.statics.grid import Grids, Groups, grid, split
 from sim.statics.plane import Bools, Frames, Ints, Points, cross, flat, own_core
 

@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError
+from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose
@@ -23,7 +24,7 @@ MOST_ASKEW = 2.0
 CACHED_PIECES = 256
 """What is worked out from an outline is kept for this many pieces: more than a table holds."""
 
-TABLE_TOP = Placed(TABLE, Piece.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
+TABLE_TOP = Placed(TABLE, Cutout.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
 
 
 class Frames(NamedTuple):

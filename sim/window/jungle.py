@@ -12,7 +12,9 @@ from PIL import Image, ImageDraw
 
 from sim.assets import MESHES
 from sim.pieces.animals import animal
-from sim.pieces.piece import SAW_TOLERANCE, Piece, patches, polygons
+from sim.pieces.cutout import SAW_TOLERANCE, Cutout, patches
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import Piece
 from sim.pieces.svg import read_svg
 from sim.race.rules import TIGER, State
 from sim.race.story import corner
@@ -66,7 +68,7 @@ def cut_out(name: str, seat: int | None = None) -> Piece:
         layers.append((WHITE, shapely.Polygon(np.c_[points.real, points.imag])))
     outline = max(polygons(shapely.union_all([shape for _, shape in layers])), key=lambda part: part.area)
     outline = shapely.Polygon(outline.exterior).simplify(SAW_TOLERANCE)
-    return Piece.cut(f"{name} {seat}", outline, 6, layers[0][0], patches(layers, outline))
+    return Cutout.cut(f"{name} {seat}", outline, 6, layers[0][0], patches(layers, outline))
 
 
 def spot(square: int, squares: int) -> complex:

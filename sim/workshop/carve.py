@@ -12,18 +12,9 @@ from shapely.affinity import affine_transform
 from sim.errors import TeeterError, at
 from sim.files.reading import read_bytes, unpacked
 from sim.pieces.areas import size
-from sim.pieces.piece import (
-    BEECH,
-    BRUSH_TOLERANCE,
-    LARGEST,
-    MOST_POINTS,
-    SAW_TOLERANCE,
-    SMALLEST,
-    THICKNESS,
-    Piece,
-    patches,
-    polygons,
-)
+from sim.pieces.cutout import BRUSH_TOLERANCE, MOST_POINTS, SAW_TOLERANCE, THICKNESS, Cutout, patches
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import BEECH, LARGEST, SMALLEST
 from sim.workshop.sketch import MILLIMETRES, Aside, Sketch, largest, solid, unframe
 
 DRAWINGS, MESHES = ("svg", "svgz", "dxf"), ("stl", "obj", "ply", "glb", "gltf", "3mf")
@@ -77,7 +68,7 @@ class Wishes:
     fill_holes: bool = False
 
 
-def carve(path: Path, wishes: Wishes) -> tuple[Piece, list[str]]:
+def carve(path: Path, wishes: Wishes) -> tuple[Cutout, list[str]]:
     """The piece, and whatever was assumed, dropped or repaired."""
     with at(path):
         try:
@@ -108,7 +99,7 @@ def _read(path: Path, wishes: Wishes) -> Sketch:
     return sketch
 
 
-def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
+def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Cutout, list[str]]:
     if not sketch.wood.area:
         raise TeeterError(
             " ".join(["there is no closed shape in it. Draw the outline as one, or export again.", *sketch.notes])
@@ -145,7 +136,7 @@ def _carve(sketch: Sketch, wishes: Wishes) -> tuple[Piece, list[str]]:
         notes.append(f"Kept only the {len(paint)} largest patches of paint.")
     thickness = round(depth, 4) or THICKNESS if wishes.thickness is None else wishes.thickness
     try:
-        return Piece.cut(wishes.name, outline, thickness, colour, paint), notes
+        return Cutout.cut(wishes.name, outline, thickness, colour, paint), notes
     except TeeterError as error:
         raise TeeterError(f"{error} --height and --thickness set its size.") from None
 

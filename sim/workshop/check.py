@@ -9,7 +9,8 @@ import shapely
 from shapely import Polygon
 
 from sim.numbers import tidy
-from sim.pieces.piece import Piece, polygons
+from sim.pieces.cutout import Cutout
+from sim.pieces.outlines import polygons
 from sim.stack.stances import stances
 
 THINNEST = 3.0
@@ -20,7 +21,7 @@ THINNEST = 3.0
 class Facts:
     """Places count from the lower left corner of the piece as it is drawn."""
 
-    piece: Piece
+    piece: Cutout
     density: float
     thinnest: float = THINNEST
 

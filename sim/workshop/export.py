@@ -14,8 +14,9 @@ from shapely.affinity import translate
 from sim.errors import TeeterError
 from sim.files.writing import write_atomically
 from sim.pieces.coat import coat
+from sim.pieces.cutout import Cutout
 from sim.pieces.mesh import lying
-from sim.pieces.piece import BEECH, Piece
+from sim.pieces.piece import BEECH
 
 SPACING = 5.0
 """Between pieces, and round the sheet (mm)."""
@@ -27,17 +28,17 @@ SKIN = 512
 """Pixels across a piece's paint."""
 
 
-def export(pieces: Sequence[Piece], path: Path) -> None:
+def export(pieces: Sequence[Cutout], path: Path) -> None:
     writers = {".stl": _stl, ".glb": _glb, ".svg": _sheet}
     if path.suffix.lower() not in writers:
         raise TeeterError(f"{path}: cannot export under this name. End it in .stl, .glb or .svg.")
     write_atomically(path, writers[path.suffix.lower()](list(zip(pieces, _centres(pieces), strict=True))))
 
 
-Laid = Sequence[tuple[Piece, tuple[float, float]]]
+Laid = Sequence[tuple[Cutout, tuple[float, float]]]
 
 
-def _centres(pieces: Sequence[Piece]) -> list[tuple[float, float]]:
+def _centres(pieces: Sequence[Cutout]) -> list[tuple[float, float]]:
     """In rows that make a roughly square sheet, from its lower left corner."""
     centres, x, z, above, columns = [], SPACING, SPACING, 0.0, math.ceil(math.sqrt(len(pieces)))
     for number, piece in enumerate(pieces):
@@ -77,7 +78,7 @@ def _sheet(laid: Laid) -> bytes:
     outlines = [translate(piece.outline, *centre) for piece, centre in laid]
     width, height = (round(max(outline.bounds[side] for outline in outlines) + SPACING, 3) for side in (2, 3))
 
-    def path(piece: Piece, outline: Polygon) -> str:
+    def path(piece: Cutout, outline: Polygon) -> str:
         rings = (
             " L".join(f"{x:.3f} {height - z:.3f}" for x, z in ring.coords[:-1])
             for ring in (*outline.interiors, outline.exterior)

@@ -4,7 +4,8 @@ import numpy as np
 import shapely
 
 from sim.pieces.areas import filled, size
-from sim.pieces.piece import BEECH, polygons
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import BEECH
 from sim.pieces.svg import Drawing, Mark, read_svg
 from sim.workshop.sketch import (
     BACKGROUND,

@@ -8,12 +8,12 @@ import tomlkit
 from sim.errors import TeeterError, at
 from sim.files.reading import LARGEST_FILE, read_text, read_toml
 from sim.files.writing import write_atomically
-from sim.pieces.piece import Piece
+from sim.pieces.cutout import Cutout
 from sim.pieces.sets import FORMAT, PieceSet, table
 from sim.scenario.write import toml
 
 
-def shelve(piece: Piece, path: Path, *, replace: bool) -> bool:
+def shelve(piece: Cutout, path: Path, *, replace: bool) -> bool:
     """Tells whether it took another's place."""
     with at(path):
         text = read_text(path) if path.is_file() else ""

@@ -9,7 +9,8 @@ from scipy.spatial import KDTree
 
 from sim.errors import TeeterError
 from sim.pieces.areas import faces, noded, size
-from sim.pieces.piece import Floats, polygons
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import Floats
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "px": 25.4 / 96, "pt": 25.4 / 72, "pc": 25.4 / 6}
 """In each unit."""

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 import sim
-from sim.pieces.convex import prisms
 from tests import blocks
 from tests.blocks import Block
 from tests.shapes import block, crossed_blocks, cut, wheel
@@ -85,7 +84,7 @@ def test_the_parts_of_a_detailed_outline_are_small():
     turns = np.linspace(0, 2 * np.pi, 1000, endpoint=False)
     rim = 20 + 0.3 * (np.arange(len(turns)) % 2)
     gear = cut("gear", {"outline": np.column_stack([np.cos(turns), np.sin(turns)]) * rim[:, None], "thickness": 14})
-    boxes = [np.ptp(part, axis=0) for part in prisms(gear)]
+    boxes = [np.ptp(part, axis=0) for part in gear.parts()]
     assert sum(width * height for width, _, height in boxes) < 3 * gear.outline.area
 
 

@@ -5,8 +5,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from sim.pieces.convex import convex_parts
+from sim.pieces.cutout import Cutout
 from sim.pieces.mesh import profile, solid
-from sim.pieces.piece import Piece
 from sim.stack.pose import Pose
 from tests.shapes import random_outline
 
@@ -38,7 +38,7 @@ def test_simple_shapes_get_the_fewest_parts(outline, fewest):
 
 @given(seeds, st.floats(3, 30))
 def test_mass_centre_and_inertia_match_trimesh(seed, thickness):
-    piece = Piece.cut("any", random_outline(seed), thickness)
+    piece = Cutout.cut("any", random_outline(seed), thickness)
     mesh = solid(piece.outline, thickness)
     assert mesh.is_volume
     assume(piece.outline.boundary.is_simple)  # Or the mesh is a little swollen.

@@ -12,7 +12,7 @@ import trimesh
 from PIL import Image
 
 from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.piece import Piece
+from sim.pieces.cutout import Cutout
 from sim.pieces.sets import read_set
 from sim.scenario import write
 from sim.workshop.check import Facts
@@ -84,7 +84,7 @@ def test_info_on_a_brick(teeter, tmp_path):
     ],
 )
 def test_thin_tails_and_necks_are_found(extra, thin):
-    piece = Piece.cut("it", shapely.union_all([shapely.box(*box) for box in ((0, 0, 20, 20), *extra)]))
+    piece = Cutout.cut("it", shapely.union_all([shapely.box(*box) for box in ((0, 0, 20, 20), *extra)]))
     assert len(Facts(piece, 710).thin_parts()) == thin
 
 

@@ -11,7 +11,8 @@ from PIL import Image, ImageDraw
 from shapely import Polygon
 
 from sim.pieces.coat import coat
-from sim.pieces.piece import BEECH, Floats, Paint, Piece
+from sim.pieces.cutout import Cutout, Paint
+from sim.pieces.piece import BEECH, Floats, Piece
 from sim.referee.roll import ANY
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.stack.pose import Pose
@@ -163,7 +164,7 @@ def coin() -> Model:
         Paint("#d99a1c", shapely.Point(0, 0).buffer(11)),
         Paint("#ffe58a", Polygon(np.c_[points.real, points.imag]).buffer(0.6)),
     ]
-    return carved(Piece.cut("coin", shapely.Point(0, 0).buffer(14, quad_segs=6), 4, art.GOLD, paint), "#e0a526")
+    return carved(Cutout.cut("coin", shapely.Point(0, 0).buffer(14, quad_segs=6), 4, art.GOLD, paint), "#e0a526")
 
 
 @cache

@@ -1,0 +1,145 @@
+"""A cut-out: an outline in x-z, extruded along y."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import shapely
+from shapely import Polygon
+from shapely.affinity import translate
+
+from sim.errors import TeeterError
+from sim.pieces.convex import prisms
+from sim.pieces.outlines import edges, polygons
+from sim.pieces.piece import BEECH, EVEN, SMALLEST, Floats, Inertia, Piece, require_size
+
+THICKNESS = 14.0
+"""Of the four animals, and of any cut-out that does not say (mm)."""
+
+MOST_POINTS = 2000
+"""In one outline with its holes: twenty times an animal's."""
+
+SAW_TOLERANCE = 0.1
+"""An outline strays this far from its drawing at most (mm): finer than a saw. Less means more convex parts."""
+
+BRUSH_TOLERANCE = 0.02
+"""The same for paint (mm), which costs no physics."""
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A patch of one colour on both flat faces."""
+
+    colour: str
+    shape: Polygon
+
+
+@dataclass(frozen=True)
+class Cutout(Piece):
+    """Make one with `Cutout.cut`, which checks and centres the outline."""
+
+    outline: Polygon = field(repr=False)
+    thickness: float
+    paint: tuple[Paint, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def cut(
+        cls, name: str, outline: Polygon, thickness: float = THICKNESS, colour: str = BEECH, paint: Iterable[Paint] = ()
+    ) -> Self:
+        _check(outline, thickness)
+        x, z = outline.centroid.coords[0]
+        outline = shapely.orient_polygons(outline.simplify(0))  # Without corners that lie on a straight edge.
+        moved = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
+        return cls(name, translate(outline, -x, -z), thickness, moved, colour=colour)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.volume))  # Hashing the outline itself is slow.
+
+    @cached_property
+    def edges(self) -> Floats:
+        return edges(self.outline)
+
+    @cached_property
+    def hull(self) -> Floats:
+        """The corners of the outline's convex hull, anticlockwise, as [corner, (x, z)]."""
+        return edges(shapely.orient_polygons(self.outline.convex_hull))[:, 0]
+
+    @cached_property
+    def corners(self) -> Floats:
+        return np.vstack([np.insert(self.hull, 1, side * self.thickness / 2, axis=1) for side in (-1, 1)])
+
+    @cached_property
+    def thinnest(self) -> float:
+        return min(self.thickness, 2 * float(self.outline.convex_hull.exterior.distance(shapely.Point(0, 0))))
+
+    @cached_property
+    def footing(self) -> float:
+        sides = self.hull - np.roll(self.hull, 1, axis=0)
+        return float(np.linalg.norm(sides, axis=1).max())
+
+    @property
+    def flat_side(self) -> Floats:
+        """Its painted faces, however thick it is."""
+        return np.array([0.0, 1.0, 0.0])
+
+    @cached_property
+    def volume(self) -> float:
+        return float(self.outline.area * self.thickness)
+
+    @cached_property
+    def inertia(self) -> Inertia:
+        # Sum the second moments of the triangles between the centre and each edge, from (x, z) to (u, w).
+        x, z = self.edges[:, 0].T
+        u, w = self.edges[:, 1].T
+        weight = (x * w - u * z) / self.outline.area
+        xx = weight @ (x * x + x * u + u * u) / 12
+        zz = weight @ (z * z + z * w + w * w) / 12
+        xz = weight @ (x * w + 2 * x * z + 2 * u * w + u * z) / 24
+        yy = self.thickness**2 / 12
+        mean = (xx + zz) / 2
+        spread = math.hypot((xx - zz) / 2, xz)
+        angle = math.atan2(2 * xz, xx - zz) / 2 if spread > EVEN * mean else 0.0
+        cosine = math.cos(angle)
+        sine = math.sin(angle)
+        axes = np.array([[cosine, 0, -sine], [0, 1, 0], [sine, 0, cosine]])
+        return Inertia(axes, np.array([mean - spread + yy, xx + zz, mean + spread + yy]))
+
+    def parts(self, inset: float = 0) -> list[Floats]:
+        return prisms(self.outline, self.thickness, inset)
+
+
+def cutout(piece: Piece, who: str = "this") -> Cutout:
+    """The same piece, for those who work only in the plane."""
+    if not isinstance(piece, Cutout):
+        raise TeeterError(
+            f"'{piece.name}' is a solid, and {who} takes only flat cut-outs."
+            " Give it an outline, or import its mesh without --solid."
+        )
+    return piece
+
+
+def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) -> list[Paint]:
+    """Colours and their shapes, as far as they lie on the wood."""
+    return [
+        Paint(colour, patch)
+        for colour, shape in layers
+        for patch in polygons(shape.simplify(BRUSH_TOLERANCE) & outline)
+    ]
+
+
+def _check(outline: Polygon, thickness: float) -> None:
+    if (points := shapely.get_num_coordinates(outline) - 1) > MOST_POINTS:
+        raise TeeterError(f"the outline has {points} points. Simplify it to at most {MOST_POINTS}.")
+    left, bottom, right, top = outline.bounds
+    require_size(wide=right - left, high=top - bottom, thick=thickness)
+    if not outline.is_valid:
+        near = ", ".join(f"{float(n):g}" for n in re.findall(r"-?\d[\d.e+-]*", shapely.is_valid_reason(outline)))
+        if Polygon(outline.exterior).is_valid:
+            raise TeeterError(f"a hole is out of place near ({near}). Keep holes simple, apart and inside the outline.")
+        raise TeeterError(f"the outline crosses itself near ({near}). List its points in order around the edge.")
+    if outline.buffer(-0.45 * SMALLEST).is_empty:
+        raise TeeterError(f"the outline is a sliver. Make it at least {SMALLEST:g} mm broad somewhere.")
