@@ -177,7 +177,7 @@ class Sphere(Solid):
         z = np.linspace(-1, 1, 2 * SIDES)
         turns = np.arange(len(z)) * np.pi * (3 - math.sqrt(5))
         spiral = np.column_stack([np.sqrt(1 - z**2) * np.cos(turns), np.sqrt(1 - z**2) * np.sin(turns), z])
-        return self.radius * np.vstack([spiral, np.eye(3)[:2], -np.eye(3)[:2]])
+        return np.asarray(self.radius * np.vstack([spiral, np.eye(3)[:2], -np.eye(3)[:2]]))
 
     @property
     def thinnest(self) -> float:
