@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 from sim.errors import TeeterError
 from sim.physics.solver import PULL_BACK, WARM_START, Step
 from sim.pieces.piece import Piece
-from sim.pieces.solid import Cylinder, Sphere
+from sim.pieces.solid import Sphere
 from sim.stack.events import Contact
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP
 from sim.stack.material import GRAVITY, Material
@@ -266,10 +266,9 @@ class Engine:
 
     def _create_shape(self, piece: Piece) -> int:
         create: Callable[..., int] = partial(bullet.createCollisionShape, physicsClientId=self._client)
+        # Bullet has a cylinder too, but that rolls away by itself on its side, and upright tips too early.
         if isinstance(piece, Sphere):
             return create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
-        if isinstance(piece, Cylinder):
-            return create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
         # Only a file can give Bullet more than 16 convex parts.
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "piece.obj")

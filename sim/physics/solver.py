@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from sim.physics.body import Body
 from sim.physics.settings import TICK
 from sim.pieces.piece import Floats
+from sim.pieces.solid import Sphere
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.material import GRAVITY
 
@@ -75,6 +76,9 @@ SLIPPERY = 0.1
 FINEST = 1e-3
 """But to no less than this share, which rounding still lets the solver reach."""
 
+ROLLING = 0.005
+"""With a ball in the pile, the errors shrink to this share, for the slightest slope would set it rolling."""
+
 
 class Pile(NamedTuple):
     """What the solver's settings depend on."""
@@ -95,6 +99,8 @@ class Pile(NamedTuple):
         frictions = [usual_friction, *(body.piece.grip(usual_friction) for body in bodies)]
         precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
         bodies = [body for body in bodies if not body.fixed]
+        if any(isinstance(body.piece, Sphere) for body in bodies):
+            precision = min(precision, ROLLING)
         if not bodies:
             return cls()
         masses = [body.mass for body in bodies]

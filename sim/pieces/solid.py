@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from shapely import Polygon
 
+from sim.pieces.convex import prisms
 from sim.pieces.piece import Floats, Inertia, Piece, require_size
 
 if TYPE_CHECKING:
@@ -17,6 +19,9 @@ if TYPE_CHECKING:
 
 CLEARLY_THINNER = 2 / 3
 """A solid has flat sides if its thinnest direction is at most this share of the next thinnest."""
+
+FACETS = 256
+"""A cylinder collides with this many, which stray by less than a ten-thousandth of its radius."""
 
 SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
@@ -96,7 +101,7 @@ class Box(Solid):
 
 @dataclass(frozen=True)
 class Cylinder(Solid):
-    """Its axis is z. It collides as an exact cylinder: its corners and parts only come close."""
+    """Its axis is z. Its corners and parts only come close to it."""
 
     diameter: float
     height: float
@@ -119,7 +124,9 @@ class Cylinder(Solid):
 
     @cached_property
     def corners(self) -> Floats:
-        return self.parts()[0]
+        turns = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
+        rim = self.radius * np.column_stack([np.cos(turns), np.sin(turns)])
+        return np.vstack([np.insert(rim, 2, z, axis=1) for z in (-self.height / 2, self.height / 2)])
 
     @property
     def thinnest(self) -> float:
@@ -134,10 +141,10 @@ class Cylinder(Solid):
         return np.array([0.0, 0.0, 1.0]) if self.height <= CLEARLY_THINNER * self.diameter else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
-        turns = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
-        rim = (self.radius - inset) * np.column_stack([np.cos(turns), np.sin(turns)])
-        half = self.height / 2 - inset
-        return [np.vstack([np.insert(rim, 2, z, axis=1) for z in (-half, half)])]
+        """A fine prism, with a side facing along x and along y."""
+        turns = (np.arange(FACETS) + 0.5) * 2 * np.pi / FACETS
+        circle = Polygon(self.radius * np.column_stack([np.cos(turns), np.sin(turns)]))
+        return [part[:, [0, 2, 1]] for part in prisms(circle, self.height, inset)]
 
     def furthest(self, direction: Floats) -> float:
         x, y, z = direction.tolist()
