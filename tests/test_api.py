@@ -14,7 +14,7 @@ from sim.cli.app import app
 from sim.envs.stack import StackEnv
 from sim.errors import Miss
 from sim.games.duel.report import DuelReport
-from sim.race.script import Result
+from sim.race.runner import RaceResult
 from sim.referee.roll import Roll
 from sim.referee.rules import Ruling
 from sim.stack.events import Contact, Event
@@ -24,7 +24,8 @@ from sim.study.trial import Trial
 
 ROOT = Path(__file__).parents[1]
 MANUALS = {sim: "python.md", sim.race: "race.md", sim.envs: "environments.md"}
-RETURNED = (DuelReport, Miss, Result, Roll, Ruling, Joint, Force, Contact, Event, Cell, Trial)
+RETURNED = (DuelReport, Miss, RaceResult, Roll, Ruling, Joint, Force, Contact, Event, Cell, Trial)
+PINNED_AS = {RaceResult: "Result"}  # Users are handed these, and never write their names.
 
 
 def call(function):
@@ -61,7 +62,7 @@ def surface():
             else:
                 yield f"{name}{call(thing)}" if callable(thing) else f"{name} = {thing!r}"
     for kind in RETURNED:
-        yield from members(f"({kind.__name__})", kind)
+        yield from members(f"({PINNED_AS.get(kind, kind.__name__)})", kind)
     yield f"teeter/Stack-v0{call(StackEnv)}"
     for name, command in commands():
         yield f"{name}: {' '.join(option for parameter in command.params for option in parameter.opts)}".rstrip()

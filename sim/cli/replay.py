@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from sim.cli.output import Json
-from sim.cli.race import retell
 from sim.cli.story import tell_duel, tell_end, tell_total
 from sim.errors import at
 
@@ -24,10 +23,11 @@ def replay(
 
     table = read_record(record)
     if table["teeter"] == "race record":
-        from sim.race import script
+        from sim.cli.race_story import retell
+        from sim.race.record import RaceRecord
 
         with at(record):
-            games = script.Record.read(table).replay()
+            games = RaceRecord.read(table).replay()
         retell(games, as_json)
         return
     from sim.games.duel.record import DuelRecord

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say
-from sim.cli.race import Narrator
 from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
 
 if TYPE_CHECKING:
     from sim.api.result import Result
-    from sim.race import script
+    from sim.race.runner import RaceResult
 
 
 def _list_bundled(wanted: bool) -> None:
@@ -47,7 +46,7 @@ def run(
     raise typer.Exit(max(statuses))
 
 
-def _run(file: str) -> "Result | script.Result":
+def _run(file: str) -> "Result | RaceResult":
     from sim import race
     from sim.files import catalogue
 
@@ -62,12 +61,13 @@ def _run(file: str) -> "Result | script.Result":
     return result_of(ending)
 
 
-def _tell(result: "Result | script.Result") -> None:
-    from sim.race import script
+def _tell(result: "Result | RaceResult") -> None:
+    from sim.cli.race_story import tell_scenario
+    from sim.race.runner import RaceResult
 
     say(result.name, "cyan")
-    if isinstance(result, script.Result):
-        Narrator(result.game, lambda words: say(f"  {words}")).catch_up()
+    if isinstance(result, RaceResult):
+        tell_scenario(result.game)
     else:
         _tell_tower(result)
     for miss in result.misses:

@@ -14,8 +14,9 @@ from sim.assets import MESHES
 from sim.pieces.animals import animal
 from sim.pieces.piece import SAW_TOLERANCE, Piece, patches, polygons
 from sim.pieces.svg import read_svg
-from sim.race.rules import TIGER, State
-from sim.race.story import corner
+from sim.race.actions import Action, MoveBy
+from sim.race.board import corner
+from sim.race.rules import TIGER, State, square_ahead
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.stack.pose import Pose
 from sim.window.render import art, models
@@ -96,16 +97,16 @@ class Step(NamedTuple):
     """An action, between the state before it and the state after."""
 
     before: State
-    action: str
+    action: Action | None
+    """None at the start of a game."""
     after: State
 
     @property
     def hops(self) -> int:
         """The squares that a figure goes forwards."""
-        kind, *numbers = self.action.casefold().split()
-        return (
-            int(numbers[0]) if kind == "move" and (self.before.touched, int(numbers[0])) in self.before.moves() else 0
-        )
+        if isinstance(self.action, MoveBy) and (self.before.touched, self.action.die) in self.before.moves():
+            return self.action.die
+        return 0
 
     @property
     def seconds(self) -> float:
@@ -122,7 +123,7 @@ class Step(NamedTuple):
         before, (seat, number) = self.before, figure
         stops = [place(before, figure)]
         if before.touched == number and (number == TIGER or seat == before.mover):
-            stops += [spot(before._target(number, hop + 1), before.squares) for hop in range(self.hops)]
+            stops += [spot(square_ahead(before, number, hop + 1), before.squares) for hop in range(self.hops)]
         hop, share = divmod(seconds / HOP, 1)
         if hop < len(stops) - 1:
             return stops[int(hop)] + share * (stops[int(hop) + 1] - stops[int(hop)]), 22 * math.sin(math.pi * share)

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random
 
-from sim.race.game import HUMAN, Game
-from sim.race.rules import COLOURS, TIGER, State
-from sim.race.script import save_record
+from sim.race.actions import MoveBy, TouchFigure
+from sim.race.bots import HUMAN
+from sim.race.driver import Driver, Phase
+from sim.race.record import save_record
+from sim.race.rules import COLOURS, TIGER, State, require_may_rattle, square_ahead
 from sim.race.story import ending, tell
 from sim.window import jungle
 from sim.window.app import App, Screen, unused
@@ -35,8 +37,9 @@ class RaceScreen(Screen):
     def __init__(self, app: App, players: Sequence[str], easy: bool = False, number: int = 0) -> None:
         super().__init__(app)
         self._again = partial(RaceScreen, app, players, easy, number + 1)
-        self.game, self._easy = Game(State.new(len(players)), players, (app.options.seed, number)), easy
-        self._bots = {seat: self.game._bot(kind) for seat, kind in enumerate(players) if kind != HUMAN}
+        self.game = Driver(State.new(len(players)), players, (app.options.seed, number))
+        self._easy = easy
+        self._bots = {seat: self.game.new_bot(kind) for seat, kind in enumerate(players) if kind != HUMAN}
         self._names = [
             f"{COLOURS[seat]} computer" if seat in self._bots else COLOURS[seat] for seat in range(len(players))
         ]
@@ -45,7 +48,7 @@ class RaceScreen(Screen):
             RATTLE_KEYS[4 * home // start.squares] * (seat not in self._bots) for seat, home in enumerate(start.homes)
         ]
         self._reflexes = Random(app.options.seed)
-        self._step, self._clock = Step(self.game.state, "start", self.game.state), 0.0
+        self._step, self._clock = Step(self.game.state, None, self.game.state), 0.0
         self._roll: list[int] = []
         self._spent: list[int] = []
         self._chosen: int | None = None
@@ -65,7 +68,7 @@ class RaceScreen(Screen):
 
     @property
     def _persons_turn(self) -> bool:
-        return self._waited >= 0 and self.game.state.mover not in self._bots and not self.game.state.over
+        return self._waited >= 0 and self.game.state.mover not in self._bots and self.game.phase is not Phase.OVER
 
     def _show(self) -> None:
         """Begin to show the action that has just been taken."""
@@ -76,17 +79,17 @@ class RaceScreen(Screen):
             self._chosen = None
 
     def roll(self) -> None:
-        self.game._roll()
+        self.game.roll()
         self._show()
         state, slow = self.game.state, GENTLY if self._easy else 1
         self._roll, self._chosen, self._spent = [*state.dice, state.to_use], None, []
         self.app.tell("")
         self._rattles = {
             seat: slow * self._reflexes.uniform(*RATTLING)
-            for seat in state.rattlers()
+            for seat in self.game.undecided
             if seat in self._bots and self._bots[seat].rattles(state, seat)
         }
-        if set(state.rattlers()) - {state.roller}:
+        if set(self.game.undecided) - {state.roller}:
             self._patience = slow * self._reflexes.uniform(*TOUCHING)
         self.app.sound("clack")
 
@@ -104,28 +107,30 @@ class RaceScreen(Screen):
                 self.app.sound("oops")
         if (
             state.mover in self._bots
-            and not state.over
+            and self.game.phase is not Phase.OVER
             and min(self._rattles.values(), default=math.inf) > self._waited >= self._patience
         ):
-            if state.to_use:
-                self._play(*self._bots[state.mover].choose(state))
-            else:
+            if self.game.phase is Phase.ROLL:
                 self.roll()
+            else:
+                self._play(*self._bots[state.mover].choose(state))
 
     def _settle_rattles(self) -> None:
         """The earliest counts, and the lot settles a tie."""
         if self._rattles and (earliest := min(self._rattles.values())) <= self._waited:
-            self.game._rattle([seat for seat, when in self._rattles.items() if when == earliest])
+            for seat, when in self._rattles.items():
+                self.game.decide(seat, rattles=when == earliest)
+            self.game.draw_lot()
             self._show()
             self.app.sound("rattle")
 
     def _play(self, figure: int, die: int) -> None:
-        self.game._touch(figure)
+        self.game.do(TouchFigure(figure))
         self._show()
         self._move(die)
 
     def _move(self, die: int) -> None:
-        self.game._move(die)
+        self.game.do(MoveBy(die))
         self._spent += [] if self._chosen is None else [self._chosen]
         self._show()
 
@@ -154,7 +159,7 @@ class RaceScreen(Screen):
             if self._easy and not any(die in (None, pips) for _, pips in moves):
                 self.app.tell("That monkey cannot go there. Try a figure with a ring.", RED)
                 return
-            self.game._touch(figure)
+            self.game.do(TouchFigure(figure))
             self._show()
         if die:
             self._move(die)
@@ -179,7 +184,7 @@ class RaceScreen(Screen):
         return True
 
     def _rattle(self, seat: int) -> None:
-        self.game.state.rattle(seat)  # Or it says why not.
+        require_may_rattle(self.game.state, seat)
         self._rattles.setdefault(seat, self._waited)
 
     def _hinted(self) -> set[int]:
@@ -190,7 +195,7 @@ class RaceScreen(Screen):
     def _targets(self) -> dict[complex, int]:
         """Where they would land. Of several on one square, the first is shown."""
         state, die = self.game.state, self._picked
-        return {jungle.spot(state._target(f, die), state.squares): f for f in sorted(self._hinted())[::-1] if die}
+        return {jungle.spot(square_ahead(state, f, die), state.squares): f for f in sorted(self._hinted())[::-1] if die}
 
     def press(self, button: str) -> bool:
         """On a figure, or on where a figure would land if none of the mover's stands there."""
@@ -232,7 +237,7 @@ class RaceScreen(Screen):
     def _prompt(self) -> str:
         state = self.game.state
         if not self._persons_turn:
-            people = [seat for seat in state.rattlers() if seat not in self._bots and self._waited >= 0]
+            people = [seat for seat in self.game.undecided if seat not in self._bots and self._waited >= 0]
             return f"Want this roll? Rattle with {' or '.join(self._keys[s].upper() for s in people)}!" * bool(people)
         if not state.to_use:
             return f"{COLOURS[state.mover]}, it is your turn."

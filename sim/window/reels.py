@@ -15,8 +15,10 @@ from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.tracks import pose_at
 from sim.physics.settings import TICK
 from sim.physics.world import World
-from sim.race import Game, script
-from sim.race.story import ending, tell
+from sim.race.driver import Driver
+from sim.race.record import RaceRecord
+from sim.race.runner import play_scenario
+from sim.race.story import ending, seat_names, tell
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, height
@@ -140,11 +142,11 @@ class RecordReel:
 
 
 class RaceReel:
-    def __init__(self, games: Sequence[Game]) -> None:
-        self._steps: list[tuple[Game, Step, list[int]]] = []
+    def __init__(self, games: Sequence[Driver]) -> None:
+        self._steps: list[tuple[Driver, Step, list[int]]] = []
         for game in games[:MOST_RACES]:
             roll: list[int] = []
-            for step in (Step(game.start, "start", game.start), *starmap(Step, game.history())):
+            for step in (Step(game.start, None, game.start), *starmap(Step, game.history())):
                 roll = [*step.after.dice, step.after.to_use] if step.rolled else roll
                 self._steps.append((game, step, roll))
         pauses = (step.seconds + (RULING if step.after.over else READING) for _, step, _ in self._steps)
@@ -164,11 +166,12 @@ class RaceReel:
         (game, step, roll), time = self._steps[number], seconds - self._starts[number]
         state = step.after if time >= step.seconds else step.before
         jungle.draw_board(picture, step, time)
-        jungle.draw_players(picture, state, game._names, bottom=bottom)
+        names = seat_names(game.players)
+        jungle.draw_players(picture, state, names, bottom=bottom)
         if step.after.to_use:
             tumbling = (step.seconds - time) * step.rolled
             jungle.draw_dice(picture, jungle.unused(roll[:3], step.after), roll[3], tumbling)
-        if words := ending(state, game._names) if state.over else tell(*step):
+        if words := ending(state, names) if state.over else tell(*step):
             picture.notice(words, picture.width / 2, 34, 17, bold=True, room=picture.width - 540)
 
 
@@ -178,11 +181,11 @@ Reel = ScenarioReel | RecordReel | RaceReel
 def open_reel(name: str) -> Reel:
     """A record, a scenario file or a bundled scenario."""
     if not is_record(Path(name)):
-        return RaceReel([script.run(name).game]) if kind_of(locate(name)) == "race" else ScenarioReel(load(name))
+        return RaceReel([play_scenario(name).game]) if kind_of(locate(name)) == "race" else ScenarioReel(load(name))
     table = read_record(Path(name))
     with at(name):
         if table["teeter"] == "race record":
-            return RaceReel(script.Record.read(table).replay())
+            return RaceReel(RaceRecord.read(table).replay())
         record = DuelRecord.read(table)
         if not any(outcome.duels for outcome in record.outcomes):
             raise TeeterError("this record holds no duel. Record a new game.")

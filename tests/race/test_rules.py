@@ -15,7 +15,7 @@ from sim import race
 from sim.files.catalogue import bundled, kind_of
 from sim.race import TIGER, IllegalMoveError, Roll, State
 from sim.race.bots import Strong
-from sim.race.script import Expect
+from sim.race.scenario import Expect
 
 SCENARIOS = {name: path for name, path in bundled().items() if kind_of(path) == "race"}
 

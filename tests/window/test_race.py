@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from sim.race import TIGER, Roll, State
+from sim.race.actions import TouchFigure
 from sim.window import jungle
 from sim.window.race_screen import RaceScreen
 from tests.window.stage import Stage
@@ -68,7 +69,7 @@ def test_a_click_on_a_figure_moves_it_and_one_on_a_free_target_moves_what_would_
     stage.click("die 1")
     click_on(stage, TIGER)
     stage.wait(1.2)
-    assert (game.actions[1], stage.app.screen._dice()) == ("touch tiger", [None, 3, 6])
+    assert (game.actions[1], stage.app.screen._dice()) == (TouchFigure(TIGER), [None, 3, 6])
     stage.click("die 3")
     stage.point(*stage.app.camera.on_screen(((at := jungle.spot(6, 20)).real, at.imag, 0)))
     stage.click()

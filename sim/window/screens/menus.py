@@ -8,8 +8,7 @@ from pathlib import Path
 from sim.files.catalogue import bundled
 from sim.games.duel.bot import LEVELS
 from sim.pieces.piece import Piece
-from sim.race.bots import BOTS
-from sim.race.game import HUMAN
+from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load

@@ -1,0 +1,38 @@
+"""All that can be done in a race. The same actions as text are in notation.py."""
+
+from dataclasses import dataclass
+
+from sim.race.rules import Roll, State
+
+
+@dataclass(frozen=True, slots=True)
+class Rattle:
+    """The one rattle that counts: this seat has the roll."""
+
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class TouchFigure:
+    figure: int
+
+
+@dataclass(frozen=True, slots=True)
+class MoveBy:
+    """Use a die on the figure that has been touched."""
+
+    die: int
+
+
+Action = Roll | Rattle | TouchFigure | MoveBy
+
+
+def state_after(state: State, action: Action) -> State:
+    """It raises IllegalMoveError if the rules forbid the action."""
+    if isinstance(action, MoveBy):
+        return state.move(action.die)
+    if isinstance(action, TouchFigure):
+        return state.touch(action.figure)
+    if isinstance(action, Rattle):
+        return state.rattle(action.seat)
+    return state.roll(action)
