@@ -1,11 +1,11 @@
 """Free play: one hand, any number of animals, and no race."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 
 from sim.errors import TeeterError
 from sim.games.duel.player import Command
+from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.settings import TICK
@@ -14,7 +14,7 @@ from sim.pieces.piece import Piece
 from sim.planner.search import search
 from sim.referee.rules import contact_graph, judge, tower
 from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene, height
+from sim.stack.layout import Layout, Placed, Scene, free_id, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.plane import require_plane
@@ -25,67 +25,100 @@ MOST_PIECES = 200
 STEEPEST = 30.0
 """The table tilts this far to either side (degrees)."""
 
-SHAKE = ((3.0, 0.0), 3.0, 2.0)
-"""Reach (mm), frequency (Hz) and duration (s): a tenth of gravity, which fells a poor tower and spares a good one."""
+TILT_EAGERNESS = 3.0
+"""The table turns by this many degrees a second for each degree that is left, so it stops without a jolt."""
+
+SLOWEST_TILT = 0.01
+"""Rather than turn more slowly (degrees a second), it snaps to the angle that is wanted."""
+
+SHAKE_REACH = (3.0, 0.0)
+SHAKE_FREQUENCY = 3.0
+SHAKE_SECONDS = 2.0
+"""In mm, Hz and s: a tenth of gravity, which fells a poor tower and spares a good one."""
+
+ARRIVAL_HEIGHT = 1.3
+"""A new animal's centre is this far above all else, in its own reaches: clear however it is turned."""
 
 HINT_BEAM = 6
+"""How many towers a hint keeps in mind: few enough to answer in a moment."""
 
 
 class Sandbox:
     def __init__(self, layout: Layout = (), material: Material | None = None) -> None:
         self.material = material or Material()
         self._history: list[Layout] = []
+        """What `undo` goes back to, latest last."""
         self._set_out(layout)
 
     def _set_out(self, layout: Layout) -> None:
         self.world = World(self.material)
-        self.hand, self._stillness, self.at_rest = Hand(self.world), moves.Stillness(self.world), False
+        self.hand = Hand(self.world)
+        self.at_rest = False
         self.tilt_wanted = 0.0
-        self._shaking: moves.Ticks = iter(())
         self.events: list[Event] = []
         """What happened in the last tick."""
+        self._stillness = moves.Stillness(self.world)
+        self._shaking: moves.Ticks | None = None
+        self._rested = layout
+        """How things last rested on a level table."""
         for placed in layout:
             self.world.add(placed)
         self.world.let_go(self.world.ids)
-        self._rested = layout
+
+    # Time
 
     def tick(self, command: Command) -> None:
-        """Taking an animal ends any shaking."""
-        world = self.world
         if command.hold not in (None, self.hand.holding):
             self._remember()
-        events = None if command.hold else next(self._shaking, None)
-        if events is None:
-            self._shaking = iter(())
-            world.sway_table()
-            tilt = world.table.tilt[0]
-            turn = min(max(3 * (self.tilt_wanted - tilt), -moves.TILT_RATE), moves.TILT_RATE)
-            world.tilt_table((tilt + turn * TICK if abs(turn) > 0.01 else self.tilt_wanted, 0))
-            events = self.hand.tick(command.hold, command.to, lower=command.lower)
-        self.events = events
-        for id in world.lost:
-            world.remove(id)
-        self.at_rest = self._stillness.look() and not self.hand.holding and world.table.tilt[0] == self.tilt_wanted
+        self.events = self._step(command)
+        for id in self.world.lost:
+            self.world.remove(id)
+        is_still = self._stillness.look()
+        self.at_rest = is_still and not self.hand.holding and self._tilt == self.tilt_wanted
         if self.at_rest and not self.tilt_wanted:
-            self._rested = world.layout()
+            self._rested = self.world.layout()
+
+    def _step(self, command: Command) -> list[Event]:
+        """A tick of shaking, or else of the hand. Taking an animal ends any shaking."""
+        if self._shaking and not command.hold:
+            events = next(self._shaking, None)
+            if events is not None:
+                return events
+        self._shaking = None
+        self.world.sway_table()
+        self._turn_table()
+        return self.hand.tick(command.hold, command.to, lower=command.lower)
+
+    @property
+    def _tilt(self) -> float:
+        to_the_right, _ = self.world.table.tilt
+        return to_the_right
+
+    def _turn_table(self) -> None:
+        """One tick's way towards the tilt that is wanted."""
+        rate = clamp(TILT_EAGERNESS * (self.tilt_wanted - self._tilt), -moves.TILT_RATE, moves.TILT_RATE)
+        tilt = self._tilt + rate * TICK if abs(rate) > SLOWEST_TILT else self.tilt_wanted
+        self.world.tilt_table((tilt, 0))
+
+    # What the player can do
 
     def add(self, piece: Piece) -> str:
         """Bring in a new animal, above all else, and give its id."""
         if len(self.world.ids) >= MOST_PIECES:
             raise TeeterError(f"The table is full: it holds {MOST_PIECES} animals.")
-        ids = (piece.name if number == 1 else f"{piece.name} {number}" for number in count(1))
-        id = next(id for id in ids if id.casefold() not in ("table", *map(str.casefold, self.world.ids)))
-        self.world.add(Placed(id, piece, Pose(z=height(self.world.layout()) + 1.3 * piece.reach)))
+        id = free_id(piece.name, self.world.ids)
+        z = height(self.world.layout()) + ARRIVAL_HEIGHT * piece.reach
+        self.world.add(Placed(id, piece, Pose(z=z)))
         return id
 
     def shake(self) -> None:
         if not any(self.world.table.sway):
             self._remember()
-            self._shaking = moves.shake(self.world, *SHAKE)
+            self._shaking = moves.shake(self.world, SHAKE_REACH, SHAKE_FREQUENCY, SHAKE_SECONDS)
 
     def tilt(self, by: float) -> None:
         self._remember()
-        self.tilt_wanted = min(max(self.tilt_wanted + by, -STEEPEST), STEEPEST)
+        self.tilt_wanted = clamp(self.tilt_wanted + by, -STEEPEST, STEEPEST)
 
     def clear(self) -> None:
         self._remember()
@@ -98,8 +131,10 @@ class Sandbox:
         self._set_out(self._history.pop() if self._history else self._rested)
 
     def _remember(self) -> None:
-        if self._history[-1:] != [self._rested]:
+        if not self._history or self._history[-1] != self._rested:
             self._history.append(self._rested)
+
+    # What the player can ask
 
     def scene(self) -> Scene:
         """Without what is held. Falls are forgotten, as they are once the tower is saved."""
@@ -107,27 +142,46 @@ class Sandbox:
 
     def hint(self, pieces: Sequence[Piece]) -> Generator[None, None, Placed]:
         """Where the held animal, or else the next of these that is not in the tower yet, could go."""
+        standing = self._tower_to_build_on()
+        held = self.world.placed(self.hand.holding).piece if self.hand.holding else None
+        below = [(placed.id, placed.piece) for placed in standing]
+        for continuations in _continuations(pieces, standing, held):
+            orders = [below + _with_new_ids(continuation) for continuation in continuations]
+            towers = yield from search(orders, self.material.friction, HINT_BEAM, standing=standing)
+            if towers:
+                return towers[0].layout[len(standing)]
+        raise TeeterError("I see no safe place on this tower.")
+
+    def _tower_to_build_on(self) -> Layout:
+        """The largest, bottom first, if it is one that the planner can go on from."""
         scene = self.scene()
-        scene = replace(scene, layout=tower(scene, contact_graph(scene)))
-        if not (ruling := judge(scene)).legal:
+        ruling = judge(replace(scene, layout=tower(scene, contact_graph(scene))))
+        if not ruling.legal:
             raise TeeterError(f"{ruling.violations[0].message} Mend that first.")
         standing = tuple(self.world.placed(id) for id in ruling.order or ())
         try:
             require_plane(standing)
         except TeeterError:
             raise TeeterError("Hints need animals that stand upright, and face you.") from None
-        first = [self.world.placed(self.hand.holding).piece] if self.hand.holding else []
-        unused = first + [piece for piece in pieces if piece not in (*first, *(placed.piece for placed in standing))]
-        below = [(placed.id, placed.piece) for placed in standing]
-        # Leave room for the others if that can be done.
-        for tails in ([unused], [[piece] for piece in unused or pieces]):
-            orders = [below + [(f"next {piece.name}", piece) for piece in tail] for tail in tails if tail]
-            if orders and (
-                towers := (
-                    yield from search(
-                        orders[: 1 if first else None], self.material.friction, HINT_BEAM, standing=standing
-                    )
-                )
-            ):
-                return towers[0].layout[len(standing)]
-        raise TeeterError("I see no safe place on this tower.")
+        return standing
+
+
+def _continuations(pieces: Sequence[Piece], standing: Layout, held: Piece | None) -> Iterator[list[list[Piece]]]:
+    """For one search after another, the ways in which the tower might go on.
+
+    The first leaves room for all the unused pieces. The second asks only for a place for one.
+    """
+    used = [placed.piece for placed in standing]
+    unused = [piece for piece in pieces if piece != held and piece not in used]
+    if held:
+        yield [[held, *unused]]
+        yield [[held]]
+    elif unused:
+        yield [unused]
+        yield [[piece] for piece in unused]
+    elif pieces:
+        yield [[piece] for piece in pieces]
+
+
+def _with_new_ids(pieces: Sequence[Piece]) -> list[tuple[str, Piece]]:
+    return [(f"next {piece.name}", piece) for piece in pieces]

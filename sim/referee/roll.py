@@ -11,6 +11,8 @@ from sim.pieces.animals import ANIMALS
 
 ANY = "?"
 
+FACES = 6
+
 
 @dataclass(frozen=True)
 class Roll:
@@ -23,13 +25,17 @@ class Roll:
     @classmethod
     def thrown(cls, animals: tuple[str, ...], rng: np.random.Generator) -> Self:
         """Each die shows the four animals, and a question mark on two faces."""
-        big, small = ((*animals, ANY, ANY)[face] for face in rng.integers(6, size=2))
-        return cls(big, small, animals)
+        faces = (*animals, ANY, ANY)
+        big, small = rng.integers(FACES, size=2)
+        return cls(faces[big], faces[small], animals)
 
     def allows(self, order: Sequence[str]) -> bool:
         """Whether the ends of an order, bottom first, obey the dice."""
-        ends = (self.bottom in (ANY, order[0]), self.top in (ANY, order[-1]))
-        return any(ends) if self.bottom == self.top else all(ends)
+        bottom_obeys = self.bottom in (ANY, order[0])
+        top_obeys = self.top in (ANY, order[-1])
+        if self.bottom == self.top:
+            return bottom_obeys or top_obeys  # One animal cannot be at both ends.
+        return bottom_obeys and top_obeys
 
     def orders(self) -> list[tuple[str, ...]]:
         return [order for order in permutations(self.animals) if self.allows(order)]
@@ -37,5 +43,9 @@ class Roll:
     def __str__(self) -> str:
         if self.bottom == self.top:
             return "any order" if self.top == ANY else f"the {self.top} at the bottom or on top"
-        wishes = ((self.bottom, "at the bottom"), (self.top, "on top"))
-        return " and ".join(f"the {animal} {place}" for animal, place in wishes if animal != ANY)
+        demands = []
+        if self.bottom != ANY:
+            demands.append(f"the {self.bottom} at the bottom")
+        if self.top != ANY:
+            demands.append(f"the {self.top} on top")
+        return " and ".join(demands)

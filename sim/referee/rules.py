@@ -1,5 +1,10 @@
-"""The six rules that a tower must obey."""
+"""The rules that a tower must obey.
 
+A rule is a name in `Rule`, a function of that name that yields its violations, and a line in `judge`.
+docs/rules.md has a row for each, and scenarios/rules a tower that obeys it and one that does not.
+"""
+
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -47,31 +52,45 @@ class Ruling:
 
 def judge(scene: Scene, roll: Roll | None = None, *, largest_group: bool = False) -> Ruling:
     """The tower is every piece, or else only the largest group. A fall counts either way."""
-    fallen = list(standing(scene, graph := contact_graph(scene)))
+    graph = contact_graph(scene)
+    falls = list(standing(scene, graph))
     if largest_group:
         scene = replace(scene, layout=tower(scene, graph))
         graph = contact_graph(scene)
-    violations = [*narrow_side(scene), *two_neighbours(graph), *one_by_one(graph), *fallen]
+    violations = [
+        *narrow_side(scene),
+        *two_neighbours(graph),
+        *one_by_one(graph),
+        *falls,
+    ]
     if roll:
-        violations += list(complete(scene, roll)) or dice_order(scene, graph, roll)
+        missing = list(complete(scene, roll))
+        violations += missing
+        if not missing:
+            violations += dice_order(scene, graph, roll)
     return Ruling(tuple(violations), graph.contacts, graph.chain())
 
 
 def contact_graph(scene: Scene) -> ContactGraph:
-    return ContactGraph((placed.id for placed in scene.layout), ((a, b) for a, b, _ in scene.touches))
+    return ContactGraph([placed.id for placed in scene.layout], scene.touches)
 
 
 def tower(scene: Scene, graph: ContactGraph) -> Layout:
     """The largest group of touching animals; of equals, the tallest."""
-    groups = (graph.group(animal) for animal in graph.animals)
-    layouts = (tuple(placed for placed in scene.layout if placed.id in group) for group in groups)
-    return max(layouts, key=lambda layout: (len(layout), height(layout)), default=())
+    groups = []
+    for animal in graph.animals:
+        ids = graph.group(animal)
+        groups.append(tuple(placed for placed in scene.layout if placed.id in ids))
+    return max(groups, key=lambda group: (len(group), height(group)), default=())
+
+
+# The rules, in the order in which they are reported
 
 
 def narrow_side(scene: Scene) -> Iterator[Violation]:
     """Every animal stands on its edge."""
     for placed in scene.layout:
-        lean = abs((placed.pose.lean + 90) % 180 - 90)
+        lean = abs(math.remainder(placed.pose.lean, 180))
         if lean > MOST_LEAN and placed.id not in scene.lost:
             how = "lies on its flat side" if lean > 90 - MOST_LEAN else "leans too far towards its flat side"
             yield Violation(Rule.NARROW_SIDE, (placed.id,), f"The {placed.id} {how}.")
@@ -80,23 +99,23 @@ def narrow_side(scene: Scene) -> Iterator[Violation]:
 def two_neighbours(graph: ContactGraph) -> Iterator[Violation]:
     """No animal touches more than two others."""
     for animal in graph.animals:
-        if len(others := graph.neighbours(animal)) > 2:
-            message = f"The {animal} touches {listed(others)}, but it may touch only two animals."
+        others = graph.neighbours(animal)
+        if len(others) > 2:
+            message = f"The {animal} touches {_listed(others)}, but it may touch only two animals."
             yield Violation(Rule.TWO_NEIGHBOURS, (animal, *others), message)
 
 
 def one_by_one(graph: ContactGraph) -> Iterator[Violation]:
     """The contacts form one chain that starts at the table."""
     if fork := graph.fork():
-        base, above = fork
-        message = (
-            f"{listed(above, 'The')} {'both' if len(above) == 2 else 'all'} stand on the {base}, but only one may."
-        )
-        yield Violation(Rule.ONE_BY_ONE, tuple(above) if base == TABLE else (*above, base), message)
+        all_of_them = "both" if len(fork.above) == 2 else "all"
+        message = f"{_listed(fork.above, 'The')} {all_of_them} stand on the {fork.base}, but only one may."
+        concerned = fork.above if fork.base == TABLE else (*fork.above, fork.base)
+        yield Violation(Rule.ONE_BY_ONE, concerned, message)
     joined = graph.group(TABLE)
-    if apart := tuple(animal for animal in graph.animals if animal not in joined):
-        message = f"{listed(apart, 'The')} {'is' if len(apart) == 1 else 'are'} not joined to a tower on the table."
-        yield Violation(Rule.ONE_BY_ONE, apart, message)
+    apart = tuple(animal for animal in graph.animals if animal not in joined)
+    if apart:
+        yield Violation(Rule.ONE_BY_ONE, apart, f"{_they_are(apart)} not joined to a tower on the table.")
 
 
 def standing(scene: Scene, graph: ContactGraph) -> Iterator[Violation]:
@@ -104,7 +123,7 @@ def standing(scene: Scene, graph: ContactGraph) -> Iterator[Violation]:
     for animal in graph.animals:
         if animal in scene.lost:
             yield Violation(Rule.STANDING, (animal,), f"The {animal} fell off the table.")
-        elif animal in scene.stacked and animal in graph.neighbours(TABLE):
+        elif animal in scene.stacked and graph.touch(TABLE, animal):
             yield Violation(Rule.STANDING, (animal,), f"The {animal} fell down onto the table.")
     if not scene.at_rest:
         yield Violation(Rule.STANDING, graph.animals, "The tower is still moving.")
@@ -113,23 +132,39 @@ def standing(scene: Scene, graph: ContactGraph) -> Iterator[Violation]:
 def complete(scene: Scene, roll: Roll) -> Iterator[Violation]:
     """All of the player's animals are in the tower."""
     present = {placed.piece.name for placed in scene.layout if placed.id not in scene.lost}
-    if missing := tuple(animal for animal in roll.animals if animal not in present):
-        message = f"{listed(missing, 'The')} {'is' if len(missing) == 1 else 'are'} missing from the tower."
-        yield Violation(Rule.COMPLETE, missing, message)
+    missing = tuple(animal for animal in roll.animals if animal not in present)
+    if missing:
+        yield Violation(Rule.COMPLETE, missing, f"{_they_are(missing)} missing from the tower.")
 
 
 def dice_order(scene: Scene, graph: ContactGraph, roll: Roll) -> Iterator[Violation]:
     """The ends of the chain obey the dice."""
+    chain = graph.chain()
     names = {placed.id: placed.piece.name for placed in scene.layout}
-    if (chain := graph.chain()) and not roll.allows([names[id] for id in chain]):
-        ends = ((chain[0], roll.bottom, "at the bottom"), (chain[-1], roll.top, "on top"))
-        wrong = {
-            id: f"the {id} is {place}" for id, wanted, place in ends if wanted in roll.animals and names[id] != wanted
-        }
-        yield Violation(Rule.DICE_ORDER, tuple(wrong), f"The dice ask for {roll}, but {' and '.join(wrong.values())}.")
+    if not chain or roll.allows([names[id] for id in chain]):
+        return
+    bottom = chain[0]
+    top = chain[-1]
+    faults = {}
+    if roll.bottom in roll.animals and names[bottom] != roll.bottom:
+        faults[bottom] = f"the {bottom} is at the bottom"
+    if roll.top in roll.animals and names[top] != roll.top:
+        faults[top] = f"the {top} is on top"
+    yield Violation(Rule.DICE_ORDER, tuple(faults), f"The dice ask for {roll}, but {' and '.join(faults.values())}.")
 
 
-def listed(names: Sequence[str], article: str = "the") -> str:
+# Wording
+
+
+def _listed(names: Sequence[str], article: str = "the") -> str:
     """As in "the tiger, the goose and the octopus"."""
     *most, last = names
-    return f"{article} {', the '.join(most)} and the {last}" if most else f"{article} {last}"
+    if not most:
+        return f"{article} {last}"
+    return f"{article} {', the '.join(most)} and the {last}"
+
+
+def _they_are(names: Sequence[str]) -> str:
+    """As in "The tiger is", or "The tiger and the goose are"."""
+    verb = "is" if len(names) == 1 else "are"
+    return f"{_listed(names, 'The')} {verb}"

@@ -1,25 +1,22 @@
-"""The computer's players. They see what anyone could, and use the same hand as people."""
+"""The computer's players. They have the same `View` and the same hand as anyone's bot."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
 from sim.games.duel.player import Command, View
+from sim.games.duel.survey import layout_of, pieces_of, survey
 from sim.physics.moves import finish
 from sim.physics.settings import TICK
 from sim.planner.search import Order, search
-from sim.referee.rules import contact_graph
-from sim.stack.layout import TABLE, Layout, Placed, height
+from sim.stack.layout import Layout, Placed, height
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
-from sim.statics.plane import MOST_ASKEW
 
 
 @dataclass(frozen=True)
@@ -41,28 +38,20 @@ class Level:
 
 
 LEVELS = {
-    "easy": Level(
-        beam=3, pondering=10, dawdling=3.2, speed=70, tremor=Noise(x=1.0, angle=3.0), watching=0.5, haste=0.2
-    ),
-    "medium": Level(
-        beam=4, pondering=5, dawdling=1.1, speed=150, tremor=Noise(x=0.7, angle=2.0), watching=0.4, haste=0
-    ),
-    "hard": Level(
-        beam=5,
-        pondering=3,
-        dawdling=0.5,
-        speed=250,
-        tremor=Noise(x=0.4, angle=1.0),
-        watching=0.25,
-        haste=0,
-    ),
+    "easy": Level(beam=3, pondering=10, dawdling=3.2, speed=70, tremor=Noise(x=1, angle=3), watching=0.5, haste=0.2),
+    "medium": Level(beam=4, pondering=5, dawdling=1.1, speed=150, tremor=Noise(x=0.7, angle=2), watching=0.4, haste=0),
+    "hard": Level(beam=5, pondering=3, dawdling=0.5, speed=250, tremor=Noise(x=0.4, angle=1), watching=0.25, haste=0),
 }
 
 HEADROOM = 6.0
 """It carries an animal this far over everything, and begins to lower it gently from here (mm)."""
 
-AS_PLANNED = (1.5, 2.0)
+AS_PLANNED_X = 1.5
+AS_PLANNED_ANGLE = 2.0
 """It keeps to its plan while each animal stands this near to it (mm, degrees)."""
+
+TURNED = 0.5
+"""An animal within this of the turn that it is aimed at (degrees) may be lowered: less than any bot's tremor."""
 
 STILL = 0.03
 """An animal that moves less in a tick (mm) looks still."""
@@ -70,145 +59,191 @@ STILL = 0.03
 GIVE_UP = 3.0
 """It stops waiting for the hand to arrive, or the tower to rest, after this long (s)."""
 
+WIDENING = 3
 WIDEST_BEAM = 40
+"""When it finds no tower at all, it keeps so many times as many in mind, up to this many."""
 
-Moves = Iterator[Command]
+Commands = Iterator[Command]
+"""One for each tick."""
 
 
 class Bot:
-    def __init__(self, level: Level, thinker: Executor | None = None) -> None:
-        """With a `thinker`, it plans in that process while the game goes on. It plays just the same."""
-        self._level, self._thinker = level, thinker
-        self._moves: Moves | None = None
+    def __init__(self, level: Level, executor: Executor | None = None) -> None:
+        """With an `executor`, it plans there while the game goes on. It plays just the same."""
+        self._level = level
+        self._executor = executor
+        self._commands: Commands | None = None
 
     def command(self, view: View) -> Command:
-        self._view, self._world = view, view._side.world
-        self._moves = self._moves or self._play()
-        return next(self._moves)
+        self._view = view
+        if self._commands is None:
+            self._pieces = pieces_of(view)
+            self._commands = self._play()
+        return next(self._commands)
 
-    def _play(self) -> Moves:
-        built: Layout = ()
+    def _play(self) -> Commands:
+        """Look, plan again if need be, move one animal, and watch what comes of it."""
+        hasty = self._view.rng.random() < self._level.haste
+        beam = self._level.beam
         plan: Layout = ()
-        hasty, beam = self._view.rng.random() < self._level.haste, self._level.beam
+        stacked: list[str] = []
         while True:
-            built, crowding = self._look(built)
-            if len(built) == len(self._view.roll.animals):
+            tower, in_the_way = survey(self._view, self._pieces, stacked)
+            stacked = [placed.id for placed in tower]
+            if len(tower) == len(self._pieces):
                 yield Command(stop=True)
-            if not _on_course(built, plan):
-                plan = yield from self._think(built, beam)
+            if not _on_course(tower, plan):
+                plan = yield from self._think(tower, beam)
             if not plan:
-                # Take the top animal off again; with none to take, think harder.
-                built, beam = built[:-1], beam if built else min(WIDEST_BEAM, 3 * beam)
+                if stacked:
+                    stacked.pop()  # The top animal then counts as in the way.
+                else:
+                    beam = min(WIDEST_BEAM, WIDENING * beam)
                 continue
+
             yield from self._idle(self._level.dawdling)
-            following = plan[len(built)]
-            if in_the_way := [placed for placed in crowding if placed.id != following.id]:
-                yield from self._put_aside(max(in_the_way, key=lambda placed: placed.pose.z))
+            following = plan[len(tower)]
+            obstacles = [placed for placed in in_the_way if placed.id != following.id]
+            if obstacles:
+                highest = max(obstacles, key=lambda placed: placed.pose.z)
+                yield from self._put_aside(highest)
             else:
-                aim = self._level.tremor.shake(following.pose, self._view.rng)
-                if built:
-                    real, planned = built[-1].pose, plan[len(built) - 1].pose
-                    aim = aim._replace(x=aim.x + real.x - planned.x, y=real.y)
-                built = (*built, following)
-                yield from self._carry(following.id, aim, shouting=hasty and len(built) == len(plan))
+                stacked.append(following.id)
+                is_last = len(stacked) == len(plan)
+                yield from self._carry(following.id, self._aim(tower, plan), calling=hasty and is_last)
             yield from self._watch()
 
-    def _look(self, built: Layout) -> tuple[Layout, list[Placed]]:
-        """The part of the tower that still stands as a chain in its plane, and the other animals that crowd it."""
-        scene = self._world.scene()
-        graph, now = contact_graph(scene), {placed.id: placed for placed in scene.layout}
-        sound: list[Placed] = []
-        for below, id in pairwise([TABLE, *(placed.id for placed in built)]):
-            placed = now[id]
-            carriers = [other for other in (TABLE, *(each.id for each in sound)) if id in graph.neighbours(other)]
-            askew = max(abs(placed.pose.lean), abs(math.remainder(placed.pose.yaw, 180)))
-            if (
-                carriers != [below]
-                or askew > MOST_ASKEW
-                or abs(placed.pose.x - self._view.spot) > 2 * placed.piece.reach
-            ):
-                break
-            sound.append(placed)
-        room = (
-            1.25 * max(placed.piece.reach for placed in scene.layout),
-            max(placed.piece.thickness for placed in scene.layout),
-        )
+    # Deciding
 
-        def crowds(placed: Placed) -> bool:
-            corners = placed.corners[:, :2] - (self._view.spot, 0)
-            near = ((corners.min(axis=0) < room) & (corners.max(axis=0) > np.negative(room))).all()
-            return bool(near) or any(each.id in graph.neighbours(placed.id) for each in sound)
+    def _think(self, tower: Layout, beam: int) -> Generator[Command, None, Layout]:
+        """Plan the rest of the tower, which takes game time. Gives the whole of it, or nothing."""
+        view = self._view
+        orders = [self._with_pieces(order) for order in view.roll.orders()]
+        find_plan = partial(_find_plan, orders, view.friction, beam, tower, view.spot)
+        future = self._submit(find_plan)
+        animals_left = len(self._pieces) - len(tower)
+        towers_considered = 1 + beam * math.comb(animals_left, 2)
+        yield from self._idle(self._level.pondering * towers_considered * TICK)
+        if future is None or future.exception():
+            return find_plan()
+        return future.result()
 
-        return tuple(sound), [placed for placed in scene.layout if placed not in sound and crowds(placed)]
+    def _with_pieces(self, ids: Sequence[str]) -> Order:
+        return [(id, self._pieces[id]) for id in ids]
 
-    def _think(self, built: Layout, beam: int) -> Generator[Command, None, Layout]:
-        orders = [[(id, self._world.placed(id).piece) for id in order] for order in self._view.roll.orders()]
-        think = partial(_plan, orders, self._world.material.friction, beam, built, self._view.spot)
-        thought = None
-        with suppress(BrokenExecutor):  # It can still think for itself.
-            thought = self._thinker and self._thinker.submit(think)
-        towers = 1 + beam * math.comb(len(orders[0]) - len(built), 2)
-        yield from self._idle(self._level.pondering * towers * TICK)
-        return thought.result() if thought and not thought.exception() else think()
+    def _submit(self, find_plan: Callable[[], Layout]) -> Future[Layout] | None:
+        if self._executor is None:
+            return None
+        try:
+            return self._executor.submit(find_plan)
+        except BrokenExecutor:
+            return None  # It can still think for itself.
 
-    def _put_aside(self, placed: Placed) -> Moves:
-        others = [pose for id, pose in self._view.poses.items() if id != placed.id]
-        x, y = max(self._view._side.homes, key=lambda home: min(math.dist(home, pose[:2]) for pose in others))
+    def _aim(self, tower: Layout, plan: Layout) -> Pose:
+        """For the next animal of the plan: with a tremor, and from where the one below really stands."""
+        level = len(tower)
+        aim = self._level.tremor.shake(plan[level].pose, self._view.rng)
+        if not tower:
+            return aim
+        real = tower[level - 1].pose
+        planned = plan[level - 1].pose
+        return aim._replace(x=aim.x + real.x - planned.x, y=real.y)
+
+    # Moving animals
+
+    def _put_aside(self, placed: Placed) -> Commands:
+        """At the home that is furthest from any other animal."""
+        others = [(pose.x, pose.y) for id, pose in self._view.poses.items() if id != placed.id]
+
+        def room_at(home: tuple[float, float]) -> float:
+            return min(math.dist(home, other) for other in others)
+
+        x, y = max(self._view.homes, key=room_at)
         yield from self._carry(placed.id, at_ease(placed.piece)._replace(x=x, y=y))
 
-    def _carry(self, id: str, aim: Pose, *, shouting: bool = False) -> Moves:
-        """Up, over while turning, and gently down."""
-        placed = self._world.placed(id)
-        low, high = sorted((placed.pose.x, aim.x))
-        reach = placed.piece.reach
-        below = [p for p in self._world.layout() if p.id != id and low - 2 * reach < p.pose.x < high + 2 * reach]
-        z = height(below) + reach + HEADROOM
-        yield from self._move(id, placed.pose._replace(z=z))
-        yield from self._move(id, aim._replace(z=z), exactly=True)
-        near = z - max(0, self._world.clearance(id) - HEADROOM)
-        yield from self._move(id, aim._replace(z=near))
-        if shouting:
+    def _carry(self, id: str, aim: Pose, *, calling: bool = False) -> Commands:
+        """Up, over while turning, and gently down. If `calling`, it calls "Stop!" before the animal has arrived."""
+        z = self._safe_height(id, aim)
+        above = aim._replace(z=z)
+        yield from self._move(id, self._view.poses[id]._replace(z=z))
+        yield from self._move(id, above)
+        yield from self._finish_turning(id, above)
+        quick_descent = max(0, self._view.clearance(id) - HEADROOM)
+        yield from self._move(id, aim._replace(z=z - quick_descent))
+        if calling:
             yield Command(stop=True)
+        yield from self._lower(id, aim)
+
+    def _safe_height(self, id: str, aim: Pose) -> float:
+        """The z at which an animal clears all others on its way to the aim, however it turns."""
+        reach = self._pieces[id].reach
+        start = self._view.poses[id]
+        left = min(start.x, aim.x) - 2 * reach
+        right = max(start.x, aim.x) + 2 * reach
+        others = [placed for placed in layout_of(self._view, self._pieces) if placed.id != id]
+        on_the_way = [placed for placed in others if left < placed.pose.x < right]
+        return height(on_the_way) + reach + HEADROOM
+
+    def _move(self, id: str, to: Pose) -> Commands:
+        """In a straight line, at the speed of its hand."""
+        start = self._view.poses[id].position
+        ticks = math.ceil(math.dist(start, to.position) / self._level.speed / TICK)
+        path = np.linspace(start, to.position, ticks + 1)
+        for x, y, z in path[1:].tolist():
+            yield Command(id, to._replace(x=x, y=y, z=z))
+
+    def _finish_turning(self, id: str, to: Pose) -> Commands:
+        for _ in range(round(GIVE_UP / TICK)):
+            if _is_turned_like(self._view.poses[id], to):
+                return
+            yield Command(id, to)
+
+    def _lower(self, id: str, aim: Pose) -> Commands:
         for _ in range(round(GIVE_UP / TICK)):
             yield Command(id, aim, lower=True)
             if self._view.touching:
                 return
 
-    def _move(self, id: str, to: Pose, *, exactly: bool = False) -> Moves:
-        start = np.array(self._world.placed(id).pose.position)
-        ticks = math.ceil(math.dist(start, to.position) / self._level.speed / TICK)
-        for x, y, z in np.linspace(start, to.position, ticks + 1)[1:].tolist():
-            yield Command(id, to._replace(x=x, y=y, z=z))
-        for _ in range(round(GIVE_UP / TICK) * exactly):
-            if abs(np.dot(self._world.placed(id).pose.quaternion, to.quaternion)) > math.cos(math.radians(0.25)):
-                return
-            yield Command(id, to)
+    # Waiting
 
-    def _watch(self) -> Moves:
-        still_since = began = self._view.seconds
-        while self._view.seconds - still_since < self._level.watching and self._view.seconds - began < GIVE_UP:
+    def _watch(self) -> Commands:
+        """Until everything has looked still for a while."""
+        began = self._view.seconds
+        still_since = began
+        while self._view.seconds - began < GIVE_UP:
+            if self._view.seconds - still_since >= self._level.watching:
+                return
             before = self._view.poses
             yield Command()
-            if any(math.dist(before[id].position, pose.position) > STILL for id, pose in self._view.poses.items()):
+            after = self._view.poses
+            if any(math.dist(before[id].position, after[id].position) > STILL for id in after):
                 still_since = self._view.seconds
 
-    def _idle(self, seconds: float) -> Moves:
+    def _idle(self, seconds: float) -> Commands:
         """For about that long. Bots that kept exact time would often call in the same tick."""
-        yield from [Command()] * round(seconds * self._view.rng.uniform(0.5, 1.5) / TICK)
+        seconds *= self._view.rng.uniform(0.5, 1.5)
+        for _ in range(round(seconds / TICK)):
+            yield Command()
 
 
-def _plan(orders: Sequence[Order], friction: float, beam: int, built: Layout, spot: float) -> Layout:
-    towers = finish(search(orders, friction, beam, standing=built, spot=(spot, 0)))
-    return towers[0].layout if towers else ()
+def _find_plan(orders: Sequence[Order], friction: float, beam: int, tower: Layout, spot: float) -> Layout:
+    candidates = finish(search(orders, friction, beam, standing=tower, spot=(spot, 0)))
+    return candidates[0].layout if candidates else ()
 
 
-def _on_course(built: Layout, plan: Layout) -> bool:
+def _on_course(tower: Layout, plan: Layout) -> bool:
     """Whether the tower stands much as planned, wherever its base ended up."""
-    if not (plan and built):
+    if not (plan and tower):
         return False
-    shift = built[0].pose.x - plan[0].pose.x
-    return all(
-        abs(real.pose.x - shift - planned.pose.x) < AS_PLANNED[0]
-        and abs(math.remainder(real.pose.angle - planned.pose.angle, 360)) < AS_PLANNED[1]
-        for real, planned in zip(built, plan, strict=False)
-    )
+    shift = tower[0].pose.x - plan[0].pose.x
+    for real, planned in zip(tower, plan, strict=False):
+        x_error = real.pose.x - shift - planned.pose.x
+        angle_error = math.remainder(real.pose.angle - planned.pose.angle, 360)
+        if abs(x_error) >= AS_PLANNED_X or abs(angle_error) >= AS_PLANNED_ANGLE:
+            return False
+    return True
+
+
+def _is_turned_like(pose: Pose, other: Pose) -> bool:
+    # The dot product of two quaternions is the cosine of half the turn between them.
+    return bool(abs(np.dot(pose.quaternion, other.quaternion)) > math.cos(math.radians(TURNED / 2)))

@@ -1,7 +1,6 @@
 """Matches and tournaments: which duel comes next."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import combinations
 from os import PathLike
 from pathlib import Path
@@ -18,6 +17,9 @@ from sim.games.duel.side import four_pieces
 
 MOST_VOIDS = 5
 """This many void duels end a match without a winner, or a pair's meeting in a tournament."""
+
+DUELS_A_PAIR = 2
+"""In a tournament, not counting void ones."""
 
 MOST_PLAYERS = 32
 
@@ -36,35 +38,68 @@ class Contest:
         seed: Sequence[int],
         names: Sequence[str] = (),
     ) -> None:
-        if kind == "match" and len(entrants) != 2:
-            raise TeeterError(f"a duel takes two players, not {len(entrants)}. For more, play a tournament.")
-        if kind == "tournament" and not 3 <= len(entrants) <= MOST_PLAYERS:
-            raise TeeterError(f"a tournament takes 3 to {MOST_PLAYERS} players, not {len(entrants)}. Two play a duel.")
+        _check_player_count(kind, len(entrants))
         entrants = [spelling(each, LEVELS, "bot") if isinstance(each, str) else each for each in entrants]
-        names = names or [each if isinstance(each, str) else getattr(each, "__name__", "bot") for each in entrants]
-        numbered = [f"{name} {seat + 1}" if names.count(name) > 1 else name for seat, name in enumerate(names)]
-        self.outcome = Outcome.read({"kind": kind, "players": numbered})
+        names = names or [_name_of(entrant) for entrant in entrants]
+        self.outcome = Outcome.read({"kind": kind, "players": _told_apart(names)})
         self.terms = terms
-        self._makers = [partial(Bot, LEVELS[each]) if isinstance(each, str) else each for each in entrants]
+        self._entrants = entrants
         self._rng = np.random.default_rng([abs(number) for number in seed])
 
     def __iter__(self) -> Iterator[Duel]:
-        for pair in combinations(range(len(self._makers)), 2):
-            decided = voids = 0
-            while voids < MOST_VOIDS and not (self.outcome.winners if self.outcome.kind == "match" else decided == 2):
-                # In a tournament, a pair changes sides for its second duel.
-                seats = (pair[1], pair[0]) if self.outcome.kind == "tournament" and decided else pair
-                duel = Duel([self._makers[seat]() for seat in seats], seats, self.terms, self._rng.spawn(1)[0])
-                yield duel
-                report = duel.finish()
-                duel.close()
-                self.outcome = self.outcome.after(report)
-                decided, voids = decided + (not report.void), voids + bool(report.void)
+        for first, second in combinations(range(len(self._entrants)), 2):
+            yield from self._meeting(first, second)
+
+    def _meeting(self, first: int, second: int) -> Iterator[Duel]:
+        """All the duels between two seats."""
+        seats = (first, second)
+        decided = 0
+        voids = 0
+        while voids < MOST_VOIDS and not self._is_settled(decided):
+            players = [_new_player(self._entrants[seat]) for seat in seats]
+            (rng,) = self._rng.spawn(1)
+            duel = Duel(players, seats, self.terms, rng)
+            yield duel
+            report = duel.finish()
+            duel.close()
+            self.outcome = self.outcome.after(report)
+            if report.void:
+                voids += 1
+            else:
+                decided += 1
+                if self.outcome.kind == "tournament":
+                    seats = (second, first)  # They change sides.
+
+    def _is_settled(self, decided: int) -> bool:
+        """Whether a pair has played enough, after that many duels that were not void."""
+        if self.outcome.kind == "match":
+            return bool(self.outcome.winners)
+        return decided == DUELS_A_PAIR
 
     def finish(self) -> Outcome:
         for _ in self:
             pass
         return self.outcome
+
+
+def _check_player_count(kind: str, players: int) -> None:
+    if kind == "match" and players != 2:
+        raise TeeterError(f"a duel takes two players, not {players}. For more, play a tournament.")
+    if kind == "tournament" and not 3 <= players <= MOST_PLAYERS:
+        raise TeeterError(f"a tournament takes 3 to {MOST_PLAYERS} players, not {players}. Two play a duel.")
+
+
+def _name_of(entrant: Entrant) -> str:
+    return entrant if isinstance(entrant, str) else getattr(entrant, "__name__", "bot")
+
+
+def _told_apart(names: Sequence[str]) -> list[str]:
+    """Players who share a name get the number of their seat too, counted from 1."""
+    return [name if names.count(name) == 1 else f"{name} {number}" for number, name in enumerate(names, start=1)]
+
+
+def _new_player(entrant: Entrant) -> DuelPlayer:
+    return Bot(LEVELS[entrant]) if isinstance(entrant, str) else entrant()
 
 
 def play_match(

@@ -1,15 +1,14 @@
 """One duel: the race, the call and the inspection."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from sim.errors import TeeterError, spelling
 from sim.games.duel.player import Command, DuelPlayer, View
 from sim.games.duel.report import DuelReport
-from sim.games.duel.side import Side
+from sim.games.duel.side import LEFT, RIGHT, Side
 from sim.games.duel.tracks import Tracker
 from sim.physics.moves import Stillness
 from sim.physics.settings import TICK
@@ -17,13 +16,18 @@ from sim.pieces.piece import Piece
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
 from sim.stack.events import Event
+from sim.stack.layout import Scene
 from sim.stack.material import Material
+from sim.stack.pose import Vector
 
 INSPECTION = 2.0
 """After the call, the tower must stand hands-off for this long (s)."""
 
 TIME_LIMIT = 180.0
 """With no call by then (s), a duel is void."""
+
+LONGEST_TIME_LIMIT = 3600
+"""In seconds."""
 
 ONE_COLLAPSE = 2.0
 """Animals that fall within this time (s) fall in the same collapse."""
@@ -38,27 +42,47 @@ class Terms:
     """For the player in seat 0 (s). A negative one is for that player's opponent."""
     time_limit: float = TIME_LIMIT
     tracked: bool = False
+    """Whether each report keeps where the animals were, as a record needs."""
     material: Material = field(default_factory=Material)
 
     def __post_init__(self) -> None:
-        if not 1 <= self.time_limit <= 3600:
-            raise TeeterError(f"a time limit of {self.time_limit:g} s will not do. Give 1 to 3600 seconds.")
+        if not 1 <= self.time_limit <= LONGEST_TIME_LIMIT:
+            mend = f"Give 1 to {LONGEST_TIME_LIMIT} seconds."
+            raise TeeterError(f"a time limit of {self.time_limit:g} s will not do. {mend}")
         if not abs(self.head_start) < self.time_limit:
             raise TeeterError(f"a head start of {self.head_start:g} s will not do. Keep it under the time limit.")
 
+    def wait_of(self, seat: int, opponent: int) -> float:
+        """How long a player must wait before beginning (s)."""
+        if opponent == 0:
+            return max(0, self.head_start)
+        if seat == 0:
+            return max(0, -self.head_start)
+        return 0
+
 
 class Duel:
-    """Iterate over it to play: it yields after every tick, and has its `report` at the end."""
+    """Iterate over it to play: it yields after every tick, and has its `report` at the end.
+
+    A side is LEFT or RIGHT of the table. A seat is a player's number in the whole match or tournament.
+    """
 
     def __init__(
         self, players: Sequence[DuelPlayer], seats: tuple[int, int], terms: Terms, rng: np.random.Generator
     ) -> None:
-        self.players, self.seats, self.terms = players, seats, terms
+        self.players = players
+        self.seats = seats
+        self.terms = terms
         self.roll = Roll.thrown(tuple(piece.name for piece in terms.pieces), rng)
-        self.sides = [Side(side, terms.pieces, terms.material) for side in (0, 1)]
-        self.views = [View(self.roll, own, self.sides[n], self.sides[1 - n]) for n, own in enumerate(rng.spawn(2))]
-        self.waits = [max(0, terms.head_start if seat else -terms.head_start) * (0 in seats) for seat in seats]
+
+        left = Side(LEFT, terms.pieces, terms.material)
+        right = Side(RIGHT, terms.pieces, terms.material)
+        self.sides = [left, right]
+        left_rng, right_rng = rng.spawn(2)
+        self.views = [View(self.roll, left_rng, left, right), View(self.roll, right_rng, right, left)]
+        self.waits = [terms.wait_of(seats[LEFT], seats[RIGHT]), terms.wait_of(seats[RIGHT], seats[LEFT])]
         """How long each side must wait before it may begin (s)."""
+
         self.ticks = 0
         self.events: list[list[Event]] = [[], []]
         """What happened on each side in the last tick."""
@@ -66,15 +90,16 @@ class Duel:
         """The side that has called."""
         self.report: DuelReport | None = None
         self._collapses: list[tuple[float, int]] = []
-        self._films = [Tracker(), Tracker()] if terms.tracked else []
-        self._ticks = self._play()
+        """When, and whose seat."""
+        self._trackers = [Tracker(), Tracker()] if terms.tracked else []
+        self._playing = self._play()
 
     @property
     def seconds(self) -> float:
         return round(self.ticks * TICK, 3)
 
     def __iter__(self) -> Iterator[None]:
-        return self._ticks
+        return self._playing
 
     def finish(self) -> DuelReport:
         for _ in self:
@@ -88,53 +113,90 @@ class Duel:
             side.world.close()
 
     def _play(self) -> Iterator[None]:
-        while not (callers := self._race()) and self.seconds < self.terms.time_limit:
-            yield
-        end: dict[str, Any] = {"seconds": self.seconds, "void": "both" if callers else "time"}
-        if len(callers) == 1:
+        callers = yield from self._race()
+        seconds = self.seconds
+        if not callers:
+            self.report = self._report(seconds, void="time")
+        elif len(callers) > 1:
+            self.report = self._report(seconds, void="both")
+        else:
             self.caller = callers[0]
-            world = self.sides[self.caller].world
-            # Earlier falls are forgotten: only one from now on counts.
-            world.forget_falls()
-            stillness, at_rest = Stillness(world), False
-            for _ in range(round(INSPECTION / TICK)):
-                self._tick([Command(side.hand.holding) for side in self.sides])
-                at_rest = stillness.look()
-                yield
-            scene = world.scene(at_rest=at_rest)
-            touches = [(a, b, [round(length, 1) for length in point]) for a, b, point in scene.touches]
-            violations = judge(scene, self.roll, largest_group=True).violations
-            end |= {"void": None, "caller": self.seats[self.caller], "violations": violations, "touches": touches}
-        tracks = [film.tracks() for film in self._films]
-        self.report = DuelReport.read(
-            {"seats": self.seats, "roll": self.roll, "collapses": self._collapses, "tracks": tracks, **end}
-        )
+            scene = yield from self._inspect(self.sides[self.caller])
+            ruling = judge(scene, self.roll, largest_group=True)
+            touches = [(first, second, _rounded(point)) for first, second, point in scene.touches]
+            self.report = self._report(
+                seconds, caller=self.seats[self.caller], violations=ruling.violations, touches=touches
+            )
 
-    def _race(self) -> list[int]:
-        """Play one tick, in which both players decide before either moves. Gives the sides that called."""
-        commands = [self._command(side) for side in (0, 1)]
-        self._tick([Command() if command.stop else command for command in commands])
-        for seat, side, events in zip(self.seats, self.sides, self.events, strict=True):
-            last = max((seconds for seconds, whose in self._collapses if whose == seat), default=-ONE_COLLAPSE)
-            if any(event.kind == "fall" for event in events) and self.seconds - last >= ONE_COLLAPSE:
-                self._collapses.append((self.seconds, seat))
-            side.fetch_strays()
-        return [side for side, command in enumerate(commands) if command.stop]
+    def _race(self) -> Generator[None, None, list[int]]:
+        """Until somebody calls, or time is up. Gives the sides that called."""
+        while True:
+            # Both players decide before either moves.
+            commands = [self._ask(LEFT), self._ask(RIGHT)]
+            callers = [side for side in (LEFT, RIGHT) if commands[side].stop]
+            for side in callers:
+                commands[side] = Command()  # Who calls lets go.
+            self._tick(commands)
+            for side in (LEFT, RIGHT):
+                self._note_collapse(side)
+                self.sides[side].fetch_strays()
+            if callers or self.seconds >= self.terms.time_limit:
+                return callers
+            yield
 
-    def _command(self, side: int) -> Command:
+    def _inspect(self, caller: Side) -> Generator[None, None, Scene]:
+        """Leave the caller's tower alone for a while, and give it as it then is."""
+        caller.world.forget_falls()  # Only one from now on counts.
+        stillness = Stillness(caller.world)
+        at_rest = False
+        for _ in range(round(INSPECTION / TICK)):
+            holding_still = [Command(side.hand.holding) for side in self.sides]
+            self._tick(holding_still)
+            at_rest = stillness.look()
+            yield
+        return caller.world.scene(at_rest=at_rest)
+
+    def _ask(self, side: int) -> Command:
         if self.seconds < self.waits[side]:
             return Command()
-        command = self.players[side].command(self.views[side])
+        player = self.players[side]
+        command = player.command(self.views[side])
         if not isinstance(command, Command):
-            raise TeeterError(f"{type(self.players[side]).__name__}.command gave {command!r}. Return a sim.Command.")
+            raise TeeterError(f"{type(player).__name__}.command gave {command!r}. Return a sim.Command.")
         return command
 
     def _tick(self, commands: Sequence[Command]) -> None:
-        self.events = []
-        for side, command in zip(self.sides, commands, strict=True):
-            hold = None if command.hold is None else spelling(str(command.hold), self.roll.animals, "animal")
-            to = command.to and side.within_reach(command.to)
-            self.events.append(side.hand.tick(hold, to, lower=command.lower))
+        self.events = [self._obey(side, command) for side, command in zip(self.sides, commands, strict=True)]
         self.ticks += 1
-        for side, film in zip(self.sides, self._films, strict=False):
-            film.shoot(self.seconds, side.world.layout())
+        for side, tracker in zip(self.sides, self._trackers, strict=False):
+            tracker.note(self.seconds, side.world.layout())
+
+    def _obey(self, side: Side, command: Command) -> list[Event]:
+        hold = None if command.hold is None else spelling(str(command.hold), self.roll.animals, "animal")
+        to = None if command.to is None else side.within_reach(command.to)
+        return side.hand.tick(hold, to, lower=command.lower)
+
+    def _note_collapse(self, side: int) -> None:
+        if not any(event.kind == "fall" for event in self.events[side]):
+            return
+        seat = self.seats[side]
+        earlier = [seconds for seconds, whose in self._collapses if whose == seat]
+        if not earlier or self.seconds - earlier[-1] >= ONE_COLLAPSE:
+            self._collapses.append((self.seconds, seat))
+
+    def _report(self, seconds: float, **ending: object) -> DuelReport:
+        return DuelReport.read(
+            {
+                "seats": self.seats,
+                "roll": self.roll,
+                "seconds": seconds,
+                "collapses": self._collapses,
+                "tracks": [tracker.tracks for tracker in self._trackers],
+                **ending,
+            }
+        )
+
+
+def _rounded(point: Vector) -> list[float]:
+    """To a tenth of a millimetre, like all else in a record."""
+    return [round(length, 1) for length in point]

@@ -6,12 +6,17 @@ from numbers import Real
 from typing import Protocol
 
 import numpy as np
+from shapely import LinearRing
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, spelling
 from sim.games.duel.side import Side
 from sim.referee.roll import Roll
 from sim.referee.rules import Ruling, judge
+from sim.stack.layout import Touch
 from sim.stack.pose import Pose
+
+Ring = tuple[tuple[float, float], ...]
+"""The corners of a closed line, each once, as (x, z) from an animal's centre of mass (mm)."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,7 @@ class Command:
     """Call "Stop!"."""
 
     def __post_init__(self) -> None:
-        numbers = isinstance(self.to, Pose) and all(isinstance(n, Real) and math.isfinite(n) for n in self.to)
-        if not (self.to is None or numbers):
+        if self.to is not None and not _is_finite_pose(self.to):
             raise TeeterError(f"cannot carry an animal to {self.to!r}. Give a sim.Pose of finite numbers.")
 
 
@@ -43,14 +47,43 @@ class View:
     _side: Side = field(repr=False)
     _rival: Side = field(repr=False)
 
+    # What stays the same throughout a duel
+
     @property
-    def seconds(self) -> float:
-        return self._side.world.time
+    def outlines(self) -> dict[str, Ring]:
+        """By animal: its edge, anticlockwise, as it stands in `Pose()`."""
+        return {piece.name: _corners(piece.outline.exterior) for piece in self._side.pieces}
+
+    @property
+    def holes(self) -> dict[str, tuple[Ring, ...]]:
+        """By animal: the edge of each hole in it, clockwise."""
+        return {piece.name: tuple(map(_corners, piece.outline.interiors)) for piece in self._side.pieces}
+
+    @property
+    def thicknesses(self) -> dict[str, float]:
+        """By animal: from one flat face to the other (mm)."""
+        return {piece.name: piece.thickness for piece in self._side.pieces}
+
+    @property
+    def friction(self) -> float:
+        """Coulomb's coefficient of each touching pair, the table included."""
+        return self._side.world.material.friction
 
     @property
     def spot(self) -> float:
         """The x of the free place for the tower, at y = 0."""
         return self._side.spot
+
+    @property
+    def homes(self) -> tuple[tuple[float, float], ...]:
+        """The four places where animals can wait clear of the tower, as (x, y)."""
+        return tuple(self._side.homes)
+
+    # What changes
+
+    @property
+    def seconds(self) -> float:
+        return self._side.world.time
 
     @property
     def poses(self) -> dict[str, Pose]:
@@ -69,6 +102,14 @@ class View:
         """Whether the animal that is being lowered has arrived."""
         return self._side.hand.touching
 
+    def clearance(self, animal: str) -> float:
+        """How far an animal could go straight down before it touches (mm)."""
+        return self._side.world.clearance(spelling(str(animal), self.roll.animals, "animal"))
+
+    def touches(self) -> tuple[Touch, ...]:
+        """Every point on this side at which the referee would see two things touch, in the tower or not."""
+        return self._side.scene().touches
+
     def ruling(self) -> Ruling:
         """What the referee would say of the tower if it stayed just as it is."""
         return judge(self._side.scene(), self.roll, largest_group=True)
@@ -76,3 +117,11 @@ class View:
 
 class DuelPlayer(Protocol):
     def command(self, view: View) -> Command: ...
+
+
+def _is_finite_pose(pose: object) -> bool:
+    return isinstance(pose, Pose) and all(isinstance(number, Real) and math.isfinite(number) for number in pose)
+
+
+def _corners(ring: LinearRing) -> Ring:
+    return tuple(ring.coords)[:-1]  # Shapely repeats the first at the end.

@@ -21,16 +21,22 @@ class DuelRecord(PieceSet):
     outcomes: tuple[Outcome, ...]
 
     @model_validator(mode="after")
-    def _filmed(self) -> Self:
-        for duel in (duel for outcome in self.outcomes for duel in outcome.duels):
-            if [set(tracks) for tracks in duel.tracks] != [set(self.pieces)] * 2 or set(duel.roll.animals) != set(
-                self.pieces
-            ):
-                raise ValueError("a duel's animals are not those of the record.")
+    def _has_every_track(self) -> Self:
+        names = set(self.pieces)
+        for outcome in self.outcomes:
+            for duel in outcome.duels:
+                tracked = [set(side) for side in duel.tracks]
+                if tracked != [names, names] or set(duel.roll.animals) != names:
+                    raise ValueError("a duel's animals are not those of the record.")
         return self
 
 
 def save_record(path: Path, pieces: Sequence[Piece], outcomes: Sequence[Outcome]) -> None:
-    # Our own animals are written out too, for they may be redrawn one day.
-    record = {"teeter": "duel record", "format": FORMAT, "pieces": {piece.name: table(piece) for piece in pieces}}
-    write_record(path, record | {"outcomes": [outcome.model_dump(mode="json") for outcome in outcomes]})
+    record = {
+        "teeter": "duel record",
+        "format": FORMAT,
+        # Our own animals are written out too, for they may be redrawn one day.
+        "pieces": {piece.name: table(piece) for piece in pieces},
+        "outcomes": [outcome.model_dump(mode="json") for outcome in outcomes],
+    }
+    write_record(path, record)

@@ -14,8 +14,10 @@ COINS = 5
 
 Seat = Annotated[int, Field(ge=0)]
 Seconds = Annotated[Number, Field(ge=0, le=10_000)]
-Track = Annotated[tuple[tuple[int, int, int, int, int, int, int], ...], Field(min_length=1)]
-"""One animal's keyframes: the tick, then its pose in tenths of a millimetre or degree."""
+Keyframe = tuple[int, int, int, int, int, int, int]
+"""A tick, and then a pose in tenths of a millimetre or degree."""
+Track = Annotated[tuple[Keyframe, ...], Field(min_length=1)]
+"""Where one animal was, in order of time."""
 
 
 class DuelReport(Table):
@@ -32,13 +34,14 @@ class DuelReport(Table):
     touches: tuple[Touch, ...] = Field((), repr=False)
     """Those of the caller's animals, as the referee saw them."""
     tracks: tuple[dict[Name, Track], ...] = Field((), repr=False, max_length=2)
-    """For each side, if the duel was filmed."""
+    """For each side, if the duel was tracked."""
 
     @model_validator(mode="after")
-    def _one_end(self) -> Self:
-        if (self.caller not in self.seats) != bool(self.void) or any(
-            seat not in self.seats for _, seat in self.collapses
-        ):
+    def _players_are_seated(self) -> Self:
+        was_called = self.caller in self.seats
+        is_void = self.void is not None
+        collapses_are_seated = all(seat in self.seats for _, seat in self.collapses)
+        if was_called == is_void or not collapses_are_seated:
             raise ValueError("its players do not match its seats.")
         return self
 
@@ -51,7 +54,9 @@ class DuelReport(Table):
         """The caller for a legal tower, and otherwise the opponent."""
         if self.caller is None:
             return None
-        return self.caller if self.legal else sum(self.seats) - self.caller
+        left, right = self.seats
+        opponent = right if self.caller == left else left
+        return self.caller if self.legal else opponent
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -74,7 +79,7 @@ class Outcome(Table):
     duels: tuple[DuelReport, ...] = ()
 
     @model_validator(mode="after")
-    def _seated(self) -> Self:
+    def _seats_have_players(self) -> Self:
         if any(max(duel.seats) >= len(self.players) for duel in self.duels):
             raise ValueError("a duel has a seat with no player.")
         return self
@@ -82,7 +87,8 @@ class Outcome(Table):
     @property
     def wins(self) -> list[int]:
         """Duels won, by seat. In a match these are the coins."""
-        return [sum(duel.coin_to == seat for duel in self.duels) for seat in range(len(self.players))]
+        coins = [duel.coin_to for duel in self.duels]
+        return [coins.count(seat) for seat in range(len(self.players))]
 
     @property
     def winners(self) -> list[int]:
@@ -95,7 +101,9 @@ class Outcome(Table):
 
     def to_dict(self) -> dict[str, Any]:
         """What `teeter duel --json` or `teeter tournament --json` prints."""
-        score: dict[str, Any] = {"wins": self.wins, "winners": self.winners}
+        score: dict[str, Any]
         if self.kind == "match":
-            score = {"winner": next(iter(self.winners), None), "coins": self.wins}
+            score = {"winner": self.winners[0] if self.winners else None, "coins": self.wins}
+        else:
+            score = {"wins": self.wins, "winners": self.winners}
         return {"players": list(self.players), **score, "duels": [duel.to_dict() for duel in self.duels]}

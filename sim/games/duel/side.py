@@ -1,18 +1,19 @@
 """One player's half of the table: four animals and a hand."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sim.errors import TeeterError
+from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
+from sim.referee.roll import ANY
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
@@ -26,8 +27,18 @@ LARGEST = 80.0
 ELBOW_ROOM = 6.0
 """Between waiting animals (mm)."""
 
-OVER_THE_EDGE, CEILING = 40.0, 700.0
-"""How far a hand reaches past the table's edges, and how high (mm)."""
+OVER_THE_EDGE = 40.0
+"""How far a hand reaches past the table's edges (mm)."""
+
+CEILING = 700.0
+"""How high a hand reaches (mm)."""
+
+MIDDLE_MARGIN = LARGEST / 2
+"""A hand stays this far from the line between the two sides (mm)."""
+
+LEFT = 0
+RIGHT = 1
+"""Whatever comes in twos in a duel is listed in this order."""
 
 
 def four_pieces(path: Path | None) -> tuple[Piece, ...]:
@@ -40,7 +51,7 @@ def four_pieces(path: Path | None) -> tuple[Piece, ...]:
             raise TeeterError(
                 f"{path}: '{piece.name}' is too large to play. Keep it within {LARGEST:g} mm of its centre."
             )
-        if piece.name.casefold() in ("table", "?"):
+        if piece.name.casefold() in (TABLE, ANY):
             raise TeeterError(f"{path}: the game needs the name '{piece.name}' for itself. Rename that piece.")
     return pieces
 
@@ -48,36 +59,45 @@ def four_pieces(path: Path | None) -> tuple[Piece, ...]:
 class Side:
     """Each side is a world of its own, so nothing that one player does can touch the other's tower."""
 
-    def __init__(self, seat: int, pieces: Sequence[Piece], material: Material) -> None:
-        self._outwards = (-1, 1)[seat]
+    def __init__(self, side: int, pieces: Sequence[Piece], material: Material) -> None:
+        self.pieces = tuple(pieces)
+        self._outwards = -1 if side == LEFT else 1
+        """The sign of x on this side."""
         self.spot = self._outwards * HALF / 2
         """The x of the middle of the side, which is kept free for the tower."""
-        self.world = World(material, dozing=True)
-        self.hand = Hand(self.world)
         self.homes = _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
+        self.world = World(material, dozing=True)
+        self.hand = Hand(self.world)
         for piece, (x, y) in zip(pieces, self.homes, strict=True):
-            # They look towards the tower.
-            self.world.add(Placed(piece.name, piece, at_ease(piece)._replace(x=x, y=y, yaw=180.0 * (x > self.spot))))
+            facing_the_spot = 180.0 if x > self.spot else 0.0
+            pose = at_ease(piece)._replace(x=x, y=y, yaw=facing_the_spot)
+            self.world.add(Placed(piece.name, piece, pose))
             self.world.let_doze(piece.name)  # Until it is first picked up, so never in a tower.
         self.world.let_go(self.world.ids)
 
     def within_reach(self, pose: Pose) -> Pose:
-        x = self._outwards * min(max(self._outwards * pose.x, LARGEST / 2), HALF + OVER_THE_EDGE)
-        y = math.copysign(min(abs(pose.y), TABLE_DEPTH / 2 + OVER_THE_EDGE), pose.y)
-        return pose._replace(x=x, y=y, z=min(max(pose.z, 0), CEILING))
+        """The nearest pose that this side's hand can get to."""
+        from_middle = clamp(self._outwards * pose.x, MIDDLE_MARGIN, HALF + OVER_THE_EDGE)
+        furthest_y = TABLE_DEPTH / 2 + OVER_THE_EDGE
+        y = clamp(pose.y, -furthest_y, furthest_y)
+        z = clamp(pose.z, 0, CEILING)
+        return pose._replace(x=self._outwards * from_middle, y=y, z=z)
 
     def fetch_strays(self) -> None:
-        """An animal that has left the table, or this half of it, comes back to the home that is most free."""
-        world = self.world
-        for placed in world.layout():
+        """Bring back each animal that has left the table, or this half of it."""
+        for placed in self.world.layout():
             crossed = placed.id != self.hand.holding and self._outwards * placed.pose.x < 0
-            if crossed or placed.id in world.lost:
-                world.remove(placed.id)
-                stance = at_ease(placed.piece)
-                poses = [world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
-                lowest = min(poses, key=lambda pose: round(pose.z))
-                moves.place(world, Placed(placed.id, placed.piece, lowest))
+            if crossed or placed.id not in self.world:
+                self._send_home(placed)
+
+    def _send_home(self, placed: Placed) -> None:
+        """To the home where it comes down lowest, which is the most free."""
+        self.world.remove(placed.id)
+        stance = at_ease(placed.piece)
+        landings = [self.world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
+        lowest = min(landings, key=lambda pose: round(pose.z))
+        moves.place(self.world, Placed(placed.id, placed.piece, lowest))
 
     def scene(self) -> Scene:
         """Before the call, falls are forgotten."""
@@ -86,8 +106,18 @@ class Side:
 
 def _homes(pieces: Sequence[Piece], spot: float) -> list[tuple[float, float]]:
     """In the tower's plane, two on each side of it. Large pieces wait in front of it and behind."""
-    width = 2 * max(abs(Placed("", piece, at_ease(piece)).corners[:, 0]).max() for piece in pieces) + ELBOW_ROOM
+    width = 2 * max(_half_width(piece) for piece in pieces) + ELBOW_ROOM
     outer = HALF / 2 - width / 2
-    if outer - width >= width:
-        return [(spot + x, 0.0) for x in (-outer, width - outer, outer - width, outer)]
-    return [(spot + x * width / 2, y * TABLE_DEPTH / 3) for y in (-1, 1) for x in (-1, 1)]
+    inner = outer - width
+    if inner >= width:
+        return [(spot + x, 0.0) for x in (-outer, -inner, inner, outer)]
+    left = spot - width / 2
+    right = spot + width / 2
+    back = TABLE_DEPTH / 3
+    return [(left, -back), (right, -back), (left, back), (right, back)]
+
+
+def _half_width(piece: Piece) -> float:
+    """From its centre to the further of its two ends, as it waits (mm)."""
+    xs = at_ease(piece).carry(piece.corners)[:, 0]
+    return float(abs(xs).max())

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from sim.games.duel.report import Track
+from sim.games.duel.report import Keyframe, Track
 from sim.stack.layout import Layout
 from sim.stack.pose import Pose
 
@@ -14,23 +14,36 @@ TENTHS = 10
 
 
 class Tracker:
-    """One side's animals. An animal gets a keyframe only when it has moved."""
+    """Follows one side's animals. An animal gets a keyframe only when it has moved."""
 
     def __init__(self) -> None:
-        self._tracks: dict[str, list[tuple[int, ...]]] = {}
+        self.tracks: dict[str, list[Keyframe]] = {}
 
-    def shoot(self, seconds: float, layout: Layout) -> None:
+    def note(self, seconds: float, layout: Layout) -> None:
         for placed in layout:
-            track = self._tracks.setdefault(placed.id, [])
-            if not track or any(
-                abs(TENTHS * now - then) > 1 for now, then in zip(placed.pose, track[-1][1:], strict=True)
-            ):
-                track.append((round(seconds * TICKS_A_SECOND), *(round(TENTHS * number) for number in placed.pose)))
-
-    def tracks(self) -> dict[str, list[tuple[int, ...]]]:
-        return self._tracks
+            track = self.tracks.setdefault(placed.id, [])
+            if not track or _has_moved(placed.pose, since=track[-1]):
+                track.append(_keyframe(seconds, placed.pose))
 
 
 def pose_at(track: Track, seconds: float) -> Pose:
-    index = bisect_right(track, round(seconds * TICKS_A_SECOND), key=lambda keyframe: keyframe[0])
-    return Pose(*(number / TENTHS for number in track[max(0, index - 1)][1:]))
+    """That of the latest keyframe by then, or else of the first."""
+    passed = bisect_right(track, round(seconds * TICKS_A_SECOND), key=_tick_of)
+    _, *tenths = track[max(0, passed - 1)]
+    return Pose._make(number / TENTHS for number in tenths)
+
+
+def _keyframe(seconds: float, pose: Pose) -> Keyframe:
+    x, y, z, angle, lean, yaw = [round(TENTHS * number) for number in pose]
+    return round(seconds * TICKS_A_SECOND), x, y, z, angle, lean, yaw
+
+
+def _tick_of(keyframe: Keyframe) -> int:
+    tick, *_ = keyframe
+    return tick
+
+
+def _has_moved(pose: Pose, since: Keyframe) -> bool:
+    """By more than a tenth, so that jitter across a rounding step makes no keyframes."""
+    _, *tenths = since
+    return any(abs(TENTHS * now - then) > 1 for now, then in zip(pose, tenths, strict=True))
