@@ -11,6 +11,12 @@ from sim.errors import TeeterError, at, spelling
 
 if TYPE_CHECKING:
     from sim.pieces.piece import Piece
+    from sim.workshop.check import Facts
+
+MOST_STANCES = 12
+"""In the table that `info` prints."""
+
+AXES = ("x", "y", "z", "-x", "-y", "-z")
 
 piece = typer.Typer(
     rich_markup_mode=None,
@@ -24,14 +30,14 @@ Picture = Annotated[Path | None, typer.Option(metavar="F.png", help="Draw it, as
 Density = Annotated[float, typer.Option(metavar="KG/M3", help="For the mass; that of beech by default.")]
 
 
-def _length(value: float | None) -> float | None:
+def _check_length(value: float | None) -> float | None:
     if value is not None and not (math.isfinite(value) and 0 < value <= 1000):
         raise typer.BadParameter("give millimetres, above 0 and up to 1000.")
     return value
 
 
 def _millimetres(help: str) -> Any:
-    return typer.Option(metavar="MM", help=help, callback=_length)
+    return typer.Option(metavar="MM", help=help, callback=_check_length)
 
 
 @piece.command("import")
@@ -59,38 +65,43 @@ def import_(
       teeter piece import whale.svg --out zoo.toml --height 40 --picture whale.png
       teeter piece import camel.stl --out zoo.toml --unit in
     """
-    from sim.files.tables import tidy_name
-    from sim.workshop.carve import DRAWINGS, MESHES, Wishes, carve
     from sim.workshop.check import Facts
-    from sim.workshop.shelf import shelve
-    from sim.workshop.sketch import MILLIMETRES, Aside
+    from sim.workshop.importer import import_piece
+    from sim.workshop.notes import Note
+    from sim.workshop.options import ImportOptions
+    from sim.workshop.set_file import add_to_set
+    from sim.workshop.units import MILLIMETRES
 
-    try:
-        name = tidy_name(file.stem if name is None else name)
-    except ValueError as error:
-        raise TeeterError(f"--name: {error}") from None
-    if out.suffix.lower()[1:] in (*DRAWINGS, *MESHES):
-        raise TeeterError(f"{out}: --out is a piece set. End it in .toml; `teeter piece export` writes other files.")
-    if picture and picture.resolve() in (file.resolve(), out.resolve()):
-        raise TeeterError(f"{picture}: the picture would overwrite it. Give --picture another file.")
-    unit = unit and spelling(unit, MILLIMETRES, "--unit")
-    up = up and spelling(up.removeprefix("+"), ["x", "y", "z", "-x", "-y", "-z"], "axis for --up called")
-    made, notes = carve(file, Wishes(name, height, thickness, unit, up, body, tolerance, keep_background, fill_holes))
-    facts = Facts(made, _density(density))
-    if facts.thin_parts():
-        notes.append(f"Parts of it are thinner than {facts.thinnest:g} mm. `teeter piece info --picture` shows them.")
+    name = _piece_name(file.stem if name is None else name)
+    _check_outputs(file, out, picture)
+    options = ImportOptions(
+        name=name,
+        height=height,
+        thickness=thickness,
+        unit=spelling(unit, MILLIMETRES, "--unit") if unit else None,
+        up=spelling(up.removeprefix("+"), AXES, "axis for --up called") if up else None,
+        body=body,
+        tolerance=tolerance,
+        keep_background=keep_background,
+        fill_holes=fill_holes,
+    )
+    imported, notes = import_piece(file, options)
+    facts = Facts(imported, _density(density))
+    if facts.thin_parts:
+        where = "`teeter piece info --picture` shows them."
+        notes.append(Note(f"Parts of it are thinner than {facts.thinnest:g} mm. {where}"))
     if picture:
-        from sim.workshop.picture import draw_pieces
+        _draw([facts], picture)
+    replaced = add_to_set(imported, out, replace=replace)
 
-        draw_pieces([facts], picture)
-    replaced = shelve(made, out, replace=replace)
-    for words in notes:
-        note(f"{'note' if isinstance(words, Aside) else 'warning'}: {words}")
+    for text, routine in notes:
+        note(f"note: {text}" if routine else f"warning: {text}")
     if as_json:
-        say_json(facts.measures() | {"notes": notes})
+        say_json(facts.measures() | {"notes": [each.text for each in notes]})
     else:
-        say(_measures(facts.measures()), "green")
-    note(f"{'Replaced it in' if replaced else 'Added it to'} {out}" + f", and saved {picture}" * bool(picture))
+        say(_measures(facts), "green")
+    done = f"Replaced it in {out}" if replaced else f"Added it to {out}"
+    note(f"{done}, and saved {picture}" if picture else done)
 
 
 @piece.command()
@@ -111,23 +122,13 @@ def info(
     from sim.workshop.check import Facts
 
     chosen = [Facts(each, _density(density), thinnest) for each in _chosen(which, pieces)]
-    for facts in (each.to_dict() for each in chosen):
+    for facts in chosen:
         if as_json:
-            say_json(facts)
-            continue
-        say(_measures(facts), "cyan")
-        say("Its centre of mass is {:.1f} mm from the left and {:.1f} mm up.".format(*facts["centre_of_mass"]))
-        if spots := [f"({x:.0f}, {z:.0f})" for x, z in (part["at"] for part in facts["thin_parts"])]:
-            say(f"It is thinner than {thinnest:g} mm at {', '.join(spots)}, from the lower left.", "yellow")
+            say_json(facts.to_dict())
         else:
-            say(f"It is nowhere thinner than {thinnest:g} mm.")
-        rows = [[f"{way[key]:z.1f}°" for key in ("angle", "sideways", "forwards")] for way in facts["stances"][:12]]
-        say_table(("Stands at angle", "Tips sideways at", "Tips forwards at"), rows or [["none", "", ""]])
-        say(f"… and in {len(facts['stances']) - 12} shakier ways.\n" if len(facts["stances"]) > 12 else "")
+            _say_facts(facts)
     if picture:
-        from sim.workshop.picture import draw_pieces
-
-        draw_pieces(chosen, picture)
+        _draw(chosen, picture)
         note(f"Saved {picture}")
 
 
@@ -150,15 +151,39 @@ def export(
     note(f"Saved {out}")
 
 
+def _piece_name(name: str) -> str:
+    from sim.files.tables import tidy_name
+
+    try:
+        return tidy_name(name)
+    except ValueError as error:
+        raise TeeterError(f"--name: {error}") from None
+
+
+def _check_outputs(file: Path, out: Path, picture: Path | None) -> None:
+    from sim.workshop.formats import can_import
+
+    if can_import(out):
+        raise TeeterError(f"{out}: --out is a piece set. End it in .toml; `teeter piece export` writes other files.")
+    if picture and picture.resolve() in (file.resolve(), out.resolve()):
+        raise TeeterError(f"{picture}: the picture would overwrite it. Give --picture another file.")
+
+
 def _chosen(which: list[str] | None, path: Path | None) -> list["Piece"]:
+    """The pieces that are named, or else all of the set, or else our four. The first word may be the set."""
     from sim.pieces.animals import ANIMALS
     from sim.pieces.sets import find, read_set
 
     names = list(which or ())
-    if not path and names and (names[0].lower().endswith(".toml") or Path(names[0]).is_file()):
+    if not path and names and _is_set(names[0]):
         path = Path(names.pop(0))
     own = {each.name: each for each in read_set(path)} if path else {}
-    return [find(name, own) for name in names or own or ANIMALS]
+    wanted = names or own or ANIMALS
+    return [find(name, own) for name in wanted]
+
+
+def _is_set(word: str) -> bool:
+    return word.lower().endswith(".toml") or Path(word).is_file()
 
 
 def _density(density: float) -> float:
@@ -168,5 +193,34 @@ def _density(density: float) -> float:
         return Material.read({"density": density}).density
 
 
-def _measures(facts: dict[str, Any]) -> str:
-    return "{name}: {width:.1f} mm wide, {height:.1f} mm high and {thickness:g} mm thick; {mass:.1f} g.".format(**facts)
+def _draw(pieces: list["Facts"], path: Path) -> None:
+    from sim.workshop.picture import draw_pieces
+
+    draw_pieces(pieces, path)
+
+
+def _measures(facts: "Facts") -> str:
+    words = "{name}: {width:.1f} mm wide, {height:.1f} mm high and {thickness:g} mm thick; {mass:.1f} g."
+    return words.format(**facts.measures())
+
+
+def _say_facts(facts: "Facts") -> None:
+    figures = facts.to_dict()
+    say(_measures(facts), "cyan")
+    x, z = figures["centre_of_mass"]
+    say(f"Its centre of mass is {x:.1f} mm from the left and {z:.1f} mm up.")
+    spots = ["({:.0f}, {:.0f})".format(*part["at"]) for part in figures["thin_parts"]]
+    if spots:
+        say(f"It is thinner than {facts.thinnest:g} mm at {', '.join(spots)}, from the lower left.", "yellow")
+    else:
+        say(f"It is nowhere thinner than {facts.thinnest:g} mm.")
+    _say_stances(figures["stances"])
+
+
+def _say_stances(stances: list[dict[str, float]]) -> None:
+    headings = {"angle": "Stands at angle", "sideways": "Tips sideways at", "forwards": "Tips forwards at"}
+    rows = [[f"{stance[key]:z.1f}°" for key in headings] for stance in stances[:MOST_STANCES]]
+    say_table(list(headings.values()), rows or [["none", "", ""]])
+    if len(stances) > MOST_STANCES:
+        say(f"… and in {len(stances) - MOST_STANCES} shakier ways.")
+    say()

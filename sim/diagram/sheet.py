@@ -34,6 +34,18 @@ TEXT_LEFT = 0.665
 TEXT_TOP = 0.95
 TEXT_BOTTOM = 0.2
 
+# The room round the tower.
+BORDER = 0.3
+"""Beside it in each view, as a share of its greatest extent."""
+HEADROOM = 1.25
+"""A view is at least this many times as high as the tower."""
+TABLE_SHOWN = 0.09
+"""This share of a view's height lies below the tower."""
+
+# The letters that fit on a line of the column, at a size of one point.
+LETTERS = 530
+BOLD_LETTERS = 470
+
 LINE_SPACING = 1.3
 PARAGRAPH_SPACING = 0.7
 POINTS_PER_INCH = 72
@@ -55,10 +67,10 @@ class Sheet:
         """Side by side, with a border for labels. Gives the scale that they share, in mm to the inch."""
         low, high = _bounds(layout)
         extent = high - low
-        spans = extent[views] + 0.3 * extent.max()
+        spans = extent[views] + BORDER * extent.max()
         room = VIEWS_WIDTH - VIEWS_GAP * (len(views) - 1)
-        mm_per_inch = max(spans.sum() / room, 1.25 * extent[UP] / VIEWS_HEIGHT)
-        floor = low[UP] - 0.09 * VIEWS_HEIGHT * mm_per_inch
+        mm_per_inch = max(spans.sum() / room, HEADROOM * extent[UP] / VIEWS_HEIGHT)
+        floor = low[UP] - TABLE_SHOWN * VIEWS_HEIGHT * mm_per_inch
         ceiling = floor + VIEWS_HEIGHT * mm_per_inch
 
         left = VIEWS_LEFT
@@ -79,8 +91,8 @@ class Sheet:
         """Add a paragraph, if there is room above the key."""
         if self._text_top <= TEXT_BOTTOM:
             return
-        letters_per_line = int((470 if weight == "bold" else 530) / size)
-        lines = textwrap.wrap(text, letters_per_line, max_lines=6, placeholder=" …")
+        letters = BOLD_LETTERS if weight == "bold" else LETTERS
+        lines = textwrap.wrap(text, int(letters / size), max_lines=6, placeholder=" …")
         inches = (len(lines) * LINE_SPACING + PARAGRAPH_SPACING) * size / POINTS_PER_INCH
         bottom = self._text_top - inches / PAGE_HEIGHT
         if bottom < TEXT_BOTTOM:

@@ -1,11 +1,10 @@
-"""The four animals of the Duel. `python -m sim.pieces.animals` saws their meshes anew from their drawings."""
+"""The four animals of the Duel. `python -m sim.pieces.animals` makes their meshes anew from their drawings."""
 
 from functools import cache
 
-import shapely
-
 from sim.assets import MESHES
 from sim.files.writing import write_atomically
+from sim.pieces.areas import Layer
 from sim.pieces.piece import SAW_TOLERANCE, THICKNESS, Piece, patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")
@@ -19,26 +18,28 @@ def animal(name: str) -> Piece:
     from sim.pieces.mesh import profile
 
     outline, thickness = profile(trimesh.load_mesh(MESHES / f"{name}.obj"))
-    (colour, _), *paint = _drawing(name)
-    return Piece.cut(name, outline, thickness, colour, patches(paint, outline))
+    base, *paint = _layers(name)
+    return Piece.cut(name, outline, thickness, base.colour, patches(paint, outline))
 
 
-def _drawing(name: str) -> list[tuple[str, shapely.Geometry]]:
-    """Its first shape is the outline, and the rest paint. One unit is a millimetre."""
+def _layers(name: str) -> list[Layer]:
+    """Of its drawing: the first is the outline, and the rest are paint. One unit is a millimetre."""
     from sim.pieces.svg import read_svg
 
-    return [layer for mark in read_svg((MESHES / f"{name}.svg").read_bytes()).marks for layer in mark.painted()]
+    drawing = read_svg((MESHES / f"{name}.svg").read_bytes())
+    return [layer for mark in drawing.marks for layer in mark.painted()]
 
 
-def saw(name: str) -> str:
+def obj_text(name: str) -> str:
     """The OBJ text of the mesh that an animal's drawing gives."""
     from sim.pieces.mesh import solid
 
-    outline = _drawing(name)[0][1].simplify(SAW_TOLERANCE)
+    base, *_ = _layers(name)
+    mesh = solid(base.shape.simplify(SAW_TOLERANCE), THICKNESS)
     header = f"Made from {name}.svg by `make meshes`. Millimetres, z up."
-    return str(solid(outline, THICKNESS).export(file_type="obj", digits=4, header=header, include_normals=False))
+    return str(mesh.export(file_type="obj", digits=4, header=header, include_normals=False))
 
 
 if __name__ == "__main__":
     for name in ANIMALS:
-        write_atomically(MESHES / f"{name}.obj", saw(name).encode())
+        write_atomically(MESHES / f"{name}.obj", obj_text(name).encode())

@@ -1,6 +1,7 @@
 """From the lines of a drawing to the areas that they enclose."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import shapely
@@ -11,12 +12,36 @@ from sim.pieces.piece import Floats
 MOST_POINTS = 200_000
 """In a drawing: a hundred times a finely traced animal's."""
 
+FURTHEST = 1e12
+"""A coordinate beyond this, in any unit, comes from a damaged file."""
+
 LONGEST = 500
 """Lines that are longer in all than this many times the drawing's size would cross too often to sort out."""
+
+POINTS_PER_PATH = 20_000
+"""The curves of one path share about this many: a curve among thousands is short, and needs few."""
+
+
+class Layer(NamedTuple):
+    """One colour, and all that it covers."""
+
+    colour: str
+    shape: shapely.Geometry
 
 
 def too_many_points() -> TeeterError:
     return TeeterError(f"the drawing has over {MOST_POINTS:,} points. Simplify it, or keep only the animal.")
+
+
+def in_range(points: Floats) -> bool:
+    """False for NaN too."""
+    return bool((abs(points) < FURTHEST).all())
+
+
+def samples_per_curve(curves: int, *, most: int) -> int:
+    """How many points each curve of a path is to get."""
+    share = POINTS_PER_PATH // max(1, curves)
+    return max(2, min(most, share))
 
 
 def size(shape: shapely.Geometry) -> float:
@@ -33,23 +58,36 @@ def noded(lines: Sequence[shapely.Geometry]) -> shapely.Geometry:
 
 
 def faces(lines: shapely.Geometry) -> np.ndarray:
+    """The polygons into which noded lines cut the plane."""
     return np.asarray(shapely.get_parts(shapely.polygonize([lines])))
 
 
-def filled(lines: Sequence[Floats], rule: str | None) -> shapely.Geometry:
+def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry:
     """What a fill covers, by the rule "evenodd" or else the nonzero one. Each line counts as closed."""
     rings = [shapely.LinearRing(np.vstack([line, line[:1]])) for line in lines if len(line) > 2]
-    if len(rings) == 1 and (simple := shapely.Polygon(rings[0])).is_valid:
-        return simple
     if not rings:
         return shapely.Polygon()
+    if len(rings) == 1:
+        polygon = shapely.Polygon(rings[0])
+        if polygon.is_valid:
+            return polygon
     parts = faces(noded(rings))
-    points = shapely.get_coordinates(shapely.point_on_surface(parts)) @ (1, 1j)
-    turns = np.zeros(len(parts))
+    windings = _winding_numbers(rings, shapely.point_on_surface(parts))
+    covered = windings % 2 == 1 if rule == "evenodd" else windings != 0
+    return shapely.union_all(parts[covered])
+
+
+def _winding_numbers(rings: Sequence[shapely.LinearRing], points: np.ndarray) -> Floats:
+    """How often the rings go anticlockwise round each point."""
+    x, y = shapely.get_coordinates(points).T
+    turns = np.zeros(len(points))
     for ring in rings:
-        corners, (left, bottom, right, top) = np.asarray(ring.coords) @ (1, 1j), ring.bounds
-        near = (left < points.real) & (points.real < right) & (bottom < points.imag) & (points.imag < top)
-        for index in np.flatnonzero(near):
-            arms = corners - points[index]
-            turns[index] += np.angle(arms[1:] * arms[:-1].conj()).sum() / (2 * np.pi)
-    return shapely.union_all(parts[np.rint(turns) % 2 == 1 if rule == "evenodd" else np.rint(turns) != 0])
+        # As complex numbers, for the angle between two is that of a product.
+        corners = np.asarray(ring.coords) @ (1, 1j)
+        left, bottom, right, top = ring.bounds
+        within_bounds = (left < x) & (x < right) & (bottom < y) & (y < top)
+        for index in np.flatnonzero(within_bounds):
+            arms = corners - complex(x[index], y[index])
+            swept = np.angle(arms[1:] * arms[:-1].conj())
+            turns[index] += swept.sum() / (2 * np.pi)
+    return np.rint(turns)

@@ -10,12 +10,19 @@ from sim.pieces.piece import Piece, polygons
 
 
 def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.Image:
-    """Shapes around the origin, in the middle of a square picture with z up."""
+    """Shapes around the origin, with z up, in the middle of a square of `size` pixels, at `scale` to the mm."""
     picture = Image.new("L", (size, size))
     pen = ImageDraw.Draw(picture)
-    for area in (area for shape in shapes for area in polygons(shape)):
-        for ring, value in ((area.exterior, 255), *((hole, 0) for hole in area.interiors)):
-            pen.polygon((np.asarray(ring.coords) * (scale, -scale) + size / 2).ravel().tolist(), value)
+
+    def draw(ring: shapely.LinearRing, shade: int) -> None:
+        pixels = np.asarray(ring.coords) * (scale, -scale) + size / 2
+        pen.polygon(pixels.ravel().tolist(), shade)
+
+    for shape in shapes:
+        for area in polygons(shape):
+            draw(area.exterior, 255)
+            for hole in area.interiors:
+                draw(hole, 0)
     return picture
 
 

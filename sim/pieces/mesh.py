@@ -8,7 +8,6 @@ from shapely import Polygon
 UPRIGHT = trimesh.transformations.rotation_matrix(np.pi / 2, (1, 0, 0))
 """Turns a mesh extruded along z into one that stands in x-z."""
 
-
 PINCH = 1e-3
 """Where a hole touches the outline or another hole, the wood is swollen by this (mm), or no mesh would be closed."""
 
@@ -18,8 +17,9 @@ def lying(outline: Polygon, thickness: float) -> trimesh.Trimesh:
     if not outline.boundary.is_simple:
         outline = outline.buffer(PINCH, join_style="mitre")
     # Unlike ear cutting, this leaves no corner in the middle of another triangle's side.
-    triangles = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(outline)))
-    corners = shapely.get_coordinates(triangles).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
+    triangles = shapely.get_parts(shapely.constrained_delaunay_triangles(outline))
+    rings = shapely.get_coordinates(shapely.orient_polygons(triangles)).reshape(-1, 4, 2)
+    corners = rings[:, :3].reshape(-1, 2)  # A ring ends with its first corner again.
     vertices, faces = np.unique(corners, axis=0, return_inverse=True)
     mesh: trimesh.Trimesh = trimesh.creation.extrude_triangulation(vertices, faces.reshape(-1, 3), thickness)
     return mesh
@@ -33,5 +33,7 @@ def solid(outline: Polygon, thickness: float) -> trimesh.Trimesh:
 
 def profile(mesh: trimesh.Trimesh) -> tuple[Polygon, float]:
     """The outline and thickness of a mesh made by `solid`."""
-    face = mesh.triangles[mesh.face_normals[:, 1] > 0.5]
-    return shapely.union_all(shapely.polygons(face[:, :, ::2])), float(mesh.extents[1])
+    on_back_face = mesh.face_normals[:, 1] > 0.5
+    triangles = mesh.triangles[on_back_face][..., [0, 2]]  # [triangle, corner, (x, z)]
+    _, thickness, _ = mesh.extents
+    return shapely.union_all(shapely.polygons(triangles)), float(thickness)

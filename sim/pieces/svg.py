@@ -1,33 +1,27 @@
 """Reading an SVG file into the marks that it makes, in painting order. Nothing that it refers to is opened."""
 
-import io
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from typing import Any, NamedTuple
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
 
 import numpy as np
 import shapely
 import svgelements
 
 from sim.errors import TeeterError
-from sim.pieces.areas import MOST_POINTS, filled, too_many_points
+from sim.pieces.areas import Layer, filled, in_range, samples_per_curve
 from sim.pieces.piece import Floats
+from sim.pieces.svg_document import Document, link_of, read_xml, tag_of
+from sim.pieces.svg_page import Page
 
 SAMPLES = 32
 """Points along each curve, or quarter of a circle, before it is simplified: within 0.01 mm on a toy's curves."""
 
-MOST_ELEMENTS, DEEPEST = 10_000, 100
-"""With every `use` counted as a copy. An animal has some 50 elements, 3 deep."""
-
-SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
-GROUPS = {"svg", "g", "a", "switch", "use"}
-UNREAD = {"text": "text", "flowRoot": "text", "image": "embedded pictures", "pattern": "patterns"}
+OVERSHOOT = 1e-6
+"""An arc that is longer than whole quarters of a circle by less than this share of one is so only by rounding."""
 
 
 class Mark(NamedTuple):
@@ -43,204 +37,174 @@ class Mark(NamedTuple):
     clip: shapely.Geometry | None
     opacity: float
 
-    def painted(self) -> Iterator[tuple[str, shapely.Geometry]]:
+    def painted(self) -> Iterator[Layer]:
         if self.fill:
-            yield self.fill, self.area
+            yield Layer(self.fill, self.area)
         if self.stroke:
-            line = shapely.multilinestrings(list(map(shapely.LineString, self.lines))).buffer(self.width / 2)
-            yield self.stroke, line if self.clip is None else line & self.clip
+            lines = shapely.multilinestrings([shapely.LineString(line) for line in self.lines])
+            yield Layer(self.stroke, _clipped(lines.buffer(self.width / 2), self.clip))
 
 
 @dataclass(frozen=True)
 class Drawing:
     marks: list[Mark]
-    page: shapely.Geometry | None
-    size: tuple[float, str] | None
-    """What one of its units measures, such as (0.5, "in"), if it says."""
+    page: Page
     unread: list[str]
+    """The kinds of thing that were left out, such as "text"."""
 
 
 def read_svg(data: bytes) -> Drawing:
-    try:
-        source = ElementTree.fromstring(data.lstrip())
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise TeeterError(f"this is not a whole SVG file ({error}). Save it again, as plain SVG.") from None
-    if _tag(source) != "svg":
-        raise TeeterError(f"this holds <{_tag(source):.30}>, not <svg>. Save the drawing as plain SVG.")
+    root = read_xml(data)
     try:
         with np.errstate(all="ignore"):
-            return _Reader(source).drawing()
+            document = Document(root)
+            marks = list(_MarkReader(document).marks(document.parse_all(), clip=None))
     except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError) as error:
         raise TeeterError(f"a shape, size or transform makes no sense ({error!r:.80}). Save it as plain SVG.") from None
+    return Drawing(marks, document.page, document.unread())
 
 
-def _tag(element: Element) -> str:
-    return element.tag.removeprefix("{http://www.w3.org/2000/svg}")
+class _Ink(NamedTuple):
+    """Of a fill or a stroke."""
+
+    colour: str | None
+    """None if it does not show."""
+    opacity: float
 
 
-def _link(element: Element) -> str | None:
-    return element.get("href") or element.get("{http://www.w3.org/1999/xlink}href")
+class _MarkReader:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._clip_area = cache(self._read_clip_area)
 
-
-def _length(text: str | None) -> tuple[float, str] | None:
-    match = re.fullmatch(r"\s*([\d.eE+-]+?)\s*(mm|cm|in|pt|pc|px|)\s*", text or "")
-    return (float(match[1]), match[2] or "px") if match and float(match[1]) > 0 else None
-
-
-def _plain(style: str) -> str:
-    """Without the CSS that svgelements would take for black. A variable counts as its fallback."""
-    style = re.sub(r"\s*!important|[\w-]{1,30}: ?inherit\b", "", style)
-    return re.sub(r"var\([\w-]+,\s*([^()]+)\)", r"\1", style)
-
-
-class _Reader:
-    def __init__(self, source: Element) -> None:
-        self._source, self._elements, self._points = source, 0, 0
-        self._named = {element.get("id"): element for element in source.iter()}
-        self._styles = [_plain(element.text or "") for element in source.iter() if _tag(element) == "style"]
-        self._box = [float(n) for n in re.split(r"[\s,]+", source.get("viewBox", "").strip()) if n]
-        self._clip = cache(self._clip_area)
-
-    def drawing(self) -> Drawing:
-        width, height = (_length(self._source.get(side)) for side in ("width", "height"))
-        size, page, stretch = (1.0, "px") if width or height else None, None, 1.0
-        if self._box:
-            x, y, across, down = self._box
-            sizes = [(side[0] / span, side[1]) for side, span in ((width, across), (height, down)) if side]
-            pixels = [svgelements.Length(f"{number:f}{unit}").value(ppi=96) for number, unit in sizes]
-            size = sizes[pixels.index(min(pixels))] if sizes else None
-            if len(sizes) == 2 and self._source.get("preserveAspectRatio") == "none":
-                size, stretch = sizes[1], pixels[0] / pixels[1]
-            page = shapely.box(stretch * x, -y - down, stretch * (x + across), -y)
-        elif width and height:
-            across, down = (svgelements.Length(f"{n:f}{unit}").value(ppi=96) for n, unit in (width, height))
-            self._box, page = [0, 0, across, down], shapely.box(0, -down, across, 0)
-        frame = ("width", "height", "x", "y", "viewBox", "preserveAspectRatio")
-        root = Element("g", {key: value for key, value in self._source.attrib.items() if key not in frame})
-        root.extend(self._source)
-        marks = list(self._marks(self._parse(root, f"scale({stretch} 1)"), None))
-        unread = sorted({UNREAD[tag] for tag in map(_tag, self._source.iter()) if tag in UNREAD})
-        return Drawing(marks, page, size, unread)
-
-    def _target(self, link: str | None) -> Element | None:
-        match = re.search(r"#([^\s'\")]+)", link or "")
-        return self._named.get(match[1]) if match and re.match(r"\s*(#|url\(\s*['\"]?#)", link or "") else None
-
-    def _copy(self, element: Element, depth: int) -> Element:
-        """With only what draws, and every `use` written out. So the limits hold before the slow work begins."""
-        self._elements += 1
-        numbers = re.finditer(r"\d*\.\d+|\d+", element.get("d", "") + element.get("points", ""))
-        self._points += sum(1 for _ in islice(numbers, 1, 2 * MOST_POINTS + 2, 2))
-        if depth > DEEPEST or self._elements > MOST_ELEMENTS:
-            what = (
-                f"nests over {DEEPEST} deep, or uses itself"
-                if depth > DEEPEST
-                else f"has over {MOST_ELEMENTS:,} shapes"
-            )
-            raise TeeterError(f"the drawing {what}. Save a copy with only the animal, ungrouped.")
-        if self._points > MOST_POINTS:
-            raise too_many_points()
-        tag, attributes, children = _tag(element), dict(element.attrib), list(element)
-        if tag in ("use", "svg"):
-            x, y = (svgelements.Length(attributes.pop(axis, "0")).value(ppi=96, relative_length=100) for axis in "xy")
-            frame = {key: attributes.pop(key) for key in ("width", "height", "viewBox") if key in attributes}
-            attributes["transform"] = f"{attributes.get('transform', '')} translate({x} {y})"
-            if tag == "use":
-                target = self._target(_link(element))
-                children = [] if target is None else [target]
-                if target is not None and _tag(target) in ("symbol", "svg"):
-                    children = [Element("svg", target.attrib | frame)]
-                    children[0].extend(target)
-            elif "viewBox" in frame:
-                whole = self._box[2:] or (100, 100)
-                sides = (svgelements.Length(frame.get(side, "100%")) for side in ("width", "height"))
-                width, height = (side.value(ppi=96, relative_length=n) for side, n in zip(sides, whole, strict=True))
-                port = svgelements.SVG({"width": width, "height": height, "viewBox": frame["viewBox"]})
-                attributes["transform"] += f" {port.viewbox_transform}"
-        plain = {key: value for key, value in attributes.items() if "{" not in key and value != "inherit"}
-        plain |= {key: _plain(plain[key]) for key in ("style", "fill", "stroke") if key in plain}
-        copy = Element(tag if tag in SHAPES else "g", {"d": ""} | plain if tag == "path" else plain)
-        copy.extend([self._copy(child, depth + 1) for child in children if _tag(child) in SHAPES | GROUPS])
-        return copy
-
-    def _parse(self, element: Element, transform: str) -> Any:
-        root = Element("svg", dict(zip(("width", "height"), map(str, self._box[2:]), strict=False)))
-        for text in self._styles:
-            ElementTree.SubElement(root, "style").text = text
-        ElementTree.SubElement(root, "g", transform=transform).append(self._copy(element, 0))
-        return svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="raise")
-
-    def _clip_area(self, link: str, transform: str) -> shapely.Geometry | None:
-        """What a clipping path or a mask lets through."""
-        path = self._target(link)
-        if path is None or "objectBoundingBox" in (path.get("clipPathUnits"), path.get("maskContentUnits")):
-            return None
-        area, dark_hides = shapely.Polygon(), _tag(path) == "mask" and "alpha" not in str(path.attrib)
-        for shape in self._parse(path, transform).select():
-            if isinstance(shape, svgelements.Shape):
-                part = filled(_lines(shape), shape.values.get("fill-rule" if _tag(path) == "mask" else "clip-rule"))
-                area = area - part if dark_hides and self._colour(shape.values, "fill")[0] == "#000000" else area | part
-        return area
-
-    def _marks(self, node: Any, clip: shapely.Geometry | None) -> Iterator[Mark]:
-        values = node.values
-        if (opacity := _number(values.get("opacity"))) == 0:
+    def marks(self, node: Any, clip: shapely.Geometry | None) -> Iterator[Mark]:
+        """Those of a shape or a group of svgelements, within the clip of the groups round it."""
+        if _opacity(node.values.get("opacity")) == 0:
             return
         for key in ("clip-path", "mask"):
-            if (own := self._clip(values.get(key, ""), values.get("transform", ""))) is not None:
-                clip = own if clip is None else own & clip
+            own_clip = self._clip_area(node.values.get(key, ""), node.values.get("transform", ""))
+            if own_clip is not None:
+                clip = _clipped(own_clip, clip)
         if not isinstance(node, svgelements.Shape):
-            yield from (mark for child in node for mark in self._marks(child, clip))
-        elif values.get("visibility") not in ("hidden", "collapse") and (lines := _lines(node)):
-            (fill, filling), (stroke, stroking) = self._colour(values, "fill"), self._colour(values, "stroke")
-            area = filled(lines if fill else [], values.get("fill-rule"))
-            area = area if clip is None else area & clip
-            if (fill := None if area.is_empty else fill) or stroke:
-                yield Mark(
-                    lines, area, fill, stroke, node.implicit_stroke_width or 0, clip, opacity * max(filling, stroking)
-                )
+            for child in node:
+                yield from self.marks(child, clip)
+        elif mark := self._mark(node, clip):
+            yield mark
 
-    def _colour(self, values: dict[str, str], key: str) -> tuple[str | None, float]:
-        """And its opacity. A gradient counts as its middle colour, and as faint as its faintest stop."""
-        text, opacity, fade = values.get(key, "none"), _number(values.get(f"{key}-opacity")), 1.0
+    def _mark(self, shape: Any, clip: shapely.Geometry | None) -> Mark | None:
+        """None if nothing of it shows."""
+        if shape.values.get("visibility") in ("hidden", "collapse"):
+            return None
+        lines = _lines(shape)
+        if not lines:
+            return None
+        fill = self._ink(shape, "fill")
+        stroke = self._ink(shape, "stroke")
+        area = filled(lines, shape.values.get("fill-rule")) if fill.colour else shapely.Polygon()
+        area = _clipped(area, clip)
+        if area.is_empty and not stroke.colour:
+            return None
+        return Mark(
+            lines,
+            area,
+            fill=None if area.is_empty else fill.colour,
+            stroke=stroke.colour,
+            width=shape.implicit_stroke_width or 0,
+            clip=clip,
+            opacity=_opacity(shape.values.get("opacity")) * max(fill.opacity, stroke.opacity),
+        )
+
+    def _read_clip_area(self, link: str, transform: str) -> shapely.Geometry | None:
+        """What a clipping path or a mask lets through. None if there is none that we can read."""
+        element = self._document.target(link)
+        if element is None or "objectBoundingBox" in (element.get("clipPathUnits"), element.get("maskContentUnits")):
+            return None
+        is_mask = tag_of(element) == "mask"
+        black_hides = is_mask and "alpha" not in str(element.attrib)
+        area = shapely.Polygon()
+        for shape in self._document.parse(element, transform).select():
+            if not isinstance(shape, svgelements.Shape):
+                continue
+            part = filled(_lines(shape), shape.values.get("fill-rule" if is_mask else "clip-rule"))
+            hides = black_hides and self._ink(shape, "fill").colour == "#000000"
+            area = area - part if hides else area | part
+        return area
+
+    def _ink(self, shape: Any, key: str) -> _Ink:
+        """`key` is "fill" or "stroke"."""
+        text = shape.values.get(key, "none")
+        opacity = _opacity(shape.values.get(f"{key}-opacity"))
+        gradient_opacity = 1.0
         if "url(" in text:
-            gradient = self._target(text)
+            text, gradient_opacity = self._gradient(text)
+        if text.casefold() == "currentcolor":
+            text = shape.values.get("color", "black")
+        colour = svgelements.Color(text)
+        if colour.value is None or not colour.alpha or not opacity:
+            return _Ink(None, 0)
+        return _Ink(str(colour.hexrgb), opacity * gradient_opacity * colour.opacity)
+
+    def _gradient(self, link: str) -> tuple[str, float]:
+        """It counts as its middle colour, and as faint as its faintest stop."""
+        elements = []
+        gradient = self._document.target(link)
+        if gradient is not None:
+            elements += list(gradient)
             # Inkscape keeps the stops in a second gradient.
-            shared = None if gradient is None else self._target(_link(gradient))
-            stops = [str(stop.attrib) for each in (gradient, shared) if each is not None for stop in each]
-            colours = re.findall(r"stop-color'?:\s*'?([^;']+)", "".join(stops)) or ["gray"]
-            text = colours[len(colours) // 2]
-            fade = min((_number(stop.partition("stop-opacity")[2].lstrip("': ")) for stop in stops), default=1)
-        colour = svgelements.Color(values.get("color", "black") if text.casefold() == "currentcolor" else text)
-        invisible = colour.value is None or not colour.alpha or not opacity
-        return (None, 0) if invisible else (str(colour.hexrgb), opacity * fade * colour.opacity)
+            shared = self._document.target(link_of(gradient))
+            if shared is not None:
+                elements += list(shared)
+        # As text, so that one search finds a property both in an attribute and in a style.
+        stops = [str(element.attrib) for element in elements]
+        colours = re.findall(r"stop-color'?:\s*'?([^;']+)", "".join(stops)) or ["gray"]
+        opacities = []
+        for stop in stops:
+            _, _, rest = stop.partition("stop-opacity")
+            opacities.append(_opacity(rest.lstrip("': ")))
+        return colours[len(colours) // 2], min(opacities, default=1)
 
 
-def _number(text: str | None) -> float:
+def _clipped(shape: shapely.Geometry, clip: shapely.Geometry | None) -> shapely.Geometry:
+    return shape if clip is None else shape & clip
+
+
+def _opacity(text: str | None) -> float:
+    """The number with which the text begins, or else 1."""
     match = re.match(r"\s*(\d*\.?\d+)", text or "")
     return float(match[1]) if match else 1
 
 
 def _lines(shape: Any) -> list[Floats]:
     """The points along each pen stroke. Curves are sampled before they are transformed, so that a skew bends them."""
-    strokes: list[list[Floats]] = []
-    segments = list(shape.segments(transformed=False))
-    # A curve among thousands is short, and needs few points.
-    samples = max(2, min(SAMPLES, 20_000 // max(1, len(segments))))
+    matrix = shape.transform
+    linear = [[matrix.a, matrix.b], [matrix.c, matrix.d]]
+    lines = []
+    for points in _subpaths(list(shape.segments(transformed=False))):
+        transformed = points @ linear + (matrix.e, matrix.f)
+        if not in_range(transformed):
+            raise ValueError("a coordinate is out of all range")
+        lines.append(transformed * (1, -1))  # SVG has y down.
+    return lines
+
+
+def _subpaths(segments: list[Any]) -> list[Floats]:
+    """The points, as [point, (x, y)], of each run of segments that the pen draws without being lifted."""
+    samples = samples_per_curve(len(segments), most=SAMPLES)
+    runs: list[list[Floats]] = []
     for segment in segments:
         if isinstance(segment, svgelements.Move):
-            strokes.append([np.array([tuple(segment.end)])])
-        elif isinstance(segment, svgelements.Linear):
-            strokes[-1].append(np.array([tuple(segment.end)]))
-        else:
-            count = samples * max(1, math.ceil(abs(getattr(segment, "sweep", 0)) / (math.pi / 2) - 1e-6))
-            strokes[-1].append(np.asarray(segment.npoint(np.linspace(0, 1, count + 1)[1:])))
+            runs.append([])
+        run = runs[-1]
+        run.append(_points_along(segment, samples))
         if isinstance(segment, svgelements.Close):
-            strokes.append(strokes[-1][-1:])  # The pen may go on from here.
-    m = shape.transform
-    lines = [
-        (np.vstack(stroke) @ [[m.a, m.b], [m.c, m.d]] + (m.e, m.f)) * (1, -1) for stroke in strokes if len(stroke) > 1
-    ]
-    if not all((abs(line) < 1e12).all() for line in lines):
-        raise ValueError("a coordinate is out of all range")
-    return lines
+            runs.append([run[-1]])  # The pen may go on from here.
+    return [np.vstack(run) for run in runs if len(run) > 1]
+
+
+def _points_along(segment: Any, samples: int) -> Floats:
+    """Without its start, which is the end of the one before."""
+    if isinstance(segment, (svgelements.Move, svgelements.Linear)):
+        return np.array([tuple(segment.end)])
+    quarters = abs(getattr(segment, "sweep", 0)) / (math.pi / 2)
+    count = samples * max(1, math.ceil(quarters - OVERSHOOT))
+    return np.asarray(segment.npoint(np.linspace(0, 1, count + 1)[1:]))

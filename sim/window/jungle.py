@@ -58,7 +58,7 @@ Figure = tuple[int, int]
 def cut_out(name: str, seat: int | None = None) -> Piece:
     """One of the drawings in meshes/race, with the seat's colour for its magenta."""
     marks = read_svg((MESHES / "race" / f"{name}.svg").read_bytes()).marks
-    layers = [layer for mark in marks for layer in mark.painted()]
+    layers: list[tuple[str, shapely.Geometry]] = [layer for mark in marks for layer in mark.painted()]
     layers = [(SHIRTS[seat or 0] if colour == "#ff00ff" else colour, shape) for colour, shape in layers]
     if name == "monkey":
         corners, radius, turn = ((24, 4.6, 0), (3, 5.8, 0), (4, 5.6, 0.5), (10, 6, 0))[seat or 0]

@@ -2,62 +2,78 @@
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import shapely
 from shapely import Polygon
 
 from sim.numbers import tidy
-from sim.pieces.piece import Piece, polygons
+from sim.pieces.piece import Piece
+from sim.stack.pose import Pose
 from sim.stack.stances import stances
+from sim.workshop.thin_parts import THINNEST, thin_parts
 
-THINNEST = 3.0
-"""Narrower wood snaps along the grain, or burns through (mm). An assumption, and a flag."""
+
+class Stance(NamedTuple):
+    """A way to stand, and the tilts that tip it (degrees)."""
+
+    pose: Pose
+    sideways: float
+    forwards: float
+
+    def to_dict(self) -> dict[str, float]:
+        return {
+            "angle": tidy(self.pose.angle),
+            "sideways": tidy(self.sideways),
+            "forwards": tidy(self.forwards),
+            "tilt_margin": tidy(min(self.sideways, self.forwards)),
+        }
 
 
 @dataclass(frozen=True)
 class Facts:
-    """Places count from the lower left corner of the piece as it is drawn."""
-
     piece: Piece
     density: float
     thinnest: float = THINNEST
 
+    @cached_property
     def thin_parts(self) -> list[Polygon]:
-        """Where a disc as wide as the thinnest wood cannot go, but for the tips of ordinary corners."""
-        outline, radius = self.piece.outline, self.thinnest / 2 * 0.995  # So that exactly that wide will do.
-        sturdy = [core.buffer(radius * 1.01) for core in polygons(outline.buffer(-radius))]
-        whole = shapely.union_all(sturdy)
-        reach = whole.buffer(1.5 * radius)
-        thin = [
-            part
-            for part in polygons(outline - whole)
-            if not reach.contains(part) or len(polygons(part.buffer(radius / 50) & whole)) > 1
-        ]
-        # Discs reach into a short neck from both sides.
-        necks = [(a & b).buffer(radius / 3) & outline for a, b in combinations(sturdy[:50], 2) if a.intersects(b)]
-        return polygons(shapely.union_all([*thin, *necks]))
+        return thin_parts(self.piece, self.thinnest)
+
+    @cached_property
+    def stances(self) -> list[Stance]:
+        """Steadiest first."""
+        found = []
+        for pose, sideways in stances(self.piece):
+            forwards = math.degrees(math.atan2(self.piece.thickness / 2, pose.z))
+            found.append(Stance(pose, sideways, forwards))
+        return sorted(found, key=lambda stance: -stance.sideways)
 
     def measures(self) -> dict[str, Any]:
-        piece, (left, bottom, right, top) = self.piece, self.piece.outline.bounds
-        numbers = {"width": right - left, "height": top - bottom, "thickness": piece.thickness}
-        numbers |= {"area": piece.outline.area, "mass": piece.mass(self.density)}
-        return {"name": piece.name} | {key: tidy(number) for key, number in numbers.items()}
+        left, bottom, right, top = self.piece.outline.bounds
+        return {
+            "name": self.piece.name,
+            "width": tidy(right - left),
+            "height": tidy(top - bottom),
+            "thickness": tidy(self.piece.thickness),
+            "area": tidy(self.piece.outline.area),
+            "mass": tidy(self.piece.mass(self.density)),
+        }
 
     def to_dict(self) -> dict[str, Any]:
         """What `teeter piece info --json` prints."""
-        piece, (left, bottom, _, _) = self.piece, self.piece.outline.bounds
-        ways = [
-            {"angle": tidy(pose.angle), "sideways": tidy(margin), "forwards": tidy(forwards)}
-            | {"tilt_margin": tidy(min(margin, forwards))}
-            for pose, margin in sorted(stances(piece), key=lambda stance: -stance[1])
-            for forwards in [math.degrees(math.atan2(piece.thickness / 2, pose.z))]
-        ]
-        thin = [
-            {"at": [tidy(spot.x - left), tidy(spot.y - bottom)], "area": tidy(part.area)}
-            for part in self.thin_parts()
-            for spot in [part.point_on_surface()]
-        ]
-        more = {"centre_of_mass": [tidy(-left), tidy(-bottom)], "points": len(piece.edges)}
-        return self.measures() | more | {"stances": ways, "thin_parts": thin}
+        thin = []
+        for part in self.thin_parts:
+            spot = part.point_on_surface()
+            thin.append({"at": self._from_corner(spot.x, spot.y), "area": tidy(part.area)})
+        return self.measures() | {
+            "centre_of_mass": self._from_corner(0, 0),
+            "points": len(self.piece.edges),
+            "stances": [stance.to_dict() for stance in self.stances],
+            "thin_parts": thin,
+        }
+
+    def _from_corner(self, x: float, z: float) -> list[float]:
+        """A place on the piece, counted from its lower left corner as it is drawn."""
+        left, bottom, _, _ = self.piece.outline.bounds
+        return [tidy(x - left), tidy(z - bottom)]

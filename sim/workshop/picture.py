@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 
 from sim.diagram.colours import BAD, FAINT, INK, PAPER, SKY, WOOD
 from sim.diagram.pieces import draw_piece, fill
@@ -12,44 +12,64 @@ from sim.diagram.saving import save_figure
 from sim.errors import TeeterError
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
-from sim.stack.stances import stances
 from sim.workshop.check import Facts
 
-STANCES, MOST_PIECES = 8, 24
-"""Shown for each piece, steadiest first; and in one picture."""
+MOST_PIECES = 24
+
+MOST_STANCES = 8
+STANCES_PER_LINE = 4
 
 
 def draw_pieces(pieces: Sequence[Facts], path: Path) -> None:
     if len(pieces) > MOST_PIECES:
         raise TeeterError(f"{path}: a picture shows at most {MOST_PIECES} pieces. Name those that you want.")
     figure = Figure(figsize=(11, 3.9 * len(pieces)), dpi=100, facecolor=PAPER)
-    for row, facts in zip(figure.subfigures(len(pieces), squeeze=False).flat, pieces, strict=True):
-        piece, measures, thin = facts.piece, facts.measures(), facts.thin_parts()
-        size = "{width:.1f} × {height:.1f} × {thickness:g} mm, {mass:.1f} g".format(**measures)
-        row.text(0.03, 0.93, f"{piece.name:.40}: {size}", size=13, weight="bold", color=INK, parse_math=False)
-        axes = row.add_axes((0.03, 0.12, 0.36, 0.76))
-        _stage(axes, Placed("", piece, Pose()), 1.15 * max(map(abs, piece.outline.bounds)), 0)
-        for part in thin:
-            fill(axes, part.buffer(piece.reach / 25), fill=False, edgecolor=BAD, linewidth=2, hatch="////")
-        limit = f"thinner than {facts.thinnest:g} mm"
-        axes.set_xlabel(f"✗ Hatched: {limit}" if thin else f"✓ Nowhere {limit}", color=BAD if thin else FAINT)
-        ways = sorted(stances(piece), key=lambda stance: -stance[1])
-        more = f" The {STANCES} steadiest:" * (len(ways) > STANCES)
-        row.text(
-            0.44, 0.85, f"It stands in {len(ways)} ways, and takes this tilt to the left or right.{more}", color=FAINT
-        )
-        for number, (pose, margin) in enumerate(ways[:STANCES]):
-            axes = row.add_axes((0.42 + 0.14 * (number % 4), 0.5 - 0.38 * (number // 4), 0.135, 0.31))
-            _stage(axes, Placed("", piece, pose), 1.1 * piece.reach, 0.95 * piece.reach)
-            axes.axhspan(-piece.reach, 0, color=WOOD, linewidth=0)
-            axes.set_xlabel(f"{margin:.1f}°", color=INK, labelpad=2)
+    rows = figure.subfigures(len(pieces), squeeze=False).flat
+    for row, facts in zip(rows, pieces, strict=True):
+        _write_heading(row, facts)
+        _draw_thin_parts(row, facts)
+        _draw_stances(row, facts)
     save_figure(figure, path)
 
 
-def _stage(axes: Axes, placed: Placed, half: float, middle: float) -> None:
-    axes.set(
-        xlim=(-half, half), ylim=(middle - half, middle + half), aspect="equal", facecolor=SKY, xticks=[], yticks=[]
-    )
+def _write_heading(row: SubFigure, facts: Facts) -> None:
+    heading = "{name:.40}: {width:.1f} × {height:.1f} × {thickness:g} mm, {mass:.1f} g".format(**facts.measures())
+    row.text(0.03, 0.93, heading, size=13, weight="bold", color=INK, parse_math=False)
+
+
+def _draw_thin_parts(row: SubFigure, facts: Facts) -> None:
+    piece = facts.piece
+    axes = row.add_axes((0.03, 0.12, 0.36, 0.76))
+    furthest = max(abs(bound) for bound in piece.outline.bounds)
+    _draw_in_square(axes, Placed("", piece, Pose()), half_side=1.15 * furthest, middle_z=0)
+    for part in facts.thin_parts:
+        fill(axes, part.buffer(piece.reach / 25), fill=False, edgecolor=BAD, linewidth=2, hatch="////")
+    limit = f"thinner than {facts.thinnest:g} mm"
+    if facts.thin_parts:
+        axes.set_xlabel(f"✗ Hatched: {limit}", color=BAD)
+    else:
+        axes.set_xlabel(f"✓ Nowhere {limit}", color=FAINT)
+
+
+def _draw_stances(row: SubFigure, facts: Facts) -> None:
+    piece = facts.piece
+    caption = f"It stands in {len(facts.stances)} ways, and takes this tilt to the left or right."
+    if len(facts.stances) > MOST_STANCES:
+        caption += f" The {MOST_STANCES} steadiest:"
+    row.text(0.44, 0.85, caption, color=FAINT)
+    for number, stance in enumerate(facts.stances[:MOST_STANCES]):
+        line, column = divmod(number, STANCES_PER_LINE)
+        axes = row.add_axes((0.42 + 0.14 * column, 0.5 - 0.38 * line, 0.135, 0.31))
+        _draw_in_square(axes, Placed("", piece, stance.pose), half_side=1.1 * piece.reach, middle_z=0.95 * piece.reach)
+        axes.axhspan(-piece.reach, 0, color=WOOD, linewidth=0)
+        axes.set_xlabel(f"{stance.sideways:.1f}°", color=INK, labelpad=2)
+
+
+def _draw_in_square(axes: Axes, placed: Placed, *, half_side: float, middle_z: float) -> None:
+    """With its centre of mass marked."""
+    axes.set_xlim(-half_side, half_side)
+    axes.set_ylim(middle_z - half_side, middle_z + half_side)
+    axes.set(aspect="equal", facecolor=SKY, xticks=[], yticks=[])
     axes.spines[:].set_visible(False)
     draw_piece(axes, placed)
     axes.plot(placed.pose.x, placed.pose.z, marker="o", ms=7, fillstyle="left", color=INK, mfcalt="white")

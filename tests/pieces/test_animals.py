@@ -6,14 +6,14 @@ import trimesh
 
 import sim
 from sim.assets import MESHES
-from sim.pieces.animals import ANIMALS, animal, saw
+from sim.pieces.animals import ANIMALS, animal, obj_text
 
 pytestmark = pytest.mark.parametrize("name", ANIMALS)
 
 
 def test_the_mesh_is_fresh_and_watertight(name):
     committed = trimesh.load_mesh(MESHES / f"{name}.obj")
-    fresh = trimesh.load_mesh(io.StringIO(saw(name)), file_type="obj")
+    fresh = trimesh.load_mesh(io.StringIO(obj_text(name)), file_type="obj")
     assert committed.is_volume
     assert {*map(tuple, committed.vertices)} == {*map(tuple, fresh.vertices)}, "Run `make meshes`."
     assert animal(name).volume == pytest.approx(fresh.volume)

@@ -9,6 +9,7 @@ from shapely.affinity import translate
 from trimesh.transformations import rotation_matrix
 
 from sim.pieces.mesh import solid
+from sim.workshop.meshes.mesh_file import read_mesh
 from tests.workshop.boot import BOOT, alike
 
 
@@ -170,3 +171,11 @@ def test_too_many_copies_are_refused(refused):
     assert "1,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
     assert "1,000,000 triangles" in refused("many.ply", "ply\nformat ascii 1.0\nelement face 1000001\n")
     assert "Save it as one of" in refused("boot.step", "ISO-10303-21;")
+
+
+def test_a_mesh_is_read_whole_before_it_is_flattened(tmp_path):
+    ball = trimesh.creation.icosphere(2, radius=0.02)
+    (tmp_path / "ball.glb").write_bytes(ball.export(file_type="glb"))
+    model = read_mesh(tmp_path / "ball.glb")
+    assert model.unit.millimetres == 1000
+    assert model.mesh.volume == pytest.approx(ball.volume, rel=1e-5)

@@ -15,8 +15,9 @@ from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
 from sim.scenario import write
-from sim.workshop.check import Facts
+from sim.workshop.thin_parts import thin_parts
 from tests.shapes import block, random_table
+from tests.workshop.boot import alike
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -54,7 +55,7 @@ def test_a_set_is_never_damaged(teeter, tmp_path):
     status, _, err = teeter("piece", "import", whale, "--out", zoo)
     assert (status, "--replace" in err, zoo.read_bytes()) == (2, True, before)
     assert teeter("piece", "import", whale, "--out", zoo, "--name", 'Bär "2"')[0] == 0
-    assert zoo.read_bytes().startswith(before)
+    assert zoo.read_bytes().startswith(before + b"\r\n\r\n[pieces.")
     assert ".toml" in teeter("piece", "import", whale, "--out", "whale.stl")[2]
     assert teeter("piece", "import", whale, "--out", zoo, "--replace")[0] == 0
     assert [piece.name for piece in read_set(zoo)] == ["b", 'Bär "2"', "whale"]
@@ -85,13 +86,14 @@ def test_info_on_a_brick(teeter, tmp_path):
 )
 def test_thin_tails_and_necks_are_found(extra, thin):
     piece = Piece.cut("it", shapely.union_all([shapely.box(*box) for box in ((0, 0, 20, 20), *extra)]))
-    assert len(Facts(piece, 710).thin_parts()) == thin
+    assert len(thin_parts(piece)) == thin
 
 
 def test_ours_are_nowhere_too_thin():
-    assert [Facts(animal(name), 710).thin_parts() for name in ANIMALS] == [[]] * 4
+    assert [thin_parts(animal(name)) for name in ANIMALS] == [[]] * 4
 
 
+@pytest.mark.slow
 def test_the_manual_from_four_drawings_to_a_cutting_sheet(teeter, tmp_path):
     shutil.copytree(DOCS / "drawings", tmp_path, dirs_exist_ok=True)
     commands = re.findall(r"^teeter (.*)", (DOCS / "own-animals.md").read_text("utf-8"), re.MULTILINE)
@@ -103,3 +105,13 @@ def test_the_manual_from_four_drawings_to_a_cutting_sheet(teeter, tmp_path):
     assert "turtle, whale, elephant, camel" in said
     assert "hard wins the match" in said
     assert (tmp_path / "sheet.svg").read_text().count("<path") == 4
+
+
+def test_the_drawings_in_the_manual_give_what_it_says(imported):
+    plate, boot = re.findall(r"```xml\n(.*?)```", (DOCS / "importing.md").read_text("utf-8"), re.DOTALL)
+    _, outline, _ = imported("plate.svg", plate)
+    assert outline.area == pytest.approx(40 * 30 - 16 * math.pi, rel=0.005)
+    piece, outline, _ = imported("boot.svg", boot)
+    assert alike(outline)
+    assert piece.colour == "#ffa500"
+    assert [patch.colour for patch in piece.paint] == ["#0000ff"]

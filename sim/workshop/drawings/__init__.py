@@ -1,0 +1,1 @@
+"""From an SVG or DXF drawing to a sketch."""

@@ -1,0 +1,63 @@
+"""The kinds of file that can be imported. A new one is a function that gives a Sketch, and a line in READERS.
+
+Each reader imports its library only when it is called, for they are slow to load.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from sim.errors import TeeterError
+from sim.files.reading import read_bytes, unpacked
+from sim.workshop.drawings.background import without_frame
+from sim.workshop.options import ImportOptions
+from sim.workshop.sketch import Sketch
+
+LARGEST_DRAWING = 20_000_000
+"""In bytes."""
+
+
+def _svg(path: Path, options: ImportOptions) -> Sketch:
+    from sim.workshop.drawings.from_svg import from_svg
+
+    data = unpacked(read_bytes(path, LARGEST_DRAWING), LARGEST_DRAWING)
+    sketch = from_svg(data, keep_background=options.keep_background)
+    return sketch if options.keep_background else without_frame(sketch)
+
+
+def _dxf(path: Path, options: ImportOptions) -> Sketch:
+    from sim.workshop.drawings.dxf_file import read_dxf
+    from sim.workshop.drawings.from_dxf import from_dxf
+
+    sketch = from_dxf(read_dxf(path, read_bytes(path, LARGEST_DRAWING)))
+    return sketch if options.keep_background else without_frame(sketch)
+
+
+def _mesh(path: Path, options: ImportOptions) -> Sketch:
+    from sim.workshop.meshes.from_mesh import from_mesh
+    from sim.workshop.meshes.mesh_file import read_mesh
+
+    return from_mesh(read_mesh(path), options.up)
+
+
+READERS: dict[str, Callable[[Path, ImportOptions], Sketch]] = {
+    ".svg": _svg,
+    ".svgz": _svg,
+    ".dxf": _dxf,
+    ".stl": _mesh,
+    ".obj": _mesh,
+    ".ply": _mesh,
+    ".glb": _mesh,
+    ".gltf": _mesh,
+    ".3mf": _mesh,
+}
+
+
+def can_import(path: Path) -> bool:
+    return path.suffix.lower() in READERS
+
+
+def read_sketch(path: Path, options: ImportOptions) -> Sketch:
+    if not can_import(path):
+        kinds = ", ".join(suffix.removeprefix(".") for suffix in READERS)
+        raise TeeterError(f"cannot import this kind of file. Save it as one of: {kinds}.")
+    return READERS[path.suffix.lower()](path, options)

@@ -1,0 +1,1 @@
+"""From a mesh file to a model, and from that to a sketch."""

@@ -1,0 +1,235 @@
+"""Reading a mesh file into a model, or saying why not. This knows the formats, and nothing of cut-outs."""
+
+import io
+import logging
+import re
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+import trimesh
+from numpy.typing import NDArray
+
+from sim.errors import TeeterError
+from sim.files.reading import read_bytes
+from sim.pieces.areas import in_range
+from sim.pieces.piece import Floats
+from sim.workshop.meshes.triangles import areas_of, unfanned
+from sim.workshop.units import Unit
+
+LARGEST_MESH = 100_000_000
+"""In bytes, unpacked."""
+
+MOST_TRIANGLES = 1_000_000
+MOST_PARTS = 5000
+
+# A binary STL file is a header, the number of its triangles, and those (bytes).
+STL_HEADER = 80
+STL_COUNT = 4
+STL_TRIANGLE = 50
+
+USED_VERTICES = 0.9
+"""The faces of a whole OBJ file use at least this share of its vertices."""
+
+GAMMA = 2.2
+"""glTF's colours count light. This turns them into those of a screen."""
+
+NO_COLOUR = ""
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that a file holds, with every part in its place.
+
+    It keeps the file's own units and axes. Most files state neither, and they are then guessed from the shape.
+    """
+
+    mesh: trimesh.Trimesh
+    """Loose triangles, which share no vertices."""
+    colours: NDArray[np.str_]
+    """Of each triangle: "#rrggbb", or NO_COLOUR."""
+    unit: Unit
+    y_up: bool
+    """Whether its format, or the program that wrote it, is known to have y up rather than z."""
+    often_y_up: bool
+    """Whether many programs write its format so."""
+
+
+class _Part(NamedTuple):
+    colour: str
+    triangles: Floats
+
+
+class _FilesBeside(trimesh.resolvers.FilePathResolver):
+    """A mesh's buffers and materials are read only from plain files in or below its folder."""
+
+    def get(self, name: str) -> bytes:
+        folder = Path(self.parent).resolve()
+        path = (folder / unquote(name.strip()).replace("\\", "/")).resolve()
+        if not (path.is_relative_to(folder) and path.is_file()):
+            raise FileNotFoundError(f"{name} is not beside it")
+        data = read_bytes(path, LARGEST_MESH)
+        return _plain_text(data) if path.suffix.lower() == ".mtl" else data
+
+
+def read_mesh(path: Path) -> Model:
+    kind = path.suffix.lower().removeprefix(".")
+    original = read_bytes(path, LARGEST_MESH)
+    data = _tidied(original, kind)
+    if _faces_in_text(data, kind) > MOST_TRIANGLES:
+        raise _too_large()
+    try:
+        scene = _load_scene(path, data, kind)
+        parts = _parts(scene)
+        unit = _unit(scene, kind)
+    except TeeterError:
+        raise
+    except Exception as error:  # A damaged file can fail anywhere in the library.
+        raise TeeterError(f"this is not a whole {kind.upper()} file ({error!s:.100}). Export it again.") from None
+    if not _has_surface(parts) or _is_cut_short(data, kind, parts):
+        problem = "it is empty, cut short or of another kind"
+        raise TeeterError(f"this holds no whole {kind.upper()} mesh: {problem}. Export it again.")
+
+    corners = np.vstack([part.triangles for part in parts]).reshape(-1, 3)
+    mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
+    return Model(mesh, _colours(parts), unit, y_up=_has_y_up(original, kind), often_y_up=kind == "obj")
+
+
+def _too_large() -> TeeterError:
+    return TeeterError(f"the mesh has over {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts. Decimate it.")
+
+
+def _tidied(data: bytes, kind: str) -> bytes:
+    """Without the oddities that trimesh stumbles over."""
+    if kind == "stl":
+        start = STL_HEADER + STL_COUNT
+        count = int.from_bytes(data[STL_HEADER:start], "little")
+        end = start + STL_TRIANGLE * count
+        if count and end <= len(data):
+            return bytes(STL_HEADER) + data[STL_HEADER:end]  # Binary, whatever its header says, and whatever follows.
+    return _plain_text(data) if kind in ("stl", "obj", "gltf") else data
+
+
+def _plain_text(data: bytes) -> bytes:
+    """As trimesh can read it. Only names and comments are ever more than ASCII."""
+    return data.decode("utf-8-sig", "replace").replace("\t", " ").encode()
+
+
+def _faces_in_text(data: bytes, kind: str) -> int:
+    """Text is slow to read, so its faces are counted first."""
+    in_obj = data.count(b"\nf ")
+    in_stl = data.count(b"endfacet")
+    return max(in_obj, in_stl, _promised_faces(data, kind))
+
+
+def _promised_faces(data: bytes, kind: str) -> int:
+    """As many as a PLY file's header announces."""
+    if kind != "ply":
+        return 0
+    return sum(int(count) for count in re.findall(rb"element face (\d{1,12})", data[:2000]))
+
+
+def _load_scene(path: Path, data: bytes, kind: str) -> trimesh.Scene:
+    if kind == "3mf":
+        entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(entry.file_size for entry in entries) > LARGEST_MESH:
+            raise _too_large()
+    logging.getLogger("trimesh").addHandler(logging.NullHandler())
+    options: dict[str, Any] = {"resolver": _FilesBeside(str(path)), "process": False}
+    with np.errstate(all="ignore"):
+        return trimesh.load_scene(io.BytesIO(data), kind, **options)
+
+
+def _parts(scene: trimesh.Scene) -> list[_Part]:
+    """Every copy of every mesh, in its place."""
+    nodes = scene.graph.nodes_geometry
+    if len(nodes) > MOST_PARTS:
+        raise _too_large()
+    copies = []
+    for node in nodes:
+        transform, name = scene.graph[node]
+        mesh = scene.geometry[name]
+        if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces):
+            copies.append((mesh, transform))
+    if sum(len(mesh.faces) for mesh, _ in copies) > MOST_TRIANGLES:
+        raise _too_large()
+
+    parts = []
+    for mesh, transform in copies:
+        colour = _colour(mesh)
+        vertices = trimesh.transform_points(mesh.vertices, transform)
+        parts.append(_Part(colour, unfanned(vertices, mesh.faces)))
+    return parts
+
+
+def _has_surface(parts: list[_Part]) -> bool:
+    if not all(in_range(part.triangles) for part in parts):
+        return False
+    return any(areas_of(part.triangles).any() for part in parts)
+
+
+def _is_cut_short(data: bytes, kind: str, parts: list[_Part]) -> bool:
+    """trimesh reads what there is of a text file, and does not complain."""
+    if kind == "ply":
+        return len(parts[0].triangles) < _promised_faces(data, kind)
+    if kind == "stl":
+        is_text = data.startswith(b"solid") and b"facet" in data[:400]
+        return is_text and b"endsolid" not in data[-400:]
+    if kind == "obj":
+        # It has no mark at its end, but its faces come last.
+        used = _used_vertices(data)
+        counts_backwards = b"-1" in used
+        return len(used) < USED_VERTICES * data.count(b"\nv ") and not counts_backwards
+    return False
+
+
+def _used_vertices(obj: bytes) -> set[bytes]:
+    """The numbers by which faces name them. A face's corner is written as vertex/texture/normal."""
+    faces = re.findall(rb"(?m)^f (.*)", obj)
+    return {corner.split(b"/")[0] for face in faces for corner in face.split()}
+
+
+def _unit(scene: trimesh.Scene, kind: str) -> Unit:
+    if not scene.units:
+        return Unit(None, f"{kind.upper()} files state no unit")
+    return Unit(1000 * trimesh.units.unit_conversion(scene.units, "meters"))
+
+
+def _has_y_up(data: bytes, kind: str) -> bool:
+    if kind in ("glb", "gltf"):
+        return b"mikedh/trimesh" not in data  # glTF has y up, but trimesh writes a model as it finds it.
+    return kind == "obj" and b"Blender" in data[:100]
+
+
+def _colours(parts: list[_Part]) -> NDArray[np.str_]:
+    colours = [part.colour for part in parts]
+    if len(set(colours)) == 1 and _is_grey(colours[0]):
+        colours = [NO_COLOUR for _ in parts]  # One grey is what programs give by default.
+    return np.repeat(colours, [len(part.triangles) for part in parts])
+
+
+def _is_grey(colour: str) -> bool:
+    channels = bytes.fromhex(colour.removeprefix("#"))
+    return len(set(channels)) == 1
+
+
+def _colour(mesh: trimesh.Trimesh) -> str:
+    """Its own colour, if it has one and no texture."""
+    visual: Any = mesh.visual
+    if visual.kind in ("vertex", "face"):
+        return _hex(visual.main_color)
+    material = getattr(visual, "material", None)
+    if getattr(material, "baseColorTexture", None) or getattr(material, "image", None):
+        return NO_COLOUR
+    light = getattr(material, "baseColorFactor", None)
+    if light is not None:
+        return _hex(255 * (light / 255) ** (1 / GAMMA))
+    diffuse = getattr(material, "diffuse", None)
+    return NO_COLOUR if diffuse is None else _hex(diffuse)
+
+
+def _hex(rgba: Floats) -> str:
+    return "#" + bytes(round(float(channel)) for channel in rgba[:3]).hex()
