@@ -1,39 +1,63 @@
-"""The jungle race: strong's wins in 1,000 games with seats swapped, its time to move, and random play's speed."""
+"""sim.race.play: strong's wins in 1,000 games with seats swapped, how long it keeps a rival waiting, and speed."""
 
 import time
 
 from sim import race
-from sim.race.bots import Strong
 
 GAMES = 1000
+TIMED_GAMES = 200
 
 
-class Timed(Strong):
+class Stopwatch:
+    """A player who notes how long it waits for each of its turns. It never rattles, and takes the last move."""
+
     def __init__(self):
-        self.seconds = []
+        self.waits = []
+        self._since = time.process_time()
 
     def rattles(self, state, seat):
-        return self._time(Strong(None).rattles, state, seat)
+        return False
 
     def choose(self, state):
-        return self._time(super().choose, state)
+        if not state.moved:
+            self.waits.append(time.process_time() - self._since)
+        move = state.moves()[-1]
+        self._since = time.process_time()
+        return move
 
-    def _time(self, decide, *arguments):
-        start, answer = time.process_time(), decide(*arguments)
-        self.seconds.append(time.process_time() - start)
-        return answer
+
+def strongs_share_of_wins(rival):
+    wins = 0
+    for seed in range(GAMES):
+        players = ["strong", rival] if seed % 2 == 0 else [rival, "strong"]
+        game = race.play(players, seed=seed)
+        wins += game.state.winner == players.index("strong")
+    return wins / GAMES
 
 
-def measure():
-    strong, figures = Timed(), {}
-    for rival in ("random", "greedy"):
-        games = (race.play([strong, rival][:: (-1) ** seed], seed=seed) for seed in range(GAMES))
-        figures[f"strong_beats_{rival}"] = sum(game.state.winner == n % 2 for n, game in enumerate(games)) / GAMES
+def waits_for_strong():
+    """In seconds. Each covers all of strong's thinking between two of its rival's turns."""
+    waits = []
+    for seed in range(TIMED_GAMES):
+        stopwatch = Stopwatch()
+        race.play(["strong", stopwatch], seed=seed)
+        waits += stopwatch.waits
+    return waits
+
+
+def random_games_a_second():
     start = time.process_time()
     for seed in range(GAMES):
         race.play(["random", "random"], seed=seed)
-    return figures | {
-        "random_games_per_s": round(GAMES / (time.process_time() - start)),
-        "strong_mean_ms": round(1000 * sum(strong.seconds) / len(strong.seconds), 2),
-        "strong_longest_ms": round(1000 * max(strong.seconds), 1),
+    return GAMES / (time.process_time() - start)
+
+
+def measure():
+    waits = waits_for_strong()
+    return {
+        "strong_beats_random": strongs_share_of_wins("random"),
+        "strong_beats_greedy": strongs_share_of_wins("greedy"),
+        "random_games_per_s": round(random_games_a_second()),
+        "strong_turn_mean_ms": round(1000 * sum(waits) / len(waits), 2),
+        "strong_turn_longest_ms": round(1000 * max(waits), 1),
     }

@@ -11,17 +11,17 @@ import numpy as np
 import shapely
 from gymnasium import spaces
 
+from sim.envs.episode import Episode
 from sim.envs.picture import picture
 from sim.errors import TeeterError, at, spelling
 from sim.games.duel.side import four_pieces
-from sim.physics import moves
-from sim.physics.world import World
 from sim.referee.roll import ANY, Roll
-from sim.referee.rules import Rule, judge
 from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
+
+PIECES = 4
 
 WIDEST = 40.0
 """An animal can be aimed this far from the centre of the one below (mm)."""
@@ -29,8 +29,11 @@ WIDEST = 40.0
 FURTHEST = 2000.0
 """No coordinate that is observed is larger (mm, degrees)."""
 
-RIM, SEEN, RENDERED = 64, 128, 512
-"""Points round each outline; pixels across an observed picture, and across a rendered one."""
+OUTLINE_POINTS = 64
+
+OBSERVED_PIXELS = 128
+RENDERED_PIXELS = 512
+"""Across a picture."""
 
 
 class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
@@ -46,97 +49,124 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
     ) -> None:
         self._pieces = four_pieces(Path(pieces) if pieces else None)
         self._names = tuple(piece.name for piece in self._pieces)
+        self._faces = (*self._names, ANY)
+        self._outlines = np.array([_points_round(piece.outline) for piece in self._pieces], np.float32)
         self._material = Material.read({"friction": float(friction)})
-        with at("noise"):
-            if not isinstance(noise, Mapping | None):
-                raise TeeterError('give standard deviations by name, such as {"x": 1, "angle": 3}.')
-            self._noise = Noise.read(noise or {})
+        self._noise = _read_noise(noise)
         self._as_picture = spelling(observation, ("poses", "picture"), "observation") == "picture"
+        self._episode = Episode(self._material, Roll(animals=self._names))
         self.render_mode = render_mode
-        self._world = World(self._material)
-        along = np.arange(RIM) / RIM
-        rims = [
-            shapely.line_interpolate_point(piece.outline.exterior, along, normalized=True) for piece in self._pieces
-        ]
-        self._outlines = shapely.get_coordinates(rims).reshape(4, RIM, 2).astype(np.float32)
-        self.action_space = spaces.Dict(
-            animal=spaces.Discrete(4),
-            x=spaces.Box(-WIDEST, WIDEST, ()),
-            angle=spaces.Box(-180, 180, ()),
-            facing=spaces.Discrete(2),
-        )
-        self.observation_space = (
-            spaces.Box(0, 255, (SEEN, SEEN, 3), np.uint8)
-            if self._as_picture
-            else spaces.Dict(
-                poses=spaces.Box(-FURTHEST, FURTHEST, (4, 6)),
-                placed=spaces.MultiBinary(4),
-                roll=spaces.MultiDiscrete([5, 5]),
-                outlines=spaces.Box(-FURTHEST, FURTHEST, (4, RIM, 2)),
-            )
-        )
+        self.action_space = _action_space()
+        self.observation_space = _picture_space() if self._as_picture else _poses_space()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        self._roll = Roll.thrown(self._names, self.np_random)
+        # The dice are thrown either way, so that the hand's slips do not depend on whether the roll was set.
+        roll = Roll.thrown(self._names, self.np_random)
         if options and "roll" in options:
-            self._roll = self._asked_for(options["roll"])
-        self._over = False
-        self._world.close()
-        self._world = World(self._material)
-        self._tower: tuple[str, ...] = ()
+            roll = self._read_roll(options["roll"])
+        self._episode.close()
+        self._episode = Episode(self._material, roll)
         return self._observe(), {}
 
-    def _asked_for(self, roll: Any) -> Roll:
-        faces = (*self._names, ANY)
+    def _read_roll(self, roll: Any) -> Roll:
         if np.shape(roll) != (2,):
-            raise TeeterError(
-                f'{roll!r} is no roll. Give the bottom and the top, such as ("{faces[0]}", "?") or (0, 4).'
-            )
-        bottom, top = (faces[n] if n in range(5) else spelling(str(n), faces, "face on the dice called") for n in roll)
-        return Roll(bottom, top, self._names)
+            example = f'("{self._names[0]}", "?") or (0, 4)'
+            raise TeeterError(f"{roll!r} is no roll. Give the bottom and the top, such as {example}.")
+        bottom, top = roll
+        return Roll(self._read_face(bottom), self._read_face(top), self._names)
+
+    def _read_face(self, face: Any) -> str:
+        """By its number or its name."""
+        if face in range(len(self._faces)):
+            return self._faces[int(face)]
+        return spelling(str(face), self._faces, "face on the dice called")
 
     def step(self, action: Mapping[str, Any]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        animal, x, angle, facing = (float(np.asarray(action[key]).item()) for key in ("animal", "x", "angle", "facing"))
-        if not (animal in range(4) and facing in (0, 1) and math.isfinite(x + angle)):
-            raise TeeterError(
-                f"cannot do {action!r}. Give an animal from 0 to 3, a facing of 0 or 1, and finite numbers."
-            )
-        if self._over:
+        animal, aim = _read_action(action)
+        if self._episode.over:
             raise TeeterError("the episode is over. Call reset first.")
-        piece, world, before = self._pieces[int(animal)], self._world, len(self._tower)
-        if piece.name in world:
-            world.remove(piece.name)
-            moves.finish(moves.settle(world))
-        aim = Pose(x=min(max(x, -WIDEST), WIDEST), angle=angle, yaw=180 * facing)
-        pose = self._noise.shake(aim, self.np_random)
-        below = next((name for name in reversed(self._tower) if name != piece.name), None)
-        moves.place(world, Placed(piece.name, piece, pose), on=below)
-        ruling = judge(world.scene(at_rest=moves.finish(moves.settle(world))), self._roll)
-        # Until the last animal, a tower is bound to be incomplete.
-        faults = [str(violation.rule) for violation in ruling.violations if violation.rule != Rule.COMPLETE]
-        self._tower = ruling.order or ()
-        # No later animal can mend a beginning that the dice forbid.
-        if not faults and all(order[: len(self._tower)] != self._tower for order in self._roll.orders()):
-            faults = [str(Rule.DICE_ORDER)]
-        self._over = ruling.legal or bool(faults)
-        reward = 0.0 if faults else (len(self._tower) - before) / len(self._pieces)
-        info = {"is_success": ruling.legal, "violations": list(dict.fromkeys(faults))}
-        return self._observe(), reward, self._over, False, info
+        piece = self._pieces[animal]
+        shaken = self._noise.shake(aim, self.np_random)
+        progress = self._episode.place(Placed(piece.name, piece, shaken))
+        reward = 0.0 if progress.faults else progress.gained / PIECES
+        info = {"is_success": progress.finished, "violations": [str(rule) for rule in progress.faults]}
+        return self._observe(), reward, self._episode.over, False, info
 
     def _observe(self) -> Any:
         if self._as_picture:
-            return picture(self._world.layout(), self._pieces, self._roll, SEEN)
-        poses = {placed.id: placed.pose for placed in self._world.layout()}
+            return self._picture(OBSERVED_PIXELS)
+        poses = {placed.id: placed.pose for placed in self._episode.layout()}
+        roll = self._episode.roll
         return {
             "poses": np.array([poses.get(name, Pose()) for name in self._names], np.float32),
             "placed": np.array([name in poses for name in self._names], np.int8),
-            "roll": np.array([(*self._names, ANY).index(face) for face in (self._roll.bottom, self._roll.top)]),
+            "roll": np.array([self._faces.index(roll.bottom), self._faces.index(roll.top)]),
             "outlines": self._outlines.copy(),
         }
 
+    def _picture(self, pixels: int) -> np.ndarray:
+        return picture(self._episode.layout(), self._pieces, self._episode.roll, pixels)
+
     def render(self) -> Any:
-        return picture(self._world.layout(), self._pieces, self._roll, RENDERED) if self.render_mode else None
+        return self._picture(RENDERED_PIXELS) if self.render_mode else None
 
     def close(self) -> None:
-        self._world.close()
+        self._episode.close()
+
+
+def _action_space() -> spaces.Space[Any]:
+    return spaces.Dict(
+        animal=spaces.Discrete(PIECES),
+        x=spaces.Box(-WIDEST, WIDEST, ()),
+        angle=spaces.Box(-180, 180, ()),
+        facing=spaces.Discrete(2),
+    )
+
+
+def _picture_space() -> spaces.Space[Any]:
+    return spaces.Box(0, 255, (OBSERVED_PIXELS, OBSERVED_PIXELS, 3), np.uint8)
+
+
+def _poses_space() -> spaces.Space[Any]:
+    faces = PIECES + 1
+    return spaces.Dict(
+        poses=spaces.Box(-FURTHEST, FURTHEST, (PIECES, len(Pose()))),
+        placed=spaces.MultiBinary(PIECES),
+        roll=spaces.MultiDiscrete([faces, faces]),
+        outlines=spaces.Box(-FURTHEST, FURTHEST, (PIECES, OUTLINE_POINTS, 2)),
+    )
+
+
+def _points_round(outline: shapely.Polygon) -> Any:
+    """Evenly spaced, as rows of x and z."""
+    shares = np.arange(OUTLINE_POINTS) / OUTLINE_POINTS
+    points = shapely.line_interpolate_point(outline.exterior, shares, normalized=True)
+    return shapely.get_coordinates(points)
+
+
+def _read_noise(noise: Mapping[str, float] | None) -> Noise:
+    with at("noise"):
+        if not isinstance(noise, Mapping | None):
+            raise TeeterError('give standard deviations by name, such as {"x": 1, "angle": 3}.')
+        return Noise.read(noise or {})
+
+
+def _read_action(action: Mapping[str, Any]) -> tuple[int, Pose]:
+    """Which animal, and where it is aimed."""
+    animal = _read_number(action, "animal")
+    x = _read_number(action, "x")
+    angle = _read_number(action, "angle")
+    facing = _read_number(action, "facing")
+    if animal not in range(PIECES) or facing not in (0, 1) or not math.isfinite(x + angle):
+        raise TeeterError(f"cannot do {action!r}. Give an animal from 0 to 3, a facing of 0 or 1, and finite numbers.")
+    within_reach = min(max(x, -WIDEST), WIDEST)
+    return int(animal), Pose(x=within_reach, angle=angle, yaw=180 * facing)
+
+
+def _read_number(action: Mapping[str, Any], key: str) -> float:
+    """Learners give plain numbers, or arrays that hold one."""
+    try:
+        return float(np.asarray(action[key]).item())
+    except (LookupError, TypeError, ValueError):
+        raise TeeterError(f"cannot do {action!r}. Give a dictionary with one number for '{key}'.") from None

@@ -1,9 +1,11 @@
+import copy
+import pickle
 import warnings
 
 import gymnasium
 import numpy as np
 import pytest
-from gymnasium.utils.env_checker import check_env
+from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, seed_test
 
 import sim
@@ -72,6 +74,45 @@ def test_a_step_is_a_scenarios_place_step():
         env.step(put(2, float("nan")))
 
 
+@pytest.mark.parametrize("action", [{"animal": 0}, put(0, x="left"), put(0, x=[1, 2]), 3, put(4), put(0, facing=2)])
+def test_a_bad_action_is_explained_and_changes_nothing(action, bricks):
+    env = gymnasium.make("teeter/Stack-v0", pieces=bricks).unwrapped
+    env.reset(options={"roll": ("?", "?")})
+    with pytest.raises(sim.TeeterError, match="Give"):
+        env.step(action)
+    assert env.step(put(1))[0]["placed"].tolist() == [0, 1, 0, 0]
+
+
+def pickled(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, pickled])
+def test_a_copy_goes_on_exactly_as_its_original_and_neither_moves_the_other(duplicate, bricks):
+    def begun():
+        env = gymnasium.make("teeter/Stack-v0", pieces=bricks, noise={"x": 1}, render_mode="rgb_array")
+        env.reset(seed=3, options={"roll": ("?", "?")})
+        env.step(put(0))
+        env.step(put(1, x=4))
+        return env
+
+    def played_on(env):
+        return [env.step(put(2, x=-3)), env.step(put(3, x=25, angle=20)), env.reset()]
+
+    never_copied = played_on(begun())
+    assert never_copied[1][4]["violations"]  # A crash, where the least difference would show.
+    original = begun()
+    before = original.render()
+    twin, spare = duplicate(original), duplicate(original)
+    assert data_equivalence(played_on(twin), never_copied, exact=True)
+    twin.close()
+    assert np.array_equal(original.render(), before)
+    assert data_equivalence(played_on(original), never_copied, exact=True)
+    original.close()
+    assert np.array_equal(spare.render(), before)
+    assert data_equivalence(played_on(spare), never_copied, exact=True)
+
+
 def test_the_picture_shows_the_roll_and_the_tower(bricks):
     env = gymnasium.make("teeter/Stack-v0", pieces=bricks, observation="picture")
     rolls = [env.reset(options={"roll": roll})[0] for roll in (("a", "b"), (1, 0), ("A", 4))]
@@ -102,3 +143,17 @@ def test_a_race_ends_with_its_winners_reward_and_rattles_are_secret():
     assert sorted(totals.values()) == [-0.5, -0.5, 1]
     assert totals[f"player_{env.unwrapped.game.state.winner}"] == 1
     assert "1 of 1 coconuts" in env.render()
+
+
+def test_the_turn_limit_truncates_a_race_and_terminates_nobody():
+    env, endings = race_env(), {}
+    env.reset(seed=0)
+    for agent in env.agent_iter():
+        seen, reward, terminated, truncated, _ = env.last()
+        if terminated or truncated:
+            endings[agent] = (reward, terminated, truncated)
+            env.step(None)
+        else:
+            env.step(np.flatnonzero(seen["action_mask"])[0])  # Only the tiger moves, so nobody can win.
+    assert endings == {"player_0": (0, False, True), "player_1": (0, False, True)}
+    assert (env.unwrapped.game.state.turns, env.agents) == (2000, [])
