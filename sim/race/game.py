@@ -1,6 +1,7 @@
 """`sim.race.play`, and the game that it returns."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from sim.errors import spelling
@@ -16,10 +17,14 @@ class Game:
     def __init__(self, driver: Driver, as_written: Sequence[str] = ()) -> None:
         """A scenario's actions keep the spelling that they were written in."""
         self._driver = driver
+        self._as_written = as_written
         self.players = driver.players
         self.start = driver.start
         self.state = driver.state
-        self.actions = list(as_written) or [write_action(action) for action in driver.actions]
+
+    @cached_property
+    def actions(self) -> list[str]:
+        return list(self._as_written) or [write_action(action) for action in self._driver.actions]
 
     def history(self) -> Iterator[tuple[State, str, State]]:
         """Each action, between the state before it and the state after."""

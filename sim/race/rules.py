@@ -175,15 +175,16 @@ class State(NamedTuple):
 
     def _forward_dice(self, figure: int) -> list[int]:
         """The unused dice that can take a figure forwards, without repeats."""
-        dice = dict.fromkeys(self.dice)
         if figure == TIGER:
-            return list(dice)
+            return list(dict.fromkeys(self.dice))
         square = self.monkeys[self.mover][figure - 1]
         to_home = self._left_to_run(figure)
         occupied = _occupied(self)
         forward_dice = []
-        for die in dice:
-            if die == to_home or (die < to_home and (square + die) % self.squares not in occupied):
+        for die in self.dice:
+            if die > to_home or die in forward_dice:
+                continue
+            if die == to_home or (square + die) % self.squares not in occupied:
                 forward_dice.append(die)
         return forward_dice
 
