@@ -36,6 +36,7 @@ def _tell(answer: "Balance") -> None:
     say(answer.name, "cyan")
     if answer.balanced:
         say(f"  Balanced. {answer}", "green")
-        say(f"  Tilt that it takes: {', '.join(f'{side} {tilt:.1f}°' for side, tilt in answer.margins.items())}")
+        margins = [f"{side} {tilt:.1f}°" for side, tilt in answer.margins.items()]
+        say(f"  Tilt that it takes: {', '.join(margins)}")
     else:
         say(f"  Not balanced. {answer}", "yellow")

@@ -22,6 +22,12 @@ CLOSED_PIPE = 141
 QUICK = 2.0
 """Work that takes less (s) shows no progress."""
 
+TERMINAL_INTERVAL = 0.1
+"""Between two rewritings of a terminal's line of progress (s)."""
+
+LONGEST_LINE = 79
+"""A longer line of progress could wrap, and then not be erased."""
+
 ERASE_LINE = "\r\x1b[K"
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
@@ -47,11 +53,16 @@ def say_json(line: dict[str, Any]) -> None:
 
 def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Plain columns, so that it can be piped. Whole numbers are set right."""
-    widths = [max(len(str(value)) for value in column) for column in zip(heads, *rows, strict=True)]
+    columns = zip(heads, *rows, strict=True)
+    widths = [_widest(column) for column in columns]
     aligns = [">" if isinstance(value, int) else "<" for value in rows[0]]
     for row in (heads, *rows):
         cells = [f"{value!s:{align}{width}}" for value, align, width in zip(row, aligns, widths, strict=True)]
         say("  ".join(cells).rstrip())
+
+
+def _widest(column: Sequence[object]) -> int:
+    return max(len(str(value)) for value in column)
 
 
 @contextmanager
@@ -98,8 +109,12 @@ def slow_progress() -> Iterator[Callable[[str], None]]:
         nonlocal due
         if time.monotonic() < due:
             return
-        due = time.monotonic() + (0.1 if on_terminal else 2 * QUICK)
-        typer.echo(f"{ERASE_LINE}{words[-79:]}" if on_terminal else words, sys.stderr, nl=not on_terminal)
+        if on_terminal:
+            due = time.monotonic() + TERMINAL_INTERVAL
+            typer.echo(ERASE_LINE + words[-LONGEST_LINE:], sys.stderr, nl=False)
+        else:
+            due = time.monotonic() + 2 * QUICK
+            note(words)
 
     try:
         yield show

@@ -80,9 +80,11 @@ def _tell_tower(result: "Result") -> None:
     elif result.legal:
         say(f"  Legal! The tower stands {result.height:.1f} mm high.", "green")
         say("  Every animal is on its narrow side, and they go up one by one:")
-        say(f"  {' > '.join(['table', *(result.order or ())])}")
+        upwards = ["table", *(result.order or ())]
+        say(f"  {' > '.join(upwards)}")
     if not result.legal:
         say("  Not legal.", "yellow")
         for violation in result.violations:
             say(f"  - {violation.message} ({violation.rule})")
-        say(f"  Touching: {', '.join(map(' + '.join, result.contacts)) or 'nothing'}")
+        pairs = [" + ".join(pair) for pair in result.contacts]
+        say(f"  Touching: {', '.join(pairs) or 'nothing'}")

@@ -33,19 +33,18 @@ def for_each(
     names: list[str], picture: Path | None, as_json: bool, ask: Callable[[str], A], tell: Callable[[A], None]
 ) -> list[int]:
     """Draw and print the answer for each scenario, and gather the exit statuses."""
-    from sim.files.catalogue import scenarios_in
-
     if picture:
         from sim.diagram.saving import picture_format
 
-        picture_format(picture)
-    files = [file for name in names for file in scenarios_in(name) or [name]]
+        picture_format(picture)  # A bad name is refused before the long work.
+    files = _files(names)
     statuses = []
     for number, file in enumerate(files, 1):
         try:
             answer = ask(file)
             if picture:
-                _draw(answer, file, picture.with_stem(f"{picture.stem}-{number}") if len(files) > 1 else picture)
+                numbered = picture.with_stem(f"{picture.stem}-{number}")
+                _draw(answer, file, numbered if len(files) > 1 else picture)
             if as_json:
                 say_json(answer.to_dict())
             else:
@@ -69,6 +68,16 @@ def simulate_with_progress(scenario: "Scenario") -> "Ending":
             show(f"{scenario.name}: {stage}, {seconds:.1f} s simulated")
 
         return simulate(scenario, tell)
+
+
+def _files(names: list[str]) -> list[str]:
+    """A folder stands for the scenarios in it."""
+    from sim.files.catalogue import scenarios_in
+
+    files = []
+    for name in names:
+        files += scenarios_in(name) or [name]
+    return files
 
 
 def _draw(answer: Answer, file: str, path: Path) -> None:

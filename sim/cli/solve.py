@@ -2,12 +2,15 @@
 
 from os.path import realpath
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sim.cli.output import FAILED, Json, Pieces, Seed, note, say, say_json
 from sim.errors import TeeterError
+
+if TYPE_CHECKING:
+    from sim import Plan, Result
 
 
 def solve(
@@ -42,10 +45,7 @@ def solve(
         order, bottom=bottom, top=top, pieces=pieces, tower=begun, friction=friction, tallest=tallest, seed=seed
     )
     if not plan:
-        mend = "Try another order, or pieces with more ledges."
-        if begun and begun.order:
-            mend = f"Check that the order, the roll and the piece set let it begin with {', '.join(begun.order)}."
-        note(f"Found no tower within the search's budget. {mend}")
+        note(f"Found no tower within the search's budget. {_advice(begun)}")
         if as_json:
             say_json({"order": None, "tilt_margin": None, "height": None})
         raise typer.Exit(FAILED)
@@ -54,12 +54,29 @@ def solve(
     if as_json:
         say_json({"order": plan.order, "tilt_margin": round(plan.tilt_margin, 3), "height": round(plan.height, 3)})
     else:
-        say(f"Found a tower {plan.height:.1f} mm high, which takes a tilt of {plan.tilt_margin:.1f}°.", "green")
-        for step in plan.scenario["step"]:
-            x, angle = step.get("x", 0), step.get("angle", 0)
-            side = "left" if x < 0 else "right"
-            where = f"{abs(x):.1f} mm {side} of the {step['on']}'s centre" if "on" in step else "on the table"
-            flipped = " and flipped" if step.get("yaw") else ""
-            say(f"  {step.get('id', step['place'])}: turned by {angle:z.0f}°{flipped}, {where}")
+        _tell(plan)
     if out:
         note(f"Saved {out}")
+
+
+def _advice(begun: "Result | None") -> str:
+    if begun and begun.order:
+        return f"Check that the order, the roll and the piece set let it begin with {', '.join(begun.order)}."
+    return "Try another order, or pieces with more ledges."
+
+
+def _tell(plan: "Plan") -> None:
+    say(f"Found a tower {plan.height:.1f} mm high, which takes a tilt of {plan.tilt_margin:.1f}°.", "green")
+    for step in plan.scenario["step"]:
+        name = step.get("id", step["place"])
+        angle = step.get("angle", 0)
+        flipped = " and flipped" if step.get("yaw") else ""
+        say(f"  {name}: turned by {angle:z.0f}°{flipped}, {_where(step)}")
+
+
+def _where(step: dict[str, Any]) -> str:
+    if "on" not in step:
+        return "on the table"
+    x = step.get("x", 0)
+    side = "left" if x < 0 else "right"
+    return f"{abs(x):.1f} mm {side} of the {step['on']}'s centre"

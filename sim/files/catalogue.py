@@ -27,7 +27,8 @@ def kind_of(path: Path) -> Kind:
         return "race"
     if keys & {"scenario", "orders", "landing"}:
         return "study"
-    return "piece set" if keys - {"format"} == {"pieces"} else "scenario"
+    has_only_pieces = keys - {"format"} == {"pieces"}
+    return "piece set" if has_only_pieces else "scenario"
 
 
 def scenarios_in(folder: str) -> list[str]:
@@ -54,8 +55,9 @@ def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
             raise TeeterError(f"{name}: there is no single {kind} here, only a folder. Give a .toml file.")
     except OSError as error:
         raise TeeterError(f"{name}: cannot look there ({error.strerror}). Check the name and folder.") from None
-    if found := ours.get(str(name).casefold().removesuffix(".toml")):
-        return found
+    stem = str(name).casefold().removesuffix(".toml")
+    if stem in ours:
+        return ours[stem]
     mend = suggest(str(name), ours)
     if kind != "study" and not closest(str(name), ours):
         mend = "Check the path, or see `teeter run --list`."  # There are too many to name.
@@ -67,4 +69,5 @@ def read(source: Source, kind: Kind = "scenario") -> Iterator[tuple[Mapping[str,
     """Its table and its path, which any error inside then names."""
     path = Path(kind) if isinstance(source, Mapping) else locate(source, kind)
     with at(path):
-        yield source if isinstance(source, Mapping) else read_toml(path), path
+        table = source if isinstance(source, Mapping) else read_toml(path)
+        yield table, path

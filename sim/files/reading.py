@@ -66,7 +66,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 def toml_files(folder: str | Path) -> Iterator[Path]:
     """The TOML files in a folder and below it, in order, but for hidden ones."""
     for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != ".")
+        # os.walk goes on into the folders that are left in this list, in their order.
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
-            if name[0] != "." and name.lower().endswith(".toml"):
+            if not name.startswith(".") and name.lower().endswith(".toml"):
                 yield Path(parent, name)

@@ -1,6 +1,5 @@
 """What all record files share: gzipped JSON whose key `teeter` says what it holds."""
 
-import contextlib
 import gzip
 import json
 from collections.abc import Mapping
@@ -11,7 +10,7 @@ from sim.errors import TeeterError, at
 from sim.files.reading import GZIP, read_bytes, unpacked
 from sim.files.writing import write_atomically
 
-LARGEST = 300_000_000
+LARGEST_RECORD = 300_000_000
 """Unpacked, in bytes: some 5,000 duels, or 100,000 races."""
 
 
@@ -32,10 +31,11 @@ def is_record(path: Path) -> bool:
 
 def read_record(path: Path) -> dict[str, Any]:
     with at(path):
-        data = unpacked(read_bytes(path, LARGEST), LARGEST)
-        found = None
-        with contextlib.suppress(ValueError, RecursionError):
+        data = unpacked(read_bytes(path, LARGEST_RECORD), LARGEST_RECORD)
+        try:
             found = json.loads(data)
+        except (ValueError, RecursionError):
+            found = None
         if not (isinstance(found, dict) and "teeter" in found):
             raise TeeterError("this is not a Teeter record. Make one with `teeter duel --record FILE`.")
         return found

@@ -1,7 +1,7 @@
 """Checking the tables of users' files, with errors that name the key and the mend."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, Self
 
 import pydantic
@@ -26,7 +26,7 @@ def tidy_name(name: str) -> str:
 Name = Annotated[str, AfterValidator(tidy_name)]
 
 
-def one_of(known: Any, kind: str) -> BeforeValidator:
+def one_of(known: Collection[str], kind: str) -> BeforeValidator:
     """For a key whose value is one of a few known words."""
 
     def check(word: object) -> str:
@@ -83,7 +83,8 @@ class Table(pydantic.BaseModel):
 
 
 def _explain(error: Any) -> str:
-    place = "".join(f" {part + 1}" if isinstance(part, int) else f", {part}" for part in error["loc"]).lstrip(", ")
+    """One of pydantic's errors, in our words."""
+    place = _place(error["loc"])
     found = f"{error['input']!r:.60}"
     limits = error.get("ctx", {})
     match error["type"]:
@@ -106,3 +107,9 @@ def _explain(error: Any) -> str:
         case _:
             problem = f"{found} will not do. {error['msg'].replace('Input should', 'It should')}."
     return f"{place}: {problem}" if place else problem
+
+
+def _place(location: Sequence[str | int]) -> str:
+    """Such as "step 2, angle", for ("step", 1, "angle")."""
+    words = [f" {part + 1}" if isinstance(part, int) else f", {part}" for part in location]
+    return "".join(words).lstrip(", ")

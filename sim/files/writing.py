@@ -10,6 +10,7 @@ from pathlib import Path
 from sim.errors import TeeterError, at
 
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+"""There is no room on the disk, in the user's quota, or in the file."""
 
 
 def require_writable(path: Path) -> None:
