@@ -8,7 +8,7 @@ import numpy as np
 
 import sim
 from sim.pieces.animals import ANIMALS, animal
-from sim.planner.search import Tower
+from sim.planner.tower import Tower
 from sim.scenario import write
 from tests.shapes import LABELLED, cut, random_table
 

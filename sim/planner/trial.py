@@ -1,55 +1,78 @@
 """Building a planned tower in the simulation, piece by piece."""
 
-from collections.abc import Generator
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
+from sim.numbers import tidy
 from sim.physics import moves
 from sim.physics.world import World
-from sim.planner.perches import SHAKY
+from sim.planner.forgiveness import SHAKY
 from sim.referee.rules import judge
 from sim.stack.layout import Layout, Placed, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 
 PATIENCE = 3.0
-"""A stage that is not at rest by then (s) has failed. So has one in which a piece falls."""
-
-DIGITS = 3
-"""Plans are written to a thousandth of a millimetre or degree, and tried exactly as written."""
+"""A stage that is not at rest by then (s) has failed."""
 
 
-def aims(layout: Layout, standing: int = 0) -> list[tuple[Placed, str | None]]:
-    """Each piece still to be placed and the id of the one under it, from whose centre its x and y now count."""
-    found: list[tuple[Placed, str | None]] = []
-    for below, placed in list(zip((None, *layout), layout, strict=False))[standing:]:
-        x, y = (below.pose.x, below.pose.y) if below else (0, 0)
-        pose = placed.pose._replace(x=placed.pose.x - x, y=placed.pose.y - y, z=0)
-        pose = Pose(*(round(number, DIGITS) + 0.0 for number in pose))
-        found.append((Placed(placed.id, placed.piece, pose), below.id if below else None))
+class Aim(NamedTuple):
+    placed: Placed
+    """Its x and y count from the centre of the piece under it, and it has no z."""
+    on: str | None
+    """The id of that piece, or None on the table."""
+
+
+def aims(layout: Layout, standing: int = 0) -> list[Aim]:
+    """For all but the first `standing` pieces. They are rounded, so that a plan is tried exactly as it is written."""
+    found = []
+    for level in range(standing, len(layout)):
+        placed = layout[level]
+        below = layout[level - 1] if level else None
+        origin = below.pose if below else Pose()
+        pose = placed.pose._replace(x=placed.pose.x - origin.x, y=placed.pose.y - origin.y, z=0)
+        rounded = Pose._make(tidy(number) for number in pose)
+        found.append(Aim(replace(placed, pose=rounded), on=below.id if below else None))
     return found
 
 
 def build(
     layout: Layout, material: Material, *, standing: int = 0, shaky: np.random.Generator | None = None, hold: float = 0
-) -> Generator[object, None, Scene | None]:
-    """The finished tower, or None unless every stage is legal. The first `standing` pieces are in place already."""
+) -> Scene | None:
+    """The finished tower after `hold` seconds, or None unless every stage is legal.
+
+    The first `standing` pieces are in place already. With `shaky`, the hand draws its slips from that.
+    """
     with World(material) as world:
         for placed in layout[:standing]:
             world.add(placed)
         world.let_go(world.ids)
-        yield from moves.settle(world, PATIENCE)
+        moves.finish(moves.settle(world, PATIENCE))
+
         for aimed, on in aims(layout, standing):
             pose = SHAKY.shake(aimed.pose, shaky) if shaky else aimed.pose
-            moves.place(world, Placed(aimed.id, aimed.piece, pose), on=on)
-            deadline = world.time + PATIENCE
-            for events in moves.settle(world):
-                yield events
-                if world.time > deadline or any(event.kind == "fall" for event in events):
-                    return None
-            if not judge(world.scene()).legal:
+            moves.place(world, replace(aimed, pose=pose), on=on)
+            if not _settles_without_a_fall(world) or not judge(world.scene()).legal:
                 return None
-        yield from moves.wait(world, hold)
-        scene = world.scene(at_rest=(yield from moves.settle(world, PATIENCE)) if hold else True)
-        ruling = judge(scene)
-        return scene if ruling.legal and ruling.order == tuple(placed.id for placed in layout) else None
+
+        scene = _left_alone(world, hold) if hold else world.scene()
+    ruling = judge(scene)
+    planned_order = tuple(placed.id for placed in layout)
+    return scene if ruling.legal and ruling.order == planned_order else None
+
+
+def _settles_without_a_fall(world: World) -> bool:
+    deadline = world.time + PATIENCE
+    for events in moves.settle(world):
+        if world.time > deadline or any(event.kind == "fall" for event in events):
+            return False
+    return True
+
+
+def _left_alone(world: World, seconds: float) -> Scene:
+    for _ in moves.wait(world, seconds):
+        pass
+    at_rest = moves.finish(moves.settle(world, PATIENCE))
+    return world.scene(at_rest=at_rest)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.physics.moves import finish
 from sim.pieces.piece import Piece
 from sim.planner.plan import plan
 from sim.planner.search import Order
@@ -40,7 +39,7 @@ def find_plan(
     if not orders:
         return None
     named = [with_ids(order, standing) for order in orders]
-    found = finish(plan(named, material, np.random.default_rng(abs(seed)), standing=standing, tallest=tallest))
+    found = plan(named, material, np.random.default_rng(abs(seed)), standing=standing, tallest=tallest)
     if found is None:
         return None
     layout, scene = found
