@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
-from sim.window.screens.duel import PERSON, DuelScreen, Entry
-from sim.window.screens.menus import MainMenu
+from sim.window.screens.duel import PERSON, DuelScreen, Entry, Phase
+from sim.window.screens.main_menu import MainMenu
 from sim.window.shell import Shell
 from tests.window.xvfb import virtual_screen
 
@@ -25,18 +25,18 @@ def race(left):
         nonlocal played
         app.paused = False  # With no window manager, the window starts without focus.
         marks.append(np.array([time.perf_counter(), time.thread_time(), screen.duel.seconds]))
-        if screen.phase == "race" and marks[-1][2] > 0:
+        if screen.phase in (Phase.BUILDING, Phase.INSPECTION) and marks[-1][2] > 0:
             frames.append(marks[-1] - marks[-2])
             played += frames[-1][0]
             if left == PERSON:  # Takes an animal, and waves it up and down, turning.
                 if not screen.controls.people[0].busy:
                     app.key_down("space")
-                app.keys = {"q", "ws"[int(screen.duel.seconds * 1.5) % 2]}
-        if screen.phase == "ruling":
+                app.devices.keys = {"q", "ws"[int(screen.duel.seconds * 1.5) % 2]}
+        if screen.phase is Phase.RULING:
             app.key_down("enter")
         app.closed = played > SECONDS
 
-    Shell(app, (1280, 720), fine=False).run(each_frame)
+    Shell(app, (1280, 720), antialias=False).run(each_frame)
     return np.array(frames).T
 
 

@@ -1,5 +1,6 @@
 """teeter play and teeter view"""
 
+import math
 import re
 import secrets
 from pathlib import Path
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
     from sim.window.app import App
 
 WINDOW = (1280, 720)
+
+SHORTEST_SIDE = 100
+LONGEST_SIDE = 4096
+"""Of a window or a picture, in pixels."""
 
 Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1280x720.")]
 
@@ -52,31 +57,38 @@ def view(
       teeter view game.teeter --out game.gif --at 15
     """
     from sim.window.export import export
-    from sim.window.reels import open_reel
-    from sim.window.screens.watch import Watch
+    from sim.window.reels.opening import open_reel
+    from sim.window.screens.watch import WatchScreen
     from sim.window.shell import Shell
 
     reel = open_reel(scenario)
     if out:
-        export(reel, out, _size(size), at if at is None or at >= 0 else None)
+        if at is not None and math.isnan(at):
+            at = None  # It slips past the option's minimum.
+        export(reel, out, _size(size), at)
         note(f"Saved {out}")
     else:
         app = _app(None, None)
-        app.show(Watch(app, reel))
+        app.show(WatchScreen(app, reel))
         Shell(app, _size(size) or WINDOW).run()
 
 
 def _app(pieces: Path | None, seed: int | None) -> "App":
     from sim.games.duel.side import four_pieces
     from sim.window.app import App, Options
-    from sim.window.screens.menus import MainMenu
+    from sim.window.screens.main_menu import MainMenu
 
-    return App(Options(four_pieces(pieces), secrets.randbits(32) if seed is None else seed), MainMenu)
+    if seed is None:
+        seed = secrets.randbits(32)
+    return App(Options(four_pieces(pieces), seed), MainMenu)
 
 
 def _size(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
-    if not (match := re.fullmatch(r"(\d{3,4}) ?[xX×] ?(\d{3,4})", text)) or max(map(int, match.groups())) > 4096:
-        raise TeeterError(f"--size {text} will not do. Write two numbers from 100 to 4096, such as 1280x720.")
-    return int(match[1]), int(match[2])
+    if match := re.fullmatch(r"(?P<width>\d{3,4}) ?[xX×] ?(?P<height>\d{3,4})", text):
+        size = (int(match["width"]), int(match["height"]))
+        if min(size) >= SHORTEST_SIDE and max(size) <= LONGEST_SIDE:
+            return size
+    mend = f"Write two numbers from {SHORTEST_SIDE} to {LONGEST_SIDE}, such as 1280x720."
+    raise TeeterError(f"--size {text} will not do. {mend}")

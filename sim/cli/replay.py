@@ -1,13 +1,17 @@
 """teeter replay"""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, assert_never
 
 import typer
 
+from sim.cli import story
 from sim.cli.output import Json
-from sim.cli.story import tell_duel, tell_end, tell_total
 from sim.errors import at
+
+if TYPE_CHECKING:
+    from sim.games.duel.report import Outcome
 
 
 def replay(
@@ -19,23 +23,30 @@ def replay(
     Example:
       teeter replay game.teeter
     """
-    from sim.files.records import read_record
-
-    table = read_record(record)
-    if table["teeter"] == "race record":
-        from sim.cli.race_story import retell
-        from sim.race.record import RaceRecord
-
-        with at(record):
-            games = RaceRecord.read(table).replay()
-        retell(games, as_json)
-        return
+    from sim.cli import race_story
     from sim.games.duel.record import DuelRecord
+    from sim.games.registry import load_record
+    from sim.race.record import RaceRecord
 
-    with at(record):
-        outcomes = DuelRecord.read(table).outcomes
+    recorded = load_record(record)
+    match recorded:
+        case DuelRecord():
+            _retell_duels(recorded.outcomes, as_json)
+        case RaceRecord():
+            with at(record):
+                games = recorded.replay()
+            race_story.retell(games, as_json)
+        case _:
+            assert_never(recorded)
+
+
+def _retell_duels(outcomes: Sequence["Outcome"], as_json: bool) -> None:
+    """As the command did that recorded them."""
     for outcome in outcomes:
-        for played in range(0 if as_json else len(outcome.duels)):
-            tell_duel(outcome.model_copy(update={"duels": outcome.duels[: played + 1]}))
-        tell_end(outcome, as_json)
-    tell_total(outcomes, as_json)
+        if not as_json:
+            so_far = outcome.model_copy(update={"duels": ()})
+            for duel in outcome.duels:
+                so_far = so_far.after(duel)
+                story.tell_duel(so_far)
+        story.tell_end(outcome, as_json)
+    story.tell_total(outcomes, as_json)

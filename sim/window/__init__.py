@@ -1,1 +1,5 @@
-"""The play window. Only `renderer` and `shell` know OpenGL: screens take events and give a picture as plain values."""
+"""The play window. Screens take input and give a picture as plain values, so they run and are tested with no OpenGL.
+
+`shell` passes pyglet's events to `app`, which keeps time and shows one of `screens`. A screen reads `input`, and
+draws with `ui` a picture that `render` turns into pixels. `reels` are things to watch, which `export` saves.
+"""

@@ -1,22 +1,23 @@
-"""The window without its glass: it takes events, keeps time, and gives pictures and sounds."""
+"""The window's logic, with no pyglet: it takes events, keeps time, and gives pictures and sounds."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from sim.errors import TeeterError
+from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
-from sim.window.render.art import FAINT, GREEN, RED
+from sim.window.input.actions import WINDOW_KEYS, Action
+from sim.window.input.devices import Devices
 from sim.window.render.camera import Camera
-from sim.window.render.picture import Button, Picture, scale_for
+from sim.window.render.colours import FAINT, GREEN, RED
+from sim.window.ui.buttons import DIRECTIONS, Button, index_at, neighbour
+from sim.window.ui.canvas import Canvas, fit_page
 
 LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""
 
 NOTICE_TIME = 6.0
-
-DIRECTIONS = {"left": -1, "right": 1, "up": -1j, "down": 1j}
+"""In seconds."""
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,36 @@ class Options:
 
 
 class Screen:
-    """What all screens do unless they know better. Pointer positions are in points from the top left."""
+    """What all screens do unless they know better. Each frame calls `update`, any `tick`s, `aim_camera` and `draw`."""
 
-    has_hands = False
-    """While it has, the arrows, Enter and Space steer animals rather than buttons."""
+    most_ticks = 4
+    """In one frame. This many keep up with the longest."""
 
     def __init__(self, app: "App") -> None:
         self.app = app
 
-    def update(self, seconds: float) -> None: ...
+    @property
+    def has_hands(self) -> bool:
+        """While it has, the arrows, Enter and Space play the game rather than press buttons."""
+        return False
 
-    def draw(self, picture: Picture) -> None: ...
+    @property
+    def pace(self) -> float:
+        """Simulated seconds for each real one. At 0 there are no ticks."""
+        return 0
+
+    def update(self, seconds: float) -> None:
+        """Whatever goes by real time."""
+
+    def tick(self) -> None:
+        """One tick of the simulation."""
+
+    def aim_camera(self, seconds: float) -> None: ...
+
+    def draw(self, canvas: Canvas) -> None: ...
 
     def press(self, button: str) -> bool:
-        """Whether the screen used it. If not, dragging orbits the camera."""
+        """Whether the screen used that mouse button. If not, dragging orbits the camera."""
         return False
 
     def release(self, button: str) -> None: ...
@@ -52,31 +69,43 @@ class Screen:
         """Whether the screen used it."""
         return False
 
-    def type(self, text: str) -> None: ...
+    def type_text(self, text: str) -> None: ...
 
-    def escape(self) -> None:
+    def back(self) -> None:
         self.app.paused = True
 
 
 class App:
     def __init__(self, options: Options, home: Callable[["App"], Screen]) -> None:
-        self.options, self._home = options, home
-        self.camera, self.scale = Camera(), 1.0
-        self.pointer, self.pointing = (0.0, 0.0), False
-        """Where the pointer is, and whether it was used more lately than the keys."""
-        self.keys: set[str] = set()
+        self.options = options
+        self._home = home
+        self.devices = Devices()
+        self.camera = Camera()
+        self.scale = 1.0
+        """Pixels for each point."""
         self.sounds: list[tuple[str, float]] = []
         """Names and volumes, for whoever plays them to take."""
-        self.muted = self.overlay = self.closed = False
-        self._notice, self._notice_left = ("", FAINT), 0.0
+        self.muted = False
+        self.shows_overlay = False
+        self.closed = False
+        self._notice = ""
+        self._notice_colour = FAINT
+        self._notice_left = 0.0
         self.go_home()
 
+    # For screens
+
     def show(self, screen: Screen) -> None:
-        self.screen, self.paused, self._orbiting = screen, False, False
+        self.screen = screen
+        self.paused = False
         self.focus: int | None = None
         self._buttons: list[Button] = []
+        """Those of the last picture."""
+        self._orbiting = False
+        self._unticked = 0.0
+        """Simulated time that is due, but is less than a tick (s)."""
         self.camera.reset()
-        screen.update(0)
+        self._advance(0)
 
     def go_home(self) -> None:
         self.show(self._home(self))
@@ -85,68 +114,82 @@ class App:
         self.closed = True
 
     def tell(self, words: str, colour: str = GREEN) -> None:
-        self._notice, self._notice_left = (words, colour), NOTICE_TIME
+        self._notice = words
+        self._notice_colour = colour
+        self._notice_left = NOTICE_TIME
 
     def sound(self, name: str, volume: float = 1) -> None:
-        if not self.muted:
+        if volume > 0 and not self.muted:
             self.sounds.append((name, volume))
 
-    def attempt(self, action: Callable[[], object]) -> None:
+    def attempt(self, task: Callable[[], object]) -> None:
+        """Do it, or tell the player why not."""
         try:
-            action()
+            task()
         except TeeterError as error:
             self.tell(str(error), RED)
 
-    def resize(self, width: int, height: int) -> None:
-        self.scale = scale_for(width, height)
-        self.camera.size = (width / self.scale, height / self.scale)
+    # Time and pictures
 
     def update(self, seconds: float) -> None:
         self._notice_left -= seconds
         if not self.paused:
-            self.attempt(lambda: self.screen.update(min(seconds, LONGEST_FRAME)))
+            self.attempt(lambda: self._advance(min(seconds, LONGEST_FRAME)))
 
-    def picture(self) -> Picture:
-        if self.pointing:
-            self.focus = self._under_pointer()
-        steering = self.screen.has_hands and not self.pointing
-        picture = Picture(self.camera, self.scale, None if self.paused or steering else self.focus)
-        self.screen.draw(picture)
+    def _advance(self, seconds: float) -> None:
+        """If more ticks are due than the screen allows, time slows down rather than the picture."""
+        screen = self.screen
+        due, self._unticked = divmod(self._unticked + seconds * screen.pace, TICK)
+        screen.update(seconds)
+        for _ in range(min(int(due), screen.most_ticks)):
+            screen.tick()
+        screen.aim_camera(seconds)
+
+    def resize(self, width: int, height: int) -> None:
+        self.scale = fit_page(self.camera, width, height)
+
+    def picture(self) -> Canvas:
+        if self.devices.pointing:
+            self.focus = index_at(self._buttons, *self.devices.pointer)
+        steering = self.screen.has_hands and not self.devices.pointing
+        canvas = Canvas(self.camera, self.scale, focus=None if self.paused or steering else self.focus)
+        self.screen.draw(canvas)
         if self.paused:
-            self._draw_pause(picture)
-        if self._notice_left > 0 and self._notice[0]:
-            picture.notice(self._notice[0], picture.width / 2, 150, 18, self._notice[1], bold=True)
-        self._buttons = picture.buttons
-        return picture
+            self._draw_pause(canvas)
+        if self._notice and self._notice_left > 0:
+            canvas.notice(self._notice, canvas.width / 2, 150, 18, self._notice_colour, bold=True)
+        self._buttons = canvas.buttons
+        return canvas
 
-    def _draw_pause(self, picture: Picture) -> None:
-        picture.buttons, picture.focus = [], self.focus
-        x, y = picture.width / 2, picture.height / 2
-        picture.card(x, y, 380, 410, radius=28, shadow=10)
-        picture.text("Paused", x, y - 160, 34, bold=True)
-        picture.button("Go on", x, y - 85, lambda: self.key_down("escape"), colour=GREEN)
-        picture.button(f"Sound: {'off' if self.muted else 'on'}", x, y - 15, lambda: self.key_down("m"))
-        picture.button("Main menu", x, y + 55, self.go_home)
-        picture.button("Quit", x, y + 125, self.quit)
-        picture.text("Drag the table to look round. C looks straight again.", x, y + 178, 13, FAINT)
+    def _draw_pause(self, canvas: Canvas) -> None:
+        canvas.buttons = []  # Those of the screen are out of reach.
+        canvas.focus = self.focus
+        x = canvas.width / 2
+        y = canvas.height / 2
+        canvas.card(x, y, 380, 410, radius=28, shadow=10)
+        canvas.text("Paused", x, y - 160, 34, bold=True)
+        canvas.button("Go on", x, y - 85, self._back, colour=GREEN)
+        canvas.button("Sound: off" if self.muted else "Sound: on", x, y - 15, self._toggle_sound)
+        canvas.button("Main menu", x, y + 55, self.go_home)
+        canvas.button("Quit", x, y + 125, self.quit)
+        canvas.text("Drag the table to look round. C looks straight again.", x, y + 178, 13, FAINT)
 
-    def _under_pointer(self) -> int | None:
-        return next((index for index, button in enumerate(self._buttons) if button.covers(*self.pointer)), None)
-
-    def _push(self, button: Button) -> None:
-        self.sound("tick", 0.4)
-        self.attempt(button.action)
+    # The mouse
 
     def move(self, x: float, y: float) -> None:
         """In pixels from the top left."""
-        before, self.pointer = self.pointer, (x / self.scale, y / self.scale)
-        self.pointing = True
+        old_x, old_y = self.devices.pointer
+        new_x = x / self.scale
+        new_y = y / self.scale
+        self.devices.pointer = (new_x, new_y)
+        self.devices.pointing = True
         if self._orbiting:
-            self.camera.orbit(self.pointer[0] - before[0], self.pointer[1] - before[1])
+            self.camera.orbit(new_x - old_x, new_y - old_y)
 
     def press(self, button: str) -> None:
-        self.pointing = True
-        if button == "left" and (index := self._under_pointer()) is not None:
+        self.devices.pointing = True
+        index = index_at(self._buttons, *self.devices.pointer)
+        if button == "left" and index is not None:
             self._push(self._buttons[index])
         elif not self.paused:
             self._orbiting = not self.screen.press(button)
@@ -159,53 +202,69 @@ class App:
         if not (self.paused or self.screen.scroll(notches)):
             self.camera.zoom_by(notches)
 
+    # The keyboard
+
     def key_down(self, name: str) -> None:
-        self.pointing = False
+        """It goes to the screen, or else to a button, or else to the window."""
+        self.devices.pointing = False
         if not self.paused and self.screen.key(name):
-            self.keys.add(name)
-        elif hot := next((button for button in self._buttons if button.key == name), None):
-            self._push(hot)
-        elif name == "escape":
-            self.focus = None
-            if self.paused:
-                self.paused = False
-            else:
-                self.screen.escape()
-        elif name == "m":
-            self.muted = not self.muted
-            self.tell(f"Sound is {'off' if self.muted else 'on'}.")
-        elif name == "o":
-            self.overlay = not self.overlay
-        elif name == "c":
-            self.camera.reset()
-        elif self._buttons and (self.paused or not self.screen.has_hands):
-            self._navigate(name)
+            self.devices.keys.add(name)
+            return
+        for button in self._buttons:
+            if button.key == name:
+                self._push(button)
+                return
+        if name in WINDOW_KEYS:
+            self.act(WINDOW_KEYS[name])
 
     def key_up(self, name: str) -> None:
-        self.keys.discard(name)
+        self.devices.keys.discard(name)
 
-    def lose_focus(self) -> None:
-        """No key or button will be reported as it comes up, so all are up now."""
-        self.keys.clear()
+    def deactivate(self) -> None:
+        """Another window has the keyboard. No key or button will be reported as it comes up, so all are up now."""
+        self.devices.keys.clear()
         self.release("left")
-        self.paused |= self.screen.has_hands
+        if self.screen.has_hands:
+            self.paused = True
 
-    def _navigate(self, name: str) -> None:
-        focus = self.focus if self.focus is not None and self.focus < len(self._buttons) else None
-        if name in ("enter", "space"):
+    # Actions
+
+    def act(self, action: Action) -> None:
+        if action is Action.BACK:
+            self._back()
+        elif action is Action.MUTE:
+            self._toggle_sound()
+        elif action is Action.OVERLAY:
+            self.shows_overlay = not self.shows_overlay
+        elif action is Action.RESET_CAMERA:
+            self.camera.reset()
+        elif self._buttons and (self.paused or not self.screen.has_hands):
+            self._navigate(action)
+
+    def _back(self) -> None:
+        self.focus = None
+        if self.paused:
+            self.paused = False
+        else:
+            self.screen.back()
+
+    def _toggle_sound(self) -> None:
+        self.muted = not self.muted
+        self.tell("Sound is off." if self.muted else "Sound is on.")
+
+    def _navigate(self, action: Action) -> None:
+        focus = self.focus
+        if focus is not None and focus >= len(self._buttons):
+            focus = None
+        if action is Action.CONFIRM:
             self._push(self._buttons[focus or 0])
-        elif name == "tab" or (name in DIRECTIONS and focus is None):
-            self.focus = 0 if focus is None else (focus + 1) % len(self._buttons)
-        elif name in DIRECTIONS and focus is not None:
-            here = complex(*self._buttons[focus][1:3])
-            ahead = [(complex(button.x, button.y) - here) / DIRECTIONS[name] for button in self._buttons]
-            costs = [step.real + 2 * abs(step.imag) if step.real > 1 else math.inf for step in ahead]
-            self.focus = costs.index(min(costs)) if min(costs) < math.inf else focus
+        elif focus is None:
+            self.focus = 0
+        elif action is Action.NEXT_BUTTON:
+            self.focus = (focus + 1) % len(self._buttons)
+        elif action in DIRECTIONS:
+            self.focus = neighbour(self._buttons, focus, action)
 
-
-def unused(stem: str, suffix: str) -> Path:
-    """A file name in the working folder that overwrites nothing."""
-    number = 1
-    while (path := Path(f"{stem}-{number}{suffix}")).exists():
-        number += 1
-    return path
+    def _push(self, button: Button) -> None:
+        self.sound("tick", 0.4)
+        self.attempt(button.on_press)

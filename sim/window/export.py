@@ -1,7 +1,8 @@
-"""Saving a reel as a picture or a film, with no window."""
+"""Saving a reel as a PNG or a GIF, with no window."""
 
 import io
 import math
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +10,20 @@ from PIL import Image
 
 from sim.errors import TeeterError
 from sim.files.writing import write_atomically
-from sim.window.reels import Reel
+from sim.window.reels.reel import Reel
+from sim.window.reels.scenario import ScenarioReel
 from sim.window.render.camera import Camera
-from sim.window.render.picture import Picture, scale_for
-from sim.window.shell import open_window
+from sim.window.render.context import open_window
+from sim.window.ui.canvas import Canvas, fit_page
 
-FILM_RATE, MOST_FRAMES = 20, 300
-"""Frames a second in a GIF. A longer reel is sped up to fit."""
+SIZES = {".png": (1280, 720), ".gif": (640, 360)}
+"""Unless another is asked for."""
+
+GIF_RATE = 20
+"""Frames a second."""
+
+MOST_FRAMES = 300
+"""A longer reel is sped up to fit."""
 
 LAST_FRAME = 2000
 """A GIF rests this long before it starts again (ms)."""
@@ -23,35 +31,41 @@ LAST_FRAME = 2000
 
 def export(reel: Reel, path: Path, size: tuple[int, int] | None = None, at: float | None = None) -> None:
     """A PNG of one moment, or a GIF up to it. By default that is the end."""
-    if (kind := path.suffix.lower()[1:]) not in ("png", "gif"):
+    suffix = path.suffix.lower()
+    if suffix not in SIZES:
         raise TeeterError(f"{path}: cannot save under this name. End it in .png or .gif.")
-    size = size or ((1280, 720) if kind == "png" else (640, 360))
-    glass, renderer = open_window((64, 64), visible=False, fine=True)
-    reel.develop(None)
-    end, camera, scale = reel.seconds if at is None else min(at, reel.seconds), Camera(), scale_for(*size)
-    camera.size = (size[0] / scale, size[1] / scale)
+    size = size or SIZES[suffix]
+    window, renderer = open_window((64, 64), visible=False, antialias=True)
+    if isinstance(reel, ScenarioReel):
+        reel.simulate()
+    end = reel.seconds if at is None else min(at, reel.seconds)
+    camera = Camera()
+    scale = fit_page(camera, *size)
 
-    def photograph(seconds: float) -> Image.Image:
-        picture = Picture(camera, scale)
-        reel.frame(camera, seconds, 1 / FILM_RATE)
-        reel.draw(picture, seconds, picture.height - 10)
-        return renderer.photograph(picture, size)
+    def photograph(moment: float) -> Image.Image:
+        reel.aim_camera(camera, moment, 1 / GIF_RATE)
+        canvas = Canvas(camera, scale)
+        reel.draw(canvas, moment, canvas.height - 10)
+        return renderer.photograph(canvas, size)
 
-    data, last = io.BytesIO(), photograph(end)
-    if kind == "png":
-        last.save(data, kind)
-    else:
-        # One palette for all frames keeps the colours from flickering, and the file small.
-        palette = last.quantize(255, Image.Quantize.FASTOCTREE)
-        moments = np.linspace(0, end, min(MOST_FRAMES, math.ceil(end * FILM_RATE) + 2))
-        first, *others = (photograph(moment).quantize(palette=palette, dither=Image.Dither.NONE) for moment in moments)
-        first.save(
-            data,
-            kind,
-            save_all=True,
-            append_images=others,
-            loop=0,
-            duration=[1000 // FILM_RATE] * len(others) + [LAST_FRAME],
-        )
-    glass.close()
-    write_atomically(path, data.getvalue())
+    data = _png(photograph(end)) if suffix == ".png" else _gif(photograph, end)
+    window.close()
+    write_atomically(path, data)
+
+
+def _png(image: Image.Image) -> bytes:
+    data = io.BytesIO()
+    image.save(data, "png")
+    return data.getvalue()
+
+
+def _gif(photograph: Callable[[float], Image.Image], end: float) -> bytes:
+    # One palette for all frames keeps the colours from flickering, and the file small.
+    palette = photograph(end).quantize(255, Image.Quantize.FASTOCTREE)
+    count = min(MOST_FRAMES, math.ceil(end * GIF_RATE) + 2)
+    moments = np.linspace(0, end, count)
+    frames = [photograph(moment).quantize(palette=palette, dither=Image.Dither.NONE) for moment in moments]
+    durations = [1000 // GIF_RATE] * (count - 1) + [LAST_FRAME]
+    data = io.BytesIO()
+    frames[0].save(data, "gif", save_all=True, append_images=frames[1:], loop=0, duration=durations)
+    return data.getvalue()

@@ -19,10 +19,14 @@ from sim.race.board import corner
 from sim.race.rules import TIGER, State, square_ahead
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.stack.pose import Pose
-from sim.window.render import art, models
-from sim.window.render.art import FAINT, GOLD, INK, PAPER, RED, WHITE
+from sim.window.render import models
 from sim.window.render.camera import Camera
-from sim.window.render.picture import Picture, Prop, Tint, matrix
+from sim.window.render.colours import BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
+from sim.window.render.cut_out import cut_out_model
+from sim.window.render.mesh import Model
+from sim.window.render.picture import Prop, Tint, pose_matrix
+from sim.window.render.textures import grained
+from sim.window.ui.canvas import Canvas
 
 SHIRTS = ("#dc4437", "#2f74d0", "#f2b705", "#1f9d55")
 BADGES = "●▲■★"
@@ -132,7 +136,7 @@ class Step(NamedTuple):
 
 
 @cache
-def _board(squares: int, homes: tuple[int, ...]) -> models.Model:
+def _board(squares: int, homes: tuple[int, ...]) -> Model:
     size = (round(FINE * TABLE_WIDTH), round(FINE * models.TABLE_SKIN))
     top = Image.new("RGB", (2 * size[0], 2 * size[1]), "#86c765")
     pen, rng = ImageDraw.Draw(top), np.random.default_rng(7)
@@ -166,37 +170,37 @@ def _board(squares: int, homes: tuple[int, ...]) -> models.Model:
         blob(here, radius - 3 * (square in homes), radius - 3 * (square in homes), "#fff3d3")
     for grow, colour in ((8, "#e8d29c"), (0, "#58b4dd"), (-16, "#6cc4e8")):
         blob(8 + 38j, 78 + grow, 56 + grow, colour, 0.05)
-    return models.slab(art.grained(top.reduce(2), 40, 0.04))
+    return models.table(grained(top.reduce(2), rings=40, depth=0.04))
 
 
-def frame(camera: Camera) -> None:
+def aim_camera(camera: Camera) -> None:
     camera.pitch = PITCH
-    camera.look_at(0, -2, max(476, 735 * camera.size[1] / camera.size[0]))
+    camera.look_at(0, -2, max(476, camera.span_for_width(735)))
 
 
-def _stand(picture: Picture, piece: Piece, at: complex, lift: float = 0, size: float = 1, tint: Tint = SHADE) -> None:
+def _stand(canvas: Canvas, piece: Piece, at: complex, lift: float = 0, size: float = 1, tint: Tint = SHADE) -> None:
     tall, lean = -size * piece.outline.bounds[1], math.radians(LEAN)
     pose = Pose(at.real, at.imag - 8 - tall * math.sin(lean), 2 + lift + tall * math.cos(lean), lean=LEAN)
-    picture.props.append(Prop(models.carved(piece), matrix(pose, size), tint))
+    canvas.props.append(Prop(cut_out_model(piece), pose_matrix(pose, size), tint))
 
 
-def on_screen(picture: Picture, at: complex, up: float = 0) -> tuple[float, float]:
-    return picture.over((at.real, at.imag, up))
+def on_screen(canvas: Canvas, at: complex, up: float = 0) -> tuple[float, float]:
+    return canvas.on_screen((at.real, at.imag, up))
 
 
-def draw_board(picture: Picture, step: Step, seconds: float, lit: Collection[int] = ()) -> None:
+def draw_board(canvas: Canvas, step: Step, seconds: float, lit: Collection[int] = ()) -> None:
     """The mover's figures that are `lit` glow, and one that has been touched is lifted."""
     state = step.after if seconds >= step.seconds else step.before
-    picture.top = _board(state.squares, state.homes)
+    canvas.table_model = _board(state.squares, state.homes)
     for seat, home in enumerate(state.homes):
         _stand(
-            picture, cut_out("tree-house", seat), spot(home, state.squares) + _outwards(home, state.squares) * 88 + 12j
+            canvas, cut_out("tree-house", seat), spot(home, state.squares) + _outwards(home, state.squares) * 88 + 12j
         )
     for at in PALMS:
-        _stand(picture, cut_out("palm"), at)
+        _stand(canvas, cut_out("palm"), at)
     for number in range(state.pond):
         _stand(
-            picture,
+            canvas,
             cut_out("crocodile"),
             complex(-22 + 58 * (number % 2), 56 - 34 * (number // 2) - 6 * (number % 2)),
             size=0.9,
@@ -207,61 +211,59 @@ def draw_board(picture: Picture, step: Step, seconds: float, lit: Collection[int
         own = seat == state.mover and state is step.after
         piece = cut_out("monkey", seat) if number else animal("tiger")
         tint = GLOW if own and number in lit else SHADE
-        _stand(picture, piece, at, lift + 14 * (own and state.touched == number), 1.05, tint)
+        _stand(canvas, piece, at, lift + 14 * (own and state.touched == number), 1.05, tint)
 
 
 def draw_players(
-    picture: Picture, state: State, names: Sequence[str], keys: Sequence[str] = (), bottom: float | None = None
+    canvas: Canvas, state: State, names: Sequence[str], keys: Sequence[str] = (), bottom: float | None = None
 ) -> None:
     """Each one's card is in the corner by their tree-house."""
     for seat, home in enumerate(state.homes):
         here = spot(home, state.squares)
-        x, y = 132 if here.real < 0 else picture.width - 132, 52 if here.imag > 0 else (bottom or picture.height) - 52
+        x, y = 132 if here.real < 0 else canvas.width - 132, 52 if here.imag > 0 else (bottom or canvas.height) - 52
         playing = seat == (state.mover if state.winner is None else state.winner)
         if playing:
-            picture.card(x, y, 256, 96, GOLD, radius=28)
-        picture.card(x, y, 244, 84, radius=24, rim=SHIRTS[seat], shadow=0 if playing else 5)
-        picture.text(BADGES[seat], x - 98, y - 20, 22, SHIRTS[seat])
-        picture.text(f"{'▶ ' * playing}{names[seat]}", x + 10, y - 20, 18, bold=True, room=185)
+            canvas.card(x, y, 256, 96, GOLD, radius=28)
+        canvas.card(x, y, 244, 84, radius=24, rim=SHIRTS[seat], shadow=0 if playing else 5)
+        canvas.text(BADGES[seat], x - 98, y - 20, 22, SHIRTS[seat])
+        canvas.text(f"{'▶ ' * playing}{names[seat]}", x + 10, y - 20, 18, bold=True, room=185)
         if state.coconuts_to_win > 3:
-            picture.portrait(cut_out("coconut"), x - 92, y + 16, 32)
-            picture.text(f"{state.coconuts[seat]} of {state.coconuts_to_win}", x - 40, y + 16, 16)
+            canvas.portrait(cut_out("coconut"), x - 92, y + 16, 32)
+            canvas.text(f"{state.coconuts[seat]} of {state.coconuts_to_win}", x - 40, y + 16, 16)
         for number in range(state.coconuts_to_win * (state.coconuts_to_win <= 3)):
-            picture.card(x - 92 + 33 * number, y + 16, 29, 29, "#e9dfcd", radius=15, shadow=0)
+            canvas.card(x - 92 + 33 * number, y + 16, 29, 29, "#e9dfcd", radius=15, shadow=0)
             if number < state.coconuts[seat]:
-                picture.portrait(cut_out("coconut"), x - 92 + 33 * number, y + 16, 33)
+                canvas.portrait(cut_out("coconut"), x - 92 + 33 * number, y + 16, 33)
         if count := state.crocodiles[seat]:
-            picture.portrait(cut_out("crocodile"), x + 32, y + 16, 58)
-            picture.text(f"×{count}" * (count > 1), x + 55, y + 32, 12, bold=True)
+            canvas.portrait(cut_out("crocodile"), x + 32, y + 16, 58)
+            canvas.text(f"×{count}" * (count > 1), x + 55, y + 32, 12, bold=True)
             if keys and keys[seat]:
                 open_ = seat in state.rattlers()
-                picture.card(x + 88, y + 16, 36, 32, art.GREEN if open_ else "#e9dfcd", radius=9, shadow=2 * open_)
-                picture.text(keys[seat].upper(), x + 88, y + 16, 18, WHITE if open_ else FAINT, bold=True)
+                canvas.card(x + 88, y + 16, 36, 32, GREEN if open_ else "#e9dfcd", radius=9, shadow=2 * open_)
+                canvas.text(keys[seat].upper(), x + 88, y + 16, 18, WHITE if open_ else FAINT, bold=True)
 
 
-def die_at(picture: Picture, index: int) -> tuple[float, float]:
+def die_at(canvas: Canvas, index: int) -> tuple[float, float]:
     """The three plain dice, then the red one, below the pond."""
-    x, y = on_screen(picture, -80j)
+    x, y = on_screen(canvas, -80j)
     return x + 72 * (index - 1.6) + 14 * (index == 3), y
 
 
 def draw_dice(
-    picture: Picture, dice: Sequence[int | None], red: int, tumbling: float = 0, chosen: int | None = None
+    canvas: Canvas, dice: Sequence[int | None], red: int, tumbling: float = 0, chosen: int | None = None
 ) -> None:
     """A die that has been used is None. While they tumble, their faces are only a show."""
     for index, pips in enumerate((*dice, red)):
-        (x, y), size = die_at(picture, index), 48 if index == 3 else 62
+        (x, y), size = die_at(canvas, index), 48 if index == 3 else 62
         if tumbling > 0:
             pips = (int(tumbling * 16) * 5 + 2 * index) % (3 if index == 3 else 6) + 1
             y -= 60 * tumbling * abs(math.sin(11 * tumbling + index))
         y -= 10 * (index == chosen)
         colour = RED if index == 3 else "#a9d58c" if pips is None else PAPER
-        picture.card(
-            x, y, size, size, colour, radius=13, rim=art.BLUE if index == chosen else "", shadow=4 * bool(pips)
-        )
+        canvas.card(x, y, size, size, colour, radius=13, rim=BLUE if index == chosen else "", shadow=4 * bool(pips))
         for pip in PIPS[pips or 0]:
             across, down = (size * 0.26 * (part - 1) for part in divmod(int(pip), 3))
-            picture.card(x + across, y + down, 12, 12, WHITE if index == 3 else INK, radius=6, shadow=0)
+            canvas.card(x + across, y + down, 12, 12, WHITE if index == 3 else INK, radius=6, shadow=0)
 
 
 def unused(roll: Sequence[int], state: State, spent: Collection[int] = ()) -> list[int | None]:

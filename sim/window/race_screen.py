@@ -12,10 +12,12 @@ from sim.race.record import save_record
 from sim.race.rules import COLOURS, TIGER, State, require_may_rattle, square_ahead
 from sim.race.story import ending, tell
 from sim.window import jungle
-from sim.window.app import App, Screen, unused
+from sim.window.app import App, Screen
 from sim.window.jungle import Step
-from sim.window.render.art import BLUE, GREEN, RED, WHITE
-from sim.window.render.picture import Button, Picture
+from sim.window.render.colours import BLUE, GREEN, RED, WHITE
+from sim.window.screens.saving import free_path
+from sim.window.ui.buttons import Button
+from sim.window.ui.canvas import Canvas
 
 RATTLE_KEYS = "zqpn"
 """The corners of the keyboard that match those of the board, clockwise from the lower left."""
@@ -58,7 +60,7 @@ class RaceScreen(Screen):
         self._patience, self._news = PAUSE, ""
 
     @property
-    def has_hands(self) -> bool:  # type: ignore[override]
+    def has_hands(self) -> bool:
         return not self.game.state.over
 
     @property
@@ -93,8 +95,10 @@ class RaceScreen(Screen):
             self._patience = slow * self._reflexes.uniform(*TOUCHING)
         self.app.sound("clack")
 
+    def aim_camera(self, seconds: float) -> None:
+        jungle.aim_camera(self.app.camera)
+
     def update(self, seconds: float) -> None:
-        jungle.frame(self.app.camera)
         self._settle_rattles()
         step, state, before = self._step, self.game.state, self._clock
         self._clock += seconds
@@ -203,7 +207,7 @@ class RaceScreen(Screen):
         places = self._targets() | {jungle.place(state, (state.mover, f)): f for f in range(len(state.monkeys[0]) + 1)}
 
         def miss(at: complex) -> float:
-            return math.dist(self.app.pointer, self.app.camera.on_screen((at.real, at.imag + 4, 14)))
+            return math.dist(self.app.devices.pointer, self.app.camera.on_screen((at.real, at.imag + 4, 14)))
 
         if button == "left" and miss(nearest := min(places, key=miss)) < NEAR_ENOUGH:
             self.app.attempt(partial(self.touch, places[nearest]))
@@ -212,27 +216,27 @@ class RaceScreen(Screen):
     def scroll(self, notches: float) -> bool:
         return True
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, canvas: Canvas) -> None:
         state, resting = self.game.state, self._waited >= 0
-        jungle.draw_board(picture, self._step, self._clock, self._hinted())
-        jungle.draw_players(picture, state if resting else self._step.before, self._names, self._keys)
-        x = picture.width / 2
+        jungle.draw_board(canvas, self._step, self._clock, self._hinted())
+        jungle.draw_players(canvas, state if resting else self._step.before, self._names, self._keys)
+        x = canvas.width / 2
         if state.over and resting:
-            self._draw_end(picture)
+            self._draw_end(canvas)
             return
         if state.to_use or not resting:
             tumbling = -self._waited * self._step.rolled
             jungle.draw_dice(
-                picture, self._dice() if state.to_use else [None] * 3, self._roll[3], tumbling, self._chosen
+                canvas, self._dice() if state.to_use else [None] * 3, self._roll[3], tumbling, self._chosen
             )
         if self._persons_turn:
-            self._draw_choices(picture)
+            self._draw_choices(canvas)
         if self._news and (resting or not self._step.rolled):
-            picture.notice(self._news, x, 34, 17, bold=True, room=picture.width - 540)
+            canvas.notice(self._news, x, 34, 17, bold=True, room=canvas.width - 540)
         if prompt := self._prompt():
-            picture.notice(prompt, x, picture.height - 62, 18, BLUE, bold=True, room=picture.width - 540)
+            canvas.notice(prompt, x, canvas.height - 62, 18, BLUE, bold=True, room=canvas.width - 540)
         legend = f"← → die · {' '.join('123'[: len(state.monkeys[0])])} T figure · Esc pause"
-        picture.notice(legend, x, picture.height - 22, 13)
+        canvas.notice(legend, x, canvas.height - 22, 13)
 
     def _prompt(self) -> str:
         state = self.game.state
@@ -247,35 +251,35 @@ class RaceScreen(Screen):
             )
         return "Touched means moved: click a die." if state.moves() else "It must go back. Click a die to spend."
 
-    def _draw_choices(self, picture: Picture) -> None:
+    def _draw_choices(self, canvas: Canvas) -> None:
         state = self.game.state
         if not state.to_use:
-            x, y = picture.width / 2, jungle.die_at(picture, 0)[1]
-            picture.button("Roll", x, y, self.roll, width=220, height=70, colour=GREEN, key="space", size=28)
+            x, y = canvas.width / 2, jungle.die_at(canvas, 0)[1]
+            canvas.button("Roll", x, y, self.roll, width=220, height=70, colour=GREEN, key="space", size=28)
             return
         for index, die in enumerate(self._dice()):
             if die:
                 action = partial(self.choose_die, index)
-                picture.buttons.append(Button(f"die {index + 1}", *jungle.die_at(picture, index), 70, 80, action, ""))
+                canvas.buttons.append(Button(f"die {index + 1}", *jungle.die_at(canvas, index), 70, 80, action, ""))
         for figure in state.figures():
-            x, y = jungle.on_screen(picture, jungle.place(state, (state.mover, figure)) - 18j)
-            picture.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in self._hinted() else "", shadow=2)
-            picture.text(str(figure or "T"), x, y, 14, bold=True)
+            x, y = jungle.on_screen(canvas, jungle.place(state, (state.mover, figure)) - 18j)
+            canvas.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in self._hinted() else "", shadow=2)
+            canvas.text(str(figure or "T"), x, y, 14, bold=True)
         for at, figure in self._targets().items():
-            x, y = jungle.on_screen(picture, at)
-            picture.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
-            picture.text(str(figure or "T"), x, y, 18, WHITE, bold=True)
+            x, y = jungle.on_screen(canvas, at)
+            canvas.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
+            canvas.text(str(figure or "T"), x, y, 18, WHITE, bold=True)
 
-    def _draw_end(self, picture: Picture) -> None:
-        x, y = picture.width / 2, picture.height / 2
-        picture.card(x, y, 440, 300, radius=28, shadow=10)
-        picture.text(ending(self.game.state, self._names), x, y - 105, 26, GREEN, bold=True, room=410)
-        picture.button("Play again", x, y - 36, lambda: self.app.show(self._again()), colour=GREEN)
-        picture.button("Save this game", x, y + 30, self._save)
-        picture.button("Main menu", x, y + 96, self.app.go_home)
+    def _draw_end(self, canvas: Canvas) -> None:
+        x, y = canvas.width / 2, canvas.height / 2
+        canvas.card(x, y, 440, 300, radius=28, shadow=10)
+        canvas.text(ending(self.game.state, self._names), x, y - 105, 26, GREEN, bold=True, room=410)
+        canvas.button("Play again", x, y - 36, lambda: self.app.show(self._again()), colour=GREEN)
+        canvas.button("Save this game", x, y + 30, self._save)
+        canvas.button("Main menu", x, y + 96, self.app.go_home)
 
     def _save(self) -> None:
-        save_record(path := unused("race", ".teeter"), [self.game])
+        save_record(path := free_path("race", ".teeter"), [self.game])
         self.app.tell(f"Saved as {path}. Find it under Watch.")
 
 

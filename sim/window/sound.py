@@ -1,59 +1,60 @@
-"""Sounds, made from sine waves, and the ears that hear impacts in how pieces move."""
+"""Sounds, made from sine waves, and how loud an impact is."""
 
 import io
 import math
 import wave
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.physics.settings import TICK
-from sim.stack.layout import Placed
-from sim.stack.pose import Vector
+from sim.stack.events import Event
 
 RATE = 22_050
+"""Samples a second. No sound is longer than a second."""
 
-SOUNDS: dict[str, list[tuple[float, float, float]]] = {
-    # Partials, each as (start in s, pitch in Hz, decay in s).
-    "clack": [(0, 1180, 0.012), (0, 1930, 0.008), (0, 3150, 0.005), (0, 420, 0.015)],
-    "tick": [(0, 880, 0.015), (0, 1760, 0.008)],
-    "stop": [(0, 660, 0.12), (0, 990, 0.1), (0.12, 660, 0.18), (0.12, 990, 0.12)],
-    "coin": [(0, 1047, 0.1), (0.09, 1319, 0.1), (0.18, 1568, 0.12), (0.27, 2093, 0.25)],
-    "rattle": [(click / 22, 1500 + 400 * (click % 2), 0.008) for click in range(9)],
-    "oops": [(0, 392, 0.14), (0.18, 311, 0.25)],
+PEAK = 26_000
+"""The largest sample: four fifths of what 16 bits hold."""
+
+LOUDEST = 900.0
+"""An impact at this speed (mm/s), as after a fall of 4 cm, clacks at full volume."""
+
+
+class Tone(NamedTuple):
+    """A sine wave that dies away. Times are in seconds."""
+
+    start: float
+    hertz: float
+    decay: float
+
+
+SOUNDS = {
+    "clack": [Tone(0, 1180, 0.012), Tone(0, 1930, 0.008), Tone(0, 3150, 0.005), Tone(0, 420, 0.015)],
+    "tick": [Tone(0, 880, 0.015), Tone(0, 1760, 0.008)],
+    "stop": [Tone(0, 660, 0.12), Tone(0, 990, 0.1), Tone(0.12, 660, 0.18), Tone(0.12, 990, 0.12)],
+    "coin": [Tone(0, 1047, 0.1), Tone(0.09, 1319, 0.1), Tone(0.18, 1568, 0.12), Tone(0.27, 2093, 0.25)],
+    "rattle": [Tone(click / 22, 1900 if click % 2 else 1500, 0.008) for click in range(9)],
+    "oops": [Tone(0, 392, 0.14), Tone(0.18, 311, 0.25)],
 }
-
-FAINTEST, LOUDEST = 15.0, 900.0
-"""Sudden losses of falling speed (mm/s) that give the softest and the loudest clack."""
 
 
 def wav(name: str) -> bytes:
     time = np.arange(RATE) / RATE
-    samples = np.zeros(RATE)
-    for start, pitch, decay in SOUNDS[name]:
-        since = np.maximum(0, time - start)
-        samples += np.sin(2 * np.pi * pitch * since) * np.exp(-since / decay)
-    samples = np.trim_zeros((26_000 * samples / abs(samples).max()).astype("<i2"), "b")
+    signal = np.zeros(RATE)
+    for tone in SOUNDS[name]:
+        since = np.maximum(0, time - tone.start)
+        signal += np.sin(2 * np.pi * tone.hertz * since) * np.exp(-since / tone.decay)
+    samples = (PEAK * signal / abs(signal).max()).astype("<i2")
     data = io.BytesIO()
     with wave.open(data, "wb") as file:
-        file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
+        file.setnchannels(1)
+        file.setsampwidth(samples.itemsize)
+        file.setframerate(RATE)
+        file.writeframes(np.trim_zeros(samples, "b").tobytes())
     return data.getvalue()
 
 
-class Ears:
-    """They need only poses, so a record sounds like the game."""
-
-    def __init__(self) -> None:
-        self._seen: dict[str, tuple[Vector, float]] = {}
-
-    def listen(self, layout: Iterable[Placed], airborne: str | None = None) -> float:
-        """Call after every tick. Gives the volume of the hardest landing, or 0. A hand in the air makes no sound."""
-        hardest, before, self._seen = 0.0, self._seen, {}
-        for placed in layout:
-            position, falling = before.get(placed.id, (placed.pose.position, 0.0))
-            now = max(0, position[2] - placed.pose.z) / TICK * (math.dist(position, placed.pose.position) < 60)
-            self._seen[placed.id] = (placed.pose.position, now)
-            if placed.id != airborne and now < 0.6 * falling:
-                hardest = max(hardest, falling - now)
-        return min(1, math.sqrt(hardest / LOUDEST)) if hardest > FAINTEST else 0
+def impact_volume(events: Iterable[Event]) -> float:
+    """Of the clack for the hardest impact among these, from 0 for none to 1."""
+    speed = max((event.speed for event in events if event.kind == "impact"), default=0)
+    return min(1, math.sqrt(speed / LOUDEST))

@@ -22,4 +22,4 @@ def stage(request, tmp_path, monkeypatch):
     else:
         request.getfixturevalue("screen")
         yield (real := RealStage((800, 600)))
-        real.shell.glass.close()
+        real.shell.window.close()

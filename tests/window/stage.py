@@ -7,8 +7,8 @@ import numpy as np
 import sim
 from sim.games.duel.side import four_pieces
 from sim.window.app import App, Options
-from sim.window.input.controls import NOTCH
-from sim.window.screens.menus import MainMenu
+from sim.window.input.person import NOTCH
+from sim.window.screens.main_menu import MainMenu
 
 
 class Stage:
@@ -23,7 +23,7 @@ class Stage:
     def begin(self, size):
         pass
 
-    def frame(self):
+    def run_frame(self):
         self.app.update(1 / 30)
         self.app.picture()
 
@@ -41,7 +41,7 @@ class Stage:
 
     def wait(self, seconds):
         for _ in range(math.ceil(30 * seconds)):
-            self.frame()
+            self.run_frame()
 
     def tap(self, *names, seconds=0.03):
         for name in names:
@@ -52,7 +52,8 @@ class Stage:
 
     def click(self, label=None, button="left"):
         if label:
-            self.point(*next(each[1:3] for each in self.app.picture().buttons if each.label == label))
+            target = next(each for each in self.app.picture().buttons if each.label == label)
+            self.point(target.x, target.y)
         self.mouse(button, True)
         self.mouse(button, False)
         self.wait(0.06)
@@ -76,7 +77,7 @@ class Stage:
     def drag_to(self, x, z):
         """Until the animal's centre is there."""
         person = self.app.screen.controls.with_mouse
-        self.point(*self.app.camera.on_screen(np.array([x, 0, z]) - person.grip * (1, 0, 1)))
+        self.point(*self.app.camera.on_screen(np.array([x, 0, z]) - person.pointer_offset * (1, 0, 1)))
         self.wait(0.15 + math.dist((x, z), self.pose(person.holding, person).position[::2]) / 330)
 
     def move_to(self, pose, hover=8):

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from sim.window import sound
-from sim.window.reels import open_reel
+from sim.window.reels.opening import open_reel
 from sim.window.screens.duel import READY
-from sim.window.screens.watch import Watch
+from sim.window.screens.watch import WatchScreen
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -103,7 +103,7 @@ def test_losing_focus_pauses_and_leaves_no_key_down(free):
     free.tap("space")
     free.key("w", True)
     free.wait(0.3)
-    free.app.lose_focus()
+    free.app.deactivate()
     time = free.person.world.time
     free.wait(1)
     assert free.person.world.time == time
@@ -157,16 +157,16 @@ def test_nobody_builds_before_the_start_or_reaches_the_computers_animals():
 
 def test_scrubbing_a_record():
     stage = Stage()
-    stage.app.show(watch := Watch(stage.app, open_reel(str(SAMPLE))))
+    stage.app.show(watch := WatchScreen(stage.app, open_reel(str(SAMPLE))))
     stage.wait(1)
     stage.tap("space")
-    paused_at = watch.seconds
+    paused_at = watch.moment
     stage.wait(1)
-    assert watch.seconds == paused_at == pytest.approx(1, abs=0.1)
+    assert watch.moment == paused_at == pytest.approx(1, abs=0.1)
     stage.point(1015, 720 - 46)
     stage.mouse("left", True)
     stage.wait(0.1)
-    assert watch.seconds == pytest.approx(watch.reel.seconds)
+    assert watch.moment == pytest.approx(watch.reel.seconds)
     assert "hard gets the coin." in stage.words
 
 

@@ -103,7 +103,7 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
     stage = Stage()
     stage.click("Tournament")
     stage.click("Player 1")
-    stage.app.screen.type("Zoë <b>")
+    stage.app.screen.type_text("Zoë <b>")
     stage.click("Start")
     for _ in range(6):
         stage.click("Roll the dice")
@@ -119,10 +119,10 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
 
 def test_the_window_can_be_resized(screen):
     stage = RealStage((1280, 720))
-    stage.xdotool("windowsize", "--sync", stage.window, 700, 800)
+    stage.xdotool("windowsize", "--sync", stage.window_id, 700, 800)
     stage.wait(0.2)
     stage.click("Free play")
     assert stage.app.camera.size == pytest.approx((960, 960 * 800 / 700))
     assert "Choose an animal" in stage.words
-    assert not stage.shell.renderer.fine
-    stage.shell.glass.close()
+    assert not stage.shell.renderer.antialias
+    stage.shell.window.close()

@@ -20,7 +20,7 @@ def until(stage, condition, seconds=10):
     for _ in range(30 * seconds):
         if condition(stage.app.screen.game.state):
             return
-        stage.frame()
+        stage.run_frame()
     pytest.fail("It never happened.")
 
 
@@ -117,5 +117,5 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
         stage.click(label)
     stage.wait(1.2)
     assert "Red rolls" in stage.words
-    stage.app.screen.seconds = stage.app.screen.reel.seconds
+    stage.app.screen.moment = stage.app.screen.reel.seconds
     assert "wins, after" in stage.words

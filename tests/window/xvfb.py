@@ -31,18 +31,18 @@ class RealStage(Stage):
 
     def begin(self, size):
         self.shell = Shell(self.app, size)
-        self.window = self.shell.glass._window
-        self.xdotool("windowfocus", "--sync", self.window)
+        self.window_id = self.shell.window._window
+        self.xdotool("windowfocus", "--sync", self.window_id)
 
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], check=True, timeout=30)
-        self.shell.glass.flip()  # A round trip to the server, after which its events are here.
+        self.shell.window.flip()  # A round trip to the server, after which its events are here.
 
-    def frame(self):
-        self.shell.frame(1 / 30)
+    def run_frame(self):
+        self.shell.run_frame(1 / 30)
 
     def point(self, x, y):
-        self.xdotool("mousemove", "--window", self.window, round(x * self.app.scale), round(y * self.app.scale))
+        self.xdotool("mousemove", "--window", self.window_id, round(x * self.app.scale), round(y * self.app.scale))
 
     def mouse(self, button, down):
         self.xdotool("mousedown" if down else "mouseup", 1 if button == "left" else 3)

@@ -2,73 +2,103 @@
 
 from collections.abc import Callable, Generator
 from functools import partial
+from typing import NamedTuple
 
 from sim.errors import TeeterError
 from sim.games.free_play import Sandbox
-from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
-from sim.referee.rules import Ruling, judge
+from sim.referee.rules import Ruling, Violation, judge
 from sim.scenario import write
 from sim.stack.layout import Layout, Placed, height
 from sim.stack.material import Material
-from sim.window.app import App, Screen, unused
-from sim.window.input.controls import ARROWS, LETTERS, Controls
-from sim.window.render.art import BLUE, GREEN, INK, PAPER, RED
-from sim.window.render.picture import Picture, tilted
-from sim.window.sound import Ears
-from sim.window.ui.marks import Overlay, draw_world
+from sim.window.app import App, Screen
+from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND
+from sim.window.input.controls import Controls
+from sim.window.render.colours import BLUE, GREEN, PAPER, RED
+from sim.window.render.picture import Tint, table_matrix
+from sim.window.screens.saving import free_path
+from sim.window.sound import impact_volume
+from sim.window.ui.canvas import Canvas
+from sim.window.ui.marks import Overlay, above, draw_world, legal_tower
 
+STOPPED = 0.0
 SLOW = 0.2
-"""Slow motion runs at this share of real time."""
+REAL_TIME = 1.0
+"""Paces."""
 
 TILT_STEP = 2.0
 """Degrees for each push of a tilt button."""
 
-HINT = (0.2, 0.85, 0.4, 0.45)
+HINT: Tint = (0.2, 0.85, 0.4, 0.45)
 
 
-class FreePlay(Screen):
-    has_hands = True
+class Tool(NamedTuple):
+    label: str
+    key: str
+    use: Callable[[], object]
+    is_on: bool = False
+
+
+class FreePlayScreen(Screen):
+    most_ticks = 3  # There may be too many animals for this machine.
 
     def __init__(self, app: App, layout: Layout = (), material: Material | None = None) -> None:
         super().__init__(app)
-        self.sandbox, self._ears, self._overlay = Sandbox(layout, material), Ears(), Overlay()
-        self.pace, self._owed = 1.0, 0.0
-        self._start_afresh()
+        self.sandbox = Sandbox(layout, material)
+        self._overlay = Overlay()
+        self._pace = REAL_TIME
+        self._enter_world()
 
-    def _start_afresh(self) -> None:
-        self.controls = Controls(self.app)
+    def _enter_world(self) -> None:
+        """Whenever the sandbox has made a new one."""
+        self.controls = Controls(self.app.devices, self.app.camera)
         self.person = self.controls.join(LETTERS, ARROWS)
         self.person.world = self.sandbox.world
         self.hint: Placed | None = None
-        self._thinking: Generator[None, None, Placed] | None = None
+        self._hint_search: Generator[None, None, Placed] | None = None
         self.ruling: Ruling | None = None
+        """While all is at rest."""
+
+    @property
+    def has_hands(self) -> bool:
+        return True
+
+    @property
+    def pace(self) -> float:
+        return self._pace
 
     def update(self, seconds: float) -> None:
+        """Search a little further for a hint."""
+        search = self._hint_search
+        if search is None:
+            return
+        self._hint_search = None  # So it stays if the search ends, with a hint or an error.
+        try:
+            next(search)
+        except StopIteration as end:
+            self.hint = end.value
+        else:
+            self._hint_search = search
+
+    def tick(self) -> None:
         sandbox = self.sandbox
-        self._owed += seconds * self.pace
-        # With too many animals for this machine, time slows down rather than the picture.
-        for _ in range(min(int(self._owed / TICK), 3)):
-            held = sandbox.hand.holding
-            sandbox.tick(self.person.steer(sandbox.hand.touching))
-            if volume := self._ears.listen(
-                sandbox.world.layout(), None if sandbox.hand.touching else sandbox.hand.holding
-            ):
-                self.app.sound("clack", volume)
-            self.hint = None if held and not sandbox.hand.holding else self.hint
-            self.ruling = (self.ruling or judge(sandbox.scene())) if sandbox.at_rest else None
-        self._owed %= TICK
-        self.controls.table = tilted(sandbox.world.table.tilt, sandbox.world.table.shift)
+        was_holding = sandbox.hand.holding
+        sandbox.tick(self.person.steer(sandbox.hand.touching))
+        self.app.sound("clack", impact_volume(sandbox.events))
+        if was_holding and not sandbox.hand.holding:
+            self.hint = None
+        if not sandbox.at_rest:
+            self.ruling = None
+        elif self.ruling is None:
+            self.ruling = judge(sandbox.scene())
+
+    def aim_camera(self, seconds: float) -> None:
+        self.controls.picker.table_matrix = table_matrix(self.sandbox.world.table)
         if not self.controls.with_mouse:
-            layout = sandbox.world.layout()
-            self.app.camera.show_all(layout, seconds, width=320, top=max(150, height(layout) + 55))
-        if thinking := self._thinking:
-            self._thinking = None
-            try:
-                next(thinking)
-                self._thinking = thinking
-            except StopIteration as end:
-                self.hint = end.value
+            layout = self.sandbox.world.layout()
+            self.app.camera.glide_to_fit(layout, seconds, width=320, top=max(150, height(layout) + 55))
+
+    # Input
 
     def press(self, button: str) -> bool:
         return self.controls.press(button)
@@ -82,99 +112,100 @@ class FreePlay(Screen):
     def key(self, name: str) -> bool:
         return self.controls.key(name)
 
+    # What the buttons do
+
+    def _tools(self) -> list[Tool]:
+        return [
+            Tool("Undo", "u", self._undo),
+            Tool("Pause", "p", partial(self._toggle_pace, STOPPED), is_on=self._pace == STOPPED),
+            Tool("Slow", "i", partial(self._toggle_pace, SLOW), is_on=self._pace == SLOW),
+            Tool("◀ Tilt", "r", partial(self.sandbox.tilt, -TILT_STEP)),
+            Tool("Tilt ▶", "t", partial(self.sandbox.tilt, TILT_STEP)),
+            Tool("Shake", "b", self.sandbox.shake),
+            Tool("Hint", "h", self._ask_for_hint, is_on=self._hint_search is not None),
+            Tool("Clear", "n", self._clear),
+            Tool("Save", "v", self._save),
+        ]
+
     def _add(self, piece: Piece) -> None:
         if self.person.busy:
             raise TeeterError("Put this animal down first.")
-        self.pace = self.pace or 1
+        if self._pace == STOPPED:
+            self._pace = REAL_TIME
         self.controls.hand_over(self.person, self.sandbox.add(piece))
 
     def _undo(self) -> None:
         self.sandbox.undo()
-        self._start_afresh()
+        self._enter_world()
 
     def _clear(self) -> None:
         self.sandbox.clear()
-        self._start_afresh()
+        self._enter_world()
 
-    def _set_pace(self, pace: float) -> None:
-        self.pace = 1 if self.pace == pace else pace
+    def _toggle_pace(self, pace: float) -> None:
+        self._pace = REAL_TIME if self._pace == pace else pace
 
-    def _think(self) -> None:
-        self.hint, self._thinking = None, self.sandbox.hint(self.app.options.pieces)
+    def _ask_for_hint(self) -> None:
+        self.hint = None
+        self._hint_search = self.sandbox.hint(self.app.options.pieces)
 
     def _save(self) -> None:
         sandbox = self.sandbox
         if not (self.ruling and sandbox.world.ids):
             raise TeeterError("Build something, let go, and wait until it is still.")
-        path = unused("tower", ".toml")
+        path = free_path("tower", ".toml")
         scenario = write.scenario(path.stem, sandbox.world.layout(), sandbox.material)
-        write.save(scenario | {"step": [{"tilt": sandbox.tilt_wanted}] if sandbox.tilt_wanted else []}, path)
+        steps = [{"tilt": sandbox.tilt_wanted}] if sandbox.tilt_wanted else []
+        write.save(scenario | {"step": steps}, path)
         self.app.tell(f"Saved as {path}. Find it under Watch, or use: teeter run {path}")
 
-    def draw(self, picture: Picture) -> None:
-        sandbox, x, bottom = self.sandbox, picture.width / 2, picture.height
-        picture.table = self.controls.table
-        # Animals that merely stand about are no fault worth a cross.
-        faults = (
-            [v for v in self.ruling.violations if v.rule != "one_by_one" or self.app.overlay] if self.ruling else []
-        )
-        draw_world(picture, sandbox.world, self.controls, faults)
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        world = self.sandbox.world
+        canvas.table_matrix = self.controls.picker.table_matrix
+        draw_world(canvas, world, self.controls, self._marked_violations())
         if self.hint:
-            picture.pieces([self.hint], HINT, 0.6)
-            picture.notice(
-                f"Try the {self.hint.piece.name} here",
-                *picture.over((self.hint.pose.x, self.hint.pose.y, self.hint.top + 12)),
-                15,
-                GREEN,
-                bold=True,
-            )
-        if self.app.overlay:
-            self._overlay.draw(picture, sandbox.world, sandbox.hand.holding)
-        if not sandbox.world.ids:
-            picture.notice("Choose an animal on the left", x, 40, 22, bold=True)
+            canvas.piece(self.hint, HINT, opacity=0.6)
+            canvas.notice(f"Try the {self.hint.piece.name} here", *above(canvas, self.hint, 12), 15, GREEN, bold=True)
+        if self.app.shows_overlay:
+            self._overlay.draw(canvas, world, self.sandbox.hand.holding)
+        self._draw_status(canvas)
+        self._draw_animal_buttons(canvas)
+        self._draw_tools(canvas)
+        x = canvas.width / 2
+        canvas.notice(f"{MOUSE_LEGEND} · or: {LETTERS.legend}", x, canvas.height - 46, 13)
+        more_keys = "Shift with W S: depth, A D: yaw, Q E: lean · O contacts · M sound · Esc menu"
+        canvas.notice(more_keys, x, canvas.height - 17, 13)
+
+    def _marked_violations(self) -> list[Violation]:
+        """Animals that merely stand about are no fault worth a cross, but in the overlay."""
+        violations = self.ruling.violations if self.ruling else ()
+        return [violation for violation in violations if violation.rule != "one_by_one" or self.app.shows_overlay]
+
+    def _draw_status(self, canvas: Canvas) -> None:
+        world = self.sandbox.world
+        x = canvas.width / 2
+        if not world.ids:
+            canvas.notice("Choose an animal on the left", x, 40, 22, bold=True)
         elif self.ruling and self.ruling.legal:
-            picture.notice(
-                f"✓ A legal tower, {height(sandbox.world.layout()):.0f} mm high", x, 40, 22, GREEN, bold=True
-            )
+            canvas.notice(legal_tower(world.layout()), x, 40, 22, GREEN, bold=True)
         elif self.ruling:
-            picture.notice(f"✗ {self.ruling.violations[0].message}", x, 40, 18, RED, bold=True)
-        if sandbox.tilt_wanted:
-            picture.notice(f"Tilt {abs(sandbox.world.table.tilt[0]):.0f}°", picture.width - 80, 100, 20, INK, bold=True)
+            canvas.notice(f"✗ {self.ruling.violations[0].message}", x, 40, 18, RED, bold=True)
+        if self.sandbox.tilt_wanted:
+            sideways, _ = world.table.tilt
+            canvas.notice(f"Tilt {abs(sideways):.0f}°", canvas.width - 80, 100, 20, bold=True)
+
+    def _draw_animal_buttons(self, canvas: Canvas) -> None:
         for number, piece in enumerate(self.app.options.pieces):
-            picture.button(
-                piece.name,
-                62,
-                140 + 108 * number,
-                partial(self._add, piece),
-                width=96,
-                height=96,
-                key=str(number + 1),
-                face=piece,
-            )
-        tools: list[tuple[str, str, Callable[[], object], bool]] = [
-            ("Undo", "u", self._undo, False),
-            ("Pause", "p", partial(self._set_pace, 0), self.pace == 0),
-            ("Slow", "i", partial(self._set_pace, SLOW), self.pace == SLOW),
-            ("◀ Tilt", "r", partial(sandbox.tilt, -TILT_STEP), False),
-            ("Tilt ▶", "t", partial(sandbox.tilt, TILT_STEP), False),
-            ("Shake", "b", sandbox.shake, False),
-            ("Hint", "h", self._think, bool(self._thinking)),
-            ("Clear", "n", self._clear, False),
-            ("Save", "v", self._save, False),
-        ]
-        for number, (label, key, action, on) in enumerate(tools):
-            picture.button(
-                label,
-                x + 102 * (number - 4),
-                bottom - 98,
-                action,
-                width=94,
-                height=56,
-                colour=BLUE if on else PAPER,
-                key=key,
-                size=17,
-            )
-        picture.notice(f"Drag an animal · wheel turns · right click flips · or: {LETTERS.legend}", x, bottom - 46, 13)
-        picture.notice(
-            "Shift with W S: depth, A D: yaw, Q E: lean · O contacts · M sound · Esc menu", x, bottom - 17, 13
-        )
+            y = 140 + 108 * number
+            add = partial(self._add, piece)
+            canvas.button(piece.name, 62, y, add, width=96, height=96, key=str(number + 1), face=piece)
+
+    def _draw_tools(self, canvas: Canvas) -> None:
+        tools = self._tools()
+        y = canvas.height - 98
+        for number, tool in enumerate(tools):
+            x = canvas.width / 2 + 102 * (number - len(tools) // 2)
+            colour = BLUE if tool.is_on else PAPER
+            canvas.button(tool.label, x, y, tool.use, width=94, height=56, colour=colour, key=tool.key, size=17)

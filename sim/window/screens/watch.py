@@ -2,76 +2,111 @@
 
 from functools import partial
 
+from sim.numbers import clamp
 from sim.physics.settings import TICK
+from sim.scenario.runner import Ending
 from sim.window.app import App, Screen
-from sim.window.reels import Reel, ScenarioReel
-from sim.window.render.art import BLUE, FAINT, GREEN
-from sim.window.render.picture import Picture
-from sim.window.screens.free_play import FreePlay
-from sim.window.sound import Ears
+from sim.window.reels.reel import Reel
+from sim.window.reels.scenario import ScenarioReel
+from sim.window.render.colours import BLUE, FAINT, GREEN
+from sim.window.screens.free_play import FreePlayScreen
+from sim.window.ui.canvas import Canvas
 
 AHEAD = 8
 """Ticks of a scenario that are simulated in each frame, until it is whole."""
 
-BAR_LEFT, BAR_RIGHT, BAR_UP = 350.0, 270.0, 46.0
+SKIP = 1.0
+"""While it plays, the arrows skip this far (s)."""
+
+BAR_LEFT = 350.0
+BAR_RIGHT = 270.0
+BAR_UP = 46.0
 """The scrubbing bar's distances from the window's edges (points)."""
 
+BAR_REACH = 30.0
+"""A press this far above or below the bar (points) takes hold of it."""
 
-class Watch(Screen):
+
+class WatchScreen(Screen):
     def __init__(self, app: App, reel: Reel) -> None:
         super().__init__(app)
-        self.reel, self.seconds, self.playing, self._scrubbing, self._ears = reel, 0.0, True, False, Ears()
+        self.reel = reel
+        self.moment = 0.0
+        """Seconds into the reel."""
+        self.playing = True
+        self._scrubbing = False
+
+    @property
+    def _ended(self) -> bool:
+        return self.moment >= self.reel.seconds
 
     def update(self, seconds: float) -> None:
-        self.reel.develop(AHEAD)
+        if isinstance(self.reel, ScenarioReel):
+            self.reel.simulate(AHEAD)
         if self._scrubbing:
-            share = (self.app.pointer[0] - BAR_LEFT) / (self.app.camera.size[0] - BAR_LEFT - BAR_RIGHT)
-            self._seek(share * self.reel.seconds - self.seconds)
+            x, _ = self.app.devices.pointer
+            width, _ = self.app.camera.size
+            share = (x - BAR_LEFT) / (width - BAR_LEFT - BAR_RIGHT)
+            self._seek(share * self.reel.seconds)
         elif self.playing:
-            before, self.seconds = self.seconds, min(self.seconds + seconds, self.reel.seconds)
-            for tick in range(int(before / TICK), int(self.seconds / TICK)):
-                if volume := self._ears.listen(self.reel.layout(tick * TICK)):
-                    self.app.sound("clack", volume)
-        self.reel.frame(self.app.camera, self.seconds, seconds)
+            before = self.moment
+            self._skip(seconds)
+            self.app.sound("clack", self.reel.clack_volume(before, self.moment))
 
-    def _seek(self, by: float) -> None:
-        self.seconds, self._ears = min(max(self.seconds + by, 0), self.reel.seconds), Ears()
+    def aim_camera(self, seconds: float) -> None:
+        self.reel.aim_camera(self.app.camera, self.moment, seconds)
 
-    def _toggle(self) -> None:
-        ended = self.seconds >= self.reel.seconds
-        self.seconds, self.playing = 0 if ended else self.seconds, ended or not self.playing
+    def _seek(self, moment: float) -> None:
+        self.moment = clamp(moment, 0, self.reel.seconds)
+
+    def _skip(self, seconds: float) -> None:
+        self._seek(self.moment + seconds)
+
+    def _play_or_pause(self) -> None:
+        if self._ended:
+            self.moment = 0
+            self.playing = True
+        else:
+            self.playing = not self.playing
+
+    def _build_on(self, ending: Ending) -> None:
+        layout = tuple(placed for placed in ending.scene.layout if placed.id not in ending.scene.lost)
+        self.app.show(FreePlayScreen(self.app, layout, ending.scenario.material))
 
     def press(self, button: str) -> bool:
-        self._scrubbing = abs(self.app.pointer[1] - self.app.camera.size[1] + BAR_UP) < 30
+        _, y = self.app.devices.pointer
+        _, height = self.app.camera.size
+        self._scrubbing = abs(y - (height - BAR_UP)) < BAR_REACH
         return self._scrubbing
 
     def release(self, button: str) -> None:
         self._scrubbing = False
 
-    def draw(self, picture: Picture) -> None:
-        reel, y, length = self.reel, picture.height - BAR_UP, picture.width - BAR_LEFT - BAR_RIGHT
-        reel.draw(picture, self.seconds, y - 36)
-        picture.card(picture.width / 2, y, picture.width - 24, 72, radius=26)
-        label = "Again" if self.seconds >= reel.seconds else "Pause" if self.playing else "Play"
-        picture.button(label, 84, y, self._toggle, width=110, colour=BLUE, key="space", size=18)
-        step = 1 if self.playing else TICK
-        for label, x, way, key in (("◀", 190, -1, "left"), ("▶", 274, 1, "right")):
-            picture.button(label, x, y, partial(self._seek, way * step), width=74, key=key, size=18)
-        picture.card(BAR_LEFT + length / 2, y, length, 10, "#dccfb8", shadow=0)
-        picture.card(BAR_LEFT + length * self.seconds / (reel.seconds or 1), y, 26, 26, BLUE, shadow=2)
-        picture.text(f"{self.seconds:.1f} s", picture.width - 215, y, 17, FAINT, room=80)
-        if isinstance(reel, ScenarioReel) and (result := reel.result):
-            layout = tuple(placed for placed in result.scene.layout if placed.id not in result.scene.lost)
-            build_on = partial(FreePlay, self.app, layout, reel.scenario.material)
-            picture.button(
-                "Build on",
-                picture.width - 94,
-                y,
-                lambda: self.app.show(build_on()),
-                width=130,
-                colour=GREEN,
-                key="b",
-                size=18,
-            )
+    def draw(self, canvas: Canvas) -> None:
+        y = canvas.height - BAR_UP
+        self.reel.draw(canvas, self.moment, bottom=y - 36)
+        canvas.card(canvas.width / 2, y, canvas.width - 24, 72, radius=26)
+        self._draw_transport(canvas, y)
+        self._draw_bar(canvas, y)
+        x = canvas.width - 94
+        if isinstance(self.reel, ScenarioReel) and self.reel.ending:
+            build_on = partial(self._build_on, self.reel.ending)
+            canvas.button("Build on", x, y, build_on, width=130, colour=GREEN, key="b", size=18)
         else:
-            picture.button("Menu", picture.width - 94, y, self.app.go_home, width=130, size=18)
+            canvas.button("Menu", x, y, self.app.go_home, width=130, size=18)
+
+    def _draw_transport(self, canvas: Canvas, y: float) -> None:
+        label = "Pause" if self.playing else "Play"
+        if self._ended:
+            label = "Again"
+        canvas.button(label, 84, y, self._play_or_pause, width=110, colour=BLUE, key="space", size=18)
+        step = SKIP if self.playing else TICK
+        canvas.button("◀", 190, y, partial(self._skip, -step), width=74, key="left", size=18)
+        canvas.button("▶", 274, y, partial(self._skip, step), width=74, key="right", size=18)
+
+    def _draw_bar(self, canvas: Canvas, y: float) -> None:
+        length = canvas.width - BAR_LEFT - BAR_RIGHT
+        played = length * self.moment / self.reel.seconds if self.reel.seconds else 0
+        canvas.card(BAR_LEFT + length / 2, y, length, 10, "#dccfb8", shadow=0)
+        canvas.card(BAR_LEFT + played, y, 26, 26, BLUE, shadow=2)
+        canvas.text(f"{self.moment:.1f} s", canvas.width - 215, y, 17, FAINT, room=80)

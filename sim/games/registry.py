@@ -1,0 +1,44 @@
+"""The one list of games: the modes in which they are played, and the kinds of record that they save.
+
+A new game gets a `Mode` here, and a first screen in `window/screens/main_menu.py`. If it saves records, their class
+joins `Record` and `RECORD_KINDS`; mypy then points at the two places that must learn to show one, which are
+`cli/replay.py` and `window/reels/opening.py`.
+"""
+
+from enum import Enum
+from pathlib import Path
+
+from sim.errors import TeeterError, at
+from sim.files.records import read_record
+from sim.games.duel.record import DuelRecord
+from sim.race.record import RaceRecord
+
+
+class Mode(Enum):
+    """In the order of the main menu, with their titles."""
+
+    VERSUS = "Play the computer"
+    TWO_PLAYERS = "Two players"
+    TOURNAMENT = "Tournament"
+    FREE_PLAY = "Free play"
+    RACE = "Jungle race"
+
+
+Record = DuelRecord | RaceRecord
+
+RECORD_KINDS: dict[str, type[Record]] = {
+    "duel record": DuelRecord,
+    "race record": RaceRecord,
+}
+"""By what a file says under its key `teeter`."""
+
+
+def load_record(path: Path) -> Record:
+    """Of whichever game."""
+    table = read_record(path)
+    kind = str(table["teeter"])
+    with at(path):
+        if kind not in RECORD_KINDS:
+            known = " or a ".join(RECORD_KINDS)
+            raise TeeterError(f"this is not a {known}. Upgrade Teeter, if a newer one made it.")
+        return RECORD_KINDS[kind].read(table)

@@ -1,0 +1,214 @@
+"""From one player's actions to the commands of a hand."""
+
+import math
+from collections.abc import Sequence
+
+from sim.games.duel.player import Command, View
+from sim.numbers import clamp
+from sim.physics.settings import TICK
+from sim.physics.world import World
+from sim.pieces.piece import Floats
+from sim.referee.rules import MOST_LEAN
+from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed
+from sim.stack.pose import Pose
+from sim.window.input.actions import Action, Bindings, Held
+from sim.window.input.devices import Devices
+from sim.window.input.picking import Picker
+
+NOTCH = 7.5
+"""One notch of the wheel turns an animal this far (degrees)."""
+
+KEY_SPEED = 170.0
+KEY_SPIN = 170.0
+"""A held key moves (mm/s) and turns (degrees a second) this fast at most."""
+
+KEY_START = 0.15
+KEY_RAMP = 0.4
+"""It starts at this share of that, so that a tap is fine, and gains the whole of it in this time (s)."""
+
+LEASH = 15.0
+"""Keys never aim further from the animal (mm), so it does not leap once it is free of an obstacle."""
+
+FURTHEST_X = 0.6 * TABLE_WIDTH
+"""Far enough past the table's edge to drop an animal off it (mm)."""
+
+ABOVE_TABLE = 1.0
+"""A carried animal is never aimed lower than this (mm), so that it does not scrape."""
+
+LIFT = 12.0
+"""Taking an animal with the keys lifts it this far (mm)."""
+
+INTO_PLANE = 2.5
+"""An animal that lay in front or behind comes back to the towers' plane by this much a tick (mm)."""
+
+LOWERING = 2.0
+"""An animal that has touched nothing after this long (s) is let go anyway."""
+
+COLUMN = 40.0
+"""The keys go through the animals from left to right in columns this wide (mm), and up each column."""
+
+CHOICE_STEPS = {Action.LEFT: -1, Action.DOWN: -1, Action.RIGHT: 1, Action.UP: 1}
+
+
+class Person:
+    """A player at the computer. The screen says which world is theirs."""
+
+    world: World
+
+    def __init__(self, devices: Devices, picker: Picker, bindings: Sequence[Bindings]) -> None:
+        self._devices = devices
+        self._picker = picker
+        self.bindings = bindings
+        self.holding: str | None = None
+        self.chosen: str | None = None
+        """The animal that TAKE would take, once the keys have been used."""
+        self.pointer_offset: Floats | None = None
+        """From the pointer to the animal's centre, while the mouse has it."""
+        self._aim = Pose()
+        self._wanted_y = 0.0
+        self._lowering_left: float | None = None
+        """In seconds, while an animal is being put down."""
+        self._to_take: str | None = None
+        self._steered_for = 0.0
+        """How long keys have been held without a break (s)."""
+        self._calling = False
+
+    @property
+    def carrying(self) -> bool:
+        return self.holding is not None and self._lowering_left is None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.holding or self._to_take)
+
+    # What the player asks for
+
+    def take(self, id: str, pointer_offset: Floats | None = None) -> None:
+        """Once whatever is in hand has been put down."""
+        self.put_down()
+        self._to_take = id
+        self.pointer_offset = pointer_offset
+
+    def put_down(self) -> None:
+        self._to_take = None
+        self.pointer_offset = None
+        if self.carrying:
+            self._lowering_left = LOWERING
+
+    def call_stop(self) -> None:
+        self._calling = True
+
+    def flip(self) -> None:
+        self._aim = self._aim._replace(yaw=self._aim.yaw + 180)
+
+    def turn_by_wheel(self, notches: float) -> None:
+        held = self._devices.held(self.bindings)
+        self._turn(NOTCH * notches, lean=held.has(Action.OUT_OF_PLANE))
+
+    def key(self, name: str) -> bool:
+        """Whether it is one of this player's."""
+        for bindings in self.bindings:
+            if name in bindings.actions:
+                self.act(bindings.actions[name])
+                return True
+        return False
+
+    def act(self, action: Action) -> None:
+        """As it begins. What is held down is read at every tick."""
+        if self.carrying or self._to_take:
+            if action is Action.TAKE:
+                self.put_down()
+            elif action is Action.FLIP:
+                self.flip()
+        elif action in CHOICE_STEPS:
+            self._choose(CHOICE_STEPS[action])
+        elif action is Action.TAKE:
+            self._choose(0)
+            if self.chosen:
+                self.take(self.chosen)
+
+    def _choose(self, step: int) -> None:
+        """The animal this far along from the chosen one, or the first if none is chosen."""
+        in_order = sorted(self.world.layout(), key=lambda placed: (round(placed.pose.x / COLUMN), placed.pose.z))
+        ids = [placed.id for placed in in_order]
+        if self.chosen in ids:
+            self.chosen = ids[(ids.index(self.chosen) + step) % len(ids)]
+        else:
+            self.chosen = ids[0] if ids else None
+
+    # What the hand is told
+
+    def command(self, view: View) -> Command:
+        return self.steer(view.touching)
+
+    def steer(self, touching: bool) -> Command:
+        """The command for this tick."""
+        if self._calling:
+            self._calling = False
+            self.holding = None
+            return Command(stop=True)
+        if self._lowering_left is not None:
+            self._lowering_left -= TICK
+            if self._lowering_left > 0 and not touching and self.holding in self.world:
+                return Command(self.holding, self._aim, lower=True)
+            self.holding = None
+            self._lowering_left = None
+        if self._to_take and self._to_take in self.world:
+            self._pick_up(self._to_take)
+        self._to_take = None
+        if not self.holding or self.holding not in self.world:
+            self.holding = None
+            self.pointer_offset = None
+            return Command()
+        self._carry(self.world.placed(self.holding))
+        return Command(self.holding, self._aim)
+
+    def _pick_up(self, id: str) -> None:
+        """It rights itself, and comes to the towers' plane."""
+        pose = self.world.placed(id).pose
+        stands = abs(pose.lean) < MOST_LEAN
+        angle = NOTCH * round(pose.angle / NOTCH) if stands else 0.0
+        yaw = 180.0 if abs(pose.yaw) > 90 else 0.0
+        self.holding = id
+        self._wanted_y = 0.0
+        self._aim = Pose(pose.x, pose.y, pose.z + LIFT, angle=angle, yaw=yaw)
+
+    def _carry(self, placed: Placed) -> None:
+        """Move the aim for one tick."""
+        held = self._devices.held(self.bindings)
+        self._steer_by_keys(held, placed.pose)
+        x, y, z = self._aim.position
+        if self.pointer_offset is not None:
+            x, _, z = (self._picker.point(y) + self.pointer_offset).tolist()
+        y += clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
+        on_table = -Placed("", placed.piece, self._aim._replace(z=0)).bottom
+        self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), y=y, z=max(z, on_table + ABOVE_TABLE))
+
+    def _steer_by_keys(self, held: Held, pose: Pose) -> None:
+        across = held.axis(Action.LEFT, Action.RIGHT)
+        up = held.axis(Action.DOWN, Action.UP)
+        turn = held.axis(Action.CLOCKWISE, Action.ANTICLOCKWISE)
+        out_of_plane = held.has(Action.OUT_OF_PLANE)
+
+        self._steered_for = self._steered_for + TICK if across or up or turn else 0
+        seconds = TICK * min(1, KEY_START + self._steered_for / KEY_RAMP)
+        distance = KEY_SPEED * seconds
+        degrees = KEY_SPIN * seconds
+
+        self._turn(turn * degrees, lean=out_of_plane)
+        if out_of_plane:
+            self._wanted_y = clamp(self._wanted_y + up * distance, -TABLE_DEPTH / 2, TABLE_DEPTH / 2)
+            self._aim = self._aim._replace(yaw=self._aim.yaw + across * degrees)
+        elif self.pointer_offset is None:
+            x = clamp(self._aim.x + across * distance, pose.x - LEASH, pose.x + LEASH)
+            z = clamp(self._aim.z + up * distance, pose.z - LEASH, pose.z + LEASH)
+            self._aim = self._aim._replace(x=x, z=z)
+
+    def _turn(self, degrees: float, *, lean: bool) -> None:
+        """Anticlockwise as the player sees it, whichever way the animal faces."""
+        if math.cos(math.radians(self._aim.yaw)) < 0:
+            degrees = -degrees
+        if lean:
+            self._aim = self._aim._replace(lean=self._aim.lean + degrees)
+        else:
+            self._aim = self._aim._replace(angle=self._aim.angle + degrees)

@@ -1,0 +1,98 @@
+"""Watching a stacking scenario."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from sim.physics.settings import TICK
+from sim.physics.table import Table
+from sim.physics.world import World
+from sim.scenario.runner import Ending, play
+from sim.scenario.scenario import Scenario
+from sim.stack.events import Event
+from sim.stack.layout import Layout
+from sim.window.render.camera import Camera
+from sim.window.render.colours import GREEN, RED
+from sim.window.render.picture import table_matrix
+from sim.window.sound import impact_volume
+from sim.window.ui.canvas import Canvas
+from sim.window.ui.marks import MOST_VIOLATIONS, draw_contacts, draw_judged, legal_tower, raised
+
+DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
+"""Heights (mm) of a piece that is being placed, tick by tick."""
+
+
+class _Snapshot(NamedTuple):
+    """What there is to see and to hear in one tick."""
+
+    layout: Layout
+    table: Table
+    clack_volume: float = 0
+
+
+class ScenarioReel:
+    """It is simulated a little at a time, so that watching can begin at once."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self._name = scenario.name
+        self._world = World(scenario.material)
+        self._ticks = self._play(scenario)
+        self._snapshots = [_Snapshot(scenario.start, Table())]
+        self.ending: Ending | None = None
+        """Once all has been simulated."""
+        self.simulate(1)
+
+    def _play(self, scenario: Scenario) -> Iterator[list[Event]]:
+        self.ending = yield from play(scenario, self._world)
+
+    def simulate(self, ticks: int | None = None) -> None:
+        """This much more, or else all that is left."""
+        for events in islice(self._ticks, ticks):
+            layout = self._world.layout()
+            table = self._world.table
+            if len(layout) > len(self._snapshots[-1].layout):
+                self._add_descent(layout, table)
+            self._snapshots.append(_Snapshot(layout, table, impact_volume(events)))
+
+    def _add_descent(self, layout: Layout, table: Table) -> None:
+        """A place step takes no simulated time, so show the new piece on its way down."""
+        *others, new = layout
+        for lift in DESCENT:
+            self._snapshots.append(_Snapshot((*others, raised(new, lift)), table))
+
+    @property
+    def seconds(self) -> float:
+        return (len(self._snapshots) - 1) * TICK
+
+    def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
+        """At what is there now and what will be, so that it need not keep backing away."""
+        now = self._snapshots[_tick_at(moment)]
+        latest = self._snapshots[-1]
+        camera.glide_to_fit(now.layout + latest.layout, seconds)
+
+    def clack_volume(self, start: float, end: float) -> float:
+        passed = self._snapshots[_tick_at(start) + 1 : _tick_at(end) + 1]
+        return max((snapshot.clack_volume for snapshot in passed), default=0)
+
+    def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
+        snapshot = self._snapshots[_tick_at(moment)]
+        ending = self.ending if moment >= self.seconds else None
+        canvas.table_matrix = table_matrix(snapshot.table)
+        canvas.notice(self._name, canvas.width / 2, 38, 24, bold=True)
+        draw_judged(canvas, snapshot.layout, ending.ruling.violations if ending else ())
+        if ending and ending.scene.layout:
+            draw_contacts(canvas, ending.scene.touches)
+            _draw_ruling(canvas, ending, snapshot.layout, bottom)
+
+
+def _tick_at(moment: float) -> int:
+    return round(moment / TICK)
+
+
+def _draw_ruling(canvas: Canvas, ending: Ending, layout: Layout, bottom: float) -> None:
+    x = canvas.width / 2
+    y = bottom - 26
+    if ending.ruling.legal:
+        canvas.notice(legal_tower(layout), x, y, 19, GREEN, bold=True)
+    for row, violation in enumerate(reversed(ending.ruling.violations[:MOST_VIOLATIONS])):
+        canvas.notice(f"✗ {violation.message}", x, y - 42 * row, 19, RED, bold=True)

@@ -1,0 +1,51 @@
+"""Getting an OpenGL context, with a display or without."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+import pyglet
+
+from sim.errors import TeeterError
+
+if TYPE_CHECKING:
+    from sim.window.render.renderer import Renderer
+
+
+def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None = None) -> tuple[Any, "Renderer"]:
+    """A pyglet window, and a renderer that draws with its context. An invisible one needs no display."""
+    pyglet.options.shadow_window = False
+    pyglet.options.debug_gl = False
+    pyglet.options.headless = not visible and sys.platform == "linux" and not os.environ.get("DISPLAY")
+    try:
+        # A missing display, driver or library raises one of many types, some of them on import.
+        from pyglet import gl
+        from pyglet.window import Window
+
+        config = gl.Config(  # type: ignore[abstract]
+            double_buffer=True,
+            depth_size=24,
+            red_size=8,
+            green_size=8,
+            blue_size=8,
+            alpha_size=8,
+            major_version=3,
+            minor_version=3,
+        )
+        window = Window(*size, "Teeter", resizable=True, visible=visible, config=config)
+        from sim.window.render.renderer import Renderer
+
+        return window, Renderer(antialias=antialias)
+    except Exception as error:
+        raise TeeterError(_cannot_draw(error, visible)) from None
+
+
+def _cannot_draw(error: Exception, visible: bool) -> str:
+    needs = "a display, and OpenGL 3.3" if visible else "OpenGL 3.3"
+    message = (
+        f"cannot draw in 3D ({error}). That needs {needs}; on Debian or Ubuntu: apt install libgl1 libegl1.\n"
+        "These work without: teeter run, balance, solve, duel, tournament, race, replay, study and piece."
+    )
+    if visible:
+        message += " `teeter view --out` needs no display."
+    return message

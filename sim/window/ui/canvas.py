@@ -1,0 +1,145 @@
+"""Putting text, cards and buttons on a picture."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from PIL import Image
+
+from sim.numbers import clamp
+from sim.pieces.piece import Piece
+from sim.window.render import sprites
+from sim.window.render.camera import Camera
+from sim.window.render.colours import FAINT, GOLD, INK, PAPER, WHITE
+from sim.window.render.picture import Picture, Sprite
+from sim.window.ui.buttons import Button
+
+LEAST_WIDTH = 960
+LEAST_HEIGHT = 720
+"""Screens are laid out in points, on a page of at least this size that is scaled to fit the window."""
+
+SMALLEST_TEXT = 13
+"""Text that would have to shrink below this size is cut short instead."""
+
+PLAIN_BUTTON = "#f5e6c8"
+"""A little darker than the paper that it lies on."""
+
+
+def fit_page(camera: Camera, width: int, height: int) -> float:
+    """Size a camera's picture for this many pixels. Gives the scale: pixels for each point."""
+    scale = min(width / LEAST_WIDTH, height / LEAST_HEIGHT)
+    camera.size = (width / scale, height / scale)
+    return scale
+
+
+class Canvas(Picture):
+    """Flat things are placed by their centres, in points from the top left."""
+
+    def __init__(self, camera: Camera, scale: float, focus: int | None = None) -> None:
+        super().__init__(camera)
+        self.width, self.height = camera.size
+        self._scale = scale
+        self.focus = focus
+        """Which button the pointer or the keyboard is on."""
+        self.buttons: list[Button] = []
+        self.words: list[str] = []
+        """All that is written on it."""
+
+    def text(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: int = 20,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        room: float = math.inf,
+    ) -> None:
+        """One line, made smaller and then shorter until it fits its room."""
+        self.words.append(words)
+        width = self._text_width(words, size, bold)
+        if width > room:
+            smallest = min(size, SMALLEST_TEXT)
+            size = max(smallest, int(size * room / width))
+            while len(words) > 2 and self._text_width(words, size, bold) > room:
+                words = words[:-2] + "…"
+        self._add(x, y, sprites.text, words, self._pixels(size), colour, bold)
+
+    def card(
+        self,
+        x: float,
+        y: float,
+        width: float,
+        height: float,
+        colour: str = PAPER,
+        *,
+        radius: float = 16,
+        rim: str = "",
+        shadow: int = 5,
+    ) -> None:
+        pixels = self._pixels
+        shape = (pixels(width), pixels(height), pixels(min(radius, width / 2 - 1, height / 2 - 1)))
+        rim_width = pixels(min(4, height / 7))
+        self._add(x, y, sprites.card, *shape, colour, rim or colour, rim_width, round(shadow * self._scale))
+
+    def notice(
+        self,
+        words: str,
+        x: float,
+        y: float,
+        size: int = 18,
+        colour: str = INK,
+        *,
+        bold: bool = False,
+        room: float = math.inf,
+    ) -> None:
+        """A line on a card of its own, moved sideways if it would leave the page."""
+        padded = self._text_width(words, size, bold) + 1.6 * size
+        width = min(padded, room, self.width - 24)
+        from_edge = width / 2 + 8
+        x = clamp(x, from_edge, self.width - from_edge)
+        self.card(x, y, width, 1.9 * size, radius=size, shadow=3)
+        self.text(words, x, y, size, colour, bold=bold, room=width - size)
+
+    def portrait(self, piece: Piece, x: float, y: float, size: float) -> None:
+        self._add(x, y, sprites.portrait, piece, self._pixels(size))
+
+    def button(
+        self,
+        label: str,
+        x: float,
+        y: float,
+        on_press: Callable[[], object],
+        *,
+        width: float = 300,
+        height: float = 54,
+        colour: str = PAPER,
+        key: str = "",
+        size: int = 21,
+        face: Piece | None = None,
+    ) -> None:
+        """`key` presses it too, and is written under the label. A `face` is shown instead of the label."""
+        has_focus = self.focus == len(self.buttons)
+        self.buttons.append(Button(label, x, y, width, height, on_press, key))
+        plain = colour == PAPER
+        fill = PLAIN_BUTTON if plain else colour
+        self.card(x, y, width, height, fill, radius=height / 2.6, rim=GOLD if has_focus else "", shadow=4)
+        label_y = y - 8 if key else y
+        if face:
+            self.portrait(face, x, label_y, height - 26)
+        else:
+            self.text(label, x, label_y, size, INK if plain else WHITE, bold=True, room=width - 16)
+        if key:
+            key_y = y + min(height / 2 - 13, 1.6 * size)
+            self.text(key.capitalize(), x, key_y, 12, FAINT if plain else WHITE)
+
+    def _add(self, x: float, y: float, paint: Callable[..., Image.Image], *arguments: Any) -> None:
+        self.sprites.append(Sprite(paint, arguments, x * self._scale, y * self._scale))
+
+    def _pixels(self, points: float) -> int:
+        return max(1, round(points * self._scale))
+
+    def _text_width(self, words: str, size: int, bold: bool) -> float:
+        """In points. Letters snap to whole pixels, so this depends on the scale."""
+        return sprites.text_width(words, self._pixels(size), bold) / self._scale
