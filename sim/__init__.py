@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sim.api.balance import Balance as Balance
     from sim.api.balance import balance as balance
+    from sim.api.findings import Findings as Findings
+    from sim.api.findings import read_findings as read_findings
     from sim.api.plan import Plan as Plan
     from sim.api.plan import solve as solve
     from sim.api.result import Result as Result
     from sim.api.result import run as run
     from sim.api.stand import stand as stand
+    from sim.api.study import run_study as run_study
     from sim.api.world import World as World
     from sim.errors import TeeterError as TeeterError
     from sim.games.duel.contest import play_match as play_match
@@ -23,15 +26,12 @@ if TYPE_CHECKING:
     from sim.games.duel.report import Outcome as Outcome
     from sim.referee.rules import Violation as Violation
     from sim.stack.pose import Pose as Pose
-    from sim.study.conduct import run_study as run_study
-    from sim.study.findings import Findings as Findings
-    from sim.study.findings import read_findings as read_findings
 
 # Loaded on first use, so that importing sim starts no physics.
 _HOMES = {
     "Balance": "api.balance",
     "Command": "games.duel.player",
-    "Findings": "study.findings",
+    "Findings": "api.findings",
     "Outcome": "games.duel.report",
     "Plan": "api.plan",
     "Pose": "stack.pose",
@@ -43,9 +43,9 @@ _HOMES = {
     "balance": "api.balance",
     "play_match": "games.duel.contest",
     "play_tournament": "games.duel.contest",
-    "read_findings": "study.findings",
+    "read_findings": "api.findings",
     "run": "api.result",
-    "run_study": "study.conduct",
+    "run_study": "api.study",
     "solve": "api.plan",
     "stand": "api.stand",
 }

@@ -10,6 +10,9 @@ from typing import cast
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 """Each worker has one core to itself."""
 
+WATCH = 0.5
+"""A worker looks this often whether its parent still lives (s)."""
+
 
 def cores() -> int:
     """Those that this process may really use, even in a container."""
@@ -21,16 +24,17 @@ def cores() -> int:
 def pool(workers: int) -> Executor:
     import loky
 
-    return cast(
-        Executor, loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=ONE_THREAD)
-    )
+    executor = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
+    return cast(Executor, executor)
 
 
-def _serve(parent: int) -> None:
-    def watch() -> None:
-        while os.getppid() == parent or os.name == "nt":  # Windows may start a worker through a launcher.
-            time.sleep(0.5)
-        os._exit(1)
-
+def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
-    threading.Thread(target=watch, daemon=True).start()
+    if os.name != "nt":  # Windows may start a worker through a launcher, which is then its parent.
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(WATCH)
+    os._exit(1)

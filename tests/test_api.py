@@ -10,6 +10,7 @@ import typer
 import sim
 import sim.envs
 import sim.race
+from sim.api.findings import Cell, Trial
 from sim.cli.app import app
 from sim.envs.stack import StackEnv
 from sim.errors import Miss
@@ -19,8 +20,6 @@ from sim.referee.roll import Roll
 from sim.referee.rules import Ruling
 from sim.stack.events import Contact, Event
 from sim.statics.balance import Force, Joint
-from sim.study.findings import Cell
-from sim.study.trial import Trial
 
 ROOT = Path(__file__).parents[1]
 MANUALS = {sim: "python.md", sim.race: "race.md", sim.envs: "environments.md"}

@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim import race
 from sim.files.catalogue import kind_of
-from sim.study.design import conditions, design
+from sim.study.design import Changes, conditions, design
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,6 +33,6 @@ def test_python(code, tmp_path, monkeypatch, capsys):
 def test_scenarios(text, tmp_path):
     (tmp_path / "example.toml").write_text(text, "utf-8")
     if kind_of(path := tmp_path / "example.toml") == "study":
-        assert len(conditions(design(path, {}, None, None))) > 1
+        assert len(conditions(design(path, Changes()))) > 1
     else:
         assert (race if kind_of(path) == "race" else sim).run(path).misses == ()

@@ -8,9 +8,11 @@ import typer
 from sim.cli.output import DONE, FAILED, Json, Pieces, note, progress_bar, say, say_json, say_table
 
 if TYPE_CHECKING:
-    from sim.study.findings import Findings
+    from sim.study.analysis.summary import Summary
 
 LONGEST_TABLE = 120
+BEST_SHOWN = 20
+"""Of more cells than the first, only this many are printed."""
 
 
 def study(
@@ -41,55 +43,47 @@ def study(
       teeter study orders --out results
       teeter study landing --order octopus,tiger --out landing
     """
-    from sim.study import store
-    from sim.study.conduct import run_study
-    from sim.study.report import warnings_of
+    from sim.api.findings import findings_of
+    from sim.study import folders
+    from sim.study.design import Changes
+    from sim.study.run import run
 
-    out = out or Path(name if store.holds_study(Path(name)) else f"{Path(name).stem}-results")
+    if out is None:
+        begun = folders.holds_study(Path(name))
+        out = Path(name) if begun else Path(f"{Path(name).stem}-results")
+    changes = Changes(trials=trials, precision=precision, seed=seed, pieces=pieces, order=order)
     try:
         with progress_bar() as progress:
-            findings = run_study(
-                name,
-                out,
-                workers=workers,
-                scheduler=scheduler,
-                pieces=pieces,
-                order=order,
-                trials=trials,
-                precision=precision,
-                seed=seed,
-                progress=progress,
-            )
+            summary = run(name, out, changes, processes=workers, scheduler=scheduler, progress=progress)
     except KeyboardInterrupt:
         note("Stopped. The same command goes on from here.")
         raise
     if as_json:
-        for cell in findings.cells:
+        for cell in findings_of(summary.results).cells:
             say_json(cell.to_dict())
     else:
-        _tell(findings)
-    for warning in warnings_of(findings):
+        _tell(summary)
+    for warning in summary.warnings:
         note(f"warning: {warning}")
-    note(f"Saved {out / store.REPORT}, and every trial beside it.")
-    crashed, tried = (any(getattr(cell, count) for cell in findings.cells) for count in ("errors", "trials"))
-    raise typer.Exit(FAILED if crashed or not tried else DONE)
+    note(f"Saved {out / folders.REPORT}, and every trial beside it.")
+    crashed = any(cell.crashed for cell in summary.results.cells)
+    built = any(cell.builds for cell in summary.results.cells)
+    raise typer.Exit(DONE if built and not crashed else FAILED)
 
 
-def _tell(findings: "Findings") -> None:
-    from sim.study.answers import answers, describe
-
-    say(findings.name, "cyan")
-    cells = findings.cells
+def _tell(summary: "Summary") -> None:
+    results = summary.results
+    say(results.name, "cyan")
+    cells = list(results.cells)
     if len(cells) > LONGEST_TABLE:
-        cells = tuple(sorted(cells, key=lambda cell: -(cell.rate or 0))[:20])
-        say(f"The best {len(cells)} of {len(findings.cells):,} cells; cells.csv has all.")
-    say_table(
-        ("Cell", "Stood", "Of", "Stands (95% interval)"), [(describe(c), c.successes, c.trials, c._rate) for c in cells]
-    )
+        cells.sort(key=lambda cell: cell.rate.share if cell.builds else 0, reverse=True)
+        cells = cells[:BEST_SHOWN]
+        say(f"The best {len(cells)} of {len(results.cells):,} cells; cells.csv has all.")
+    rows = [(cell.description, cell.stood, cell.builds, cell.rate) for cell in cells]
+    say_table(("Cell", "Stood", "Of", "Stands (95% interval)"), rows)
     say()
-    for answer in answers(findings):
-        for sentence in answer.sentences:
-            say(sentence)
+    for sentence in summary.headlines:
+        say(sentence)
 
 
 def trial(
@@ -103,7 +97,8 @@ def trial(
     Example:
       teeter trial results 17 --out trial.toml
     """
-    from sim.study.findings import read_findings
+    from sim.api.findings import read_findings
 
-    read_findings(folder).save_scenario(number, out := out or Path(f"trial-{number}.toml"))
+    out = out or Path(f"trial-{number}.toml")
+    read_findings(folder).save_scenario(number, out)
     note(f"Saved {out}")

@@ -2,7 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import permutations, product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,27 +12,59 @@ import numpy as np
 
 from sim.errors import TeeterError, at
 from sim.files.catalogue import Source, read
-from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
 from sim.scenario.planning import MOST_IN_ORDER, with_ids
-from sim.scenario.runner import set_out
-from sim.scenario.scenario import Scenario, load
+from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
-from sim.study import settings
-from sim.study.format import MOST_CELLS, Landing, Study
+from sim.study.checks import checked_sweep, require_room_at_start
+from sim.study.format import MOST_CELLS, Landing, Orders, Study, Sweep
+
+LANDING_DIGITS = 2
+"""A landing map's positions and angles are rounded to this (mm, degrees), for people to read."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    """What options replace in a study's file."""
+
+    trials: int | None = None
+    precision: float | None = None
+    seed: int | None = None
+    pieces: Path | None = None
+    """A piece set, in place of its own."""
+    order: Sequence[str] | None = None
+    """In place of its orders or landing pair: names, or one text with commas between them."""
+
+    @property
+    def of_keys(self) -> dict[str, float]:
+        keys = {"trials": self.trials, "precision": self.precision, "seed": self.seed}
+        return {key: value for key, value in keys.items() if value is not None}
 
 
 class Condition(NamedTuple):
     """What one cell tries."""
 
     tower: int
+    """Counts from 1, as the study's orders come."""
     settings: dict[str, float]
+
+
+class _Subject(NamedTuple):
+    """What a study builds."""
+
+    keys: dict[str, Any]
+    """Those that say so in the study that stands alone."""
+    samples: list[dict[str, Any]]
+    """Scenarios to check its sweeps against."""
+    axes: Sweep
+    """Settings that each of its sweeps has, besides those that are written."""
+    towers: int = 1
 
 
 def orders(study: Study) -> tuple[tuple[str, ...], ...]:
@@ -40,139 +73,150 @@ def orders(study: Study) -> tuple[tuple[str, ...], ...]:
 
 
 def conditions(study: Study) -> list[Condition]:
-    return [
-        Condition(tower, dict(zip(sweep, values, strict=True)))
-        for sweep in study.sweep or [{}]
-        for tower in range(len(orders(study)))
-        for values in product(*sweep.values())
-    ]
+    """In the order of the cells' numbers."""
+    found = []
+    for sweep in study.sweep or [{}]:
+        combinations = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
+        for tower in range(1, len(orders(study)) + 1):
+            found += [Condition(tower, settings) for settings in combinations]
+    return found
 
 
-def design(source: Source, changes: Mapping[str, Any], pieces: Path | None, order: Sequence[str] | None) -> Study:
-    """`changes` replace the study's own keys, `pieces` its piece set, and `order` its orders or landing pair."""
-    Study.read({"orders": "all", **changes})  # Before the file can be blamed for them.
-    given = read_set(pieces) if pieces else []
+def design(source: Source, changes: Changes) -> Study:
+    Study.read({"orders": "all", **changes.of_keys})  # Before the file can be blamed for them.
+    given = read_set(changes.pieces) if changes.pieces else []
+    order = changes.order.split(",") if isinstance(changes.order, str) else changes.order
     with read(source, "study") as (written, path):
-        if written.keys() & {"step", "start"}:
+        if "step" in written or "start" in written:
             raise TeeterError(f'this is a scenario. Write a study file that says scenario = "{path.name}".')
-        study = Study.read({**written, **changes})
-        own = by_name([piece for group in used(study.use, path) for piece in group] + study.cut())
-        own = (own if study.scenario is not None or not given else {}) | by_name(given)
+        study = Study.read({**written, **changes.of_keys})
+        subject = _subject(study, path, _own_pieces(study, path, given), order)
         file = study.model_dump(include={"format", "trials", "precision", "seed", "noise"})
-        sweeps = list(study.sweep)
-        if study.orders is not None:
-            with at("orders"):
-                chosen = _orders([order] if order else study.orders, own)
-            file["orders"] = [[piece.name for piece in each] for each in chosen]
-            file["pieces"] = {piece.name: table(piece) for piece in {piece: 0 for each in chosen for piece in each}}
-            file["material"] = study.material.model_dump()
-            # One for each piece and each length is enough to check a sweep against.
-            examples = {key: each for each in chosen for key in (len(each), *each)}
-            samples = [_unplanned(each) for each in dict.fromkeys(examples.values())]
-        else:
-            if study.landing:
-                with at("landing"):
-                    scenario, axes = _landing(study.landing, own, order)
-            else:
-                scenario, axes = _scenario(study, path, own, order), {}
-            scenario["material"] = scenario.get("material", {}) | study.material.model_dump(exclude_unset=True)
-            file |= {"scenario": scenario, "material": scenario["material"]}
-            sweeps, samples = [axes | sweep for sweep in sweeps or [{}]], [scenario]
-        cells = len(file.get("orders", [()])) * sum(math.prod(map(len, sweep.values())) for sweep in sweeps or [{}])
-        if cells > MOST_CELLS:
-            raise TeeterError(f"this makes {cells:,} cells. Sweep fewer values, for at most {MOST_CELLS:,}.")
-        with at("sweep"):
-            file["sweep"] = [dict(_checked(sweep, samples, study)) for sweep in sweeps if sweep]
+        file |= subject.keys
+        file["sweep"] = _sweeps(study, subject)
+        file["name"] = study.name or path.stem
         # By way of JSON, so that it equals itself as a folder keeps it.
-        return Study.read(json.loads(json.dumps(file | {"name": study.name or path.stem})))
+        return Study.read(json.loads(json.dumps(file)))
 
 
-def _orders(wanted: Any, own: Mapping[str, Piece]) -> list[tuple[Piece, ...]]:
-    if not isinstance(wanted, str | int):
+def _own_pieces(study: Study, path: Path, given: Sequence[Piece]) -> dict[str, Piece]:
+    """A given set replaces the study's whole set. A scenario may need the rest of that, so there it only adds."""
+    in_files = [piece for group in used(study.use, path) for piece in group]
+    written = by_name(in_files + study.cut())
+    if given and study.scenario is None:
+        return by_name(given)
+    return written | by_name(given)
+
+
+def _sweeps(study: Study, subject: _Subject) -> list[Sweep]:
+    sweeps = [subject.axes | sweep for sweep in study.sweep or [{}]]
+    combinations = sum(math.prod(map(len, sweep.values())) for sweep in sweeps)
+    cells = subject.towers * combinations
+    if cells > MOST_CELLS:
+        raise TeeterError(f"this makes {cells:,} cells. Sweep fewer values, for at most {MOST_CELLS:,}.")
+    with at("sweep"):
+        return [checked_sweep(sweep, subject.samples, study.noise) for sweep in sweeps if sweep]
+
+
+def _subject(study: Study, path: Path, own: Mapping[str, Piece], order: Sequence[str] | None) -> _Subject:
+    if study.orders is not None:
+        with at("orders"):
+            chosen = _choose_orders((tuple(order),) if order else study.orders, own)
+        return _of_orders(study, chosen)
+    if study.landing:
+        with at("landing"):
+            return _of_landing(study, study.landing, own, order)
+    if order:
+        raise TeeterError("a scenario has its own order. Give an order only to a study of orders, or of a landing.")
+    return _of_scenario(study, _whole_scenario(study, path, own), axes={})
+
+
+def _choose_orders(wanted: Orders, own: Mapping[str, Piece]) -> list[tuple[Piece, ...]]:
+    if isinstance(wanted, tuple):
         if not all(0 < len(order) <= MOST_IN_ORDER for order in wanted):
             raise TeeterError(f"name 1 to {MOST_IN_ORDER} pieces in each order, bottom first.")
-        return list(dict.fromkeys(tuple(find(name, own) for name in order) for order in wanted))
-    pieces = list(own.values() or map(animal, ANIMALS))
-    height = min(len(pieces), len(ANIMALS))
-    if (count := math.perm(len(pieces), height)) > MOST_CELLS:
+        listed = [tuple(find(name, own) for name in order) for order in wanted]
+        return list(dict.fromkeys(listed))
+    pieces = list(own.values()) or [animal(name) for name in ANIMALS]
+    length = min(len(pieces), len(ANIMALS))
+    count = math.perm(len(pieces), length)
+    if count > MOST_CELLS:
         raise TeeterError(f"{len(pieces)} pieces make {count:,} orders of four. List those that you want to try.")
-    every, few = list(permutations(pieces, height)), min(count, wanted) if isinstance(wanted, int) else count
-    return [every[number * count // few] for number in range(few)]
+    every = list(permutations(pieces, length))
+    if isinstance(wanted, int) and wanted < count:
+        return [every[number * count // wanted] for number in range(wanted)]
+    return every
+
+
+def _of_orders(study: Study, chosen: Sequence[tuple[Piece, ...]]) -> _Subject:
+    pieces = dict.fromkeys(piece for order in chosen for piece in order)
+    keys = {
+        "orders": [[piece.name for piece in order] for order in chosen],
+        "pieces": {piece.name: table(piece) for piece in pieces},
+        "material": study.material.model_dump(),
+    }
+    # One order of each length, and one with each piece, are enough to check a sweep against.
+    examples: dict[int | Piece, tuple[Piece, ...]] = {}
+    for order in chosen:
+        examples[len(order)] = order
+        examples |= dict.fromkeys(order, order)
+    samples = [_unplanned(order) for order in dict.fromkeys(examples.values())]
+    return _Subject(keys, samples, axes={}, towers=len(chosen))
 
 
 def _unplanned(order: Sequence[Piece]) -> dict[str, Any]:
+    """A scenario with the steps that a plan would have, but not its poses."""
     layout = tuple(Placed(id, piece, Pose()) for id, piece in with_ids(order))
-    return write.scenario("unplanned", layout, standing=0) | {"step": [write.posed("place", each) for each in layout]}
+    scenario = write.scenario("unplanned", layout, standing=0)
+    scenario["step"] = [write.posed("place", placed) for placed in layout]
+    return scenario
 
 
-def _scenario(study: Study, path: Path, own: Mapping[str, Piece], order: Sequence[str] | None) -> dict[str, Any]:
-    if order:
-        raise TeeterError("a scenario has its own order. Give an order only to a study of orders, or of a landing.")
+def _of_scenario(study: Study, scenario: dict[str, Any], axes: Sweep) -> _Subject:
+    material = scenario.get("material", {}) | study.material.model_dump(exclude_unset=True)
+    scenario = scenario | {"material": material}
+    return _Subject({"scenario": scenario, "material": material}, [scenario], axes)
+
+
+def _whole_scenario(study: Study, path: Path, own: Mapping[str, Piece]) -> dict[str, Any]:
     source = study.scenario or {}
-    if isinstance(source, str) and (beside := path.parent / source.replace("\\", "/")).is_file():
-        source = str(beside)
+    if isinstance(source, str):
+        beside = path.parent / source.replace("\\", "/")
+        if beside.is_file():
+            source = str(beside)
     scenario = load(source, list(own.values()))
-    pieces = {*scenario.pieces.values(), *(placed.piece for placed in scenario.start)}
-    if len(scenario.start) + sum(isinstance(s, Place) - isinstance(s, Remove) for s in scenario.steps) == 0:
+    places = [step for step in scenario.steps if isinstance(step, Place)]
+    removals = [step for step in scenario.steps if isinstance(step, Remove)]
+    if len(scenario.start) + len(places) == len(removals):
         raise TeeterError("the scenario leaves no piece on the table. Give it a place step.")
-    if own and not pieces & set(own.values()):
-        raise TeeterError(
-            f"the scenario uses none of the set's pieces ({', '.join(own)}). Name them in it, or study orders."
-        )
-    _try_start(scenario)
+    pieces = {*scenario.pieces.values(), *(placed.piece for placed in scenario.start)}
+    if own and pieces.isdisjoint(own.values()):
+        mend = "Name them in it, or study orders."
+        raise TeeterError(f"the scenario uses none of the set's pieces ({', '.join(own)}). {mend}")
+    require_room_at_start(scenario)
     return write.whole(scenario)
 
 
-def _try_start(scenario: Scenario) -> None:
-    """Refuse start pieces that are inside something."""
-    with World(scenario.material) as world:
-        set_out(scenario, world)
-
-
-def _landing(
-    landing: Landing, own: Mapping[str, Piece], order: Sequence[str] | None
-) -> tuple[dict[str, Any], dict[str, tuple[float, ...]]]:
-    """One piece at ease on the table and another put on it; and a sweep across the first and right round."""
-    names = list(own or ANIMALS)
-    order = order or (landing.on or names[0], landing.place or names[1 % len(names)])
+def _of_landing(study: Study, landing: Landing, own: Mapping[str, Piece], order: Sequence[str] | None) -> _Subject:
+    """One piece at ease on the table and another put on it, swept across the first and right round."""
+    if not order:
+        names = list(own or ANIMALS)
+        second = names[1] if len(names) > 1 else names[0]
+        order = (landing.on or names[0], landing.place or second)
     if len(order) != 2:
         raise TeeterError("name two pieces: the one below, then the one that lands on it.")
-    (below, base), (above, piece) = with_ids([find(name, own) for name in order])
-    layout = (Placed(below, base, at_ease(base)._replace(z=0)), Placed(above, piece, Pose()))
-    steps = [write.posed("place", layout[0]), write.posed("place", layout[1], on=below)]
-    half = abs(layout[0].corners[:, 0]).max()
-    return write.scenario(f"{above} on {below}", layout, standing=0) | {"step": steps}, {
-        "step.2.x": tuple((np.linspace(-half, half, landing.positions).round(2) + 0.0).tolist()),
-        "step.2.angle": tuple(
-            round(360 * (turn - landing.angles // 2) / landing.angles, 2) for turn in range(landing.angles)
-        ),
-    }
+    (below_id, below_piece), (above_id, above_piece) = with_ids([find(name, own) for name in order])
+    below = Placed(below_id, below_piece, at_ease(below_piece)._replace(z=0))
+    above = Placed(above_id, above_piece, Pose())
+    scenario = write.scenario(f"{above.id} on {below.id}", (below, above), standing=0)
+    scenario["step"] = [write.posed("place", below), write.posed("place", above, on=below.id)]
+    return _of_scenario(study, scenario, _landing_axes(landing, below))
 
 
-def _places(scenario: Mapping[str, Any]) -> bool:
-    return any("place" in step for step in scenario["step"])
-
-
-def _checked(
-    sweep: Mapping[str, Sequence[float]], samples: Sequence[Mapping[str, Any]], study: Study
-) -> Iterator[tuple[str, Sequence[float]]]:
-    """Its keys in their own spelling. A value that no scenario could have is refused now, not hours into the run."""
-    takers = {key: sample for sample in samples for key in settings.keys(sample)}
-    spelt = [settings.known(key, list(takers)) for key in sweep]
-    if len(set(spelt)) < len(spelt):
-        raise TeeterError("a setting is there twice. Give each once.")
-    if any({kind, f"{kind}_share"} <= set(spelt) for kind in ("tilt", "shake")):
-        raise TeeterError("a tilt or shake is there both as a size and as a share. Give one of the two.")
-    if "frequency" in spelt and not {"shake", "shake_share"} & set(spelt):
-        raise TeeterError("frequency is that of a swept shake. Add shake = 2, say, or sweep step.N.frequency.")
-    for key in spelt:
-        if key.startswith("step.") and not all(key in settings.keys(sample) for sample in samples):
-            raise TeeterError(f"some orders are too short for {key}. Study those by themselves.")
-        if key in {"drop", *settings.OF_THE_HAND} and not _places(samples[0]):
-            raise TeeterError(f"{key} acts only on place steps, and the scenario has none. Add one.")
-    for key, values in zip(spelt, sweep.values(), strict=True):
-        for value in (min(values), max(values)):
-            with at(f"{key} = {value:g}"):
-                changed, _ = settings.apply({"shake": 0, key: value}, takers[key], study.noise, margin=1)
-                _try_start(load(changed))
-        yield key, values
+def _landing_axes(landing: Landing, below: Placed) -> Sweep:
+    half_width = abs(below.corners[:, 0]).max()
+    positions = np.linspace(-half_width, half_width, landing.positions).round(LANDING_DIGITS)
+    positions += 0.0  # Turns -0.0 into 0.0.
+    upright = landing.angles // 2
+    angles = [round(360 * (turn - upright) / landing.angles, LANDING_DIGITS) for turn in range(landing.angles)]
+    return {"step.2.x": tuple(positions.tolist()), "step.2.angle": tuple(angles)}

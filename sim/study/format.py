@@ -16,6 +16,18 @@ FORMAT = 1
 MOST_CELLS = 10_000
 MOST_TRIALS = 10**9
 
+STEP_DIGITS = 6
+"""A span that falls short of its max by under a millionth of a step reaches it: that is only rounding."""
+
+VALUE_DIGITS = 9
+"""A span's values are rounded to this, so that three steps of 0.1 make 0.3."""
+
+SPAN_KEYS = {"min", "max", "from", "to"}
+"""A table with one of these is meant as a span. The last two are wrong, and the span's own error says so."""
+
+Sweep = dict[str, tuple[float, ...]]
+"""The values of each setting."""
+
 
 class Landing(Table):
     place: Name | None = None
@@ -30,12 +42,16 @@ class Span(Table):
     step: Annotated[Number, Field(gt=0)]
 
     def values(self) -> list[float]:
-        if not 0 <= (steps := (self.max - self.min) / self.step) < MOST_CELLS:
+        steps = (self.max - self.min) / self.step
+        if not 0 <= steps < MOST_CELLS:
             raise ValueError(f"put min below max, and at most {MOST_CELLS:,} steps between them.")
-        return [round(self.min + self.step * number, 9) + 0.0 for number in range(math.floor(round(steps, 6)) + 1)]
+        count = math.floor(round(steps, STEP_DIGITS)) + 1
+        values = [round(self.min + self.step * number, VALUE_DIGITS) for number in range(count)]
+        return [value + 0.0 for value in values]  # Turns -0.0 into 0.0.
 
 
 def _values(values: object) -> object:
+    """A span, a list, or one value alone."""
     if isinstance(values, Mapping):
         return Span.model_validate(values).values()
     return values if isinstance(values, list | tuple) else [values]
@@ -50,7 +66,7 @@ def _each_once(values: tuple[float, ...]) -> tuple[float, ...]:
 def _dotted(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
     """TOML reads a key with dots and no quotes as tables within tables."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and value and not value.keys() & {"min", "max", "from", "to"}:
+        if isinstance(value, Mapping) and value and SPAN_KEYS.isdisjoint(value):
             yield from _dotted(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -62,21 +78,27 @@ def _sweeps(sweeps: object) -> object:
 
 
 def _orders(orders: object) -> object:
+    is_count = type(orders) is int and orders > 0
+    if orders is None or is_count:
+        return orders
     if isinstance(orders, str) and orders.strip().casefold() == "all":
         return "all"
     if isinstance(orders, list | tuple) and orders:
         listed = [order.split(",") if isinstance(order, str) else order for order in orders]
-        if all(isinstance(order, list | tuple) and all(isinstance(name, str) for name in order) for order in listed):
+        if all(map(_is_names, listed)):
             return listed
-    elif orders is None or (type(orders) is int and orders > 0):
-        return orders
     raise ValueError('write "all", how many to try, or a list such as [["tiger", "goose"], ["goose", "tiger"]].')
 
 
+def _is_names(order: object) -> bool:
+    return isinstance(order, list | tuple) and all(isinstance(name, str) for name in order)
+
+
 def _scenario(scenario: object) -> object:
-    if not (scenario is None or isinstance(scenario, dict) or (isinstance(scenario, str) and "\0" not in scenario)):
-        raise ValueError('write a file or a bundled name in quotes, such as "tower.toml".')
-    return scenario
+    is_name = isinstance(scenario, str) and "\0" not in scenario
+    if scenario is None or is_name or isinstance(scenario, dict):
+        return scenario
+    raise ValueError('write a file or a bundled name in quotes, such as "tower.toml".')
 
 
 Values = Annotated[tuple[Number, ...], Field(min_length=1), AfterValidator(_each_once), BeforeValidator(_values)]
@@ -99,7 +121,8 @@ class Study(PieceSet):
 
     @model_validator(mode="after")
     def _one_subject(self) -> Self:
-        if sum(subject is not None for subject in (self.scenario, self.orders, self.landing)) != 1:
+        subjects = [subject for subject in (self.scenario, self.orders, self.landing) if subject is not None]
+        if len(subjects) != 1:
             raise ValueError(
                 'say what to study with exactly one of scenario = "tower.toml", orders = "all" and [landing].'
             )

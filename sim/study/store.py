@@ -1,23 +1,28 @@
-"""A study's folder. Its SQLite file holds everything; the other files are made from that."""
+"""A study's SQLite file, which holds everything. All SQL is here."""
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sim.errors import TeeterError, at
+from sim.errors import TeeterError
 from sim.study.design import conditions
 from sim.study.format import Study
-from sim.study.trial import Margin, Trial, versions
+from sim.study.tower import SteadyBuild
+from sim.study.trial import CRASHED, STOOD, Trial
+from sim.study.versions import versions
 
 FORMAT = 1
 
-DATABASE, TRIALS, CELLS, REPORT = FILES = ("study.sqlite", "trials.csv", "cells.csv", "report.html")
+DATABASE = "study.sqlite"
 
 BUSY = 60
 """Patience with someone who is reading the database (s)."""
+
+LARGEST_INTEGER = 2**63 - 1
+"""SQLite takes no larger."""
 
 SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
@@ -30,55 +35,140 @@ SCHEMA = (
     height REAL, step INTEGER, animal TEXT, under TEXT, rule TEXT, message TEXT)""",
 )
 
+WARNINGS_TABLE = "CREATE TABLE IF NOT EXISTS warnings (cell INTEGER PRIMARY KEY, warnings TEXT NOT NULL)"
+"""A folder of format 1 need not have it. It is made when it is first written to."""
+
+TRIAL_COLUMNS = "trial, cell, errors, outcome, height, step, animal, under, rule, message"
+"""In the order of a Trial's fields. Its slips are in the column `errors`."""
+
+
+class CellRow(NamedTuple):
+    number: int
+    tower: int
+    """Counts from 1, as the study's orders come."""
+    settings: dict[str, float]
+    tilt_margin: float | None
+    towards: str | None
+
+
+class Tally(NamedTuple):
+    """Trials of one cell that ended in one way."""
+
+    cell: int
+    outcome: str
+    step: int
+    animal: str | None
+    under: str | None
+    rule: str
+    trials: int
+    first_trial: int
+
 
 class Store:
+    """Each write is all or nothing."""
+
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def rows(self, query: str, *values: object) -> Iterator[Any]:
-        return self._database.execute(query, values)
+    # Reading
+
+    def freeze(self) -> None:
+        """Read one moment of it from here on, even while a run adds more."""
+        self._execute("BEGIN")
 
     def study(self) -> Study | None:
         """None in a new folder."""
-        [(number,)] = self.rows("PRAGMA user_version")
+        number = self._value("PRAGMA user_version")
         if number > FORMAT:
             raise TeeterError(f"this folder has format {number}, and this Teeter reads up to {FORMAT}. Upgrade Teeter.")
-        if not any(self.rows("SELECT 1 FROM sqlite_master")):
+        if not self._value("SELECT count() FROM sqlite_master"):
             return None
-        [(text,)] = self.rows("SELECT study FROM study")
-        return Study.read(json.loads(text))
+        return Study.read(json.loads(self._value("SELECT study FROM study")))
+
+    def versions(self) -> list[dict[str, str]]:
+        """Of every run that has added to it."""
+        return [json.loads(text) for (text,) in self._execute("SELECT versions FROM versions")]
+
+    def towers(self) -> list[dict[str, Any]]:
+        """Those that are planned so far."""
+        return [json.loads(text) for (text,) in self._execute("SELECT scenario FROM towers ORDER BY tower")]
+
+    def cells(self) -> Iterator[CellRow]:
+        for number, tower, settings, tilt_margin, towards in self._execute("SELECT * FROM cells ORDER BY cell"):
+            yield CellRow(number, tower, json.loads(settings), tilt_margin, towards)
+
+    def warnings(self) -> dict[int, tuple[str, ...]]:
+        """By the numbers of the cells that have had their steady build."""
+        if not self._value("SELECT count() FROM sqlite_master WHERE name = 'warnings'"):
+            return {}
+        return {cell: tuple(json.loads(text)) for cell, text in self._execute("SELECT cell, warnings FROM warnings")}
+
+    def tallies(self) -> list[Tally]:
+        way = "cell, outcome, step, animal, under, rule"
+        return [Tally(*row) for row in self._execute(f"SELECT {way}, count(), min(trial) FROM trials GROUP BY {way}")]
+
+    def trials(self) -> Iterator[Trial]:
+        return self._trials_where("TRUE")
+
+    def trial(self, number: int) -> Trial | None:
+        if not 0 < number <= LARGEST_INTEGER:
+            return None
+        return next(self._trials_where("trial = ?", number), None)
+
+    def first_crash(self) -> Trial | None:
+        return next(self._trials_where("outcome = ?", CRASHED), None)
+
+    def first_success(self, from_trial: int) -> Trial | None:
+        return next(self._trials_where("outcome = ? AND trial >= ?", STOOD, from_trial), None)
+
+    # Writing
 
     def begin(self, study: Study) -> None:
         with self._database:
-            for statement in ("BEGIN", *SCHEMA):
-                self.rows(statement)
-            self.rows("INSERT INTO study VALUES (?)", study.model_dump_json())
-            for cell, (tower, settings) in enumerate(conditions(study), 1):
-                self.rows("INSERT INTO cells VALUES (?, ?, ?, NULL, NULL)", cell, tower + 1, json.dumps(settings))
+            self._execute("BEGIN")  # Python begins none by itself for a CREATE.
+            for statement in SCHEMA:
+                self._execute(statement)
+            self._execute("INSERT INTO study VALUES (?)", study.model_dump_json())
+            for cell, condition in enumerate(conditions(study), 1):
+                settings = json.dumps(condition.settings)
+                self._execute("INSERT INTO cells VALUES (?, ?, ?, NULL, NULL)", cell, condition.tower, settings)
 
-    def towers(self) -> list[dict[str, Any]]:
-        return [json.loads(scenario) for (scenario,) in self.rows("SELECT scenario FROM towers ORDER BY tower")]
-
-    def add_tower(self, scenario: dict[str, Any]) -> None:
-        self._add("towers", [(None, json.dumps(scenario))])
-
-    def set_margins(self, margins: Iterable[tuple[int, Margin]]) -> None:
+    def add_tower(self, table: Mapping[str, Any]) -> None:
         with self._database:
-            for cell, margin in margins:
-                self.rows("UPDATE cells SET tilt_margin = ?, towards = ? WHERE cell = ?", *margin, cell)
+            self._note_versions()
+            self._execute("INSERT INTO towers VALUES (NULL, ?)", json.dumps(table))
 
-    def trials(self, where: str = "1", *values: object) -> Iterator[Trial]:
-        for row in self.rows(f"SELECT * FROM trials WHERE {where} ORDER BY trial", *values):
-            yield (trial := Trial(*row))._replace(errors=json.loads(str(trial.errors)))
+    def add_steady_builds(self, by_cell: Mapping[int, SteadyBuild]) -> None:
+        """A cell that has a margin keeps it, for its trials may have been tilted by a share of it."""
+        set_margin = "UPDATE cells SET tilt_margin = ?, towards = ? WHERE cell = ? AND towards IS NULL"
+        with self._database:
+            self._execute(WARNINGS_TABLE)
+            for cell, build in by_cell.items():
+                self._execute(set_margin, build.tilt_margin, build.towards, cell)
+                self._execute("INSERT INTO warnings VALUES (?, ?)", cell, json.dumps(build.warnings))
 
     def add_trials(self, trials: Iterable[Trial]) -> None:
-        self._add("trials", [(*trial[:3], json.dumps(trial.errors), *trial[4:]) for trial in trials])
-
-    def _add(self, table: str, rows: Sequence[tuple[object, ...]]) -> None:
-        """All or nothing."""
+        marks = ", ".join("?" for _ in Trial._fields)
         with self._database:
-            self.rows("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))
-            self._database.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+            self._note_versions()
+            for trial in trials:
+                row = trial._asdict() | {"slips": json.dumps(trial.slips)}
+                self._execute(f"INSERT INTO trials ({TRIAL_COLUMNS}) VALUES ({marks})", *row.values())
+
+    def _note_versions(self) -> None:
+        self._execute("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))
+
+    def _trials_where(self, condition: str, *values: object) -> Iterator[Trial]:
+        query = f"SELECT {TRIAL_COLUMNS} FROM trials WHERE {condition} ORDER BY trial"
+        for number, cell, slips, *ending in self._execute(query, *values):
+            yield Trial(number, cell, json.loads(slips), *ending)
+
+    def _value(self, query: str) -> Any:
+        [(value,)] = self._execute(query)
+        return value
+
+    def _execute(self, statement: str, *values: object) -> Iterator[Any]:
+        return self._database.execute(statement, values)
 
 
 @contextmanager
@@ -92,48 +182,3 @@ def opened(folder: Path) -> Iterator[Store]:
         else:
             mend = "Nothing is lost: see that the disk has room and may be written, and run the same command again."
         raise TeeterError(f"{folder / DATABASE}: {error}. {mend}") from None
-
-
-def holds_study(folder: Path) -> bool:
-    return (folder / DATABASE).is_file()
-
-
-def stored(folder: Path) -> Study | None:
-    if not holds_study(folder):
-        return None
-    with opened(folder) as store, at(folder):
-        return store.study()
-
-
-@contextmanager
-def claimed(folder: Path, study: Study) -> Iterator[Store]:
-    """The store of this study, for this run alone."""
-
-    def refuse_another() -> None:
-        if (found := stored(folder)) and found != study.model_copy(update={"name": found.name}):
-            keys = [key for key, value in study if value != getattr(found, key) and key != "name"]
-            raise TeeterError(
-                f"{folder}: it holds a different study, '{found.name}' (not the same {', '.join(keys)})."
-                " Give another folder with --out."
-            )
-
-    try:
-        refuse_another()
-        if not stored(folder) and (taken := [name for name in FILES[1:] if (folder / name).exists()]):
-            raise TeeterError(f"{folder}: its {taken[0]} would be overwritten. Give another folder with --out.")
-        folder.mkdir(parents=True, exist_ok=True)
-        # SQLite's lock works on every system, and ends with the process however that ends.
-        lock = sqlite3.connect(folder / ".lock", timeout=0)
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except (OSError, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise TeeterError(
-                f"{folder}: it is in use by another run. Let that finish, or give another folder."
-            ) from None
-        raise TeeterError(f"{folder}: cannot keep results there ({error}). Give another folder with --out.") from None
-    with closing(lock), opened(folder) as store:
-        refuse_another()  # Another run may have been quicker.
-        if not store.study():
-            store.begin(study)
-        yield store

@@ -15,12 +15,18 @@ import sim
 from sim.files.catalogue import bundled
 from sim.rates import Rate
 from sim.scenario import write
-from sim.study import answers, trial
-from sim.study.design import conditions, design
+from sim.study import tower
+from sim.study.analysis.summary import summarise
+from sim.study.design import Changes, conditions, design
+from sim.study.results import read_results
 from tests.shapes import block
 from tests.study.blocks import ON_A_POST, STUDY
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
+
+
+def answers(findings):
+    return summarise(read_results(findings.folder)).answers
 
 
 @given(st.integers(1, 5000), st.floats(0, 1))
@@ -66,7 +72,7 @@ def test_blocks_survive_the_tilt_that_geometry_gives(tmp_path):
     findings = sim.run_study({"scenario": scenario, "trials": 1, "sweep": sweeps}, tmp_path, workers=1)
     assert [cell.rate for cell in findings.cells] == [1, 0, 1, 0]
     assert findings.cells[0].tilt_margin == pytest.approx(math.degrees(math.atan(10 / 40)), abs=0.01)
-    assert next(answers.answers(findings)).table[1][2:] == ("14.0°", "between 13.0 and 15.0°")
+    assert answers(findings)[0].table.rows[0][2:] == ("14.0°", "between 13.0 and 15.0°")
 
 
 def test_each_cell_has_the_margin_of_its_own_tower(tmp_path):
@@ -100,7 +106,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
         steps = [{"place": name, "on": below} for below, name in zip(("table", *order), order, strict=False)]
         return study.model_dump(mode="json", include={"pieces"}) | {"step": steps}
 
-    monkeypatch.setattr(trial, "plan", one_on_another)  # Planning 24 orders takes long, and blocks need no plan.
+    monkeypatch.setattr(tower, "plan", one_on_another)  # Planning 24 orders takes long, and blocks need no plan.
     names = ["=1+1", "<script>$x^$", "Bär", "post"]
     shapes = [block(16, 6), block(16, 7), block(16, 8), block(3, 12)]
     write.save({"pieces": dict(zip(names, shapes, strict=True))}, tmp_path / "set.toml")
@@ -117,7 +123,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
         rows = list(csv.DictReader(file))
     assert [row["outcome"] for row in rows] == [each.outcome for each in findings.trials()]
     assert rows[0]["order"] == "'=1+1, <script>$x^$, Bär, post"
-    rolls = next(answer for answer in answers.answers(findings) if "roll" in answer.question).table[1:]
+    rolls = next(answer for answer in answers(findings) if "roll" in answer.question).table.rows
     allowed = {count: sum(row[2] for row in rolls if row[3] == count) for count in (2, 6, 12, 24)}
     assert allowed == {2: 12, 6: 16, 12: 4, 24: 4}
 
@@ -140,6 +146,27 @@ def test_a_landing_map_shows_the_top_of_the_base(tmp_path):
     assert [tuple(cell.settings.values()) for cell in cells if cell.successes] == [(0, -180), (0, 0)]
 
 
+def test_a_study_warns_of_cells_past_the_checked_range(tmp_path, teeter):
+    scenario = {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}]}
+    sweep = {"thickness": [20, 320], "shakiness": [1, 2]}
+    write.save({"scenario": scenario, "trials": 1, "noise": {"x": 1}, "sweep": sweep}, tmp_path / "study.toml")
+    warning = "In cell 3 and 1 more, 'b' is 320 mm in size, and verdicts are checked only up to 300 mm."
+    for source in ("study.toml", "out"):  # The second finds the study finished, and simulates no trial.
+        status, _, err = teeter("study", tmp_path / source, "--out", tmp_path / "out", "--workers", 1)
+        assert status == 0
+        assert f"warning: {warning}" in err
+        assert err.count("warning:") == 1
+        assert warning in Page(tmp_path / "out/report.html").text
+
+
+def test_settings_that_are_too_much_together_crash_only_their_cell(tmp_path):
+    scenario = {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}, {"wait": 0}, {"wait": 0}]}
+    sweeps = [{"step.2.wait": 0.1}, {"step.2.wait": 301, "step.3.wait": 301}]
+    findings = sim.run_study({"scenario": scenario, "trials": 2, "sweep": sweeps}, tmp_path, workers=1)
+    assert [(cell.successes, cell.errors) for cell in findings.cells] == [(2, 0), (0, 2)]
+    assert "602 s in all" in list(findings.trials())[-1].message
+
+
 def test_a_cell_stops_early_only_on_request(tmp_path):
     study = STUDY | {"trials": 60, "sweep": {"shakiness": [0, 2]}}
     sure, unsure = sim.run_study(study, tmp_path, precision=0.06, workers=2).cells
@@ -150,7 +177,7 @@ def test_a_cell_stops_early_only_on_request(tmp_path):
 @pytest.mark.parametrize("count", [1, 2, 5])
 def test_bundled_studies_fit_any_set(name, count, tmp_path):
     write.save({"pieces": {f"b{n}": block(30 + n, 10) for n in range(count)}}, tmp_path / "set.toml")
-    study = design(name, {}, tmp_path / "set.toml", None)
+    study = design(name, Changes(pieces=tmp_path / "set.toml"))
     assert "b0" in study.model_dump_json()
     assert "tiger" not in study.model_dump_json()
     assert conditions(study)
@@ -189,7 +216,7 @@ def test_a_bad_study_is_refused_before_its_folder_is_made(keys, words, tmp_path)
 
 def test_sweeps_can_be_written_in_several_ways():
     def swept(sweep):
-        return [cell.settings for cell in conditions(design({"scenario": ON_A_POST, "sweep": sweep}, {}, None, None))]
+        return [cell.settings for cell in conditions(design({"scenario": ON_A_POST, "sweep": sweep}, Changes()))]
 
     plain = swept({"material.friction": [0.1, 0.2, 0.3]})
     assert plain == swept({"material": {"friction": {"min": 0.1, "max": 0.3, "step": 0.1}}})

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -14,7 +15,7 @@ import pytest
 
 import sim
 from sim.scenario import write
-from sim.study import crew, trial
+from sim.study import trial
 from tests.study.blocks import STUDY
 
 LONG = STUDY | {"trials": 80, "sweep": {"material.friction": [0.3, 0.6]}}
@@ -133,7 +134,7 @@ def test_on_a_cluster_that_loses_a_worker(truth, tmp_path):
 
 
 def test_an_unreachable_scheduler(truth, teeter, monkeypatch):
-    monkeypatch.setattr(crew, "CONNECTING", 1)
+    monkeypatch.setattr("sim.study.workers.CONNECTING", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -147,7 +148,7 @@ def test_a_crash_is_an_error_and_no_fall(truth, tmp_path, monkeypatch):
 
         if unrun.number == 3:
             os._exit(1)
-        return attempt(scenario | ({"gentle": "broken"} if unrun.number == 5 else {}), unrun, planned=planned)
+        return attempt(replace(scenario, patience="broken") if unrun.number == 5 else scenario, unrun, planned=planned)
 
     monkeypatch.setattr(trial, "attempt", attempt)
     findings = sim.run_study(LONG | {"trials": 6, "sweep": {"material.friction": [0.3]}}, tmp_path, workers=1)

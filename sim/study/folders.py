@@ -1,0 +1,74 @@
+"""A study's folder: its files, and who may write to it."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sim.errors import TeeterError, at
+from sim.study.format import Study
+from sim.study.store import DATABASE, Store, opened
+
+TRIALS = "trials.csv"
+CELLS = "cells.csv"
+REPORT = "report.html"
+
+EXPORTS = (TRIALS, CELLS, REPORT)
+"""They are made from the database, at the end of every run."""
+
+
+def holds_study(folder: Path) -> bool:
+    return (folder / DATABASE).is_file()
+
+
+def study_in(folder: Path) -> Study | None:
+    if not holds_study(folder):
+        return None
+    with opened(folder) as store, at(folder):
+        return store.study()
+
+
+def is_own_file(folder: Path, path: Path) -> bool:
+    return any(path.resolve() == (folder / name).resolve() for name in (DATABASE, *EXPORTS))
+
+
+@contextmanager
+def claimed(folder: Path, study: Study) -> Iterator[Store]:
+    """The store of this study, for this run alone."""
+    try:
+        _require_free(folder, study)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = _lock(folder)
+    except (OSError, sqlite3.Error) as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
+            problem = "it is in use by another run. Let that finish, or give another folder."
+        else:
+            problem = f"cannot keep results there ({error}). Give another folder with --out."
+        raise TeeterError(f"{folder}: {problem}") from None
+    with closing(lock), opened(folder) as store:
+        _require_free(folder, study)  # Another run may have been quicker.
+        if not store.study():
+            store.begin(study)
+        yield store
+
+
+def _lock(folder: Path) -> sqlite3.Connection:
+    """SQLite's lock works on every system, and ends with the process however that ends."""
+    lock = sqlite3.connect(folder / ".lock", timeout=0)
+    lock.execute("PRAGMA journal_mode = OFF")
+    lock.execute("BEGIN EXCLUSIVE")
+    return lock
+
+
+def _require_free(folder: Path, study: Study) -> None:
+    """It may hold this same study, under any name, or else none of a study's files."""
+    mend = "Give another folder with --out."
+    found = study_in(folder)
+    if found is None:
+        for name in EXPORTS:
+            if (folder / name).exists():
+                raise TeeterError(f"{folder}: its {name} would be overwritten. {mend}")
+        return
+    differences = ", ".join(key for key, value in study if key != "name" and value != getattr(found, key))
+    if differences:
+        raise TeeterError(f"{folder}: it holds a different study, '{found.name}' (not the same {differences}). {mend}")

@@ -1,0 +1,182 @@
+"""Running a study, or what is left of it: plan the towers, build each steadily, run the trials, and report."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import lru_cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sim.errors import TeeterError
+from sim.files.catalogue import Source
+from sim.scenario.scenario import load
+from sim.study import folders, settings, tower, trial
+from sim.study.analysis.summary import Summary, summarise
+from sim.study.design import Changes, design, orders
+from sim.study.format import Study
+from sim.study.report.page import write_page
+from sim.study.report.spreadsheets import write_spreadsheets
+from sim.study.results import Cell, Results, cell_scenario, read_results, trial_numbers
+from sim.study.store import Store
+from sim.study.tower import SteadyBuild
+from sim.study.trial import Trial
+from sim.study.workers import Batch, Workers, check_choice, in_order, start
+
+BATCH = 10
+"""Trials that go out, come back and are saved together: about a second's work. Early stopping looks after each."""
+
+FEWEST_BUILDS = 20
+"""No cell stops early with fewer."""
+
+KEPT_SCENARIOS = 64
+"""Cells whose parsed scenarios are kept from one round to the next. Each holds the outlines of its pieces."""
+
+Progress = Callable[[str, int, int], None]
+"""Is told what is going on, how much of it is done, and how much there is at most."""
+
+Attempt = Callable[[Trial], Trial]
+"""What a worker calls to give a trial its outcome."""
+
+
+def run(
+    source: Source, folder: Path, changes: Changes, *, processes: int | None, scheduler: str | None, progress: Progress
+) -> Summary:
+    """Run a study into a folder, or go on with it there. The source may be that folder itself."""
+    check_choice(processes, scheduler)
+    study = _study_to_run(source, folder, changes)
+    workers = start(processes, scheduler, tell=lambda words: progress(words, 0, 0))
+    with closing(workers), folders.claimed(folder, study) as store:
+        _plan_towers(workers, store, study, progress)
+        _build_steadily(workers, store, read_results(folder), progress)
+        _run_trials(workers, store, read_results(folder), progress)
+        progress("Writing the report", 0, 0)
+        results = read_results(folder)
+        write_spreadsheets(results)
+        summary = summarise(results)
+        write_page(summary)
+    return summary
+
+
+def _study_to_run(source: Source, folder: Path, changes: Changes) -> Study:
+    is_the_folder = isinstance(source, str | PathLike) and Path(source).resolve() == folder.resolve()
+    begun = folders.study_in(folder) if is_the_folder else None
+    if begun is None:
+        return design(source, changes)
+    if changes.of_keys or changes.pieces or changes.order:
+        raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
+    return begun
+
+
+def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progress) -> None:
+    done = len(store.towers())
+    total = len(orders(study))
+    if study.orders and done < total:
+        progress("Planning", done, total)
+    batches = (Batch(partial(tower.plan, study), [order]) for order in orders(study)[done:])
+    for outputs in in_order(workers, batches):
+        [(order, table)] = outputs
+        if table is None:
+            what = f"planning {', '.join(order)}" if order else "the scenario"
+            raise TeeterError(f"{what} crashes every worker. Check that they have enough memory.")
+        store.add_tower(table)
+        done += 1
+        if study.orders:
+            progress("Planning", done, total)
+
+
+def _build_steadily(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:
+    """Once for all the cells in which a steady hand would build the same tower."""
+    alike = defaultdict(list)
+    for cell in so_far.cells:
+        if cell.tower and cell.warnings is None:
+            steady_settings = tuple(settings.steady(cell.settings).items())
+            alike[cell.order, steady_settings].append(cell)
+    groups = list(alike.values())
+    chunks = [groups[first : first + BATCH] for first in range(0, len(groups), BATCH)]
+    batches = (Batch(tower.build_steadily, [_steady_scenario(group[0]) for group in chunk]) for chunk in chunks)
+    done = 0
+    for chunk, outputs in zip(chunks, in_order(workers, batches), strict=True):
+        by_cell: dict[int, SteadyBuild] = {}
+        for group, (_, build) in zip(chunk, outputs, strict=True):
+            by_cell |= {cell.number: build or SteadyBuild() for cell in group}
+        store.add_steady_builds(by_cell)
+        done += len(chunk)
+        progress("Weighing", done, len(groups))
+
+
+def _steady_scenario(cell: Cell) -> dict[str, Any]:
+    return settings.apply(settings.steady(cell.settings), cell.tower)
+
+
+def _run_trials(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:
+    """Trials are saved in the order in which they were sent out, so each cell always holds its first so many."""
+    study = so_far.study
+    cells = {cell.number: cell for cell in so_far.cells}
+    total = len(cells) * study.trials
+    done = total - sum(_trials_left(study, cell) for cell in cells.values())
+    progress("Building", done, total)
+    for outputs in in_order(workers, _trial_batches(study, cells)):
+        trials = [returned or sent._replace(message="It crashed its worker.") for sent, returned in outputs]
+        cell = cells[trials[0].cell]
+        left_before = _trials_left(study, cell)
+        if not left_before:
+            continue  # The cell stopped early while these were out.
+        store.add_trials(trials)
+        for each in trials:
+            cell = cell.with_more(each.outcome)
+        cells[cell.number] = cell
+        done += left_before - _trials_left(study, cell)
+        progress("Building", done, total)
+
+
+def _trial_batches(study: Study, cells: Mapping[int, Cell]) -> Iterator[Batch[Trial, Trial]]:
+    """Round all cells in turn, so that a study that is cut short still says something of each.
+
+    The caller keeps `cells` up to date, and so a cell that stops early is left out of the next round.
+    """
+
+    @lru_cache(maxsize=KEPT_SCENARIOS)
+    def attempt_for(number: int) -> Attempt:
+        return _attempt_for(study, cells[number])
+
+    unsent = {cell.number: trial_numbers(study, cell)[cell.attempts :] for cell in cells.values()}
+    while True:
+        this_round = [cell for cell in cells.values() if unsent[cell.number] and _trials_left(study, cell)]
+        if not this_round:
+            return
+        for cell in this_round:
+            numbers = unsent[cell.number]
+            unsent[cell.number] = numbers[BATCH:]
+            yield Batch(attempt_for(cell.number), _drawn(study, cell, numbers[:BATCH]))
+
+
+def _attempt_for(study: Study, cell: Cell) -> Attempt:
+    """It takes the cell's scenario to the workers, parsed and with its pieces, so that they need no files."""
+    try:
+        scenario = load(_unpainted(cell_scenario(cell)))
+    except TeeterError as error:
+        return partial(trial.crashed, error)  # Settings that are each good may be too much together.
+    return partial(trial.attempt, scenario, planned=bool(study.orders))
+
+
+def _drawn(study: Study, cell: Cell, numbers: Sequence[int]) -> list[Trial]:
+    """Trials with their slips, yet to be attempted."""
+    noise = settings.noise_at(cell.settings, study.noise)
+    return [Trial(number, cell.number, trial.draw_slips(cell.tower, noise, study.seed, number)) for number in numbers]
+
+
+def _unpainted(table: dict[str, Any]) -> dict[str, Any]:
+    """Paint is most of a piece's bulk, and changes nothing."""
+    pieces = {name: piece | {"paint": []} for name, piece in table.get("pieces", {}).items()}
+    return table | {"pieces": pieces}
+
+
+def _trials_left(study: Study, cell: Cell) -> int:
+    if not cell.can_run:
+        return 0
+    if study.precision and cell.builds >= FEWEST_BUILDS:
+        low, high = cell.rate.interval
+        if (high - low) / 2 <= study.precision:
+            return 0
+    return study.trials - cell.attempts
