@@ -1,5 +1,6 @@
 """teeter duel and teeter tournament"""
 
+import math
 import runpy
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal, cast
@@ -11,7 +12,7 @@ from sim.cli.story import tell_duel, tell_end, tell_total
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
-    from sim.games.duel.contest import Entrant
+    from sim.games.duel.contest import Contest, Entrant
     from sim.games.duel.duel import Terms
 
 Players = Annotated[str, typer.Option(metavar="A,B", help="Each is easy, medium, hard, or your own as FILE.py:CLASS.")]
@@ -39,15 +40,8 @@ def duel(
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
-    _play(
-        "match",
-        players,
-        Terms(four_pieces(pieces), head_start, time_limit, bool(record)),
-        matches,
-        seed,
-        record,
-        as_json,
-    )
+    terms = Terms(four_pieces(pieces), head_start, time_limit, tracked=record is not None)
+    _play("match", players, terms, matches=matches, seed=seed, record=record, as_json=as_json)
 
 
 def tournament(
@@ -67,14 +61,16 @@ def tournament(
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
-    _play("tournament", players, Terms(four_pieces(pieces), 0, time_limit, bool(record)), 1, seed, record, as_json)
+    terms = Terms(four_pieces(pieces), time_limit=time_limit, tracked=record is not None)
+    _play("tournament", players, terms, seed=seed, record=record, as_json=as_json)
 
 
 def _play(
     kind: Literal["match", "tournament"],
     players: str,
     terms: "Terms",
-    count: int,
+    *,
+    matches: int = 1,
     seed: int,
     record: Path | None,
     as_json: bool,
@@ -85,18 +81,14 @@ def _play(
 
     if record:
         require_writable(record)
-    entrants, outcomes = list(map(_entrant, players.split(","))), []
+    entrants = [_entrant(player) for player in players.split(",")]
+    outcomes = []
     try:
-        for number in range(count):
+        for number in range(matches):
             contest = Contest(kind, entrants, terms, (seed, number))
-            if count > 1:
-                note(f"Match {number + 1} of {count}")
-            for each in contest:
-                so_far = contest.outcome.after(each.finish())
-                if not as_json:
-                    tell_duel(so_far)
-                elif kind == "tournament":
-                    note(f"Duel {sum(so_far.wins)} of {len(entrants) * (len(entrants) - 1)}")
+            if matches > 1:
+                note(f"Match {number + 1} of {matches}")
+            _follow(contest, as_json)
             outcomes.append(contest.outcome)
             tell_end(contest.outcome, as_json)
         tell_total(outcomes, as_json)
@@ -107,12 +99,27 @@ def _play(
             note(f"Saved {record}")
 
 
+def _follow(contest: "Contest", as_json: bool) -> None:
+    """Play it, and tell each duel as it ends. Beside JSON, a tournament only says how far it has come."""
+    from sim.games.duel.contest import DUELS_A_PAIR
+
+    pairs = math.comb(len(contest.outcome.players), 2)
+    for played in contest:
+        so_far = contest.outcome.after(played.finish())
+        if not as_json:
+            tell_duel(so_far)
+        elif so_far.kind == "tournament":
+            note(f"Duel {sum(so_far.wins)} of {pairs * DUELS_A_PAIR}")
+
+
 def _entrant(text: str) -> "Entrant":
+    """The name of one of our bots, or the class that FILE.py:CLASS names."""
     file, _, name = text.strip().rpartition(":")
     if not file:
         return text
     if not Path(file).is_file():
         raise TeeterError(f"{file}: there is no such file. Write your own bot as FILE.py:CLASS.")
-    if not hasattr(found := runpy.run_path(file).get(name), "command"):
+    bot_class = runpy.run_path(file).get(name)
+    if not hasattr(bot_class, "command"):
         raise TeeterError(f"{file}: there is no class {name} with a method command(self, view). See docs/duel.md.")
-    return cast("Entrant", found)
+    return cast("Entrant", bot_class)

@@ -13,8 +13,8 @@ from tests.games.duel.scripted import scripted, waits
 from tests.shapes import LABELLED, block
 
 
-def alone(level, seed, pieces=None, thinker=None):
-    players = [Bot(LEVELS[level], thinker), scripted(waits)()]
+def alone(level, seed, pieces=None, executor=None):
+    players = [Bot(LEVELS[level], executor), scripted(waits)()]
     return Duel(players, (0, 1), Terms(four_pieces(pieces), time_limit=90), np.random.default_rng(seed))
 
 
@@ -26,10 +26,10 @@ def test_each_level_finishes_and_the_better_is_quicker():
 
 
 def test_a_bot_plays_the_same_wherever_it_thinks():
-    with workers.pool(1) as thinker:
-        elsewhere = alone("hard", 2, thinker=thinker).finish()
-        thinker.submit(os._exit, 1).exception()
-        assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, thinker=thinker).finish()
+    with workers.pool(1) as executor:
+        elsewhere = alone("hard", 2, executor=executor).finish()
+        executor.submit(os._exit, 1).exception()
+        assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, executor=executor).finish()
 
 
 @pytest.mark.parametrize("seed", range(3))
