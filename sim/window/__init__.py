@@ -2,4 +2,6 @@
 
 `shell` passes pyglet's events to `app`, which keeps time and shows one of `screens`. A screen reads `input`, and
 draws with `ui` a picture that `render` turns into pixels. `reels` are things to watch, which `export` saves.
+
+A frame is one picture shown, in the window or a GIF. A tick is one step of the simulation, whatever the frame rate.
 """

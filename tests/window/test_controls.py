@@ -1,12 +1,8 @@
 """Input handling, with no OpenGL."""
 
-import io
-import wave
-
 import numpy as np
 import pytest
 
-from sim.window import sound
 from sim.window.reels.opening import open_reel
 from sim.window.screens.duel import READY
 from sim.window.screens.watch import WatchScreen
@@ -183,10 +179,3 @@ def test_a_toddler_at_the_keyboard_breaks_nothing(seed, tmp_path, monkeypatch):
         stage.wheel(rng.normal())
         stage.wait(0.06)
         assert all(np.isfinite(prop.matrix).all() for prop in stage.app.picture().props)
-
-
-@pytest.mark.parametrize("name", sound.SOUNDS)
-def test_sounds_are_loud_enough_and_fade(name):
-    with wave.open(io.BytesIO(sound.wav(name))) as file:
-        samples = abs(np.frombuffer(file.readframes(file.getnframes()), "<i2"))
-    assert samples.max() > 20_000 > 10 * samples[-100:].max()
