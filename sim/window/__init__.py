@@ -1,1 +1,7 @@
-"""The play window. Only `renderer` and `shell` know OpenGL: screens take events and give a picture as plain values."""
+"""The play window. Screens take input and give a picture as plain values, so they run and are tested with no OpenGL.
+
+`shell` passes pyglet's events to `app`, which keeps time and shows one of `screens`. A screen reads `input`, and
+draws with `ui` a picture that `render` turns into pixels. `reels` are things to watch, which `export` saves.
+
+A frame is one picture shown, in the window or a GIF. A tick is one step of the simulation, whatever the frame rate.
+"""
