@@ -65,12 +65,12 @@ def import_(
       teeter piece import whale.svg --out zoo.toml --height 40 --picture whale.png
       teeter piece import camel.stl --out zoo.toml --unit in
     """
+    from sim.pieces.notes import Note
+    from sim.pieces.units import MILLIMETRES
     from sim.workshop.check import Facts
     from sim.workshop.importer import import_piece
-    from sim.workshop.notes import Note
     from sim.workshop.options import ImportOptions
     from sim.workshop.set_file import add_to_set
-    from sim.workshop.units import MILLIMETRES
 
     name = _piece_name(file.stem if name is None else name)
     _check_outputs(file, out, picture)

@@ -13,8 +13,8 @@ from typing import Any
 
 from sim.errors import TeeterError
 
-LARGEST_FILE = 5_000_000
-"""In bytes: a thousand times a usual scenario."""
+LARGEST_FILE = 20_000_000
+"""In bytes: thousands of times a usual scenario, or twenty of the finest packed solids."""
 
 GZIP = b"\x1f\x8b"
 

@@ -15,7 +15,7 @@ def animal(name: str) -> Cutout:
     """One of ANIMALS: the wood from its mesh, and the paint from its drawing."""
     import trimesh
 
-    from sim.pieces.mesh import profile
+    from sim.pieces.extrusion import profile
 
     outline, thickness = profile(trimesh.load_mesh(MESHES / f"{name}.obj"))
     base, *paint = _layers(name)
@@ -32,7 +32,7 @@ def _layers(name: str) -> list[Layer]:
 
 def obj_text(name: str) -> str:
     """The OBJ text of the mesh that an animal's drawing gives."""
-    from sim.pieces.mesh import solid
+    from sim.pieces.extrusion import solid
 
     base, *_ = _layers(name)
     mesh = solid(base.shape.simplify(SAW_TOLERANCE), THICKNESS)

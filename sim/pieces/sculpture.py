@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from sim.pieces.notes import Note
 from sim.pieces.piece import EVEN, Floats, Inertia
 from sim.pieces.solid import CLEARLY_THINNER, Solid, Surface
 
@@ -27,9 +28,11 @@ class Form:
     volume: float
     tensor: Floats
     """The inertia for a unit mass, as a 3 × 3 matrix (mm²). Like the volume, it is the mesh's and not the parts'."""
+    fit: float = 0.0
+    """How far the parts were allowed to be from the mesh."""
     strays: float = 0.0
     """How far the parts are from the mesh, at most."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
     """What was repaired or assumed."""
 
     @cached_property

@@ -14,17 +14,25 @@ from shapely import Polygon
 
 from sim.errors import TeeterError, at, spelling
 from sim.files.reading import read_toml
-from sim.files.tables import Name, Number, Table, version
+from sim.files.tables import Name, Number, Table, one_of, version
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, Paint, cutout
+from sim.pieces.meshes.cache import form_of
+from sim.pieces.meshes.packing import PACKED, from_text, to_text
+from sim.pieces.meshes.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.outlines import polygons
-from sim.pieces.piece import BEECH, Piece
+from sim.pieces.piece import BEECH, LARGEST, SMALLEST, Piece
+from sim.pieces.sculpture import Sculpture
 from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.pieces.units import MILLIMETRES
 
 FORMAT = 1
 
-SHAPES = {"outline": ("holes", "thickness", "paint"), "box": (), "cylinder": (), "sphere": ()}
+SHAPES = {"outline": ("holes", "thickness", "paint"), "mesh": Recipe._fields, "box": (), "cylinder": (), "sphere": ()}
 """A piece has exactly one of these keys. Each is listed with the keys that go only with it."""
+
+FINEST_FIT = 0.01
+"""In millimetres: a tenth of the gap at which pieces touch."""
 
 PAINT_DIGITS = 3
 """Paint is written to a thousandth of a millimetre."""
@@ -60,6 +68,11 @@ class PieceTable(Table):
     holes: tuple[Ring, ...] = ()
     thickness: Number = THICKNESS
     paint: tuple[Area, ...] = ()
+    mesh: Annotated[str, Field(pattern=r"^[^\x00]+$")] | None = None
+    unit: Annotated[str, one_of(MILLIMETRES, "unit")] | None = None
+    height: Annotated[Number, Field(ge=SMALLEST, le=LARGEST)] | None = None
+    up: Annotated[str, one_of(AXES, "axis")] | None = None
+    fit: Annotated[Number, Field(ge=FINEST_FIT, le=LARGEST)] | None = None
     box: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)] | None = None
     cylinder: Annotated[tuple[Number, ...], Field(min_length=2, max_length=2)] | None = None
     sphere: Number | None = None
@@ -78,6 +91,8 @@ class PieceTable(Table):
             for key in keys:
                 if shape not in shapes and getattr(self, key) != PieceTable.model_fields[key].default:
                     raise ValueError(f"'{key}' goes with {shape}, not with {shapes[0]}. Leave it out.")
+        if self.mesh and self.mesh.startswith(PACKED) and any(getattr(self, key) for key in SHAPES["mesh"]):
+            raise ValueError("a packed solid has its size and fit already. To change them, name the mesh's file.")
         return self
 
 
@@ -85,21 +100,38 @@ class PieceSet(Table):
     format: Annotated[int, version(FORMAT)] = FORMAT
     pieces: dict[Name, PieceTable] = Field(default_factory=dict)
 
-    def cut(self) -> list[Piece]:
+    def cut(self, folder: Path = Path()) -> list[Piece]:
+        """Mesh files are looked for in the folder."""
         pieces = []
         for name, table in self.pieces.items():
             with at(f"pieces, {name}"):
-                pieces.append(_piece(name, table))
+                pieces.append(piece_of(name, table, folder))
         return pieces
 
 
+def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
+    if table.mesh is None or table.mesh.startswith(PACKED):
+        return _written_out(name, table)
+    path = folder / table.mesh.replace("\\", "/")
+    if path.suffix.lower() not in SUFFIXES:
+        raise TeeterError(f"{path}: this is no kind of mesh that can be read. Give one of: {', '.join(SUFFIXES)}.")
+    form = form_of(path, Recipe(table.unit, table.height, table.up, table.fit))
+    return _finished(Sculpture(name, form), table)
+
+
 @lru_cache(maxsize=64)
-def _piece(name: str, table: PieceTable) -> Piece:
+def _written_out(name: str, table: PieceTable) -> Piece:
     """Scripts pass the same pieces in scenario after scenario. Pieces never change, so those can share them."""
-    return replace(_shape(name, table), colour=table.colour, density=table.density, friction=table.friction)
+    return _finished(_shape(name, table), table)
+
+
+def _finished(piece: Piece, table: PieceTable) -> Piece:
+    return replace(piece, colour=table.colour, density=table.density, friction=table.friction)
 
 
 def _shape(name: str, table: PieceTable) -> Piece:
+    if table.mesh is not None:
+        return Sculpture(name, from_text(table.mesh))
     if table.box is not None:
         x, y, z = table.box
         return Box(name, (x, y, z))
@@ -116,7 +148,7 @@ def _shape(name: str, table: PieceTable) -> Piece:
 
 def read_set(path: Path) -> list[Piece]:
     with at(path):
-        pieces = PieceSet.read(read_toml(path)).cut()
+        pieces = PieceSet.read(read_toml(path)).cut(path.parent)
         if not pieces:
             raise TeeterError("this piece set is empty. Add a table such as [pieces.brick], with an outline.")
         return list(by_name(pieces).values())
@@ -154,6 +186,8 @@ def _shape_table(piece: Piece, digits: int | None) -> dict[str, Any]:
             return {"box": list(piece.sides)}
         case Cylinder():
             return {"cylinder": [piece.diameter, piece.height]}
+        case Sculpture():
+            return {"mesh": to_text(piece.form)}
         case Sphere():
             return {"sphere": piece.diameter}
     flat = cutout(piece)

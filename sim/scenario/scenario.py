@@ -86,7 +86,7 @@ def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
 
 
 def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:
-    sets = [*used(file.use, path), file.cut()]
+    sets = [*used(file.use, path), file.cut(path.parent)]
     replaced = {piece.name.casefold() for piece in instead}
     kept = [piece for pieces in sets for piece in pieces if piece.name.casefold() not in replaced]
     own = by_name([*instead, *kept])

@@ -102,7 +102,7 @@ def design(source: Source, changes: Changes) -> Study:
 def _own_pieces(study: Study, path: Path, given: Sequence[Piece]) -> dict[str, Piece]:
     """A given set replaces the study's whole set. A scenario may need the rest of that, so there it only adds."""
     in_files = [piece for group in used(study.use, path) for piece in group]
-    written = by_name(in_files + study.cut())
+    written = by_name(in_files + study.cut(path.parent))
     if given and study.scenario is None:
         return by_name(given)
     return written | by_name(given)

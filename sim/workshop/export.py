@@ -16,7 +16,7 @@ from sim.errors import TeeterError
 from sim.files.writing import write_atomically
 from sim.pieces.coat import coat
 from sim.pieces.cutout import Cutout
-from sim.pieces.mesh import lying
+from sim.pieces.extrusion import lying
 from sim.pieces.piece import BEECH
 
 SPACING = 5.0

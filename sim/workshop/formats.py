@@ -33,8 +33,8 @@ def _dxf(path: Path, options: ImportOptions) -> Sketch:
 
 
 def _mesh(path: Path, options: ImportOptions) -> Sketch:
+    from sim.pieces.meshes.mesh_file import read_mesh
     from sim.workshop.meshes.from_mesh import from_mesh
-    from sim.workshop.meshes.mesh_file import read_mesh
 
     return from_mesh(read_mesh(path), options.up)
 

@@ -6,8 +6,8 @@ from shapely import Polygon
 
 from sim.pieces.areas import Layer
 from sim.pieces.cutout import BRUSH_TOLERANCE
+from sim.pieces.notes import Note
 from sim.pieces.piece import BEECH
-from sim.workshop.notes import Note
 from sim.workshop.paint import WHITE
 from sim.workshop.shapes import without_holes
 

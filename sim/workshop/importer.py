@@ -9,16 +9,16 @@ from shapely.affinity import affine_transform
 from sim.errors import TeeterError, at
 from sim.pieces.areas import Layer, size
 from sim.pieces.cutout import THICKNESS, Cutout
+from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
+from sim.pieces.units import MILLIMETRES, choose_scale
 from sim.workshop.formats import read_sketch
 from sim.workshop.holes import fill_holes
-from sim.workshop.notes import Note
 from sim.workshop.options import ImportOptions
 from sim.workshop.paint import base_coat, paint_patches
 from sim.workshop.shapes import largest
 from sim.workshop.simplify import simplify
 from sim.workshop.sketch import Sketch
-from sim.workshop.units import MILLIMETRES, choose_scale
 
 CRACK = 2e-4
 """Shapes this close are one, as a share of the size: rounding leaves such cracks between those that abut."""

@@ -8,8 +8,8 @@ from shapely import Polygon
 
 from sim.pieces.areas import Layer
 from sim.pieces.cutout import MOST_POINTS, Paint, patches
+from sim.pieces.notes import Note
 from sim.pieces.piece import BEECH
-from sim.workshop.notes import Note
 
 BLACK = "#000000"
 WHITE = "#ffffff"

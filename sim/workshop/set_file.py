@@ -30,7 +30,7 @@ def add_to_set(piece: Cutout, path: Path, *, replace: bool) -> bool:
         except ValueError:
             mend = "Give each a heading, such as [pieces.brick]."
             raise TeeterError(f"its pieces are in one inline table. {mend}") from None
-        PieceSet.read(result).cut()
+        PieceSet.read(result).cut(path.parent)
 
         newline = "\r\n" if "\r\n" in original else "\n"
         data = text.replace("\n", newline).encode()

@@ -7,7 +7,7 @@ from shapely import Polygon
 
 from sim.pieces.areas import size
 from sim.pieces.cutout import SAW_TOLERANCE
-from sim.workshop.notes import Note
+from sim.pieces.notes import Note
 
 FEW_POINTS = 150
 """An outline with no more simulates about as fast as our animals, which have up to 127."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import shapely
 
 from sim.pieces.areas import Layer
-from sim.workshop.notes import Note
-from sim.workshop.units import Unit
+from sim.pieces.notes import Note
+from sim.pieces.units import Unit
 
 
 class Slab(NamedTuple):

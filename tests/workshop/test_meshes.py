@@ -8,8 +8,8 @@ import trimesh
 from shapely.affinity import translate
 from trimesh.transformations import rotation_matrix
 
-from sim.pieces.mesh import solid
-from sim.workshop.meshes.mesh_file import read_mesh
+from sim.pieces.extrusion import solid
+from sim.pieces.meshes.mesh_file import read_mesh
 from tests.workshop.boot import BOOT, alike
 
 
@@ -168,8 +168,8 @@ def test_too_many_copies_are_refused(refused):
     scene = trimesh.Scene({"ball": trimesh.creation.icosphere(5)})
     for number in range(50):
         scene.graph.update(f"copy {number}", geometry="ball", translation=(number, 0, 0))
-    assert "1,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
-    assert "1,000,000 triangles" in refused("many.ply", "ply\nformat ascii 1.0\nelement face 1000001\n")
+    assert "2,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
+    assert "2,000,000 triangles" in refused("many.ply", "ply\nformat ascii 1.0\nelement face 2000001\n")
     assert "Save it as one of" in refused("boot.step", "ISO-10303-21;")
 
 

@@ -3,11 +3,9 @@
 import numpy as np
 import trimesh
 from manifold3d import Manifold, Mesh64
-from numpy.typing import NDArray
 
+from sim.pieces.meshes.triangles import Indices
 from sim.pieces.piece import Floats
-
-Indices = NDArray[np.int64]
 
 
 def body_of(vertices: Floats, faces: Indices) -> Manifold:
@@ -20,7 +18,6 @@ def mesh_of(body: Manifold) -> trimesh.Trimesh:
     return trimesh.Trimesh(np.array(mesh.vert_properties), np.array(mesh.tri_verts), process=False)
 
 
-def size_of(body: Manifold) -> float:
-    """The greatest of its width, depth and height."""
-    low, high = np.reshape(body.bounding_box(), (2, 3))
-    return float((high - low).max())
+def bounds_of(body: Manifold) -> Floats:
+    """[(low, high), (x, y, z)]"""
+    return np.reshape(body.bounding_box(), (2, 3))

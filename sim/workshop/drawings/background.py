@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.workshop.notes import Note
+from sim.pieces.notes import Note
 from sim.workshop.shapes import is_box, is_figure, largest, without_holes
 from sim.workshop.sketch import Sketch
 

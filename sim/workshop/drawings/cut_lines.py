@@ -9,8 +9,8 @@ from scipy.spatial import KDTree
 
 from sim.errors import TeeterError
 from sim.pieces.areas import faces, noded, size
+from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
-from sim.workshop.notes import Note
 
 GAP = 0.015
 """Loose ends are joined across this share of the drawing's size: under a millimetre on a toy."""

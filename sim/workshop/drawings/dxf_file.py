@@ -16,7 +16,7 @@ from ezdxf.path import from_hatch, make_path
 from sim.errors import TeeterError
 from sim.pieces.areas import MOST_POINTS, in_range, samples_per_curve, too_many_points
 from sim.pieces.piece import Floats
-from sim.workshop.units import Unit
+from sim.pieces.units import Unit
 
 LINES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
 

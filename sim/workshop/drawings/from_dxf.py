@@ -4,10 +4,10 @@ import numpy as np
 import shapely
 
 from sim.pieces.areas import Layer, filled, size
+from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
 from sim.workshop.drawings.cut_lines import cut_along, require_closed
 from sim.workshop.drawings.dxf_file import DxfDrawing
-from sim.workshop.notes import Note
 from sim.workshop.sketch import Sketch
 
 ENGRAVED = "#5a3d22"

@@ -7,17 +7,17 @@ import numpy as np
 import shapely
 
 from sim.pieces.areas import Layer, filled, size
+from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import BEECH
 from sim.pieces.svg import Mark, read_svg
 from sim.pieces.svg_page import Page
+from sim.pieces.units import MILLIMETRES, Unit
 from sim.workshop.drawings.background import LARGE, LEFT_OUT
 from sim.workshop.drawings.cut_lines import Cut, cut_along, require_closed
-from sim.workshop.notes import Note
 from sim.workshop.paint import WHITE
 from sim.workshop.shapes import is_box, is_figure, largest, without_holes
 from sim.workshop.sketch import Sketch
-from sim.workshop.units import MILLIMETRES, Unit
 
 HAIRLINE = 0.006
 """A line no wider than this share of the drawing's size is a cut."""

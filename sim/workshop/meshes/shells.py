@@ -3,9 +3,9 @@
 import numpy as np
 import trimesh
 
+from sim.pieces.meshes.triangles import Indices, areas_of
+from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
-from sim.workshop.meshes.triangles import Indices, areas_of
-from sim.workshop.notes import Note
 
 WELD = 1e-4
 """Corners this close are one, as a share of the size."""

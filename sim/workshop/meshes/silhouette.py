@@ -7,8 +7,8 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
+from sim.pieces.meshes.triangles import areas_of
 from sim.pieces.piece import Floats
-from sim.workshop.meshes.triangles import areas_of
 
 EDGE_ON = 1e-6
 """A triangle that shows less than this share of its area adds nothing but rounding."""

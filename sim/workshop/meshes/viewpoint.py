@@ -6,10 +6,10 @@ import numpy as np
 import trimesh
 
 from sim.errors import TeeterError
+from sim.pieces.meshes.mesh_file import Model
+from sim.pieces.meshes.triangles import areas_of
+from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
-from sim.workshop.meshes.mesh_file import Model
-from sim.workshop.meshes.triangles import areas_of
-from sim.workshop.notes import Note
 
 FLAT = 0.5
 """The flatness of a cut-out with round edges. A model with less is sculpted."""

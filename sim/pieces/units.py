@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from sim.errors import TeeterError
+from sim.pieces.notes import Note
 from sim.pieces.piece import LARGEST, SMALLEST
-from sim.workshop.notes import Note
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "px": 25.4 / 96, "pt": 25.4 / 72, "pc": 25.4 / 6}
 """In each unit."""
@@ -25,21 +25,21 @@ class Unit:
     """It was drawn for a screen, so there is no reason to think that its numbers are millimetres or metres."""
 
 
-def choose_scale(unit: Unit, across: float, notes: list[Note]) -> float:
-    """The millimetres in each unit, for something that is so many units across."""
+def choose_scale(unit: Unit, across: float, notes: list[Note], dashes: str = "--") -> float:
+    """The millimetres in each unit, for something that is so many units across. A file's keys have no `dashes`."""
     if not unit.millimetres or unit.doubt:
-        return _guess(unit, across, notes)
+        return _guess(unit, across, notes, dashes)
     size = unit.millimetres * across
     rounded = float(f"{size:.4g}")
     doubt = f"the file's own unit makes it {rounded:,g} mm across"
     if not SMALLEST <= size <= LARGEST:
-        return _guess(Unit(None, doubt), across, notes)
+        return _guess(Unit(None, doubt), across, notes, dashes)
     if not _is_toy(size):
-        notes.append(Note(f"{_sentence(doubt)} If that is wrong, give --height or --unit."))
+        notes.append(Note(f"{_sentence(doubt)} If that is wrong, give {dashes}height or {dashes}unit."))
     return unit.millimetres
 
 
-def _guess(unit: Unit, across: float, notes: list[Note]) -> float:
+def _guess(unit: Unit, across: float, notes: list[Note], dashes: str) -> float:
     """The first likely unit that makes a toy of it."""
     guesses = {}
     size = f"is {across:.4g} units"
@@ -50,10 +50,10 @@ def _guess(unit: Unit, across: float, notes: list[Note]) -> float:
         size = f"would be {across * unit.millimetres:.4g} mm"
     for name, millimetres in guesses.items():
         if _is_toy(millimetres * across):
-            text = f"{_sentence(unit.doubt)} Assumed {name}. If the size is wrong, give --height or --unit."
+            text = f"{_sentence(unit.doubt)} Assumed {name}. If the size is wrong, give {dashes}height or {dashes}unit."
             notes.append(Note(text))
             return millimetres
-    mend = "Give its --height in mm, or the file's --unit."
+    mend = f"Give its {dashes}height in mm, or the file's {dashes}unit."
     raise TeeterError(f"its size is unclear: {unit.doubt}, and it {size} across. {mend}")
 
 

@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import zipfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,14 +17,13 @@ from numpy.typing import NDArray
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes
 from sim.pieces.areas import in_range
+from sim.pieces.meshes.looks import material_colour, texture_of
+from sim.pieces.meshes.recipe import LARGEST_MESH
+from sim.pieces.meshes.triangles import areas_of, unfanned
 from sim.pieces.piece import Floats
-from sim.workshop.meshes.triangles import areas_of, unfanned
-from sim.workshop.units import Unit
+from sim.pieces.units import Unit
 
-LARGEST_MESH = 100_000_000
-"""In bytes, unpacked."""
-
-MOST_TRIANGLES = 1_000_000
+MOST_TRIANGLES = 2_000_000
 MOST_PARTS = 5000
 
 # A binary STL file is a header, the number of its triangles, and those (bytes).
@@ -33,9 +33,6 @@ STL_TRIANGLE = 50
 
 USED_VERTICES = 0.9
 """The faces of a whole OBJ file use at least this share of its vertices."""
-
-GAMMA = 2.2
-"""glTF's colours count light. This turns them into those of a screen."""
 
 NO_COLOUR = ""
 
@@ -56,19 +53,29 @@ class Model:
     """Whether its format, or the program that wrote it, is known to have y up rather than z."""
     often_y_up: bool
     """Whether many programs write its format so."""
+    meshes: list[trimesh.Trimesh]
+    """As the file has them, for their colours and textures. Their faces in turn are those of `mesh`."""
+    beside: list[str]
+    """The other files that it asked for, from its folder."""
 
 
 class _Part(NamedTuple):
-    colour: str
+    mesh: trimesh.Trimesh
     triangles: Floats
 
 
 class _FilesBeside(trimesh.resolvers.FilePathResolver):
     """A mesh's buffers and materials are read only from plain files in or below its folder."""
 
+    def __init__(self, mesh: Path) -> None:
+        super().__init__(str(mesh))
+        self.asked: list[str] = []
+
     def get(self, name: str) -> bytes:
         folder = Path(self.parent).resolve()
         path = (folder / unquote(name.strip()).replace("\\", "/")).resolve()
+        if path.is_relative_to(folder):
+            self.asked.append(path.relative_to(folder).as_posix())
         if not (path.is_relative_to(folder) and path.is_file()):
             raise FileNotFoundError(f"{name} is not beside it")
         data = read_bytes(path, LARGEST_MESH)
@@ -81,8 +88,9 @@ def read_mesh(path: Path) -> Model:
     data = _tidied(original, kind)
     if _faces_in_text(data, kind) > MOST_TRIANGLES:
         raise _too_large()
+    beside = _FilesBeside(path)
     try:
-        scene = _load_scene(path, data, kind)
+        scene = _load_scene(data, kind, beside)
         parts = _parts(scene)
         unit = _unit(scene, kind)
     except TeeterError:
@@ -95,7 +103,15 @@ def read_mesh(path: Path) -> Model:
 
     corners = np.vstack([part.triangles for part in parts]).reshape(-1, 3)
     mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
-    return Model(mesh, _colours(parts), unit, y_up=_has_y_up(original, kind), often_y_up=kind == "obj")
+    return Model(
+        mesh,
+        _colours(parts),
+        unit,
+        y_up=_has_y_up(original, kind),
+        often_y_up=kind == "obj",
+        meshes=[part.mesh for part in parts],
+        beside=beside.asked,
+    )
 
 
 def _too_large() -> TeeterError:
@@ -132,13 +148,13 @@ def _promised_faces(data: bytes, kind: str) -> int:
     return sum(int(count) for count in re.findall(rb"element face (\d{1,12})", data[:2000]))
 
 
-def _load_scene(path: Path, data: bytes, kind: str) -> trimesh.Scene:
+def _load_scene(data: bytes, kind: str, beside: _FilesBeside) -> trimesh.Scene:
     if kind == "3mf":
         entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(entry.file_size for entry in entries) > LARGEST_MESH:
             raise _too_large()
     logging.getLogger("trimesh").addHandler(logging.NullHandler())
-    options: dict[str, Any] = {"resolver": _FilesBeside(str(path)), "process": False}
+    options: dict[str, Any] = {"resolver": beside, "process": False}
     with np.errstate(all="ignore"):
         return trimesh.load_scene(io.BytesIO(data), kind, **options)
 
@@ -159,9 +175,8 @@ def _parts(scene: trimesh.Scene) -> list[_Part]:
 
     parts = []
     for mesh, transform in copies:
-        colour = _colour(mesh)
         vertices = trimesh.transform_points(mesh.vertices, transform)
-        parts.append(_Part(colour, unfanned(vertices, mesh.faces)))
+        parts.append(_Part(mesh, unfanned(vertices, mesh.faces)))
     return parts
 
 
@@ -205,7 +220,7 @@ def _has_y_up(data: bytes, kind: str) -> bool:
 
 
 def _colours(parts: list[_Part]) -> NDArray[np.str_]:
-    colours = [part.colour for part in parts]
+    colours = [_colour(part.mesh) for part in parts]
     if len(set(colours)) == 1 and _is_grey(colours[0]):
         colours = [NO_COLOUR for _ in parts]  # One grey is what programs give by default.
     return np.repeat(colours, [len(part.triangles) for part in parts])
@@ -221,15 +236,9 @@ def _colour(mesh: trimesh.Trimesh) -> str:
     visual: Any = mesh.visual
     if visual.kind in ("vertex", "face"):
         return _hex(visual.main_color)
-    material = getattr(visual, "material", None)
-    if getattr(material, "baseColorTexture", None) or getattr(material, "image", None):
-        return NO_COLOUR
-    light = getattr(material, "baseColorFactor", None)
-    if light is not None:
-        return _hex(255 * (light / 255) ** (1 / GAMMA))
-    diffuse = getattr(material, "diffuse", None)
-    return NO_COLOUR if diffuse is None else _hex(diffuse)
+    colour = None if texture_of(mesh) else material_colour(mesh)
+    return NO_COLOUR if colour is None else _hex(colour)
 
 
-def _hex(rgba: Floats) -> str:
-    return "#" + bytes(round(float(channel)) for channel in rgba[:3]).hex()
+def _hex(rgba: Sequence[int]) -> str:
+    return "#" + bytes(list(rgba[:3])).hex()

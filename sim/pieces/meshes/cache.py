@@ -1,0 +1,66 @@
+"""Each mesh is shaped once. Its form is then kept in the user's cache folder, under a digest of all that made it."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+from sim.errors import TeeterError, at
+from sim.files.reading import read_bytes
+from sim.files.writing import write_atomically
+from sim.pieces.meshes.packing import pack, unpack
+from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
+from sim.pieces.sculpture import Form
+
+METHOD = 1
+"""Count this up whenever the same mesh would be shaped differently."""
+
+
+def form_of(path: Path, recipe: Recipe) -> Form:
+    with at(path):
+        entry = _folder() / _digest(path, recipe)
+        with contextlib.suppress(TeeterError, ValueError):
+            return _read(entry, path)
+
+        # These libraries take seconds to load.
+        from sim.pieces.meshes.mesh_file import read_mesh
+        from sim.pieces.meshes.shaping import shape
+
+        model = read_mesh(path)
+        packed = pack(shape(model, recipe, path))
+    beside = json.dumps(_digests(model.beside, path)).encode()
+    with contextlib.suppress(TeeterError):  # Without a cache it only takes longer.
+        write_atomically(entry, [beside, b"\n", packed])
+    return unpack(packed)
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("TEETER_CACHE") or platformdirs.user_cache_path("teeter")) / "solids"
+
+
+def _digest(path: Path, recipe: Recipe) -> str:
+    digest = hashlib.sha256(repr((METHOD, path.suffix.lower(), recipe)).encode())
+    digest.update(read_bytes(path, LARGEST_MESH))
+    return digest.hexdigest()
+
+
+def _read(entry: Path, path: Path) -> Form:
+    """An entry's first line has the digests of the buffers, materials and textures that the mesh names."""
+    line, _, packed = read_bytes(entry, LARGEST_MESH).partition(b"\n")
+    beside = json.loads(line)
+    if beside != _digests(beside, path):
+        raise ValueError("a file beside the mesh has changed")
+    return unpack(packed)
+
+
+def _digests(names: Iterable[str], mesh: Path) -> dict[str, str | None]:
+    """None for a file that is missing."""
+    digests: dict[str, str | None] = dict.fromkeys(names)
+    for name in digests:
+        if (mesh.parent / name).is_file():
+            digests[name] = hashlib.sha256(read_bytes(mesh.parent / name, LARGEST_MESH)).hexdigest()
+    return digests

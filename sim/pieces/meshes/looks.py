@@ -1,0 +1,106 @@
+"""The colours and the texture of a mesh, and carrying them over to the triangles of its repaired body."""
+
+import io
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import trimesh
+from numpy.typing import NDArray
+from PIL import Image
+
+from sim.pieces.meshes.nearest import Nearest
+from sim.pieces.piece import Floats
+from sim.pieces.solid import Surface
+
+GAMMA = 2.2
+"""glTF's colours count light. This turns them into those of a screen."""
+
+LARGEST_TEXTURE = 1024
+"""In pixels across. That is sharp on a toy that fills the window, and keeps records small."""
+
+WHITE = (255, 255, 255)
+
+
+class Look(NamedTuple):
+    """Of some triangles. Where there is a texture, the colours multiply it."""
+
+    colours: NDArray[np.uint8]
+    """[face, corner, (red, green, blue)]"""
+    uv: Floats | None = None
+    """[face, corner, (u, v)]"""
+    texture: Image.Image | None = None
+
+
+def look_of(mesh: trimesh.Trimesh) -> Look | None:
+    """None if it has none."""
+    visual: Any = mesh.visual
+    if visual.kind == "vertex":
+        return Look(visual.vertex_colors[mesh.faces, :3])
+    if visual.kind == "face":
+        return Look(np.repeat(visual.face_colors[:, None, :3], 3, axis=1))
+    texture = texture_of(mesh)
+    if texture and visual.uv is not None:
+        return Look(_even(WHITE, len(mesh.faces)), visual.uv[mesh.faces], texture)
+    colour = material_colour(mesh)
+    return None if colour is None else Look(_even(colour, len(mesh.faces)))
+
+
+def texture_of(mesh: trimesh.Trimesh) -> Image.Image | None:
+    material = getattr(mesh.visual, "material", None)
+    return getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
+
+
+def material_colour(mesh: trimesh.Trimesh) -> Sequence[int] | None:
+    material = getattr(mesh.visual, "material", None)
+    light = getattr(material, "baseColorFactor", None)
+    colour = getattr(material, "diffuse", None) if light is None else 255 * (light / 255) ** (1 / GAMMA)
+    return None if colour is None else [round(float(channel)) for channel in colour[:3]]
+
+
+def joined(meshes: Sequence[trimesh.Trimesh], bare: Sequence[int]) -> Look | None:
+    """Of all their triangles in turn, with one texture. Those with no look of their own are `bare`."""
+    own = [look_of(mesh) for mesh in meshes]
+    looks = [look or Look(_even(bare, len(mesh.faces))) for look, mesh in zip(own, meshes, strict=True)]
+    colours = np.vstack([look.colours for look in looks])
+    if not any(look.texture for look in looks):
+        is_one_grey = np.ptp(colours) == 0  # That is what programs give by default.
+        return Look(colours) if any(own) and not is_one_grey else None
+
+    white = Image.new("RGB", (1, 1), WHITE)
+    materials = [trimesh.visual.material.SimpleMaterial(look.texture or white) for look in looks]
+    uvs = [np.full((*look.colours.shape[:2], 2), 0.5) if look.uv is None else look.uv for look in looks]
+    if len(set(map(hash, materials))) == 1:
+        return Look(colours, np.vstack(uvs), looks[0].texture)
+    atlas, uv = trimesh.visual.material.pack(materials, [each.reshape(-1, 2) for each in uvs])
+    return Look(colours, uv.reshape(-1, 3, 2), atlas.image)
+
+
+def dress(mesh: trimesh.Trimesh, original: trimesh.Trimesh, look: Look | None) -> Surface:
+    """Each triangle takes the look of the original one that is nearest, spread over its own corners."""
+    bare = Surface.of(mesh)
+    if look is None:
+        return bare
+    sources = Nearest(original).faces(mesh.triangles_center)
+    under = np.repeat(original.triangles[sources], 3, axis=0)
+    with np.errstate(all="ignore"):
+        weights = trimesh.triangles.points_to_barycentric(under, mesh.triangles.reshape(-1, 3))
+    weights = np.nan_to_num(weights, nan=1 / 3, posinf=1 / 3, neginf=1 / 3).reshape(-1, 3, 3)  # [face, own, source]
+    within = weights.clip(0, 1)
+    within /= within.sum(axis=2, keepdims=True)
+    colours = np.rint(within @ look.colours[sources]).astype(np.uint8)
+    if look.uv is None or look.texture is None:
+        return bare._replace(colours=colours)
+    return bare._replace(colours=colours, uv=weights @ look.uv[sources], texture=_jpeg(look.texture))
+
+
+def _even(colour: Sequence[int], faces: int) -> NDArray[np.uint8]:
+    return np.full((faces, 3, 3), colour, np.uint8)
+
+
+def _jpeg(texture: Image.Image) -> bytes:
+    image = texture.convert("RGB")
+    image.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=92, subsampling=0)
+    return file.getvalue()
