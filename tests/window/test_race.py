@@ -4,14 +4,15 @@ import pytest
 
 from sim.race import TIGER, Roll, State
 from sim.race.actions import TouchFigure
-from sim.window import jungle
-from sim.window.race_screen import RaceScreen
+from sim.window.render.jungle.places import figure_place, square_centre
+from sim.window.render.jungle.step import FLIGHT, HANDOVER, HOP, TUMBLE
+from sim.window.screens.race import RaceScreen
 from tests.window.stage import Stage
 
 
 def click_on(stage, figure):
     state = stage.app.screen.game.state
-    at = jungle.place(state, (state.mover, figure))
+    at = figure_place(state, state.mover, figure)
     stage.point(*stage.app.camera.on_screen((at.real, at.imag, 18)))
     stage.click()
 
@@ -32,10 +33,10 @@ def test_roll_steal_with_the_rattle_key_and_move(stage):
     game = stage.app.screen.game
     assert game.players == ("human", "human")
     stage.click("Roll")
-    stage.wait(jungle.TUMBLE)
+    stage.wait(TUMBLE)
     stage.tap("p", "1")  # Red reaches for a monkey a moment too late.
     assert game.state.touched is None
-    stage.wait(jungle.HANDOVER)
+    stage.wait(HANDOVER)
     assert (game.state.roller, game.state.mover, "takes the roll" in stage.words) == (0, 1, True)
     die = game.state.dice[1]
     stage.click("die 2")
@@ -50,7 +51,7 @@ def begun(monkeypatch, players, roll, easy=False, **position):
     stage.app.show(RaceScreen(stage.app, players, easy))
     stage.wait(0.1)
     stage.tap("space")
-    stage.wait(jungle.TUMBLE)
+    stage.wait(TUMBLE)
     return stage, stage.app.screen.game
 
 
@@ -69,9 +70,9 @@ def test_a_click_on_a_figure_moves_it_and_one_on_a_free_target_moves_what_would_
     stage.click("die 1")
     click_on(stage, TIGER)
     stage.wait(1.2)
-    assert (game.actions[1], stage.app.screen._dice()) == (TouchFigure(TIGER), [None, 3, 6])
+    assert (game.actions[1], stage.app.screen.race.tray.unused(game.state)) == (TouchFigure(TIGER), {1: 3, 2: 6})
     stage.click("die 3")
-    stage.point(*stage.app.camera.on_screen(((at := jungle.spot(6, 20)).real, at.imag, 0)))
+    stage.point(*stage.app.camera.on_screen(((at := square_centre(6, 20)).real, at.imag, 0)))
     stage.click()
     assert game.state.monkeys[0] == (6, 0, 0)
 
@@ -91,10 +92,10 @@ def test_a_bot_rattles_after_a_while_unless_the_roller_touches_first(quick, monk
 def test_a_person_has_time_to_steal_from_a_bot_but_not_after_its_touch(monkeypatch):
     stage, game = begun(monkeypatch, ["greedy", "human"], (3, 2, 1, 2))
     until(stage, lambda state: state.to_use)
-    stage.wait(jungle.TUMBLE + 0.3)
+    stage.wait(TUMBLE + 0.3)
     assert "Rattle with P" in stage.words
     until(stage, lambda state: state.moved)
-    stage.wait(0.2 + jungle.FLIGHT + 3 * jungle.HOP)
+    stage.wait(0.2 + FLIGHT + 3 * HOP)
     stage.tap("p")
     assert ("Too late" in stage.words, game.state.rattled) == (True, False)
 

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sim.race.driver import Driver
+from sim.race.rules import Roll
 from sim.race.story import ending, seat_names, tell
-from sim.window import jungle
-from sim.window.jungle import Step
 from sim.window.reels.reel import VERDICT_TIME
 from sim.window.render.camera import Camera
+from sim.window.render.jungle import scene
+from sim.window.render.jungle.step import Step
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.race_cards import draw_cards, draw_news
+from sim.window.ui.race_dice import Tray, draw_dice
 
 READING_TIME = 0.5
 """What a racer has done is shown this long (s)."""
@@ -25,9 +28,8 @@ class _Clip(NamedTuple):
     step: Step
     begun_at: float
     names: Sequence[str]
-    dice: Sequence[int]
-    """The plain dice of the latest roll, used or not."""
-    red_die: int
+    tray: Tray
+    """With the latest roll."""
 
 
 class RaceReel:
@@ -41,15 +43,15 @@ class RaceReel:
         names = seat_names(game.players)
         steps = [Step(game.start, None, game.start)]
         steps += [Step(before, action, after) for before, action, after in game.history()]
-        rolled = game.start
+        tray = Tray()
         for step in steps:
-            if step.rolled:
-                rolled = step.after
-            self._clips.append(_Clip(step, self.seconds, names, rolled.dice, rolled.to_use))
+            if isinstance(step.action, Roll):
+                tray = Tray(step.action)
+            self._clips.append(_Clip(step, self.seconds, names, tray))
             self.seconds += step.seconds + (VERDICT_TIME if step.after.over else READING_TIME)
 
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
-        jungle.aim_camera(camera)
+        scene.aim_camera(camera)
 
     def clack_volume(self, start: float, end: float) -> float:
         return 0
@@ -59,12 +61,11 @@ class RaceReel:
         clip = self._clips[begun - 1]
         step = clip.step
         seconds = moment - clip.begun_at
-        state = step.after if seconds >= step.seconds else step.before
-        jungle.draw_board(canvas, step, seconds)
-        jungle.draw_players(canvas, state, clip.names, bottom=bottom)
+        state = step.state_at(seconds)
+        scene.draw_scene(canvas, step, seconds)
+        draw_cards(canvas, state, clip.names, keys={}, bottom=bottom)
         if step.after.to_use:
-            tumbling = step.seconds - seconds if step.rolled else 0
-            jungle.draw_dice(canvas, jungle.unused(clip.dice, step.after), clip.red_die, tumbling)
+            draw_dice(canvas, clip.tray, step.after, step.tumbling(seconds))
         words = ending(state, clip.names) if state.over else tell(step.before, step.action, step.after)
         if words:
-            canvas.notice(words, canvas.width / 2, 34, 17, bold=True, room=canvas.width - 540)
+            draw_news(canvas, words)

@@ -6,10 +6,10 @@ from sim.games.registry import Mode
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
 from sim.window.app import App
-from sim.window.jungle import cut_out
-from sim.window.race_screen import RaceScreen
 from sim.window.render.colours import FAINT, GREEN
+from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.screens.menu import BOTTOM_ROW, Menu
+from sim.window.screens.race import RaceScreen
 from sim.window.ui.canvas import Canvas
 
 FEWEST_PLAYERS = 2

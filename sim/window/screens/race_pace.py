@@ -1,0 +1,153 @@
+"""A race against the clock: each action takes time to show, bots wait as people would, and the first rattle counts."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+
+from sim.race.actions import MoveBy, TouchFigure
+from sim.race.bots import HUMAN
+from sim.race.driver import Driver, Phase
+from sim.race.rules import COLOURS, Roll, State, require_may_rattle
+from sim.race.story import tell
+from sim.window.app import App
+from sim.window.render.jungle.step import HOP, Step
+from sim.window.ui.race_dice import Tray
+
+RATTLE_DELAY = (1.0, 2.2)
+TOUCH_DELAY = (1.7, 2.8)
+"""A bot rattles, or touches a figure, so long after the dice lie still (s): as a quick person would."""
+
+GENTLY = 2.0
+"""With small children, bots take this many times as long over both."""
+
+PAUSE = 0.6
+"""Before anything else that a bot does (s), so that people can follow."""
+
+
+class PacedRace:
+    """`step` is the action that is being shown, and `clock` is how long ago that began (s)."""
+
+    def __init__(self, app: App, players: Sequence[str], *, easy: bool, number: int) -> None:
+        self._app = app
+        self.game = Driver(State.new(len(players)), players, seed=(app.options.seed, number))
+        self.bots = {seat: self.game.new_bot(name) for seat, name in enumerate(players) if name != HUMAN}
+        self.names = [self._name(seat) for seat in range(len(players))]
+        self.step = Step(self.game.start, None, self.game.start)
+        self.clock = 0.0
+        self.tray = Tray()
+        self.news = ""
+        self._slowness = GENTLY if easy else 1
+        self._reflexes = Random(app.options.seed)
+        self._rattle_times: dict[int, float] = {}
+        """When each seat rattles, in seconds after the dice lie still."""
+        self._bot_delay = PAUSE
+
+    def _name(self, seat: int) -> str:
+        return f"{COLOURS[seat]} computer" if seat in self.bots else COLOURS[seat]
+
+    @property
+    def at_rest(self) -> bool:
+        return self._waited >= 0
+
+    @property
+    def persons_turn(self) -> bool:
+        return self.at_rest and self.game.state.mover not in self.bots and self.game.phase is not Phase.OVER
+
+    @property
+    def _waited(self) -> float:
+        """Since all came to rest. Negative while something still moves."""
+        return self.clock - self.step.seconds
+
+    @property
+    def _first_rattle_time(self) -> float:
+        return min(self._rattle_times.values(), default=math.inf)
+
+    # Acting
+
+    def roll(self) -> None:
+        self.game.roll()
+        self._show_latest()
+        state = self.game.state
+        for seat in self.game.undecided:
+            if seat in self.bots and self.bots[seat].rattles(state, seat):
+                self._rattle_times[seat] = self._slowness * self._reflexes.uniform(*RATTLE_DELAY)
+        could_be_stolen = any(seat != state.roller for seat in self.game.undecided)
+        if could_be_stolen:
+            self._bot_delay = self._slowness * self._reflexes.uniform(*TOUCH_DELAY)
+        self._app.tell("")
+        self._app.sound("clack")
+
+    def rattle(self, seat: int) -> None:
+        """It counts at the next `settle_rattles`, so that two people who rattle in one frame tie."""
+        if self.at_rest:
+            require_may_rattle(self.game.state, seat)
+            self._rattle_times.setdefault(seat, self._waited)
+
+    def settle_rattles(self) -> None:
+        """The earliest counts, and the lot settles a tie."""
+        earliest = self._first_rattle_time
+        if earliest > self._waited:
+            return
+        for seat, time in self._rattle_times.items():
+            self.game.decide(seat, rattles=time == earliest)
+        self.game.draw_lot()
+        if self.game.state.mover != self.game.state.roller:
+            self.tray.picked = None
+        self._show_latest()
+        self._app.sound("rattle")
+
+    def touch(self, figure: int) -> None:
+        self.game.do(TouchFigure(figure))
+        self._show_latest()
+
+    def move(self, die: int) -> None:
+        self.game.do(MoveBy(die))
+        self.tray.spend_picked()
+        self._show_latest()
+
+    def _show_latest(self) -> None:
+        """Begin to show the action that has just been taken."""
+        action = self.game.actions[-1]
+        self.step = Step(self.step.after, action, self.game.state)
+        self.clock = 0.0
+        self.news = tell(self.step.before, action, self.step.after, self.names) or self.news
+        self._rattle_times = {}
+        self._bot_delay = PAUSE
+        if isinstance(action, Roll):
+            self.tray = Tray(action)
+
+    # Time
+
+    def update(self, seconds: float) -> None:
+        self.settle_rattles()
+        self._make_sounds(self.clock, self.clock + seconds)
+        self.clock += seconds
+        if self._bot_delay <= self._waited < self._first_rattle_time:
+            self._let_bot_act()
+
+    def _let_bot_act(self) -> None:
+        bot = self.bots.get(self.game.state.mover)
+        if bot is None or self.game.phase is Phase.OVER:
+            return
+        if self.game.phase is Phase.ROLL:
+            self.roll()
+        else:
+            figure, die = bot.choose(self.game.state)
+            self.touch(figure)
+            self.move(die)
+
+    def _make_sounds(self, start: float, end: float) -> None:
+        """Of what happens between two moments of the step."""
+        step = self.step
+        landings = [HOP * hop for hop in range(1, step.hops + 1)]
+        if any(start < landing <= end for landing in landings):
+            self._app.sound("clack", 0.4)
+        if isinstance(step.action, MoveBy) and start < step.seconds <= end:
+            if step.after.coconuts != step.before.coconuts:
+                self._app.sound("coin")
+            elif not step.hops or _monkeys_at_home(step.after) > _monkeys_at_home(step.before):
+                self._app.sound("oops")
+
+
+def _monkeys_at_home(state: State) -> int:
+    return sum(team.count(home) for team, home in zip(state.monkeys, state.homes, strict=True))
