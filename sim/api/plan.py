@@ -9,6 +9,7 @@ from typing import Any
 from sim.api.result import Result
 from sim.errors import TeeterError, at, spelling
 from sim.pieces.animals import ANIMALS
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.pieces.sets import find, read_set
 from sim.referee.roll import ANY, Roll
@@ -108,6 +109,10 @@ def _begun(tower: Result) -> Scenario:
         raise TeeterError(f"{tower.name}: cannot build on this tower. {tower.violations[0].message} Mend that first.")
     begun = load(tower.scenario)
     with at(tower.name):
+        for placed in begun.start:
+            cutout(placed.piece, "the planner")
+            if placed.fixed:
+                raise TeeterError(f"'{placed.id}' is fixed, and the planner builds only on the bare table. Loosen it.")
         require_plane(begun.start)
     return begun
 

@@ -141,7 +141,7 @@ class World:
 
     def ruling(self) -> Ruling:
         """What the referee says of the pieces as they are."""
-        return judge(self._scene(), self._scenario.roll)
+        return judge(self._scene(), self._scenario.roll, self._scenario.rules)
 
     def balance(self) -> Balance:
         """The statics of the pieces as they are, on a level table."""

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from shapely.affinity import affine_transform
 
 from sim.pieces.coat import mask
-from sim.pieces.cutout import Cutout
+from sim.pieces.cutout import Cutout, cutout
 from sim.referee.roll import Roll
 from sim.stack.layout import Layout, Placed
 from sim.stack.pose import Pose
@@ -65,7 +65,7 @@ class _Sketch:
         self._pen.rectangle((left, top, right, top + 0.06 * self._slot), MARK)
 
     def _draw(self, placed: Placed, x: float, y: float) -> None:
-        piece = placed.piece
+        piece = cutout(placed.piece)
         # From the front, only the rotation's x and z rows and columns show.
         turn = placed.pose.rotation[::2, ::2]
         matrix = [*turn.ravel(), 0, 0]

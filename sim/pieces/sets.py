@@ -1,24 +1,25 @@
 """Pieces as users write them: in a piece set file, or inline in a scenario."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 import numpy as np
 import shapely
 from pydantic import AfterValidator, Field, model_validator
 from shapely import Polygon
 
-from sim.errors import TeeterError, at, spelling
+from sim.errors import TeeterError, TeeterWarning, at, spelling
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, Paint, cutout
-from sim.pieces.meshes.cache import form_of
-from sim.pieces.meshes.packing import PACKED, from_text, to_text
+from sim.pieces.meshes.cache import packed_form
+from sim.pieces.meshes.packing import PACKED, from_text, to_text, unpack
 from sim.pieces.meshes.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import BEECH, LARGEST, SMALLEST, Piece
@@ -39,6 +40,8 @@ PAINT_DIGITS = 3
 
 ROUNDING = 1e-9
 """Centring an outline again moves it by less (mm)."""
+
+AnyPiece = TypeVar("AnyPiece", bound=Piece)
 
 
 def _colour(text: str) -> str:
@@ -115,8 +118,16 @@ def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
     path = folder / table.mesh.replace("\\", "/")
     if path.suffix.lower() not in SUFFIXES:
         raise TeeterError(f"{path}: this is no kind of mesh that can be read. Give one of: {', '.join(SUFFIXES)}.")
-    form = form_of(path, Recipe(table.unit, table.height, table.up, table.fit))
-    return _finished(Sculpture(name, form), table)
+    sculpture = _sculpture(name, table, packed_form(path, Recipe(table.unit, table.height, table.up, table.fit)))
+    for note in sculpture.form.notes:
+        if not note.routine:
+            warnings.warn(f"{path}: {note.text}", TeeterWarning, stacklevel=1)
+    return sculpture
+
+
+@lru_cache(maxsize=64)
+def _sculpture(name: str, table: PieceTable, packed: bytes) -> Sculpture:
+    return _finished(Sculpture(name, unpack(packed)), table)
 
 
 @lru_cache(maxsize=64)
@@ -125,7 +136,7 @@ def _written_out(name: str, table: PieceTable) -> Piece:
     return _finished(_shape(name, table), table)
 
 
-def _finished(piece: Piece, table: PieceTable) -> Piece:
+def _finished(piece: AnyPiece, table: PieceTable) -> AnyPiece:
     return replace(piece, colour=table.colour, density=table.density, friction=table.friction)
 
 

@@ -166,7 +166,7 @@ def test_bad_files_are_refused(kind, refused):
 
 def test_too_many_copies_are_refused(refused):
     scene = trimesh.Scene({"ball": trimesh.creation.icosphere(5)})
-    for number in range(50):
+    for number in range(100):
         scene.graph.update(f"copy {number}", geometry="ball", translation=(number, 0, 0))
     assert "2,000,000 triangles" in refused("many.glb", scene.export(file_type="glb"))
     assert "2,000,000 triangles" in refused("many.ply", "ply\nformat ascii 1.0\nelement face 2000001\n")

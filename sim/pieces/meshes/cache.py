@@ -14,13 +14,12 @@ from sim.files.reading import read_bytes
 from sim.files.writing import write_atomically
 from sim.pieces.meshes.packing import pack, unpack
 from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
-from sim.pieces.sculpture import Form
 
 METHOD = 1
 """Count this up whenever the same mesh would be shaped differently."""
 
 
-def form_of(path: Path, recipe: Recipe) -> Form:
+def packed_form(path: Path, recipe: Recipe) -> bytes:
     with at(path):
         entry = _folder() / _digest(path, recipe)
         with contextlib.suppress(TeeterError, ValueError):
@@ -35,7 +34,7 @@ def form_of(path: Path, recipe: Recipe) -> Form:
     beside = json.dumps(_digests(model.beside, path)).encode()
     with contextlib.suppress(TeeterError):  # Without a cache it only takes longer.
         write_atomically(entry, [beside, b"\n", packed])
-    return unpack(packed)
+    return packed
 
 
 def _folder() -> Path:
@@ -48,13 +47,14 @@ def _digest(path: Path, recipe: Recipe) -> str:
     return digest.hexdigest()
 
 
-def _read(entry: Path, path: Path) -> Form:
+def _read(entry: Path, path: Path) -> bytes:
     """An entry's first line has the digests of the buffers, materials and textures that the mesh names."""
     line, _, packed = read_bytes(entry, LARGEST_MESH).partition(b"\n")
     beside = json.loads(line)
     if beside != _digests(beside, path):
         raise ValueError("a file beside the mesh has changed")
-    return unpack(packed)
+    unpack(packed)  # Or it is damaged, and made anew.
+    return packed
 
 
 def _digests(names: Iterable[str], mesh: Path) -> dict[str, str | None]:
