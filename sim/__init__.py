@@ -1,6 +1,13 @@
 """Teeter: stack wooden animals in a physics simulation, with a referee.
 
 The names exported here are the public API, described in docs/python.md. The modules below are internal.
+docs/architecture.md is their map. To add something, read the top of the file where it goes:
+
+- a rule: `referee/rules.py`
+- a game: `games/registry.py`
+- a step of a scenario: `scenario/format.py`
+- a format to import pieces from: `workshop/formats.py`
+- a file format of our own: `files/__init__.py`
 """
 
 from importlib import import_module
@@ -27,35 +34,36 @@ if TYPE_CHECKING:
     from sim.referee.rules import Violation as Violation
     from sim.stack.pose import Pose as Pose
 
-# Loaded on first use, so that importing sim starts no physics.
-_HOMES = {
-    "Balance": "api.balance",
-    "Command": "games.duel.player",
-    "Findings": "api.findings",
-    "Outcome": "games.duel.report",
-    "Plan": "api.plan",
-    "Pose": "stack.pose",
-    "Result": "api.result",
-    "TeeterError": "errors",
-    "View": "games.duel.player",
-    "Violation": "referee.rules",
-    "World": "api.world",
-    "balance": "api.balance",
-    "play_match": "games.duel.contest",
-    "play_tournament": "games.duel.contest",
-    "read_findings": "api.findings",
-    "run": "api.result",
-    "run_study": "api.study",
-    "solve": "api.plan",
-    "stand": "api.stand",
+# The same names in the same order. Each is loaded on first use, so that importing sim starts no physics.
+_MODULE_OF = {
+    "Balance": "sim.api.balance",
+    "balance": "sim.api.balance",
+    "Findings": "sim.api.findings",
+    "read_findings": "sim.api.findings",
+    "Plan": "sim.api.plan",
+    "solve": "sim.api.plan",
+    "Result": "sim.api.result",
+    "run": "sim.api.result",
+    "stand": "sim.api.stand",
+    "run_study": "sim.api.study",
+    "World": "sim.api.world",
+    "TeeterError": "sim.errors",
+    "play_match": "sim.games.duel.contest",
+    "play_tournament": "sim.games.duel.contest",
+    "Command": "sim.games.duel.player",
+    "View": "sim.games.duel.player",
+    "Outcome": "sim.games.duel.report",
+    "Violation": "sim.referee.rules",
+    "Pose": "sim.stack.pose",
 }
-__all__ = list(_HOMES)
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'sim' has no attribute '{name}'")
-    return getattr(import_module(f"sim.{_HOMES[name]}"), name)
+    module = import_module(_MODULE_OF[name])
+    return getattr(module, name)
 
 
 def __dir__() -> list[str]:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 
-from sim.cli.output import Json, Pieces, Record, Seed, note
-from sim.cli.story import tell_duel, tell_end, tell_total
+from sim.cli.output import Json, Pieces, RecordPath, Seed, note
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ def duel(
     ] = 0,
     time_limit: TimeLimit = 180,
     pieces: Pieces = None,
-    record: Record = None,
+    record: RecordPath = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -48,7 +47,7 @@ def tournament(
     players: Players = "easy,medium,hard",
     time_limit: TimeLimit = 180,
     pieces: Pieces = None,
-    record: Record = None,
+    record: RecordPath = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -75,6 +74,7 @@ def _play(
     record: Path | None,
     as_json: bool,
 ) -> None:
+    from sim.cli.duel_story import tell_end, tell_total
     from sim.files.writing import require_writable
     from sim.games.duel.contest import Contest
     from sim.games.duel.record import save_record
@@ -101,6 +101,7 @@ def _play(
 
 def _follow(contest: "Contest", as_json: bool) -> None:
     """Play it, and tell each duel as it ends. Beside JSON, a tournament only says how far it has come."""
+    from sim.cli.duel_story import tell_duel
     from sim.games.duel.contest import DUELS_A_PAIR
 
     pairs = math.comb(len(contest.outcome.players), 2)

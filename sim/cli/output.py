@@ -32,7 +32,7 @@ ERASE_LINE = "\r\x1b[K"
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
-Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
+RecordPath = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
 Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the four animals.")]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.output import Json, Record, Seed, note
+from sim.cli.output import Json, RecordPath, Seed, note
 from sim.errors import spelling
 
 
@@ -19,7 +19,7 @@ def race(
     squares: Annotated[int, typer.Option(metavar="N", help="The length of the track.")] = 20,
     monkeys: Annotated[int | None, typer.Option(metavar="N", help="Each; by default 3, or 2 for four players.")] = None,
     coconuts_to_win: Annotated[int, typer.Option(metavar="N", help="How many coconuts win.")] = 3,
-    record: Record = None,
+    record: RecordPath = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:

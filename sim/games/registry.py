@@ -1,7 +1,8 @@
 """The one list of games: the modes in which they are played, and the kinds of record that they save.
 
-A new game gets a `Mode` here, and a first screen in `window/screens/main_menu.py`. If it saves records, their class
-joins `Record` and `RECORD_KINDS`; mypy then points at the two places that must learn to show one, which are
+A new game is a module beside this one, as `free_play.py` is. It gets a `Mode` here, and a first screen in
+`window/screens/main_menu.py`; a command for it is a file in `cli`, named in `cli/app.py`. If it saves records, their
+class joins `Record` and `RECORD_KINDS`; mypy then points at the two places that must learn to show one, which are
 `cli/replay.py` and `window/reels/opening.py`.
 """
 

@@ -1,1 +1,1 @@
-"""The roll and the piling rules, as pure functions."""
+"""The roll and the piling rules, as pure functions of a scene. Start at `rules`, which says how to add one."""

@@ -1,4 +1,8 @@
-"""The tables of a scenario file. docs/scenarios.md describes them for users."""
+"""The tables of a scenario file. docs/scenarios.md describes them for users.
+
+A new kind of step is a table here, whose first key is its name in lower case. It joins `Step`, and gets a case in
+`runner.take`. If it names a piece, it needs one in `scenario.spelt` too.
+"""
 
 from typing import Annotated
 
