@@ -1,9 +1,9 @@
 """Plain numbers: as they are printed, and kept within bounds."""
 
 
-def tidy(number: float) -> float:
-    """To a thousandth, and never minus zero."""
-    return round(number, 3) + 0.0
+def tidy(number: float, digits: int = 3) -> float:
+    """Rounded, and never minus zero."""
+    return round(number, digits) + 0.0
 
 
 def clamp(number: float, lowest: float, highest: float) -> float:

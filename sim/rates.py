@@ -4,8 +4,13 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
+from sim.numbers import tidy
+
 Z = 1.959964
 """Standard deviations that hold 95% of a normal distribution."""
+
+DIGITS = 12
+"""An interval's ends are rounded to this, so that one at 0 or 1 is exactly there."""
 
 
 class Rate(NamedTuple):
@@ -16,8 +21,12 @@ class Rate(NamedTuple):
     def mean(cls, rates: Iterable["Rate"]) -> Self:
         """Each counts the same, however many trials it had. Those with none are left out."""
         tried = [rate for rate in rates if rate.trials]
-        trials = len(tried) ** 2 / sum(1 / rate.trials for rate in tried) if tried else 0
-        return cls(sum(trials * rate.share / len(tried) for rate in tried), trials)
+        if not tried:
+            return cls(0, 0)
+        # As many trials of one rate would give as sure a share: the harmonic mean of theirs, for each.
+        trials = len(tried) ** 2 / sum(1 / rate.trials for rate in tried)
+        successes = sum(trials * rate.share / len(tried) for rate in tried)
+        return cls(successes, trials)
 
     @property
     def share(self) -> float:
@@ -29,9 +38,15 @@ class Rate(NamedTuple):
         if not self.trials:
             return 0.0, 1.0
         middle = self.successes + Z**2 / 2
-        half = Z * math.sqrt(max(0, self.successes * (1 - self.share)) + Z**2 / 4)
-        low, high = (round((middle + side * half) / (self.trials + Z**2), 12) + 0.0 for side in (-1, 1))
+        variance = max(0, self.successes * (1 - self.share))
+        half_width = Z * math.sqrt(variance + Z**2 / 4)
+        whole = self.trials + Z**2
+        low = tidy((middle - half_width) / whole, DIGITS)
+        high = tidy((middle + half_width) / whole, DIGITS)
         return low, high
 
     def __str__(self) -> str:
-        return "{:.0%} ({:.0%} to {:.0%})".format(self.share, *self.interval) if self.trials else "not tried"
+        if not self.trials:
+            return "not tried"
+        low, high = self.interval
+        return f"{self.share:.0%} ({low:.0%} to {high:.0%})"

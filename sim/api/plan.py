@@ -13,7 +13,7 @@ from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.pieces.sets import find, read_set
 from sim.referee.roll import ANY, Roll
-from sim.referee.rules import Rule
+from sim.referee.rules import RULES_OF_THE_ROLL
 from sim.scenario import write
 from sim.scenario.planning import MOST_IN_ORDER, MOST_UNORDERED, find_plan
 from sim.scenario.scenario import Scenario, load
@@ -54,7 +54,8 @@ def solve(
     """Find a legal tower for an order or a roll, or None. With `tower`, go on from where that run ended."""
     begun = _begun(tower) if tower else Scenario("")
     standing = _from_the_table_up(begun.start, tower.order or ()) if tower else ()
-    if begun.roll and (order, bottom, top) == (None, ANY, ANY):
+    asks_nothing = order is None and bottom == top == ANY
+    if begun.roll and asks_nothing:
         bottom = begun.roll.bottom
         top = begun.roll.top
     material = begun.material
@@ -69,13 +70,12 @@ def solve(
     if order and not roll.allows(names):
         raise TeeterError(f"the roll asks for {roll}, and the order does not obey it. Give only one of the two.")
 
-    by_name = {piece.name: piece for piece in chosen}
-    beginning = tuple(placed.piece.name for placed in standing)
     allowed = [names] if order else roll.orders()
-    orders = [[by_name[name] for name in each] for each in allowed if each[: len(beginning)] == beginning]
+    orders = _going_on_from(standing, allowed, chosen)
     # The scenario gets a roll only if it could have come from the Duel's dice.
     four_different = len(set(names)) == len(names) == len(ANIMALS)
-    rolled = four_different and (not order or {bottom, top} != {ANY})
+    names_an_end = bottom != ANY or top != ANY
+    rolled = four_different and (names_an_end or not order)
     planned = find_plan(orders, material, seed, standing, roll if rolled else None, tallest=tallest)
     if planned is None:
         return None
@@ -102,10 +102,21 @@ def _chosen(order: Sequence[str] | None, piece_set: Path | None, standing: Layou
     return chosen
 
 
+def _going_on_from(standing: Layout, orders: Sequence[tuple[str, ...]], pieces: Sequence[Piece]) -> list[list[Piece]]:
+    """The pieces of each order that begins with what stands."""
+    by_name = {piece.name: piece for piece in pieces}
+    beginning = tuple(placed.piece.name for placed in standing)
+    found = []
+    for order in orders:
+        if order[: len(beginning)] == beginning:
+            found.append([by_name[name] for name in order])
+    return found
+
+
 def _begun(tower: Result) -> Scenario:
     """A scenario that starts with the tower, if that can be built on."""
-    unfinished = (Rule.COMPLETE, Rule.DICE_ORDER)
-    if tower.order is None or any(violation.rule not in unfinished for violation in tower.violations):
+    is_sound = all(violation.rule in RULES_OF_THE_ROLL for violation in tower.violations)
+    if tower.order is None or not is_sound:
         raise TeeterError(f"{tower.name}: cannot build on this tower. {tower.violations[0].message} Mend that first.")
     begun = load(tower.scenario)
     with at(tower.name):

@@ -34,7 +34,9 @@ class World:
         self._scenario = load({"name": "World"} if scenario is None else scenario)
         self._physics = world.World(self._scenario.material)
         self._settled: bool | None = None
+        """What `settle` said, until anything else is done."""
         self._tilt: Tilt | None = None
+        """The latest, for `save`."""
         with at(self._scenario.origin):
             set_out(self._scenario, self._physics)
 
@@ -86,7 +88,8 @@ class World:
         with at("add"):
             if not isinstance(pose, Pose):
                 raise TeeterError(f"{pose!r:.60} is no pose. Give one such as sim.Pose(x=10, z=40).")
-            entry = Start.read(_plain({"piece": piece, "id": id, **pose._asdict()}))
+            keys = {"piece": piece, "id": id, **pose._asdict()}
+            entry = Start.read(_plain(keys))
             placed = start_piece(entry, self._scenario.own, ids)
             require_room(self._world, placed)
         self._world.add(placed)
@@ -133,7 +136,7 @@ class World:
     @property
     def spins(self) -> dict[str, Vector]:
         """By id: about the table's x, y and z, by the right-hand rule (degrees a second)."""
-        return {id: tuple(np.degrees(self._world.motion(id).spin).tolist()) for id in self.poses}
+        return {id: _in_degrees(self._world.motion(id).spin) for id in self.poses}
 
     def contacts(self) -> list[Contact]:
         """Every point at which things touch, with its force in the last step."""
@@ -158,16 +161,24 @@ class World:
     def _take(self, kind: type[Step], **keys: object) -> list[Event]:
         """Check a step as if it stood in a file, and only then take it."""
         ids = list(self.poses)
-        with at("step" if kind is Wait else kind.__name__.lower()):
-            step = spelt(kind.read(_plain(keys)), self._scenario.own, ids)
+        method = "step" if kind is Wait else kind.__name__.lower()
+        with at(method):
+            written = kind.read(_plain(keys))
+            step = spelt(written, self._scenario.own, ids)
         self._settled = None
         if isinstance(step, Tilt):
             self._tilt = step
-        return [event for events in take(step, self._scenario, self._world) for event in events]
+        ticks = take(step, self._scenario, self._world)
+        return [event for events in ticks for event in events]
 
     def _scene(self) -> Scene:
         at_rest = self._world.fastest < MOVING if self._settled is None else self._settled
         return self._world.scene(at_rest=at_rest)
+
+
+def _in_degrees(spin: Vector) -> Vector:
+    x, y, z = np.degrees(spin).tolist()
+    return x, y, z
 
 
 def _plain(keys: Mapping[str, object]) -> dict[str, object]:

@@ -86,9 +86,9 @@ def progress_bar(*, shown: bool = True) -> Iterator[Callable[[str, int, int], No
             if stage not in tasks:
                 tasks[stage] = bars.add_task(stage, total=total, completed=done)
             bars.update(tasks[stage], completed=done)
-            tenth = (stage, 10 * done // total)
-            if not screen.is_terminal and tenth not in logged:
-                logged.add(tenth)
+            tenths = 10 * done // total
+            if not screen.is_terminal and (stage, tenths) not in logged:
+                logged.add((stage, tenths))
                 seconds = bars.tasks[tasks[stage]].time_remaining
                 left = f", about {seconds:,.0f} s left" if seconds else ""
                 note(f"{stage}: {done:,} of {total:,}{left}")

@@ -61,7 +61,7 @@ class Person:
         name = self._narrator.names[state.mover]
         figures = _listed(_key(figure) for figure in state.figures())
         question = f"{name}: use {state.to_use} of {_listed(state.dice)}. Which figure ({figures}), and which die?"
-        word, *more = self._ask(question).split() or [""]
+        word, *more = self._ask_words(question)
         die = _read_number(more[0]) if len(more) == 1 else None
         if more and die not in state.dice:
             raise TeeterError("Type a figure and then one of the unused dice, or q to leave.")
@@ -78,11 +78,15 @@ class Person:
             return dice[0]
         called = "the tiger" if figure == TIGER else f"monkey {figure}"
         demand = f"Move {called} by" if touched.moves() else f"As {called} cannot go on, it must go back. Spend"
-        *named, word = self._ask(f"{demand} which die ({_listed(dice)})?").split() or [""]
+        *named, word = self._ask_words(f"{demand} which die ({_listed(dice)})?")
         names_another = bool(named) and named != [_key(figure)]
         if names_another or not word.isdecimal():
             raise TeeterError(f"You have touched {called}. Type one die for it, or q to leave.")
         return _read_number(word)
+
+    def _ask_words(self, question: str) -> list[str]:
+        """There is at least one, which may be empty."""
+        return self._ask(question).split() or [""]
 
     def _ask(self, question: str, *, secret: bool = False) -> str:
         self._narrator.speak(question)

@@ -49,7 +49,8 @@ def for_each(
                 say_json(answer.to_dict())
             else:
                 tell(answer)
-            statuses.append(DONE if getattr(answer, "passed", True) else FAILED)
+            passed = getattr(answer, "passed", True)  # A balance expects nothing.
+            statuses.append(DONE if passed else FAILED)
         except TeeterError as error:
             complain(error)
             if as_json:

@@ -11,8 +11,10 @@ if TYPE_CHECKING:
     from sim.study.analysis.summary import Summary
 
 LONGEST_TABLE = 120
+"""In cells."""
+
 BEST_SHOWN = 20
-"""Of more cells than the first, only this many are printed."""
+"""Of a longer one, only this many are printed."""
 
 
 def study(

@@ -10,7 +10,7 @@ from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 
 
-class Progress(NamedTuple):
+class Placement(NamedTuple):
     """What came of placing one animal."""
 
     gained: int
@@ -42,7 +42,7 @@ class Episode:
     def layout(self) -> Layout:
         return self._world.layout()
 
-    def place(self, aim: Placed) -> Progress:
+    def place(self, aim: Placed) -> Placement:
         """On top of the tower, from whose top animal the aim counts. One that is placed already is picked up first."""
         world = self._world
         if aim.id in world:
@@ -55,10 +55,10 @@ class Episode:
         ruling = judge(world.scene(at_rest=at_rest), self.roll)
 
         tower = ruling.order or ()
-        progress = Progress(len(tower) - len(self._tower), _faults(ruling, self.roll), ruling.legal)
+        placement = Placement(len(tower) - len(self._tower), _faults(ruling, self.roll), ruling.legal)
         self._tower = tower
-        self.over = progress.finished or bool(progress.faults)
-        return progress
+        self.over = placement.finished or bool(placement.faults)
+        return placement
 
 
 def _played_again(material: Material, roll: Roll, aims: list[Placed]) -> Episode:

@@ -23,22 +23,22 @@ OVERSAMPLING = 2
 
 def picture(layout: Layout, pieces: Sequence[Cutout], roll: Roll, pixels: int) -> np.ndarray:
     """On the shelf, a bar under an animal asks for it at the bottom, and a bar over it for the top."""
-    sketch = _Sketch(OVERSAMPLING * pixels, len(pieces), reach=max(piece.reach for piece in pieces))
+    painter = _Painter(OVERSAMPLING * pixels, len(pieces), reach=max(piece.reach for piece in pieces))
     for placed in layout:
-        sketch.on_table(placed)
+        painter.on_table(placed)
     on_table = {placed.id for placed in layout}
     for slot, piece in enumerate(pieces):
         if piece.name not in on_table:
-            sketch.on_shelf(slot, Placed(piece.name, piece, Pose()))
+            painter.on_shelf(slot, Placed(piece.name, piece, Pose()))
         if piece.name == roll.top:
-            sketch.bar(slot, down=0.03)
+            painter.bar(slot, down=0.03)
         if piece.name == roll.bottom:
-            sketch.bar(slot, down=0.91)
-    return np.array(sketch.image.reduce(OVERSAMPLING))
+            painter.bar(slot, down=0.91)
+    return np.array(painter.image.reduce(OVERSAMPLING))
 
 
-class _Sketch:
-    """A square picture, with a shelf of square slots down its right side. Its lengths are in pixels."""
+class _Painter:
+    """It paints a square picture, with a shelf of square slots down its right side. Its lengths are in pixels."""
 
     def __init__(self, size: int, slots: int, reach: float) -> None:
         self._size = size

@@ -163,7 +163,8 @@ def _observation(state: State, seat: int, asking: bool) -> np.ndarray:
     numbers += [state.dice.count(face) for face in FACES]
     numbers.append(state.to_use)
     numbers.append(ABSENT if state.touched is None else state.touched)
-    numbers += [_progress(state, monkey) for monkey in all_figures(state)[1:]]
+    _tiger, *monkeys = all_figures(state)
+    numbers += [_progress(state, monkey) for monkey in monkeys]
     return np.array(numbers, np.int8)
 
 

@@ -15,6 +15,7 @@ from sim.envs.episode import Episode
 from sim.envs.picture import picture
 from sim.errors import TeeterError, at, spelling
 from sim.games.duel.side import four_pieces
+from sim.numbers import clamp
 from sim.referee.roll import ANY, Roll
 from sim.stack.layout import Placed
 from sim.stack.material import Material
@@ -88,9 +89,9 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
             raise TeeterError("the episode is over. Call reset first.")
         piece = self._pieces[animal]
         shaken = self._noise.shake(aim, self.np_random)
-        progress = self._episode.place(Placed(piece.name, piece, shaken))
-        reward = 0.0 if progress.faults else progress.gained / PIECES
-        info = {"is_success": progress.finished, "violations": [str(rule) for rule in progress.faults]}
+        placement = self._episode.place(Placed(piece.name, piece, shaken))
+        reward = 0.0 if placement.faults else placement.gained / PIECES
+        info = {"is_success": placement.finished, "violations": [str(rule) for rule in placement.faults]}
         return self._observe(), reward, self._episode.over, False, info
 
     def _observe(self) -> Any:
@@ -160,7 +161,7 @@ def _read_action(action: Mapping[str, Any]) -> tuple[int, Pose]:
     facing = _read_number(action, "facing")
     if animal not in range(PIECES) or facing not in (0, 1) or not math.isfinite(x + angle):
         raise TeeterError(f"cannot do {action!r}. Give an animal from 0 to 3, a facing of 0 or 1, and finite numbers.")
-    within_reach = min(max(x, -WIDEST), WIDEST)
+    within_reach = clamp(x, -WIDEST, WIDEST)
     return int(animal), Pose(x=within_reach, angle=angle, yaw=180 * facing)
 
 

@@ -111,5 +111,10 @@ def _explain(error: Any) -> str:
 
 def _place(location: Sequence[str | int]) -> str:
     """Such as "step 2, angle", for ("step", 1, "angle")."""
-    words = [f" {part + 1}" if isinstance(part, int) else f", {part}" for part in location]
-    return "".join(words).lstrip(", ")
+    place = ""
+    for part in location:
+        if isinstance(part, int):
+            place += f" {part + 1}"
+        else:
+            place += f", {part}"
+    return place.lstrip(", ")

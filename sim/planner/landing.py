@@ -154,4 +154,5 @@ def _underside(piece: Cutout) -> Heights:
 @lru_cache(maxsize=64)
 def _rim(piece: Cutout, column: float) -> Points:
     """Points all around the outline."""
-    return flat(shapely.get_coordinates(piece.outline.exterior.segmentize(RIM_SPACING * column)))
+    rim = piece.outline.exterior.segmentize(RIM_SPACING * column)
+    return flat(shapely.get_coordinates(rim))

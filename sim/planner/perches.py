@@ -50,7 +50,8 @@ def perches(piece: Cutout, base: Placed, others: Sequence[Placed], around: float
     # A joint is as safe as the least safe of its limits.
     owners, joint_limits = limits(contacts, friction)
     safeties = np.where(barriers > 0, np.inf, UNSAFE)
-    np.minimum.at(safeties, owners, safety(joint_limits, centres[owners], LANDING_TILT, SHAKY.x / 2))
+    of_each_limit = safety(joint_limits, centres[owners], LANDING_TILT, SHAKY.x / 2)
+    np.minimum.at(safeties, owners, of_each_limit)
 
     balanced = np.flatnonzero(safeties > 0)
     crowded = balanced[surroundings.is_near_others(rests.poses[balanced])]

@@ -52,7 +52,8 @@ def plan(
     for beam in BEAMS:
         towers = finish(search(orders, material.friction, beam, standing=standing, tallest=tallest))
         tallies = []
-        for finalist in islice(_those_that_stand(towers, material, len(standing)), FINALISTS):
+        sound = _those_that_stand(towers, material, len(standing))
+        for finalist in islice(sound, FINALISTS):
             if tallest:
                 return finalist  # It need not forgive a shaky hand.
             tally = _try_shakily(finalist, material, len(standing), rng)

@@ -41,7 +41,8 @@ def search(
             for id, piece in _next_pieces(tower, orders).items():
                 best_first = tower.with_next(id, piece, friction, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
-                    ideas.append(_Idea(taller, taller.worth(tallest=tallest) - SAMENESS * rank))
+                    score = taller.worth(tallest=tallest) - SAMENESS * rank
+                    ideas.append(_Idea(taller, score))
                 yield
         ideas.sort(key=lambda idea: idea.score, reverse=True)
         towers = [idea.tower for idea in ideas[:beam]]

@@ -83,7 +83,8 @@ class Driver:
 
     def draw_lot(self) -> None:
         """Of those who have rattled, one gets the roll. Any who are still undecided are too late."""
-        self.do(Rattle(self._rng.choice(sorted(self._rattling))))
+        seat = self._rng.choice(sorted(self._rattling))
+        self.do(Rattle(seat))
 
     def play_chance(self) -> None:
         """Go on until a player must act, or the game is over."""

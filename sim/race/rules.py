@@ -164,9 +164,13 @@ class State(NamedTuple):
             return f"There is no monkey {figure}."
         if figure in self.resting:
             return "That monkey has just come home, and rests."
-        if figure in self.moved and not self._forward_dice(figure) and min(self.dice) < self._left_to_run(figure):
+        if figure in self.moved and self._is_blocked(figure):
             return "That monkey is blocked, so the other dice go to other figures."
         return ""
+
+    def _is_blocked(self, figure: int) -> bool:
+        """Rule 7: it cannot go on, and not merely because every die would take it past home."""
+        return not self._forward_dice(figure) and min(self.dice) < self._left_to_run(figure)
 
     def _left_to_run(self, monkey: int) -> int:
         """In squares. One that is at home has a whole lap before it."""

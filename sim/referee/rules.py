@@ -29,6 +29,10 @@ class Rule(StrEnum):
     DICE_ORDER = "dice_order"
 
 
+RULES_OF_THE_ROLL = (Rule.COMPLETE, Rule.DICE_ORDER)
+"""They are judged only with a roll, and say nothing against a tower that is not finished."""
+
+
 @dataclass(frozen=True)
 class Violation:
     """A broken rule, the animals concerned (the one at fault first), and a sentence for a child."""
@@ -108,8 +112,9 @@ def _lean(placed: Placed) -> float:
     normal = placed.piece.flat_side
     if normal is None:
         return 0
-    rise = abs(placed.pose.rotation[2] @ normal)
-    return round(math.degrees(math.asin(min(1, rise))), LEAN_DIGITS)
+    _, _, rise = placed.pose.rotation @ normal
+    lean = math.asin(min(1, abs(rise)))
+    return round(math.degrees(lean), LEAN_DIGITS)
 
 
 def two_neighbours(graph: ContactGraph) -> Iterator[Violation]:
@@ -166,7 +171,8 @@ def dice_order(scene: Scene, graph: ContactGraph, roll: Roll) -> Iterator[Violat
         faults[bottom] = f"the {bottom} is at the bottom"
     if roll.top in roll.animals and names[top] != roll.top:
         faults[top] = f"the {top} is on top"
-    yield Violation(Rule.DICE_ORDER, tuple(faults), f"The dice ask for {roll}, but {' and '.join(faults.values())}.")
+    instead = " and ".join(faults.values())
+    yield Violation(Rule.DICE_ORDER, tuple(faults), f"The dice ask for {roll}, but {instead}.")
 
 
 # Wording

@@ -23,7 +23,7 @@ def misses(ending: Ending) -> Iterator[Miss]:
         yield Miss("order", _words(expect.order), got)
 
     if expect.contacts is not None and _unordered(expect.contacts) != _unordered(ruling.contacts):
-        yield Miss("contacts", _words(map(" + ".join, expect.contacts)), _words(map(" + ".join, ruling.contacts)))
+        yield Miss("contacts", _pairs(expect.contacts), _pairs(ruling.contacts))
 
     yield from _length("height", expect.height, ending.height)
     for id, bounds in expect.moved.items():
@@ -42,6 +42,10 @@ def _length(key: str, bounds: Bounds | None, length: float) -> Iterator[Miss]:
 
 def _unordered(pairs: Iterable[Iterable[str]]) -> set[frozenset[str]]:
     return {frozenset(pair) for pair in pairs}
+
+
+def _pairs(pairs: Iterable[Iterable[str]]) -> str:
+    return _words(" + ".join(pair) for pair in pairs)
 
 
 def _words(words: Iterable[str]) -> str:

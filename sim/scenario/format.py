@@ -4,7 +4,8 @@ A new kind of step is a table here, whose first key is its name in lower case. I
 `runner.take`. If it names a piece, it needs one in `scenario.spelt` too.
 """
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, get_args
 
 from pydantic import BeforeValidator, Field, StrictBool
 
@@ -31,8 +32,9 @@ MOST_TURN = 3600
 Length = Annotated[Number, Field(ge=-FURTHEST, le=FURTHEST)]
 Turn = Annotated[Number, Field(ge=-MOST_TURN, le=MOST_TURN)]
 Seconds = Annotated[Number, Field(ge=0, le=LONGEST)]
-Use = Annotated[tuple[Annotated[str, Field(pattern=r"^[^\x00]+$")], ...], Field(max_length=100)]
-Side = Annotated[str, one_of(SIDES, "side")]
+FileName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
+Use = Annotated[tuple[FileName, ...], Field(max_length=100)]
+Towards = Annotated[str, one_of(SIDES, "side")]
 
 
 class Posed(Table):
@@ -69,20 +71,20 @@ class Wait(Table):
 
 class Tilt(Table):
     tilt: Annotated[Number, Field(ge=-90, le=90)]
-    towards: Side = "right"
+    towards: Towards = "right"
 
 
 class Shake(Table):
     shake: Annotated[Number, Field(ge=0, le=100)]
     frequency: Annotated[Number, Field(ge=0.1, le=30)] = 4
     seconds: Annotated[Number, Field(ge=0.1, le=LONGEST)] = 2
-    towards: Side = "right"
+    towards: Towards = "right"
 
 
 class Nudge(Table):
     nudge: Name
     speed: Annotated[Number, Field(ge=0, le=5000)] = 100
-    towards: Side = "right"
+    towards: Towards = "right"
 
 
 class Remove(Table):
@@ -90,7 +92,8 @@ class Remove(Table):
 
 
 Step = Place | Wait | Tilt | Shake | Nudge | Remove
-STEPS: dict[str, type[Step]] = {kind.__name__.lower(): kind for kind in (Place, Wait, Tilt, Shake, Nudge, Remove)}
+STEPS: dict[str, type[Step]] = {kind.__name__.lower(): kind for kind in get_args(Step)}
+"""By the key that says which kind a step is."""
 
 
 def _step(table: object) -> object:
@@ -103,13 +106,20 @@ def _step(table: object) -> object:
     if len(kinds) > 1:
         raise ValueError(f"one step cannot both {kinds[0]} and {kinds[1]}. Start another [[step]] between them.")
     if not kinds:
-        known = [*STEPS, *(key for kind in STEPS.values() for key in kind.model_fields)]
-        for key in table:
-            if key not in known:
-                mend = suggest("place" if key == "piece" else key, known)
-                raise ValueError(f"unknown key '{key}'. {mend}")
-        raise ValueError(f"this step does nothing. Give it one of: {', '.join(STEPS)}.")
+        raise ValueError(_why_no_step(table))
     return STEPS[kinds[0]].model_validate(table)
+
+
+def _why_no_step(keys: Iterable[str]) -> str:
+    """Most likely, the key that says what it does is misspelt."""
+    known = list(STEPS)
+    for kind in STEPS.values():
+        known += kind.model_fields
+    for key in keys:
+        if key not in known:
+            meant = "place" if key == "piece" else key  # A start entry says `piece`.
+            return f"unknown key '{key}'. {suggest(meant, known)}"
+    return f"this step does nothing. Give it one of: {', '.join(STEPS)}."
 
 
 class Dice(Table):
@@ -123,11 +133,17 @@ class Bounds(Table):
     max: Number | None = None
 
     def __contains__(self, value: float) -> bool:
-        return (self.min is None or value >= self.min) and (self.max is None or value <= self.max)
+        large_enough = self.min is None or value >= self.min
+        small_enough = self.max is None or value <= self.max
+        return large_enough and small_enough
 
     def __str__(self) -> str:
-        sides = (("at least", self.min), ("at most", self.max))
-        return " and ".join(f"{words} {limit:g} mm" for words, limit in sides if limit is not None)
+        limits = []
+        if self.min is not None:
+            limits.append(f"at least {self.min:g} mm")
+        if self.max is not None:
+            limits.append(f"at most {self.max:g} mm")
+        return " and ".join(limits)
 
 
 def _bounds(table: object) -> object:
@@ -136,11 +152,12 @@ def _bounds(table: object) -> object:
     if not (isinstance(table, dict) and table):
         raise ValueError("give bounds in millimetres, such as { min = 39.9, max = 40.1 } or { max = 0.5 }.")
     bounds = Bounds.model_validate(table)
-    if bounds.min is not None and bounds.min not in bounds:
+    if bounds.min is not None and bounds.max is not None and bounds.min > bounds.max:
         raise ValueError("min is above max. Swap them.")
     return bounds
 
 
+AnyStep = Annotated[Step, BeforeValidator(_step)]
 Range = Annotated[Bounds, BeforeValidator(_bounds)]
 Pair = Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)]
 
@@ -168,5 +185,5 @@ class ScenarioFile(PieceSet):
     material: Material = Field(default_factory=Material)
     roll: Dice | None = None
     start: Annotated[tuple[Start, ...], Field(max_length=MOST_PIECES)] = ()
-    step: Annotated[tuple[Annotated[Step, BeforeValidator(_step)], ...], Field(max_length=MOST_STEPS)] = ()
+    step: Annotated[tuple[AnyStep, ...], Field(max_length=MOST_STEPS)] = ()
     expect: Expect = Field(default_factory=Expect)

@@ -15,7 +15,8 @@ from sim.scenario import write
 from sim.stack.layout import Layout, Scene, free_id
 from sim.stack.material import Material
 
-MOST_IN_ORDER, MOST_UNORDERED = 12, 6
+MOST_IN_ORDER = 12
+MOST_UNORDERED = 6
 """Pieces in one plan, with an order given and without."""
 
 
@@ -55,6 +56,7 @@ def find_plan(
 
 
 def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
+    """The first pieces are those that stand, and keep their ids."""
     ids = [placed.id for placed in standing]
     for piece in pieces[len(standing) :]:
         ids.append(free_id(piece.name, ids))

@@ -45,7 +45,8 @@ Progress = Callable[[int, float], None]
 def simulate(scenario: Scenario, progress: Progress = lambda *_: None) -> Ending:
     stages: list[bool] = []
     with World(scenario.material) as world:
-        return moves.finish(play(scenario, world, stages.append), lambda: progress(len(stages), world.time))
+        ticks = play(scenario, world, settled=stages.append)
+        return moves.finish(ticks, after_each=lambda: progress(len(stages), world.time))
 
 
 def play(
@@ -56,7 +57,7 @@ def play(
         set_out(scenario, world)
     origins = world.transforms()
     warnings: dict[str, str] = {}
-    for step in (None, *scenario.steps):
+    for step in (None, *scenario.steps):  # The start has no step, but settles as each step does.
         if step is not None:
             yield from take(step, scenario, world)
         if isinstance(step, Place):
@@ -81,7 +82,8 @@ def set_out(scenario: Scenario, world: World) -> None:
 
 def require_room(world: World, placed: Placed) -> None:
     """Refuse a pose that is inside something."""
-    over_table = (abs(placed.corners[:, :2]) < (TABLE_WIDTH / 2, TABLE_DEPTH / 2)).all()
+    furthest_x, furthest_y, _ = abs(placed.corners).max(axis=0)
+    over_table = furthest_x < TABLE_WIDTH / 2 and furthest_y < TABLE_DEPTH / 2
     if over_table and placed.bottom < -MOST_OVERLAP and not placed.fixed:
         mend = f"Its z is that of its centre of mass: raise it to {placed.pose.z - placed.bottom:.2f} or more."
         raise TeeterError(f"'{placed.id}' starts inside or below the table. {mend}")
@@ -105,6 +107,7 @@ def take(step: Step, scenario: Scenario, world: World) -> moves.Ticks:
         case Shake():
             yield from moves.shake(world, towards(step.towards, step.shake), step.frequency, step.seconds)
         case Nudge():
-            world.nudge(step.nudge, (*towards(step.towards, step.speed), 0))
+            x, y = towards(step.towards, step.speed)
+            world.nudge(step.nudge, (x, y, 0))
         case Remove():
             world.remove(step.remove)

@@ -1,7 +1,8 @@
 """A scenario that is ready to run: read, checked, and with every name spelt one way."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from sim.errors import TeeterError, at, spelling
@@ -65,7 +66,8 @@ def load(source: Source, instead: Sequence[Piece] = ()) -> Scenario:
 def start_piece(entry: Start, own: Mapping[str, Piece], ids: list[str]) -> Placed:
     """`ids` are those on the table. The new one is added to them."""
     piece = find(entry.piece, own)
-    return Placed(_claim(entry.id or piece.name, ids), piece, entry.pose(entry.z), entry.fixed)
+    id = _claim(entry.id or piece.name, ids)
+    return Placed(id, piece, entry.pose(entry.z), entry.fixed)
 
 
 def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
@@ -75,7 +77,8 @@ def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
         case Place():
             name = find(step.place, own).name
             on = step.on and spelling(step.on, [*ids, TABLE], kind)
-            return step.model_copy(update={"place": name, "on": on, "id": _claim(step.id or name, ids)})
+            id = _claim(step.id or name, ids)
+            return step.model_copy(update={"place": name, "on": on, "id": id})
         case Nudge():
             return step.model_copy(update={"nudge": spelling(step.nudge, ids, kind)})
         case Remove():
@@ -86,9 +89,10 @@ def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
 
 
 def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:
-    sets = [*used(file.use, path), file.cut(path.parent)]
+    in_files = used(file.use, path)
+    inline = file.cut(path.parent)
     replaced = {piece.name.casefold() for piece in instead}
-    kept = [piece for pieces in sets for piece in pieces if piece.name.casefold() not in replaced]
+    kept = [piece for piece in chain(*in_files, inline) if piece.name.casefold() not in replaced]
     own = by_name([*instead, *kept])
     ids: list[str] = []
     start = []
@@ -101,7 +105,7 @@ def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenar
             steps.append(spelt(step, own, ids))
     _require_short(steps)
     with at("roll"):
-        roll = _roll(file.roll, [instead, *sets], own) if file.roll else None
+        roll = _roll(file.roll, [instead, *in_files], inline, own) if file.roll else None
     with at("expect"):
         expect = _expect(file.expect, ids)
     return Scenario(
@@ -128,25 +132,18 @@ def _require_short(steps: Sequence[Step]) -> None:
 
 def _claim(id: str, ids: list[str]) -> str:
     """Add a new piece's id to those on the table."""
-    if id.casefold() in (taken.casefold() for taken in (TABLE, *ids)):
-        raise TeeterError(
-            f"the id '{id}' is taken. Give this piece one of its own, such as id = \"{id} {len(ids) + 1}\"."
-        )
+    taken = {other.casefold() for other in (TABLE, *ids)}
+    if id.casefold() in taken:
+        example = f'id = "{id} {len(ids) + 1}"'
+        raise TeeterError(f"the id '{id}' is taken. Give this piece one of its own, such as {example}.")
     if len(ids) == MOST_PIECES:
         raise TeeterError(f"the table holds at most {MOST_PIECES} pieces. Remove some first.")
     ids.append(id)
     return id
 
 
-def _roll(dice: Dice, sets: Sequence[Sequence[Piece]], own: Mapping[str, Piece]) -> Roll:
-    """The animals are those listed, or else the first four that the dice could have come from."""
-    faces = {face.casefold() for face in (dice.bottom, dice.top)} - {ANY}
-    groups = [[piece.name for piece in pieces] for pieces in sets]
-    *in_files, inline = groups
-    all_files = [name for group in in_files for name in group]
-    fours = [group for group in (*in_files, all_files, ANIMALS, inline) if len(group) == len(ANIMALS)]
-    fitting = (group for group in fours if faces <= {name.casefold() for name in group})
-    names = dice.animals or next(fitting, fours[0])
+def _roll(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequence[Piece], own: Mapping[str, Piece]) -> Roll:
+    names = dice.animals or _likely_animals(dice, sets, inline)
     animals = tuple(find(name, own).name for name in names)
     if len(set(animals)) < len(animals):
         raise TeeterError("the animals must be four different pieces. Name each once.")
@@ -155,14 +152,34 @@ def _roll(dice: Dice, sets: Sequence[Sequence[Piece]], own: Mapping[str, Piece])
     return Roll(bottom, top, animals)
 
 
-def _expect(expect: Expect, ids: list[str]) -> Expect:
-    def spell(id: str, *others: str) -> str:
-        return spelling(id, [*ids, *others], "piece left at the end called")
+def _likely_animals(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequence[Piece]) -> Sequence[str]:
+    """The first four that the dice could have come from: a set, all sets together, ours, or the file's own."""
+    groups: list[Sequence[str]] = [_names(pieces) for pieces in sets]
+    groups += [_names(chain(*sets)), ANIMALS, _names(inline)]
+    fours = [group for group in groups if len(group) == len(ANIMALS)]
 
-    return expect.model_copy(
-        update={
-            "order": expect.order and tuple(map(spell, expect.order)),
-            "contacts": expect.contacts and tuple((spell(a, TABLE), spell(b, TABLE)) for a, b in expect.contacts),
-            "moved": {spell(id): bounds for id, bounds in expect.moved.items()},
-        }
-    )
+    faces = {dice.bottom.casefold(), dice.top.casefold()} - {ANY}
+    for four in fours:
+        if faces.issubset(name.casefold() for name in four):
+            return four
+    return fours[0]  # The error will then name these.
+
+
+def _names(pieces: Iterable[Piece]) -> list[str]:
+    return [piece.name for piece in pieces]
+
+
+def _expect(expect: Expect, ids: list[str]) -> Expect:
+    """With every id spelt as it is known."""
+    kind = "piece left at the end called"
+
+    def spelt_pair(pair: Sequence[str]) -> tuple[str, ...]:
+        return tuple(spelling(id, [*ids, TABLE], kind) for id in pair)
+
+    changes: dict[str, object] = {}
+    if expect.order:
+        changes["order"] = tuple(spelling(id, ids, kind) for id in expect.order)
+    if expect.contacts:
+        changes["contacts"] = tuple(spelt_pair(pair) for pair in expect.contacts)
+    changes["moved"] = {spelling(id, ids, kind): bounds for id, bounds in expect.moved.items()}
+    return expect.model_copy(update=changes)

@@ -46,17 +46,18 @@ def starting_from(layout: Layout, original: Scenario) -> dict[str, Any]:
 def whole(loaded: Scenario) -> dict[str, Any]:
     """The same scenario, but with no file to refer to and no expectation."""
     steps = [step.model_dump(exclude_defaults=True) for step in loaded.steps]
-    return starting_from(loaded.start, loaded) | {"gentle": loaded.gentle, "patience": loaded.patience, "step": steps}
+    file = starting_from(loaded.start, loaded)
+    return file | {"gentle": loaded.gentle, "patience": loaded.patience, "step": steps}
 
 
 def roll_table(roll: Roll) -> dict[str, Any]:
     return {"bottom": roll.bottom, "top": roll.top, "animals": list(roll.animals)}
 
 
-def posed(key: str, placed: Placed, **more: Any) -> dict[str, Any]:
-    """A start or place table, without what goes without saying."""
+def posed(piece_key: str, placed: Placed, **more: Any) -> dict[str, Any]:
+    """A start entry ("piece") or a place step ("place"), without what goes without saying."""
     id = None if placed.id == placed.piece.name else placed.id
-    table = {key: placed.piece.name, "id": id, **more, **placed.pose._asdict(), "fixed": placed.fixed}
+    table = {piece_key: placed.piece.name, "id": id, **more, **placed.pose._asdict(), "fixed": placed.fixed}
     return {key: value for key, value in table.items() if value}
 
 

@@ -10,7 +10,8 @@ from sim.stack.pose import Pose, Vector
 TABLE = "table"
 """The table's id in contacts."""
 
-TABLE_WIDTH, TABLE_DEPTH = 720.0, 480.0
+TABLE_WIDTH = 720.0
+TABLE_DEPTH = 480.0
 """Along x and y (mm): room for two players and their animals."""
 
 TOUCH_GAP = 0.1

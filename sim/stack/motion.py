@@ -19,6 +19,7 @@ class Transform(NamedTuple):
 
     def distance(self, other: "Transform", reach: float) -> float:
         """The furthest that a point within `reach` of the centre can go between the two (mm)."""
+        # Of half the turn between them: the dot product of two quaternions is its cosine.
         cosine = sum(map(mul, self.quaternion, other.quaternion))
         sine = math.sqrt(max(0, 1 - cosine**2))
         return math.dist(self.position, other.position) + 2 * reach * sine

@@ -24,7 +24,12 @@ class Noise(Table):
         """What it adds to one aim, by key. It always draws all four, so that one's size does not change the others."""
         sizes = dict(self)
         draws = rng.normal(size=len(sizes)).tolist()
-        return {key: round(size * draw, DIGITS) for (key, size), draw in zip(sizes.items(), draws, strict=True) if size}
+        slips = {}
+        for key, draw in zip(sizes, draws, strict=True):
+            if sizes[key]:
+                slips[key] = round(sizes[key] * draw, DIGITS)
+        return slips
 
     def shake(self, aim: Pose, rng: np.random.Generator) -> Pose:
-        return aim._replace(**{key: getattr(aim, key) + slip for key, slip in self.slips(rng).items()})
+        slipped = {key: getattr(aim, key) + slip for key, slip in self.slips(rng).items()}
+        return aim._replace(**slipped)

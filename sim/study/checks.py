@@ -23,7 +23,10 @@ def require_room_at_start(scenario: Scenario) -> None:
 
 def checked_sweep(sweep: Sweep, samples: Sequence[Mapping[str, Any]], noise: Noise) -> Sweep:
     """With its keys in their own spelling. The samples are scenarios like those that it will change."""
-    sample_with = {key: sample for sample in samples for key in settings.keys(sample)}
+    sample_with = {}  # For each key that could be swept, a sample that has it.
+    for sample in samples:
+        for key in settings.keys(sample):
+            sample_with[key] = sample
     keys = [settings.spelt(key, list(sample_with)) for key in sweep]
     _require_compatible(keys)
     for key in keys:
@@ -58,4 +61,5 @@ def _try_value(key: str, value: float, sample: Mapping[str, Any], noise: Noise) 
     chosen = {"shake": 0, key: value}  # A frequency needs a shake to act on.
     with at(f"{key} = {value:g}"):
         settings.noise_at(chosen, noise)
-        require_room_at_start(load(settings.apply(chosen, sample, SAMPLE_MARGIN)))
+        changed = settings.apply(chosen, sample, SAMPLE_MARGIN)
+        require_room_at_start(load(changed))

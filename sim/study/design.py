@@ -110,18 +110,22 @@ def _own_pieces(study: Study, path: Path, given: Sequence[Piece]) -> dict[str, P
 
 def _sweeps(study: Study, subject: _Subject) -> list[Sweep]:
     sweeps = [subject.axes | sweep for sweep in study.sweep or [{}]]
-    combinations = sum(math.prod(map(len, sweep.values())) for sweep in sweeps)
-    cells = subject.towers * combinations
+    cells = subject.towers * sum(_combinations(sweep) for sweep in sweeps)
     if cells > MOST_CELLS:
         raise TeeterError(f"this makes {cells:,} cells. Sweep fewer values, for at most {MOST_CELLS:,}.")
     with at("sweep"):
         return [checked_sweep(sweep, subject.samples, study.noise) for sweep in sweeps if sweep]
 
 
+def _combinations(sweep: Sweep) -> int:
+    return math.prod(len(values) for values in sweep.values())
+
+
 def _subject(study: Study, path: Path, own: Mapping[str, Piece], order: Sequence[str] | None) -> _Subject:
     if study.orders is not None:
+        wanted = (tuple(order),) if order else study.orders
         with at("orders"):
-            chosen = _choose_orders((tuple(order),) if order else study.orders, own)
+            chosen = _choose_orders(wanted, own)
         return _of_orders(study, chosen)
     if study.landing:
         with at("landing"):
@@ -135,7 +139,7 @@ def _choose_orders(wanted: Orders, own: Mapping[str, Piece]) -> list[tuple[Piece
     if isinstance(wanted, tuple):
         if not all(0 < len(order) <= MOST_IN_ORDER for order in wanted):
             raise TeeterError(f"name 1 to {MOST_IN_ORDER} pieces in each order, bottom first.")
-        listed = [tuple(find(name, own) for name in order) for order in wanted]
+        listed = [_pieces_named(order, own) for order in wanted]
         return list(dict.fromkeys(listed))
     pieces = list(own.values()) or [animal(name) for name in ANIMALS]
     length = min(len(pieces), len(ANIMALS))
@@ -146,6 +150,10 @@ def _choose_orders(wanted: Orders, own: Mapping[str, Piece]) -> list[tuple[Piece
     if isinstance(wanted, int) and wanted < count:
         return [every[number * count // wanted] for number in range(wanted)]
     return every
+
+
+def _pieces_named(names: Sequence[str], own: Mapping[str, Piece]) -> tuple[Piece, ...]:
+    return tuple(find(name, own) for name in names)
 
 
 def _of_orders(study: Study, chosen: Sequence[tuple[Piece, ...]]) -> _Subject:
@@ -159,7 +167,8 @@ def _of_orders(study: Study, chosen: Sequence[tuple[Piece, ...]]) -> _Subject:
     examples: dict[int | Piece, tuple[Piece, ...]] = {}
     for order in chosen:
         examples[len(order)] = order
-        examples |= dict.fromkeys(order, order)
+        for piece in order:
+            examples[piece] = order
     samples = [_unplanned(order) for order in dict.fromkeys(examples.values())]
     return _Subject(keys, samples, axes={}, towers=len(chosen))
 
@@ -205,9 +214,10 @@ def _of_landing(study: Study, landing: Landing, own: Mapping[str, Piece], order:
         order = (landing.on or names[0], landing.place or second)
     if len(order) != 2:
         raise TeeterError("name two pieces: the one below, then the one that lands on it.")
-    (below_id, below_piece), (above_id, above_piece) = with_ids([find(name, own) for name in order])
-    below = Placed(below_id, below_piece, at_ease(below_piece)._replace(z=0))
-    above = Placed(above_id, above_piece, Pose())
+    pieces = dict(with_ids(_pieces_named(order, own)))
+    below_id, above_id = pieces
+    below = Placed(below_id, pieces[below_id], at_ease(pieces[below_id])._replace(z=0))
+    above = Placed(above_id, pieces[above_id], Pose())
     scenario = write.scenario(f"{above.id} on {below.id}", (below, above), standing=0)
     scenario["step"] = [write.posed("place", below), write.posed("place", above, on=below.id)]
     return _of_scenario(study, scenario, _landing_axes(landing, below))

@@ -69,6 +69,7 @@ def _require_free(folder: Path, study: Study) -> None:
             if (folder / name).exists():
                 raise TeeterError(f"{folder}: its {name} would be overwritten. {mend}")
         return
-    differences = ", ".join(key for key, value in study if key != "name" and value != getattr(found, key))
+    changed = [key for key, value in study if value != getattr(found, key)]
+    differences = ", ".join(key for key in changed if key != "name")
     if differences:
         raise TeeterError(f"{folder}: it holds a different study, '{found.name}' (not the same {differences}). {mend}")

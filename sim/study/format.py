@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, model_validator
 
 from sim.files.tables import Name, Number, Table, version
+from sim.numbers import tidy
 from sim.pieces.sets import PieceSet
 from sim.scenario.format import Use
 from sim.stack.material import Material
@@ -46,8 +47,7 @@ class Span(Table):
         if not 0 <= steps < MOST_CELLS:
             raise ValueError(f"put min below max, and at most {MOST_CELLS:,} steps between them.")
         count = math.floor(round(steps, STEP_DIGITS)) + 1
-        values = [round(self.min + self.step * number, VALUE_DIGITS) for number in range(count)]
-        return [value + 0.0 for value in values]  # Turns -0.0 into 0.0.
+        return [tidy(self.min + self.step * number, VALUE_DIGITS) for number in range(count)]
 
 
 def _values(values: object) -> object:

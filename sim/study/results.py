@@ -12,7 +12,7 @@ from sim.rates import Rate
 from sim.study import folders, settings
 from sim.study.design import orders
 from sim.study.format import Study
-from sim.study.store import opened
+from sim.study.store import Tally, opened
 from sim.study.trial import CRASHED, FAILED, STOOD, Trial, slipped
 
 
@@ -122,7 +122,9 @@ class Results:
             raise TeeterError(f"{self.folder}: there is no trial {number}. Take a number from {folders.TRIALS}.")
         table = cell_scenario(self.cell(trial.cell))
         slips = iter(trial.slips)
-        table["step"] = [slipped(step, next(slips)) if "place" in step else step for step in table["step"]]
+        for index, step in enumerate(table["step"]):
+            if "place" in step:
+                table["step"][index] = slipped(step, next(slips))
         table["name"] = f"Trial {number}: {self.name}"[:LONGEST_NAME]
         if trial.outcome != CRASHED:
             table["expect"] = {"legal": trial.outcome == STOOD}
@@ -162,9 +164,9 @@ def read_results(folder: Path) -> Results:
         for tally in tallies[row.number]:
             cell = cell.with_more(tally.outcome, tally.trials)
         cells.append(cell)
-        failures += [
-            Failures(cell, tally.step, tally.animal, tally.under, tally.rule, tally.trials, tally.first_trial)
-            for tally in tallies[row.number]
-            if tally.outcome == FAILED
-        ]
+        failures += [_failures(cell, tally) for tally in tallies[row.number] if tally.outcome == FAILED]
     return Results(folder, study, tuple(cells), tuple(failures), tuple(versions))
+
+
+def _failures(cell: Cell, tally: Tally) -> Failures:
+    return Failures(cell, tally.step, tally.animal, tally.under, tally.rule, tally.trials, tally.first_trial)

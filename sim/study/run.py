@@ -94,7 +94,7 @@ def _build_steadily(workers: Workers, store: Store, so_far: Results, progress: P
             alike[cell.order, steady_settings].append(cell)
     groups = list(alike.values())
     chunks = [groups[first : first + BATCH] for first in range(0, len(groups), BATCH)]
-    batches = (Batch(tower.build_steadily, [_steady_scenario(group[0]) for group in chunk]) for chunk in chunks)
+    batches = (_steady_batch(chunk) for chunk in chunks)
     done = 0
     for chunk, outputs in zip(chunks, in_order(workers, batches), strict=True):
         by_cell: dict[int, SteadyBuild] = {}
@@ -105,8 +105,11 @@ def _build_steadily(workers: Workers, store: Store, so_far: Results, progress: P
         progress("Weighing", done, len(groups))
 
 
-def _steady_scenario(cell: Cell) -> dict[str, Any]:
-    return settings.apply(settings.steady(cell.settings), cell.tower)
+def _steady_batch(groups: Sequence[Sequence[Cell]]) -> Batch[Mapping[str, Any], SteadyBuild]:
+    """The first cell of each group stands for all of it."""
+    firsts = [group[0] for group in groups]
+    scenarios = [settings.apply(settings.steady(cell.settings), cell.tower) for cell in firsts]
+    return Batch(tower.build_steadily, scenarios)
 
 
 def _run_trials(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:
@@ -163,7 +166,11 @@ def _attempt_for(study: Study, cell: Cell) -> Attempt:
 def _drawn(study: Study, cell: Cell, numbers: Sequence[int]) -> list[Trial]:
     """Trials with their slips, yet to be attempted."""
     noise = settings.noise_at(cell.settings, study.noise)
-    return [Trial(number, cell.number, trial.draw_slips(cell.tower, noise, study.seed, number)) for number in numbers]
+    trials = []
+    for number in numbers:
+        slips = trial.draw_slips(cell.tower, noise, study.seed, number)
+        trials.append(Trial(number, cell.number, slips))
+    return trials
 
 
 def _unpainted(table: dict[str, Any]) -> dict[str, Any]:

@@ -186,5 +186,6 @@ def _piece_of(entry: Mapping[str, Any]) -> str | None:
 
 def _quantities_of(entry: Mapping[str, Any]) -> list[str]:
     """The keys that take a number in a start or step entry of this kind."""
-    kind = next((STEPS[key] for key in entry if key in STEPS), Start)
+    step_kinds = [STEPS[key] for key in entry if key in STEPS]
+    kind = step_kinds[0] if step_kinds else Start
     return [key for key, field in kind.model_fields.items() if field.annotation is float]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.errors import at
 from sim.physics.world import World
-from sim.referee.rules import Rule, Ruling, judge
+from sim.referee.rules import RULES_OF_THE_ROLL, Rule, Ruling, judge
 from sim.scenario.format import Place
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario
@@ -19,9 +19,6 @@ STOOD = "stood"
 FAILED = "failed"
 CRASHED = "error"
 """A trial's outcomes, as files and the API spell them."""
-
-RULES_OF_THE_ROLL = (Rule.COMPLETE, Rule.DICE_ORDER)
-"""They are judged only at the end, so no one step is to blame for them."""
 
 AIM_DIGITS = 9
 """An aim and its slip add up to a number that is short in a file (mm, degrees)."""
@@ -131,6 +128,7 @@ def _blamed(trial: Trial, scenario: Scenario, rulings: Sequence[Ruling]) -> Tria
     cause = next((violation for violation in violations if violation.rule == Rule.STANDING), violations[0])
     failed = trial._replace(outcome=FAILED, step=step, rule=str(cause.rule), message=cause.message)
     taken = scenario.steps[step - 1] if step else None
+    # The roll is judged only at the end, so no one step is to blame for it.
     if isinstance(taken, Place) and cause.rule not in RULES_OF_THE_ROLL:
         order_before = rulings[step - 1].order
         top_before = order_before[-1] if order_before else None

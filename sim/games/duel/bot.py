@@ -142,12 +142,12 @@ class Bot:
 
     def _aim(self, tower: Layout, plan: Layout) -> Pose:
         """For the next animal of the plan: with a tremor, and from where the one below really stands."""
-        level = len(tower)
-        aim = self._level.tremor.shake(plan[level].pose, self._view.rng)
+        built = len(tower)
+        aim = self._level.tremor.shake(plan[built].pose, self._view.rng)
         if not tower:
             return aim
-        real = tower[level - 1].pose
-        planned = plan[level - 1].pose
+        real = tower[-1].pose
+        planned = plan[built - 1].pose
         return aim._replace(x=aim.x + real.x - planned.x, y=real.y)
 
     # Moving animals
@@ -160,7 +160,8 @@ class Bot:
             return min(math.dist(home, other) for other in others)
 
         x, y = max(self._view.homes, key=room_at)
-        yield from self._carry(placed.id, at_ease(cutout(placed.piece))._replace(x=x, y=y))
+        stance = at_ease(cutout(placed.piece))
+        yield from self._carry(placed.id, stance._replace(x=x, y=y))
 
     def _carry(self, id: str, aim: Pose, *, calling: bool = False) -> Commands:
         """Up, over while turning, and gently down. If `calling`, it calls "Stop!" before the animal has arrived."""
@@ -247,4 +248,5 @@ def _on_course(tower: Layout, plan: Layout) -> bool:
 
 def _is_turned_like(pose: Pose, other: Pose) -> bool:
     # The dot product of two quaternions is the cosine of half the turn between them.
-    return bool(abs(np.dot(pose.quaternion, other.quaternion)) > math.cos(math.radians(TURNED / 2)))
+    cosine = abs(float(np.dot(pose.quaternion, other.quaternion)))
+    return cosine > math.cos(math.radians(TURNED / 2))

@@ -1,4 +1,4 @@
-"""One duel: the race, the call and the inspection."""
+"""One duel: the building, the call and the inspection."""
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -113,7 +113,7 @@ class Duel:
             side.world.close()
 
     def _play(self) -> Iterator[None]:
-        callers = yield from self._race()
+        callers = yield from self._build()
         seconds = self.seconds
         if not callers:
             self.report = self._report(seconds, void="time")
@@ -128,7 +128,7 @@ class Duel:
                 seconds, caller=self.seats[self.caller], violations=ruling.violations, touches=touches
             )
 
-    def _race(self) -> Generator[None, None, list[int]]:
+    def _build(self) -> Generator[None, None, list[int]]:
         """Until somebody calls, or time is up. Gives the sides that called."""
         while True:
             # Both players decide before either moves.

@@ -49,7 +49,9 @@ class Grid(NamedTuple):
 Chart = Ranking | Curves | Survival | Grid
 
 
-class Table(NamedTuple):
+class Listing(NamedTuple):
+    """The numbers behind an answer, in rows."""
+
     heads: Sequence[str]
     rows: Sequence[Sequence[object]]
 
@@ -58,5 +60,5 @@ class Answer(NamedTuple):
     question: str
     sentences: Sequence[str]
     chart: Chart | None = None
-    table: Table | None = None
+    table: Listing | None = None
     note: str = ""

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from sim.study.analysis.answer import Answer, Table
+from sim.referee.rules import RULES_OF_THE_ROLL
+from sim.study.analysis.answer import Answer, Listing
 from sim.study.results import Failures, Results, cell_scenario
-from sim.study.trial import RULES_OF_THE_ROLL
 
 MOST_ROWS = 12
 """The table has only the commonest ways to fail."""
@@ -29,7 +29,7 @@ def about_failures(results: Results) -> Answer:
     return Answer(
         "How do builds fail?",
         [f"Of the failures, {most / counts.total():.0%} come at {commonest.moment}."],
-        table=Table(("At", "Rule", "Builds", "Such as trial"), rows),
+        table=Listing(("At", "Rule", "Builds", "Such as trial"), rows),
         note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
     )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sim.pieces.animals import ANIMALS
 from sim.rates import Rate
 from sim.referee.roll import ANY, Roll
-from sim.study.analysis.answer import Answer, Grid, Ranking, Table
+from sim.study.analysis.answer import Answer, Grid, Listing, Ranking
 from sim.study.analysis.comparing import clearly_above, highest, lowest, mean_rates, ranked
 from sim.study.results import Cell, Results
 
@@ -74,10 +74,12 @@ def _each_order(rates: Mapping[str, Rate]) -> Answer:
 def _rolls(by_order: Mapping[tuple[str, ...], Rate], animals: tuple[str, ...]) -> Answer:
     faces = (*animals, ANY)
     rolls = [Roll(bottom, top, animals) for bottom, top in product(faces, faces)]
-    rates = {roll: Rate.mean(by_order[order] for order in roll.orders()) for roll in rolls}
+    rates = {}
+    for roll in rolls:
+        rates[roll] = Rate.mean(by_order[order] for order in roll.orders())
     rows = []
     for roll in sorted(rolls, key=lambda roll: rates[roll].share):
-        throws = QUESTION_MARKS ** [roll.bottom, roll.top].count(ANY)
+        throws = _faces_showing(roll.bottom) * _faces_showing(roll.top)
         allowed = {order: by_order[order] for order in roll.orders()}
         best = highest(allowed)
         rows.append((roll.bottom, roll.top, throws, len(allowed), rates[roll], ", ".join(best), allowed[best]))
@@ -88,9 +90,15 @@ def _rolls(by_order: Mapping[tuple[str, ...], Rate], animals: tuple[str, ...]) -
         "How hard is each roll?",
         [f"The hardest roll asks for {hardest}: {rates[hardest]}. The easiest asks for {easiest}: {rates[easiest]}."],
         Grid(by_faces, across="small die: on top", up="big die: at the bottom"),
-        Table(("Bottom", "Top", "Of 36 rolls", "Orders", "Any of them stands", "Its best order", "That stands"), rows),
+        Listing(
+            ("Bottom", "Top", "Of 36 rolls", "Orders", "Any of them stands", "Its best order", "That stands"), rows
+        ),
         note="For a builder who picks any order that the roll allows. Two faces of each die show a question mark.",
     )
+
+
+def _faces_showing(face: str) -> int:
+    return QUESTION_MARKS if face == ANY else 1
 
 
 def _best_base(rates: Mapping[str, Rate]) -> Answer:
@@ -152,6 +160,6 @@ def _troublemaker(by_pair: Mapping[Pair, Rate], animals: Sequence[str]) -> Answe
             f"The worst pair is the {pair.above} on the {pair.below}, which fails in {by_pair[pair]}.",
         ],
         Grid(by_names, across="this animal is placed", up="on this one", failing=True),
-        Table(("Animal", "Placing it fails", "Placing another on it fails", "Either"), rows),
+        Listing(("Animal", "Placing it fails", "Placing another on it fails", "Either"), rows),
         note="As shares of the times that this was tried, on a tower that still stood.",
     )

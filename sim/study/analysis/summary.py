@@ -29,6 +29,7 @@ def summarise(results: Results) -> Summary:
 
 def _answers(results: Results) -> Iterator[Answer]:
     cells = [cell for cell in results.cells if cell.builds]
+    # The cells of one sweep have the same keys in their settings.
     sweeps = grouped(cells, lambda cell: tuple(cell.settings)).values()
     if len(cells) == 1:
         yield Answer("How often does it stand?", [f"It stands in {cells[0].rate} of builds."])

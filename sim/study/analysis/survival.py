@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 
 from sim.rates import Rate
 from sim.study import settings
-from sim.study.analysis.answer import Answer, Curve, Endurance, Survival, Table
+from sim.study.analysis.answer import Answer, Curve, Endurance, Listing, Survival
 from sim.study.analysis.comparing import grouped
 from sim.study.results import Cell, Results, cell_scenario
 
@@ -37,7 +37,7 @@ def about_survival(results: Results, cells: Sequence[Cell], move: str) -> Answer
         f"How much {NOUNS[move]} does a tower survive?",
         [_verdict(towers.values(), move)],
         Survival(shown, settings.label(move)),
-        Table(("Tower", "Weakest side", "Statics allows", "Half fall"), rows),
+        Listing(("Tower", "Weakest side", "Statics allows", "Half fall"), rows),
         note,
     )
 

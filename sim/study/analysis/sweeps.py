@@ -5,7 +5,7 @@ from itertools import product
 
 from sim.rates import Rate
 from sim.study import settings
-from sim.study.analysis.answer import Answer, Curve, Curves, Grid, Table
+from sim.study.analysis.answer import Answer, Curve, Curves, Grid, Listing
 from sim.study.analysis.comparing import clearly_above, grouped, highest, lowest, mean_rates
 from sim.study.analysis.survival import about_survival
 from sim.study.results import Cell, Results
@@ -59,7 +59,8 @@ def _dependence(cells: Sequence[Cell], key: str, label: str) -> Answer:
         sentence += f" The worst is {worst:g}, with {rates[worst]}."
         if not clearly_above(rates[best], rates[worst]):
             sentence += " These trials show no clear difference."
-    towers = {name: _curve(group, key) for name, group in grouped(cells, lambda cell: cell.order_name).items()}
+    by_order = grouped(cells, lambda cell: cell.order_name)
+    towers = {name: _curve(group, key) for name, group in by_order.items()}
     shown = towers if 1 < len(towers) <= MOST_CURVES else {}
     averaged = len(cells) > len(rates) * len(towers)
     return Answer(
@@ -72,8 +73,9 @@ def _dependence(cells: Sequence[Cell], key: str, label: str) -> Answer:
 
 def _map(rates: Mapping[Point, Rate], across: str, up: str) -> Answer:
     around = _with_neighbours(rates)
-    by_forgiveness = sorted(sorted(rates), key=lambda point: rates[point].share + around[point], reverse=True)
-    good = sum(rate.share >= 0.5 for rate in rates.values())
+    points = sorted(rates)  # So that ties come in one order.
+    by_forgiveness = sorted(points, key=lambda point: rates[point].share + around[point], reverse=True)
+    good = sum(1 for rate in rates.values() if rate.share >= 0.5)
     sentences = [f"At {good} of {len(rates)} points of the map, half of the builds or more stand."]
     if good:
         x, y = by_forgiveness[0]
@@ -83,7 +85,7 @@ def _map(rates: Mapping[Point, Rate], across: str, up: str) -> Answer:
         "Where does it stand?",
         sentences,
         Grid(rates, across, up),
-        Table((across, up, "Stands", "With its neighbours on the map"), rows),
+        Listing((across, up, "Stands", "With its neighbours on the map"), rows),
     )
 
 

@@ -37,7 +37,8 @@ def standing_examples(results: Results) -> list[Example]:
     cells = [cell for cell in results.cells if cell.stood]
     cells.sort(key=lambda cell: cell.rate.share, reverse=True)
     examples = []
-    for cell in _spread(_one_of_each(cells, lambda cell: cell.order), MOST_STANDING):
+    different = _one_of_each(cells, lambda cell: cell.order)
+    for cell in _spread(different, MOST_STANDING):
         if trial := results.first_success(cell):
             examples.append(_example(results, cell, trial.number, f"stands in {cell.rate.share:.0%}"))
     return [example for example in examples if example.layout]
@@ -47,10 +48,10 @@ def failing_examples(results: Results) -> list[Example]:
     """From the commonest way to fail to rarer ones."""
     ways = sorted(results.failures, key=lambda failures: failures.trials, reverse=True)[:COMMONEST]
     different = _one_of_each(ways, lambda failures: (failures.cell.order, failures.step))
-    examples = [
-        _example(results, failures.cell, failures.example, f"fails at the {failures.animal}", failures.step)
-        for failures in _spread(different, MOST_FAILING)
-    ]
+    examples = []
+    for failures in _spread(different, MOST_FAILING):
+        words = f"fails at the {failures.animal}"
+        examples.append(_example(results, failures.cell, failures.example, words, failures.step))
     return [example for example in examples if example.layout]
 
 
@@ -73,7 +74,8 @@ def _spread(items: Sequence[T], most: int) -> Sequence[T]:
 def _example(results: Results, cell: Cell, trial: int, words: str, failed_step: int | None = None) -> Example:
     description = textwrap.fill(cell.description, CAPTION_WIDTH, max_lines=CAPTION_LINES)
     caption = f"{description}\n{words[:CAPTION_WIDTH]}\ntrial {trial}"
-    return Example(caption, _layout(load(results.trial_scenario(trial)), failed_step))
+    scenario = load(results.trial_scenario(trial))
+    return Example(caption, _layout(scenario, failed_step))
 
 
 def _layout(scenario: Scenario, failed_step: int | None) -> Layout:

@@ -1,7 +1,7 @@
 """Drawing the charts of a study's answers."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from sim.diagram.colours import BAD, BLUE, FAINT, INK
 from sim.pieces.piece import Floats
+from sim.rates import Rate
 from sim.referee.roll import ANY
 from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Ranking, Survival
 
@@ -70,7 +71,7 @@ def panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[Ax
 def _ranking(chart: Ranking) -> Figure:
     rows = range(len(chart.rates))
     shares = [rate.share for rate in chart.rates.values()]
-    lows, highs = zip(*(rate.interval for rate in chart.rates.values()), strict=True)
+    lows, highs = _intervals(chart.rates.values())
     figure = Figure((WIDTH, 0.7 + 0.22 * len(rows)))
     axes = figure.subplots()
     axes.hlines(rows, lows, highs, color=BLUE, linewidth=3, alpha=0.35)
@@ -120,14 +121,20 @@ def _draw_band(axes: Axes, curve: Curve, label: str | None = None) -> None:
     """A line within its intervals."""
     values = sorted(curve)
     shares = [curve[value].share for value in values]
-    intervals = [curve[value].interval for value in values]
-    lows = [low for low, _ in intervals]
-    highs = [high for _, high in intervals]
+    lows, highs = _intervals(curve[value] for value in values)
     axes.fill_between(values, lows, highs, color=BLUE, alpha=0.15, linewidth=0)
     axes.plot(values, shares, "o-", color=BLUE, linewidth=2, markersize=4, clip_on=False, zorder=3, label=label)
     axes.set_ylim(0, 1.02)
     axes.yaxis.set_major_formatter(_percent())
     axes.grid()
+
+
+def _intervals(rates: Iterable[Rate]) -> tuple[list[float], list[float]]:
+    """Their low ends, and their high ones."""
+    intervals = [rate.interval for rate in rates]
+    lows = [low for low, _ in intervals]
+    highs = [high for _, high in intervals]
+    return lows, highs
 
 
 def _grid(chart: Grid) -> Figure:
