@@ -1,17 +1,21 @@
 """Other processes to work in, which need no guard in the user's script and never outlive this one."""
 
+import atexit
 import os
 import signal
 import threading
 import time
 from concurrent.futures import Executor
 from typing import cast
+from weakref import WeakSet
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 """Each worker has one core to itself."""
 
 WATCH = 0.5
 """A worker looks this often whether its parent still lives (s)."""
+
+_pools = WeakSet[Executor]()
 
 
 def cores() -> int:
@@ -25,7 +29,15 @@ def pool(workers: int) -> Executor:
     import loky
 
     executor = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
+    _pools.add(executor)
     return cast(Executor, executor)
+
+
+@atexit.register
+def _shut_down_pools() -> None:
+    """One that is left open is collected only once Python has emptied its modules, and loky then prints an error."""
+    for executor in _pools:
+        executor.shutdown()
 
 
 def _prepare_worker(parent: int) -> None:
