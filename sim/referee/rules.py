@@ -1,7 +1,7 @@
 """The rules that a tower must obey.
 
 A rule is a name in `Rule`, a function of that name that yields its violations, and a line in `judge`.
-docs/rules.md has a row for each, and scenarios/rules a tower that obeys it and one that does not.
+docs/rules.md has a heading for each, and scenarios/rules a tower that obeys it and one that does not.
 """
 
 import math
