@@ -19,6 +19,7 @@ class Shouter:
 """
 
 
+@pytest.mark.slow
 def test_a_match_is_seeded_and_replays_word_for_word(teeter):
     status, story, _ = teeter("duel", "--players", "Hard,easy", "--seed", 3, "--record", "game.teeter")
     assert status == 0

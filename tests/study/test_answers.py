@@ -56,6 +56,7 @@ def test_a_block_stays_as_often_as_the_normal_distribution_says(tmp_path):
             assert each.rule == "standing" or off > 13  # Or it missed the post altogether.
 
 
+@pytest.mark.slow
 def test_any_trial_is_a_scenario_that_goes_the_same_way(tmp_path):
     study = {"scenario": "first-tower", "trials": 4, "noise": {"x": 2, "y": 1, "angle": 5, "yaw": 4}}
     findings = sim.run_study(study | {"sweep": {"thickness": [14, 9]}}, tmp_path, workers=1)
@@ -101,6 +102,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@pytest.mark.slow
 def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
     def one_on_another(study, order):
         steps = [{"place": name, "on": below} for below, name in zip(("table", *order), order, strict=False)]
@@ -128,6 +130,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
     assert allowed == {2: 12, 6: 16, 12: 4, 24: 4}
 
 
+@pytest.mark.slow
 def test_a_planned_build_that_is_given_up_would_have_failed(tmp_path):
     findings = sim.run_study("orders", tmp_path, order=["tiger", "goose"], trials=1, workers=1)
     assert findings.cells[0].tilt_margin == pytest.approx(sim.solve(["tiger", "goose"], seed=1).tilt_margin, abs=0.2)

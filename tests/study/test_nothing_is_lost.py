@@ -85,6 +85,7 @@ def test_the_command_on_two_workers_one_of_which_dies(truth, tmp_path, teeter):
     assert "no trial 161" in teeter("trial", tmp_path, 161)[2]
 
 
+@pytest.mark.slow
 def test_it_goes_on_after_a_full_disk_ctrl_c_and_a_kill(truth, tmp_path, teeter):
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (36_000, 36_000))
