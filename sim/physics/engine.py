@@ -119,9 +119,9 @@ class Engine:
         self._axes[id] = shape.axes
         mass = 0 if fixed else piece.mass(self._material.density)
         self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
-        # A contact of a piece that rolls moves on, and must not be held where it began.
-        anchored = not fixed and not isinstance(piece, Sphere)
-        surface = self._surface(piece.grip(self._material.friction), anchored=anchored)
+        if isinstance(piece, Sphere) and not fixed:
+            self._balls.append(id)
+        surface = self._surface(piece.grip(self._material.friction), anchored=not fixed)
         if fixed:
             self._fixed.add(id)
             self._change(id, **surface)
@@ -133,6 +133,8 @@ class Engine:
     def remove(self, id: str) -> None:
         del self._axes[id]
         self._fixed.discard(id)
+        if id in self._balls:
+            self._balls.remove(id)
         bullet.removeBody(self._handles.pop(id), self._client)
 
     def allow_sleep(self, id: str, allowed: bool) -> None:
@@ -180,6 +182,8 @@ class Engine:
                 solverResidualThreshold=(step.tolerance / UNIT) ** 2,
                 physicsClientId=self._client,
             )
+        for id in self._balls:
+            self._forget_contacts(id)
         bullet.stepSimulation(self._client)
 
     def find_contacts(self) -> None:
@@ -229,6 +233,7 @@ class Engine:
         self._handles: dict[str, int] = {}
         self._axes: dict[str, Quaternion] = {}
         self._fixed: set[str] = set()
+        self._balls: list[str] = []
         self._bodies_made = 0
         half = _inward((TABLE_WIDTH / 2, TABLE_DEPTH / 2, TABLE_THICKNESS / 2))
         top = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=half, physicsClientId=self._client)
@@ -255,6 +260,11 @@ class Engine:
             "linearDamping": 0,
             "angularDamping": 0,
         }
+
+    def _forget_contacts(self, id: str) -> None:
+        """A ball that kept an old contact would balance on that as on a corner, and roll off by itself."""
+        # Setting which bodies it may hit, though to what it was, makes Bullet look for them anew.
+        bullet.setCollisionFilterGroupMask(self._handles[id], -1, 1, -1, self._client)
 
     def _change(self, id: str, **dynamics: object) -> None:
         bullet.changeDynamics(self._handles[id], -1, **dynamics, physicsClientId=self._client)

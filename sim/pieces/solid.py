@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from shapely import Polygon
 
-from sim.pieces.convex import prisms
 from sim.pieces.piece import Floats, Inertia, Piece, require_size
 
 if TYPE_CHECKING:
@@ -20,8 +18,15 @@ if TYPE_CHECKING:
 CLEARLY_THINNER = 2 / 3
 """A solid has flat sides if its thinnest direction is at most this share of the next thinnest."""
 
-FACETS = 256
-"""A cylinder collides with this many, which stray by less than a ten-thousandth of its radius."""
+FACETS = 128
+"""A cylinder collides with this many, which stray by 0.03% of its radius. With twice as many, Bullet's rounding
+makes it lumpy, and it rolls away by itself."""
+
+TINY = 5.0
+"""One with a smaller diameter (mm) gets half as many, for the same reason."""
+
+SEGMENTS = 4
+"""Round a square core. In one part it would stand on only four points of its rim, and tip too early."""
 
 SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
@@ -126,7 +131,7 @@ class Cylinder(Solid):
     def corners(self) -> Floats:
         turns = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
         rim = self.radius * np.column_stack([np.cos(turns), np.sin(turns)])
-        return np.vstack([np.insert(rim, 2, z, axis=1) for z in (-self.height / 2, self.height / 2)])
+        return _prism(rim, self.height)
 
     @property
     def thinnest(self) -> float:
@@ -142,9 +147,13 @@ class Cylinder(Solid):
 
     def parts(self, inset: float = 0) -> list[Floats]:
         """A fine prism, with a side facing along x and along y."""
-        turns = (np.arange(FACETS) + 0.5) * 2 * np.pi / FACETS
-        circle = Polygon(self.radius * np.column_stack([np.cos(turns), np.sin(turns)]))
-        return [part[:, [0, 2, 1]] for part in prisms(circle, self.height, inset)]
+        facets = FACETS // 2 if self.diameter < TINY else FACETS
+        turns = (np.arange(facets + 1) + 0.5) * 2 * np.pi / facets
+        rim = (self.radius - inset) * np.column_stack([np.cos(turns), np.sin(turns)])
+        arc = facets // SEGMENTS
+        core = rim[:-1:arc]
+        segments = [rim[start : start + arc + 1] for start in range(0, facets, arc)]
+        return [_prism(outline, self.height - 2 * inset) for outline in (core, *segments)]
 
     def furthest(self, direction: Floats) -> float:
         x, y, z = direction.tolist()
@@ -210,3 +219,8 @@ class Sphere(Solid):
         import trimesh
 
         return Surface.of(trimesh.creation.icosphere(3, self.radius))
+
+
+def _prism(outline: Floats, height: float) -> Floats:
+    """The corners of an outline in x-y, drawn out evenly upwards and downwards."""
+    return np.vstack([np.insert(outline, 2, z, axis=1) for z in (-height / 2, height / 2)])
