@@ -92,12 +92,8 @@ class Sculpture(Solid):
         return self._thin_direction if self.thinnest <= CLEARLY_THINNER * next_thinnest else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
-        """Each part shrinks towards its own middle, which opens seams of about twice the inset."""
-        shrunk = []
-        for part in self.form.parts:
-            arms = part - part.mean(axis=0)
-            shrunk.append(part - inset * arms / np.linalg.norm(arms, axis=1, keepdims=True))
-        return shrunk
+        """They are not shrunk, for an inset is far within their fit."""
+        return list(self.form.parts)
 
     @cached_property
     def _normals(self) -> Floats:
