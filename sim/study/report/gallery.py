@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from sim.diagram.colours import SKY, WOOD
 from sim.diagram.pieces import FRONT, SIDE, UP, draw_layout
-from sim.pieces.piece import Floats
+from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import Layout
 from sim.study.report.examples import Example
 from sim.study.report.plots import WIDTH, panels
@@ -57,8 +57,13 @@ def _corners(layout: Layout) -> Floats:
 
 def _view(layout: Layout) -> int:
     depth = np.ptp(_corners(layout)[:, SIDE])
-    thickest = max(placed.piece.thickness for placed in layout)
+    thickest = max(_thickness(placed.piece) for placed in layout)
     return SIDE if depth > DEEP * thickest else FRONT
+
+
+def _thickness(piece: Piece) -> float:
+    """From front to back, as it was drawn or modelled."""
+    return float(np.ptp(piece.corners[:, SIDE]))
 
 
 def _across(layout: Layout) -> Floats:

@@ -1,0 +1,103 @@
+"""Flat pictures of solids, held to what geometry says is where."""
+
+import io
+import math
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+from shapely import box
+
+from sim.diagram.pieces import ABOVE, ANGLED, FRONT, SIDE, draw_layout, project, silhouette
+from sim.diagram.saving import rendered
+from sim.pieces.cutout import Cutout
+from sim.pieces.normals import corner_normals
+from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
+from tests.toys import cup, hue, quartered_box, ring
+
+RED, GREEN, BLUE = "#ff0000", "#00ff00", "#0000ff"
+
+
+class Drawn:
+    """200 mm across, at four pixels to the millimetre."""
+
+    def __init__(self, view, *layout):
+        figure = Figure(figsize=(8, 8), dpi=100)
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(-100, 100), ylim=(-100, 100))
+        draw_layout(axes, layout, view)
+        self.image = Image.open(io.BytesIO(rendered(figure, "png"))).convert("RGB")
+
+    def at(self, across, up):
+        return self.image.getpixel((round(400 + 4 * across), round(400 - 4 * up)))
+
+    def hues(self, *points):
+        return [hue(self.at(*point)) for point in points]
+
+
+@pytest.mark.parametrize(
+    ("pose", "expected"),
+    [
+        (Pose(), ["red", "green", "blue", "yellow"]),
+        (Pose(yaw=180), ["green", "red", "yellow", "blue"]),
+        (Pose(angle=90), ["green", "yellow", "red", "blue"]),
+    ],
+)
+def test_a_texture_is_upright_and_not_mirrored(pose, expected):
+    drawn = Drawn(FRONT, Placed("box", quartered_box(), pose))
+    assert drawn.hues((-10, 10), (10, 10), (-10, -10), (10, -10)) == expected
+
+
+def test_colours_multiply_a_texture():
+    drawn = Drawn(FRONT, Placed("box", quartered_box(colours=(0, 255, 255)), Pose()))
+    assert drawn.hues((10, -10), (-10, -10)) == ["green", "blue"]
+
+
+def test_a_ring_passes_before_and_behind_its_peg():
+    peg = Placed("peg", Cylinder("peg", 16, 80, colour=BLUE), Pose())
+    drawn = Drawn(ANGLED, peg, Placed("ring", ring(RED), Pose()))
+    rise = 20 * math.sin(math.radians(28))
+    assert drawn.hues((0, -rise), (0, rise), (20, 0), (-20, 0)) == ["red", "blue", "red", "red"]
+
+
+def test_a_ball_in_a_cup_shows_from_above_and_is_dashed_from_the_front():
+    layout = Placed("cup", cup(BLUE), Pose()), Placed("ball", Sphere("ball", 24, colour=RED), Pose(z=2))
+    assert Drawn(ABOVE, *layout).hues((0, 0), (16, 0), (40, 0)) == ["red", "blue", "white"]
+    front = Drawn(FRONT, *layout)
+    assert front.hues((0, 2)) == ["blue"]
+    circle = [front.at(12 * math.cos(turn), 2 + 12 * math.sin(turn)) for turn in np.linspace(0, 6.28, 200)]
+    assert 0.2 < np.mean([blue < 130 for _, _, blue in circle]) < 0.8
+
+
+def test_a_cutout_and_a_solid_hide_each_other_by_depth_and_not_by_their_centres():
+    plank = Placed("plank", Cutout.cut("plank", box(-60, -10, 60, 10), 4, GREEN), Pose(yaw=45))
+    wall = Placed("wall", Box("wall", (120, 2, 60), colour=RED), Pose())
+    assert Drawn(FRONT, plank, wall).hues((-25, 0), (25, 0), (-25, 20)) == ["green", "red", "red"]
+    assert Drawn(SIDE, plank, wall).hues((-25, 0), (25, 0)) == ["green", "green"]
+
+
+def test_a_fixed_piece_is_of_the_tables_wood():
+    red, green, blue = Drawn(FRONT, Placed("box", quartered_box(), Pose(), fixed=True)).at(-10, -10)
+    assert (red, green, blue) == pytest.approx((0xB9, 0x8A, 0x5C), abs=12)
+
+
+def test_a_point_is_drawn_where_it_is_projected():
+    pose = Pose(40, -30, 25)
+    drawn = Drawn(ANGLED, Placed("dot", Sphere("dot", 4, colour=RED), pose))
+    assert drawn.hues(project(np.array(pose.position), ANGLED)) == ["red"]
+
+
+def test_silhouettes_have_the_areas_of_their_closed_forms():
+    assert silhouette(Placed("", ring(), Pose()), ABOVE).area == pytest.approx(math.pi * (28**2 - 12**2), rel=0.01)
+    turned = Placed("", Box("box", (30, 40, 10)), Pose(yaw=30))
+    assert silhouette(turned, FRONT).area == pytest.approx(10 * (30 * math.sqrt(0.75) + 20), rel=0.01)
+
+
+def test_a_cylinder_is_smooth_round_its_side_and_crisp_at_its_rims():
+    surface = Cylinder("log", 20, 50).surface
+    corners = surface.vertices[surface.faces]
+    on_an_end = np.ptp(corners[..., 2], axis=1) == 0
+    expected = np.where(on_an_end[:, None, None], corners * (0, 0, 1 / 25), corners * (0.1, 0.1, 0))
+    assert corner_normals(surface) == pytest.approx(expected, abs=1e-6)
