@@ -19,22 +19,17 @@ ANGLED = 3
 ABOVE = 4
 
 
-def _directions(yaw: float, pitch: float) -> Floats:
-    """For an eye that has gone this far to the right of the front, and this far up (degrees)."""
+def directions(yaw: float, pitch: float) -> Floats:
+    """Right, up and the way to the eye, as rows. The eye is this far to the right of the front, and up (degrees)."""
     yaw = math.radians(yaw)
     pitch = math.radians(pitch)
     right = (math.cos(yaw), math.sin(yaw), 0)
+    up = (-math.sin(yaw) * math.sin(pitch), math.cos(yaw) * math.sin(pitch), math.cos(pitch))
     back = (math.sin(yaw) * math.cos(pitch), -math.cos(yaw) * math.cos(pitch), math.sin(pitch))
-    return np.array([right, np.cross(back, right), back]).round(15)
+    return np.array([right, up, back]).round(15)
 
 
-DIRECTIONS = {
-    FRONT: _directions(0, 0),
-    SIDE: _directions(90, 0),
-    ANGLED: _directions(30, 28),
-    ABOVE: _directions(0, 90),
-}
-"""Each view's right, its up, and the way to its eye, as rows."""
+DIRECTIONS = {FRONT: directions(0, 0), SIDE: directions(90, 0), ANGLED: directions(30, 28), ABOVE: directions(0, 90)}
 
 
 def project(points: Floats, view: int) -> Floats:

@@ -10,13 +10,16 @@ from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.settings import TICK
 from sim.physics.world import World
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Piece
+from sim.pieces.solid import Solid, any_solid
 from sim.planner.search import search
-from sim.referee.rules import contact_graph, judge, tower
+from sim.referee.rules import Rule, Ruling, contact_graph, judge, tower
 from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene, free_id, height
+from sim.stack.layout import Layout, Placed, Scene, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
+from sim.stack.stances import at_ease
 from sim.statics.plane import require_plane
 
 MOST_PIECES = 200
@@ -108,7 +111,8 @@ class Sandbox:
             raise TeeterError(f"The table is full: it holds {MOST_PIECES} animals.")
         id = free_id(piece.name, self.world.ids)
         z = height(self.world.layout()) + ARRIVAL_HEIGHT * piece.reach
-        self.world.add(Placed(id, piece, Pose(z=z)))
+        pose = at_ease(piece) if isinstance(piece, Solid) else Pose()
+        self.world.add(Placed(id, piece, pose._replace(z=z)))
         return id
 
     def shake(self) -> None:
@@ -140,11 +144,28 @@ class Sandbox:
         """Without what is held. Falls are forgotten, as they are once the tower is saved."""
         return replace(self.world.scene().without(self.hand.holding), stacked=frozenset())
 
+    @property
+    def is_pile(self) -> bool:
+        """With a loose solid on the table, the rules of a tower are off. It need only stand."""
+        return any_solid(placed.piece for placed in loose(self.world.layout()))
+
+    @property
+    def rules(self) -> frozenset[Rule]:
+        return frozenset({Rule.STANDING} if self.is_pile else Rule)
+
+    def ruling(self) -> Ruling:
+        ruling = judge(self.scene())
+        rules = self.rules
+        return replace(ruling, violations=tuple(each for each in ruling.violations if each.rule in rules))
+
     def hint(self, pieces: Sequence[Piece]) -> Generator[None, None, Placed]:
         """Where the held animal, or else the next of these that is not in the tower yet, could go."""
+        for piece in (*pieces, *(placed.piece for placed in self.world.layout())):
+            if isinstance(piece, Solid):
+                raise TeeterError(f"Hints are only for flat cut-outs, and the {piece.name} is a solid.")
         standing = self._tower_to_build_on()
         held = self.world.placed(self.hand.holding).piece if self.hand.holding else None
-        below = [(placed.id, placed.piece) for placed in standing]
+        below = [(placed.id, cutout(placed.piece)) for placed in standing]
         for continuations in _continuations(pieces, standing, held):
             orders = [below + _with_new_ids(continuation) for continuation in continuations]
             towers = yield from search(orders, self.material.friction, HINT_BEAM, standing=standing)
@@ -183,5 +204,5 @@ def _continuations(pieces: Sequence[Piece], standing: Layout, held: Piece | None
         yield [[piece] for piece in pieces]
 
 
-def _with_new_ids(pieces: Sequence[Piece]) -> list[tuple[str, Piece]]:
-    return [(f"next {piece.name}", piece) for piece in pieces]
+def _with_new_ids(pieces: Sequence[Piece]) -> list[tuple[str, Cutout]]:
+    return [(f"next {piece.name}", cutout(piece)) for piece in pieces]

@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -51,6 +52,10 @@ class Solid(Piece):
     @property
     @abstractmethod
     def surface(self) -> Surface: ...
+
+
+def any_solid(pieces: Iterable[Piece]) -> bool:
+    return any(isinstance(piece, Solid) for piece in pieces)
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from sim.errors import TeeterError
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
 from sim.window.input.actions import WINDOW_KEYS, Action
 from sim.window.input.devices import Devices
-from sim.window.render.camera import Camera
+from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
 from sim.window.ui.buttons import DIRECTIONS, Button, index_at, neighbour
 from sim.window.ui.canvas import Canvas, fit_page
@@ -24,6 +25,8 @@ NOTICE_TIME = 6.0
 class Options:
     pieces: tuple[Piece, ...]
     seed: int
+    source: Path | None = None
+    """The set that the pieces are from, for errors."""
 
 
 class Screen:
@@ -104,6 +107,7 @@ class App:
         self._orbiting = False
         self._unticked = 0.0
         """Simulated time that is due, but is less than a tick (s)."""
+        self.camera.stand(STRAIGHT)
         self.camera.reset()
         self._advance(0)
 

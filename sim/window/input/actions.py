@@ -72,6 +72,8 @@ ARROWS = Bindings(
 
 MOUSE_LEGEND = "Drag an animal · wheel turns · right click flips"
 
+SOLID_LEGEND = "Drag a piece · wheel tips it · right click turns it crosswise · or: Space, WASD, Q E, F"
+
 WINDOW_KEYS = {
     "left": Action.LEFT,
     "right": Action.RIGHT,

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.physics.world import World
-from sim.stack.layout import Placed
+from sim.stack.layout import Placed, loose
 from sim.window.input.actions import Bindings
 from sim.window.input.devices import Devices
 from sim.window.input.person import Person
-from sim.window.input.picking import NEAR_ENOUGH, Picker, miss_distance
+from sim.window.input.picking import NEAR_ENOUGH, Approach, Picker, approach
 from sim.window.render.camera import Camera
 
 CLICK = 6.0
@@ -48,15 +48,15 @@ class Controls:
         """The nearest animal of anyone who has a hand free."""
         ray = self.picker.ray()
         nearest = None
-        least_miss = NEAR_ENOUGH
+        closest = Approach(NEAR_ENOUGH, 0)
         for person in self.people:
             if person.carrying:
                 continue
-            for placed in person.world.layout():
-                miss = miss_distance(ray, placed)
-                if miss < least_miss:
+            for placed in loose(person.world.layout()):
+                found = approach(ray, placed)
+                if found < closest:
                     nearest = Pick(person, placed)
-                    least_miss = miss
+                    closest = found
         return nearest
 
     def hand_over(self, person: Person, id: str) -> None:

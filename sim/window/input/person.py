@@ -8,9 +8,10 @@ from sim.numbers import clamp
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.pieces.piece import Floats
+from sim.pieces.solid import Solid
 from sim.referee.rules import MOST_LEAN
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed
-from sim.stack.pose import Pose
+from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, loose
+from sim.stack.pose import Pose, multiply
 from sim.window.input.actions import Action, Bindings, Held
 from sim.window.input.devices import Devices
 from sim.window.input.picking import Picker
@@ -81,6 +82,12 @@ class Person:
     def busy(self) -> bool:
         return bool(self.holding or self._to_take)
 
+    @property
+    def has_solid(self) -> bool:
+        """In hand."""
+        id = self.holding
+        return id is not None and id in self.world and isinstance(self.world.placed(id).piece, Solid)
+
     # What the player asks for
 
     def take(self, id: str, pointer_offset: Floats | None = None) -> None:
@@ -99,7 +106,8 @@ class Person:
         self._calling = True
 
     def flip(self) -> None:
-        self._aim = self._aim._replace(yaw=self._aim.yaw + 180)
+        """A solid goes only a quarter of the way round, to lie crosswise."""
+        self._aim = self._aim._replace(yaw=self._aim.yaw + (90 if self.has_solid else 180))
 
     def turn_by_wheel(self, notches: float) -> None:
         held = self._devices.held(self.bindings)
@@ -129,7 +137,8 @@ class Person:
 
     def _choose(self, step: int) -> None:
         """The animal this far along from the chosen one, or the first if none is chosen."""
-        in_order = sorted(self.world.layout(), key=lambda placed: (round(placed.pose.x / COLUMN), placed.pose.z))
+        pieces = loose(self.world.layout())
+        in_order = sorted(pieces, key=lambda placed: (round(placed.pose.x / COLUMN), placed.pose.z))
         ids = [placed.id for placed in in_order]
         if self.chosen in ids:
             self.chosen = ids[(ids.index(self.chosen) + step) % len(ids)]
@@ -164,12 +173,16 @@ class Person:
         return Command(self.holding, self._aim)
 
     def _pick_up(self, id: str) -> None:
-        """It rights itself, and comes to the towers' plane."""
+        """A cut-out rights itself, and comes to the towers' plane. A solid stays as it lies, to the nearest notch."""
         pose = self.world.placed(id).pose
-        stands = abs(pose.lean) < MOST_LEAN
-        angle = NOTCH * round(pose.angle / NOTCH) if stands else 0.0
-        yaw = 180.0 if abs(pose.yaw) > 90 else 0.0
         self.holding = id
+        if self.has_solid:
+            self._wanted_y = pose.y
+            self._aim = Pose(pose.x, pose.y, pose.z + LIFT, *map(_notched, (pose.angle, pose.lean, pose.yaw)))
+            return
+        stands = abs(pose.lean) < MOST_LEAN
+        angle = _notched(pose.angle) if stands else 0.0
+        yaw = 180.0 if abs(pose.yaw) > 90 else 0.0
         self._wanted_y = 0.0
         self._aim = Pose(pose.x, pose.y, pose.z + LIFT, angle=angle, yaw=yaw)
 
@@ -178,11 +191,14 @@ class Person:
         held = self._devices.held(self.bindings)
         self._steer_by_keys(held, placed.pose)
         x, y, z = self._aim.position
+        next_y = y + clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
         if self.pointer_offset is not None:
             x, _, z = (self._picker.point(y) + self.pointer_offset).tolist()
-        y += clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
+            if self.has_solid:
+                # It goes straight back. Under the pointer, it would sink into the pile as it went.
+                self.pointer_offset = self.pointer_offset + self._picker.point(y) - self._picker.point(next_y)
         on_table = -Placed("", placed.piece, self._aim._replace(z=0)).bottom
-        self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), y=y, z=max(z, on_table + ABOVE_TABLE))
+        self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), y=next_y, z=max(z, on_table + ABOVE_TABLE))
 
     def _steer_by_keys(self, held: Held, pose: Pose) -> None:
         across = held.axis(Action.LEFT, Action.RIGHT)
@@ -206,9 +222,18 @@ class Person:
 
     def _turn(self, degrees: float, *, lean: bool) -> None:
         """Anticlockwise as the player sees it, whichever way the animal faces."""
+        if self.has_solid:
+            if degrees:
+                turn = Pose(lean=degrees) if lean else Pose(angle=degrees)
+                self._aim = Pose.of(self._aim.position, multiply(turn.quaternion, self._aim.quaternion))
+            return
         if math.cos(math.radians(self._aim.yaw)) < 0:
             degrees = -degrees
         if lean:
             self._aim = self._aim._replace(lean=self._aim.lean + degrees)
         else:
             self._aim = self._aim._replace(angle=self._aim.angle + degrees)
+
+
+def _notched(degrees: float) -> float:
+    return NOTCH * round(degrees / NOTCH)

@@ -1,11 +1,14 @@
 """What the pointer points at on the table."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Floats
+from sim.pieces.solid import Solid, Surface
 from sim.stack.layout import Placed
 from sim.window.input.devices import Devices
 from sim.window.render.camera import Camera, Ray
@@ -14,7 +17,10 @@ NEAR_ENOUGH = 7.0
 """Small hands may miss an animal by this much (mm)."""
 
 SAMPLES = 25
-"""A ray's distance from a piece is tried at this many points as it passes."""
+"""A ray's distance from a cut-out is tried at this many points as it passes."""
+
+TINY = 1e-12
+"""Added to a squared length (mm²), so that an edge that is seen end on does not divide by zero."""
 
 
 class Picker:
@@ -39,18 +45,51 @@ class Picker:
         return np.asarray(np.linalg.solve(self.table_matrix, homogeneous)[:3])
 
 
-def miss_distance(ray: Ray, placed: Placed) -> float:
-    """By how much a ray misses a piece (mm). It is infinite if that is clearly more than NEAR_ENOUGH."""
+class Approach(NamedTuple):
+    """Where a ray comes closest to a piece (mm). Of two, the lesser is the one that the player means."""
+
+    miss: float
+    from_eye: float
+
+
+def approach(ray: Ray, placed: Placed) -> Approach:
+    """The miss is infinite if it is clearly more than NEAR_ENOUGH."""
     piece = placed.piece
     # In the piece's own axes.
     rotation = placed.pose.rotation
     origin = (ray.origin - placed.pose.position) @ rotation
     direction = ray.direction @ rotation / np.linalg.norm(ray.direction)
-    nearest_to_centre = origin - direction * (origin @ direction)
-    if np.linalg.norm(nearest_to_centre) > piece.reach + NEAR_ENOUGH:
-        return math.inf
-    along = np.linspace(-piece.reach, piece.reach, SAMPLES)
-    x, y, z = (nearest_to_centre + np.outer(along, direction)).T
+    if np.linalg.norm(np.cross(origin, direction)) > piece.reach + NEAR_ENOUGH:
+        return Approach(math.inf, math.inf)
+    if isinstance(piece, Solid):
+        return _approach_surface(Ray(origin, direction), piece.surface)
+    return _approach_cutout(Ray(origin, direction), cutout(piece))
+
+
+def _approach_cutout(ray: Ray, piece: Cutout) -> Approach:
+    along = np.linspace(-piece.reach, piece.reach, SAMPLES) - ray.origin @ ray.direction
+    x, y, z = (ray.origin + np.outer(along, ray.direction)).T
     beside_outline = shapely.distance(piece.outline, shapely.points(x, z))
     off_face = np.maximum(0, abs(y) - piece.thickness / 2)
-    return float(np.hypot(beside_outline, off_face).min())
+    misses = np.hypot(beside_outline, off_face)
+    return Approach(float(misses.min()), float(along[misses.argmin()]))
+
+
+def _approach_surface(ray: Ray, surface: Surface) -> Approach:
+    """Seen along the ray, which is then the point 0 of the complex plane. Arrays are [face, corner]."""
+    _, _, (_, across, up) = np.linalg.svd(ray.direction[None])
+    arms = surface.vertices - ray.origin
+    distances = (arms @ ray.direction)[surface.faces]
+    corners = (arms @ across + 1j * (arms @ up))[surface.faces]
+    following = np.roll(corners, -1, axis=1)
+
+    areas = (corners.conj() * following).imag  # Twice that between the ray and each edge.
+    hit = ((areas >= 0).all(axis=1) | (areas <= 0).all(axis=1)) & (areas.sum(axis=1) != 0)
+    if hit.any():
+        opposite_distances = np.roll(distances[hit], 1, axis=1)
+        return Approach(0.0, float(np.average(opposite_distances, axis=1, weights=areas[hit]).min()))
+
+    edges = following - corners
+    shares = -(edges.conj() * corners).real / (abs(edges) ** 2 + TINY)
+    misses = abs(corners + shares.clip(0, 1) * edges)
+    return Approach(float(misses.min()), float(distances.flat[misses.argmin()]))

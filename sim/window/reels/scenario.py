@@ -1,5 +1,6 @@
 """Watching a stacking scenario."""
 
+import math
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -7,19 +8,26 @@ from typing import NamedTuple
 from sim.physics.settings import TICK
 from sim.physics.table import Table
 from sim.physics.world import World
+from sim.pieces.cutout import THICKNESS
+from sim.pieces.solid import any_solid
+from sim.scenario.format import Place
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
 from sim.stack.layout import Layout
-from sim.window.render.camera import Camera
+from sim.window.render.camera import ANGLED, STRAIGHT, Camera
 from sim.window.render.colours import GREEN, RED
 from sim.window.render.picture import table_matrix
 from sim.window.sound import impact_volume
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import MOST_VIOLATIONS, draw_contacts, draw_judged, legal_tower, raised
+from sim.window.ui.marks import MOST_VIOLATIONS, approval, draw_contacts, draw_judged, raised
 
 DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
 """Heights (mm) of a piece that is being placed, tick by tick."""
+
+CROSSWISE = 30.0
+BEHIND = THICKNESS
+"""A piece that is turned (degrees) or set back (mm) by more than this is meant to be out of the plane."""
 
 
 class _Snapshot(NamedTuple):
@@ -35,6 +43,7 @@ class ScenarioReel:
 
     def __init__(self, scenario: Scenario) -> None:
         self._name = scenario.name
+        self._camera_home = ANGLED if _has_depth(scenario) else STRAIGHT
         self._world = World(scenario.material)
         self._ticks = self._play(scenario)
         self._snapshots = [_Snapshot(scenario.start, Table())]
@@ -68,6 +77,7 @@ class ScenarioReel:
         """At what is there now and what will be, so that it need not keep backing away."""
         now = self._snapshots[_tick_at(moment)]
         latest = self._snapshots[-1]
+        camera.stand(self._camera_home)
         camera.glide_to_fit(now.layout + latest.layout, seconds)
 
     def clack_volume(self, start: float, end: float) -> float:
@@ -85,6 +95,16 @@ class ScenarioReel:
             _draw_ruling(canvas, ending, snapshot.layout, bottom)
 
 
+def _has_depth(scenario: Scenario) -> bool:
+    """Whether it has solids, or sets pieces crosswise or one behind another."""
+    places = [step for step in scenario.steps if isinstance(step, Place)]
+    pieces = [*scenario.pieces.values(), *(placed.piece for placed in scenario.start)]
+    poses = [*(place.pose(0) for place in places), *(placed.pose for placed in scenario.start)]
+    crosswise = any(abs(math.remainder(pose.yaw, 180)) > CROSSWISE for pose in poses)
+    depths = [pose.y for pose in poses] or [0]
+    return any_solid(pieces) or crosswise or max(depths) - min(depths) > BEHIND
+
+
 def _tick_at(moment: float) -> int:
     return round(moment / TICK)
 
@@ -93,6 +113,6 @@ def _draw_ruling(canvas: Canvas, ending: Ending, layout: Layout, bottom: float) 
     x = canvas.width / 2
     y = bottom - 26
     if ending.ruling.legal:
-        canvas.notice(legal_tower(layout), x, y, 19, GREEN, bold=True)
+        canvas.notice(approval(layout, ending.scenario.rules), x, y, 19, GREEN, bold=True)
     for row, violation in enumerate(reversed(ending.ruling.violations[:MOST_VIOLATIONS])):
         canvas.notice(f"✗ {violation.message}", x, y - 42 * row, 19, RED, bold=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.diagram.views import directions
 from sim.numbers import clamp
 from sim.pieces.piece import Floats
 from sim.stack.layout import Placed
@@ -17,8 +18,9 @@ NEAR = 20
 FAR = 40_000
 """It sees what lies between these distances (mm)."""
 
-PITCH = 15.0
-"""It looks down by this at first (degrees)."""
+STRAIGHT = (0.0, 15.0)
+ANGLED = (28.0, 27.0)
+"""Its yaw and pitch at first (degrees): for towers in a plane, and for piles whose depth must show."""
 
 YAW_RANGE = (-75, 75)
 PITCH_RANGE = (3, 65)
@@ -59,12 +61,18 @@ class Camera:
         self._span = 400.0
         """What fits in the picture's height at the target, before any zoom (mm)."""
         self._aimed = False
+        self._home = STRAIGHT
         self.reset()
 
     def reset(self) -> None:
-        self.yaw = 0.0
-        self.pitch = PITCH
+        self.yaw, self.pitch = self._home
         self.zoom = 1.0
+
+    def stand(self, home: tuple[float, float]) -> None:
+        """STRAIGHT or ANGLED. Unless that is news, it stays where the player has turned it."""
+        if home != self._home:
+            self._home = home
+            self.reset()
 
     def orbit(self, dx: float, dy: float) -> None:
         self.yaw = clamp(self.yaw - ORBIT_RATE * dx, *YAW_RANGE)
@@ -88,6 +96,9 @@ class Camera:
         """Move for this long towards showing this much of the towers' plane. The first time, it jumps there."""
         span = max(top / (1 - HEADER - FOOTER), self.span_for_width(right - left))
         target = np.array([(left + right) / 2, y, span * (0.5 - FOOTER)])
+        self._glide(seconds, target, span)
+
+    def _glide(self, seconds: float, target: Floats, span: float) -> None:
         lag = math.exp(-GLIDE * seconds) if self._aimed else 0
         self._target = target + (self._target - target) * lag
         self._span = span + (self._span - span) * lag
@@ -97,20 +108,32 @@ class Camera:
         """Towards showing all that is above the table, and at least this width and this top (mm)."""
         corners = [placed.corners for placed in layout if placed.pose.z > 0]
         points = np.vstack(corners) if corners else np.zeros((1, 3))
+        if self._home == ANGLED:
+            self._glide_to_fit_pile(points, seconds, width, top)
+            return
         left, front, _ = points.min(axis=0)
         right, back, highest = points.max(axis=0)
         margin = max(SIDE_MARGIN * (right - left), (width - right + left) / 2)
         self.glide_to(seconds, left=left - margin, right=right + margin, top=max(top, highest), y=(front + back) / 2)
 
+    def _glide_to_fit_pile(self, points: Floats, seconds: float, width: float, top: float) -> None:
+        """As it is seen from home, where what is further back is higher in the picture."""
+        axes = directions(*self._home)
+        x, y, _ = (points.min(axis=0) + points.max(axis=0)) / 2
+        seen = np.vstack([points, (x, y, 0), (x, y, top)]) @ axes.T
+        low = seen.min(axis=0)
+        wide, high, deep = np.ptp(seen, axis=0)
+        span = max(high / (1 - HEADER - FOOTER), self.span_for_width(max(width, (1 + 2 * SIDE_MARGIN) * wide)))
+        span += LENS * deep  # What is nearer than the middle looks larger.
+        middle = low + np.array([wide / 2, span * (0.5 - FOOTER), deep / 2])
+        self._glide(seconds, middle @ axes, float(span))
+
     def _eye_and_axes(self) -> tuple[Floats, Floats]:
         """Where it is, and its right, up and backward directions as rows."""
-        yaw = math.radians(self.yaw)
-        pitch = math.radians(self.pitch)
-        right = (math.cos(yaw), math.sin(yaw), 0)
-        up = (-math.sin(yaw) * math.sin(pitch), math.cos(yaw) * math.sin(pitch), math.cos(pitch))
-        back = (math.sin(yaw) * math.cos(pitch), -math.cos(yaw) * math.cos(pitch), math.sin(pitch))
+        axes = directions(self.yaw, self.pitch)
+        _, _, back = axes
         distance = self._span / 2 / LENS / self.zoom
-        return self._target + np.multiply(back, distance), np.array([right, up, back])
+        return self._target + back * distance, axes
 
     @property
     def eye(self) -> Floats:

@@ -9,6 +9,9 @@ RED = "#cf3427"
 BLUE = "#2467b5"
 GOLD = "#f6c03c"
 
+TABLE_WOOD = "#a87546"
+"""Of a piece that is fixed to the table: a shade darker than the top, or it would be lost against it."""
+
 BLANK = "#e9dfcd"
 """A place that waits to be filled, by a coin or an animal."""
 

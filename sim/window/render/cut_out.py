@@ -13,6 +13,7 @@ from sim.pieces.coat import coat
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import BEECH, Floats
 from sim.window.render import mesh
+from sim.window.render.colours import TABLE_WOOD
 from sim.window.render.mesh import Mesh, Model
 from sim.window.render.textures import grained
 
@@ -58,6 +59,14 @@ def cut_out_model(piece: Cutout, wood: str = BEECH) -> Model:
     shadow_caster = Model(_mesh(rough, span, bevel=0), skin.resize((1, 1)))
     bevel = min(BEVEL, piece.thickness / 6)
     return Model(_mesh(piece, span, bevel), skin, shadow_caster)
+
+
+@lru_cache(maxsize=32)
+def fixed_cut_out_model(piece: Cutout) -> Model:
+    """All of the table's wood."""
+    span = 2.1 * max(map(abs, piece.outline.bounds))
+    bare = replace(piece, colour=TABLE_WOOD, paint=())
+    return Model(_mesh(piece, span, min(BEVEL, piece.thickness / 6)), _skin(bare, span, TABLE_WOOD))
 
 
 def _skin(piece: Cutout, span: float, wood: str) -> Image.Image:

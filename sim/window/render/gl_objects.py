@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 from pyglet import gl
-from pyglet.graphics.shader import Shader, ShaderProgram
+from pyglet.graphics.shader import Shader
 
 from sim.window.render.mesh import Mesh
 
 Size = tuple[int, int]
 """Width and height, in pixels."""
 
-VERTEX_ATTRIBUTES = (3, 3, 2)
-"""How many numbers a position, a normal and a uv take."""
+VERTEX_ATTRIBUTES = (3, 3, 2, 3)
+"""How many numbers a position, a normal, a uv and a colour take."""
 
 SHADOW_UNIT = 1
-"""The texture unit that holds the shadows. Skins are in unit 0."""
+DEPTH_UNIT = 2
+"""The texture units that hold the shadows on the table, and what the light sees. Skins are in unit 0."""
 
 
 def generate(gl_generate: Callable[..., None]) -> int:
@@ -39,21 +40,21 @@ class Texture(NamedTuple):
         gl.glDeleteTextures(1, gl.GLuint(self.handle))
 
 
-def new_texture(size: Size, pixels: bytes | None = None, *, mipmaps: bool = False) -> Texture:
+def new_texture(size: Size, pixels: bytes | None = None, *, mipmaps: bool = False, repeats: bool = False) -> Texture:
     texture = Texture(generate(gl.glGenTextures), *size)
     texture.bind()
     gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
     shrinking = gl.GL_LINEAR_MIPMAP_NEAREST if mipmaps else gl.GL_LINEAR
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, shrinking)
     for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
-        gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_CLAMP_TO_EDGE)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_REPEAT if repeats else gl.GL_CLAMP_TO_EDGE)
     if mipmaps:
         gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
     return texture
 
 
-def upload_image(image: Image.Image, *, mipmaps: bool = False) -> Texture:
-    return new_texture(image.size, image.convert("RGBA").tobytes(), mipmaps=mipmaps)
+def upload_image(image: Image.Image, *, mipmaps: bool = False, repeats: bool = False) -> Texture:
+    return new_texture(image.size, image.convert("RGBA").tobytes(), mipmaps=mipmaps, repeats=repeats)
 
 
 class VertexArray:
@@ -77,18 +78,32 @@ class VertexArray:
 
 
 class Program:
-    """It sets uniforms itself, for pyglet is slow at that."""
+    """It links and sets uniforms itself, for pyglet knows no shadow samplers, and is slow."""
 
     def __init__(self, vertex: str, fragment: str) -> None:
-        program = ShaderProgram(Shader(vertex, "vertex"), Shader(fragment, "fragment"))
-        self._program = program
-        self._locations = {name: gl.glGetUniformLocation(program.id, name.encode()) for name in program.uniforms}
+        self._handle = gl.glCreateProgram()
+        shaders = [Shader(vertex, "vertex"), Shader(fragment, "fragment")]
+        for shader in shaders:
+            gl.glAttachShader(self._handle, shader.id)
+        gl.glLinkProgram(self._handle)
+        linked = gl.GLint()
+        gl.glGetProgramiv(self._handle, gl.GL_LINK_STATUS, linked)
+        if not linked.value:
+            raise RuntimeError("the driver cannot link a shader")
+        self._locations: dict[str, int] = {}
         self._sent: dict[str, object] = {}
-        if "shadows" in self._locations:
-            program["shadows"] = SHADOW_UNIT
+        self.use()
+        gl.glUniform1i(self._location("shadows"), SHADOW_UNIT)
+        gl.glUniform1i(self._location("depths"), DEPTH_UNIT)
+
+    def _location(self, name: str) -> int:
+        """OpenGL ignores what is sent to a uniform that the program does not have."""
+        if name not in self._locations:
+            self._locations[name] = gl.glGetUniformLocation(self._handle, name.encode())
+        return self._locations[name]
 
     def use(self, **uniforms: Any) -> None:
-        gl.glUseProgram(self._program.id)
+        gl.glUseProgram(self._handle)
         self.set(**uniforms)
 
     def set(self, **uniforms: Any) -> None:
@@ -96,10 +111,10 @@ class Program:
         for name, value in uniforms.items():
             if not isinstance(value, tuple):
                 numbers = (gl.GLfloat * 16).from_buffer(value.astype(np.float32, order="C"))
-                gl.glUniformMatrix4fv(self._locations[name], 1, True, numbers)
+                gl.glUniformMatrix4fv(self._location(name), 1, True, numbers)
             elif value != self._sent.get(name):
                 self._sent[name] = value
-                gl.glUniform4f(self._locations[name], *value)
+                gl.glUniform4f(self._location(name), *value)
 
 
 class Framebuffer:
@@ -147,6 +162,25 @@ class TextureTarget:
         self._handle = generate(gl.glGenFramebuffers)
         self.bind()
         gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self.texture.handle, 0)
+
+    def bind(self) -> None:
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._handle)
+
+
+class DepthTarget:
+    """Somewhere to draw depth alone, with which shaders can then compare theirs. It stays in DEPTH_UNIT."""
+
+    def __init__(self, size: Size) -> None:
+        gl.glActiveTexture(gl.GL_TEXTURE0 + DEPTH_UNIT)
+        texture = new_texture(size)
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT24, *size, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
+        gl.glActiveTexture(gl.GL_TEXTURE0)
+        self._handle = generate(gl.glGenFramebuffers)
+        self.bind()
+        gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_TEXTURE_2D, texture.handle, 0)
+        gl.glDrawBuffer(gl.GL_NONE)
+        gl.glReadBuffer(gl.GL_NONE)
 
     def bind(self) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._handle)

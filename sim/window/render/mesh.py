@@ -1,4 +1,4 @@
-"""Triangles with a painted skin. A vertex is a row of eight numbers: a position, a normal and a uv on the skin."""
+"""Triangles with a painted skin. A vertex is a row of numbers: a position, a normal, a uv and a colour."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,6 +25,8 @@ class Model:
     skin: Image.Image
     shadow_caster: "Model | None" = None
     """A rougher shape that is good enough for its shadow."""
+    repeats: bool = False
+    """Whether the skin begins again beyond its edges."""
 
 
 class Face(NamedTuple):
@@ -35,12 +37,15 @@ class Face(NamedTuple):
     uvs: Floats
 
 
-def vertices(positions: Floats, normals: Floats, uvs: Floats) -> Floats:
-    return np.concatenate([positions, np.broadcast_to(normals, positions.shape), uvs], axis=-1)
+def vertices(positions: Floats, normals: Floats, uvs: Floats, colours: Floats | float = 1) -> Floats:
+    """Colours run from 0 to 1, and multiply the skin."""
+    normals = np.broadcast_to(normals, positions.shape)
+    colours = np.broadcast_to(colours, positions.shape)
+    return np.concatenate([positions, normals, uvs, colours], axis=-1)
 
 
 def triangulate(grid: Floats) -> Floats:
-    """From vertices [..., row, column, 8] to two triangles for each cell, as [corner, 8]."""
+    """From vertices [..., row, column, number] to two triangles for each cell, as [corner, number]."""
     a = grid[..., :-1, :-1, :]
     b = grid[..., :-1, 1:, :]
     c = grid[..., 1:, 1:, :]

@@ -8,12 +8,15 @@ import numpy as np
 from PIL import Image
 
 from sim.physics.table import Table
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats
+from sim.pieces.solid import Solid
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.window.render.camera import Camera
-from sim.window.render.cut_out import cut_out_model
+from sim.window.render.cut_out import cut_out_model, fixed_cut_out_model
 from sim.window.render.mesh import Model
+from sim.window.render.solid import solid_model
 
 Tint = tuple[float, float, float, float]
 """Red, green and blue, and how much of that colour is mixed in."""
@@ -63,10 +66,19 @@ class Picture:
         self.table_model: Model | None = None
         """Unless it is the bare wooden one."""
         self.props: list[Prop] = []
+        self.has_solids = False
         self.sprites: list[Sprite] = []
 
     def piece(self, placed: Placed, tint: Tint = NO_TINT, opacity: float = 1) -> None:
-        self.props.append(Prop(cut_out_model(placed.piece), pose_matrix(placed.pose), tint, opacity))
+        piece = placed.piece
+        if isinstance(piece, Solid):
+            model = solid_model(piece, fixed=placed.fixed)
+            self.has_solids = True
+        elif placed.fixed:
+            model = fixed_cut_out_model(cutout(piece))
+        else:
+            model = cut_out_model(cutout(piece))
+        self.props.append(Prop(model, pose_matrix(placed.pose), tint, opacity))
 
     def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
         """Where a point that is measured from the table is, in points from the top left."""

@@ -12,6 +12,7 @@ from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
 from sim.window.render import models, shaders, textures
 from sim.window.render.gl_objects import (
     SHADOW_UNIT,
+    DepthTarget,
     Framebuffer,
     Program,
     Size,
@@ -26,6 +27,9 @@ from sim.window.render.picture import Picture, Prop, Sprite
 
 SHADOW_SIZE = (360, 240)
 """Pixels over the table top. They are blurred anyway."""
+
+DEPTH_SIZE = (1440, 960)
+"""Likewise, for the shadows that pieces cast on one another."""
 
 MOST_SPRITES = 400
 """Kept on the graphics card."""
@@ -47,6 +51,7 @@ class Renderer:
         self.antialias = _has_graphics_card() if antialias is None else antialias
 
         self._prop_program = Program(shaders.MESH_VERTEX, shaders.PROP_FRAGMENT)
+        self._pile_program = Program(shaders.MESH_VERTEX, shaders.PILE_FRAGMENT)
         self._table_program = Program(shaders.MESH_VERTEX, shaders.TABLE_FRAGMENT)
         self._shadow_program = Program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
         self._image_program = Program(shaders.QUAD_VERTEX, shaders.IMAGE_FRAGMENT)
@@ -63,9 +68,12 @@ class Renderer:
         self._drawn_wall = Framebuffer()
         self._sharp_shadows = TextureTarget(SHADOW_SIZE)
         self._soft_shadows = TextureTarget(SHADOW_SIZE)
+        self._depths = DepthTarget(DEPTH_SIZE)
 
     def draw(self, picture: Picture, size: Size, *, to_window: bool = True) -> None:
         self._draw_shadows(picture)
+        if picture.has_solids:
+            self._draw_depths(picture)
         gl.glViewport(0, 0, *size)
         if self.antialias:
             self._multisampled.bind(size)
@@ -110,12 +118,7 @@ class Renderer:
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_MAX)
         gl.glEnable(gl.GL_CULL_FACE)
-        self._shadow_program.use(table=HALF_TABLE)
-        for prop in picture.props:
-            if prop.opacity == 1:
-                self._shadow_program.set(model=prop.matrix)
-                vertices, _ = self._uploaded(prop.model.shadow_caster or prop.model)
-                vertices.draw()
+        self._draw_from_the_light(picture, roughly=True)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
         gl.glDisable(gl.GL_BLEND)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -127,6 +130,25 @@ class Renderer:
         self._soft_shadows.texture.bind()
         gl.glActiveTexture(gl.GL_TEXTURE0)
 
+    def _draw_depths(self, picture: Picture) -> None:
+        self._depths.bind()
+        gl.glViewport(0, 0, *DEPTH_SIZE)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_CULL_FACE)
+        self._draw_from_the_light(picture, roughly=False)
+        gl.glDisable(gl.GL_CULL_FACE)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+
+    def _draw_from_the_light(self, picture: Picture, *, roughly: bool) -> None:
+        self._shadow_program.use(table=HALF_TABLE)
+        for prop in picture.props:
+            if prop.opacity == 1:
+                self._shadow_program.set(model=prop.matrix)
+                rough = prop.model.shadow_caster if roughly else None
+                vertices, _ = self._uploaded(rough or prop.model)
+                vertices.draw()
+
     def _draw_room(self, picture: Picture) -> None:
         """What is opaque, then the table, then what can be seen through."""
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
@@ -134,25 +156,26 @@ class Renderer:
         gl.glEnable(gl.GL_CULL_FACE)
         camera = picture.camera.matrix @ picture.table_matrix
 
-        self._prop_program.use(camera=camera, eye=(*picture.camera.eye, 1))
+        program = self._pile_program if picture.has_solids else self._prop_program
+        program.use(camera=camera, eye=(*picture.camera.eye, 1), table=HALF_TABLE)
         for prop in picture.props:
             if prop.opacity == 1:
-                self._draw_prop(prop)
+                self._draw_prop(program, prop)
 
         self._table_program.use(camera=camera, model=np.eye(4), table=HALF_TABLE)
         self._draw_model(picture.table_model or models.wooden_table(mats=False))
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
-        self._prop_program.use()
+        program.use()
         for prop in picture.props:
             if prop.opacity < 1:
-                self._draw_prop(prop)
+                self._draw_prop(program, prop)
         gl.glDisable(gl.GL_CULL_FACE)
         gl.glDisable(gl.GL_DEPTH_TEST)
 
-    def _draw_prop(self, prop: Prop) -> None:
-        self._prop_program.set(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
+    def _draw_prop(self, program: Program, prop: Prop) -> None:
+        program.set(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
         self._draw_model(prop.model)
 
     def _draw_model(self, model: Model) -> None:
@@ -162,7 +185,8 @@ class Renderer:
 
     def _uploaded(self, model: Model) -> tuple[VertexArray, Texture]:
         if model not in self._models:
-            self._models[model] = (VertexArray(model.mesh), upload_image(model.skin, mipmaps=True))
+            skin = upload_image(model.skin, mipmaps=True, repeats=model.repeats)
+            self._models[model] = (VertexArray(model.mesh), skin)
         return self._models[model]
 
     def _draw_sprites(self, picture: Picture, size: Size) -> None:

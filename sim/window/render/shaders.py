@@ -7,34 +7,66 @@ _MESH = """
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 vertex_uv;
+layout(location = 3) in vec3 vertex_colour;
 uniform mat4 model;
 """
 
 MESH_VERTEX = f"""{_HEAD}{_MESH}
 uniform mat4 camera;
-out vec3 at, facing;
+out vec3 at, facing, paint;
 out vec2 uv;
 void main() {{
     at = (model * vec4(position, 1)).xyz;
     facing = normalize(mat3(model) * normal);
     uv = vertex_uv;
+    paint = vertex_colour;
     gl_Position = camera * vec4(at, 1);
 }}"""
 
-PROP_FRAGMENT = f"""{_HEAD}
+_PROP = """
 uniform sampler2D skin;
 uniform vec4 eye, tint, opacity;
-in vec3 at, facing;
+in vec3 at, facing, paint;
 in vec2 uv;
 out vec4 colour;
-void main() {{
+void main() {
     vec3 n = normalize(facing);
-    vec3 light = vec3(0.72, 0.71, 0.72) + 0.06 * n.z + vec3(0.56, 0.56, 0.55) * max(dot(n, LIGHT), 0.0);
+    float sun = sunshine(at, n);
+    vec3 light = daylight(n) + sun * vec3(0.56, 0.56, 0.55) * max(dot(n, LIGHT), 0.0);
     vec3 halfway = normalize(LIGHT + normalize(eye.xyz - at));
-    float varnish = 0.14 * pow(max(dot(n, halfway), 0.0), 24.0);
-    vec3 lit = texture(skin, uv, -0.6).rgb * light + varnish;
+    float varnish = sun * 0.14 * pow(max(dot(n, halfway), 0.0), 24.0);
+    vec3 lit = texture(skin, uv, -0.6).rgb * paint * light + varnish;
     colour = vec4(mix(lit, tint.rgb, tint.a), opacity.a);
-}}"""
+}"""
+
+PROP_FRAGMENT = f"""{_HEAD}
+float sunshine(vec3 at, vec3 n) {{ return 1.0; }}
+vec3 daylight(vec3 n) {{ return vec3(0.72, 0.71, 0.72) + 0.06 * n.z; }}
+{_PROP}"""
+
+_FROM_THE_LIGHT = """
+uniform vec4 table;
+// Across the table along the light, and down from 4 m above it: each from -1 to 1.
+vec3 from_the_light(vec3 at) {
+    return vec3((at.xy - LIGHT.xy / LIGHT.z * at.z) / table.xy, -at.z / 4000.0);
+}
+"""
+
+PILE_FRAGMENT = f"""{_HEAD}{_FROM_THE_LIGHT}
+uniform sampler2DShadow depths;
+float sunshine(vec3 at, vec3 n) {{
+    // From a little outside the surface, or it would shade itself.
+    vec3 seen = 0.5 + 0.5 * from_the_light(at + 0.9 * n + 0.3 * LIGHT);
+    if (seen.xy != clamp(seen.xy, 0.0, 1.0)) return 1.0;
+    vec3 a = vec3(vec2(0.75, 0.25) / textureSize(depths, 0), 0);
+    vec3 b = vec3(vec2(-0.25, 0.75) / textureSize(depths, 0), 0);
+    float sum = texture(depths, seen + a) + texture(depths, seen - a);
+    sum += texture(depths, seen + b) + texture(depths, seen - b);
+    return 0.25 + 0.75 * sum / 4.0;
+}}
+vec3 daylight(vec3 n) {{ return vec3(0.64, 0.63, 0.64) + dot(n, vec3(0.0, -0.1, 0.1)); }}
+{_PROP}"""
+"""Among solids, pieces shade one another, and daylight has a direction, so that a shape shows in the shade too."""
 
 TABLE_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin, shadows;
@@ -48,14 +80,12 @@ void main() {{
     colour = vec4(textureLod(skin, uv, 0.0).rgb * light, 1);
 }}"""
 
-SHADOW_VERTEX = f"""{_HEAD}{_MESH}
-uniform vec4 table;
+SHADOW_VERTEX = f"""{_HEAD}{_MESH}{_FROM_THE_LIGHT}
 out float height;
 void main() {{
     vec3 at = (model * vec4(position, 1)).xyz;
     height = at.z;
-    vec2 on_table = at.xy - LIGHT.xy / LIGHT.z * at.z;
-    gl_Position = vec4(on_table / table.xy, 0, 1);
+    gl_Position = vec4(from_the_light(at), 1);
 }}"""
 
 SHADOW_FRAGMENT = f"""{_HEAD}

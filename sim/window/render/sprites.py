@@ -7,8 +7,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from sim.diagram.shading import shade
+from sim.diagram.views import ANGLED
 from sim.pieces.coat import coat, mask
+from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Piece
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
 from sim.window.render.colours import INK
 
 SUPERSAMPLING = 3
@@ -62,7 +67,15 @@ def card(width: int, height: int, radius: int, colour: str, rim: str, rim_width:
 
 @lru_cache(maxsize=64)
 def portrait(piece: Piece, size: int) -> Image.Image:
-    """A piece as it is drawn, with a thin dark line round it."""
+    """A piece as it is drawn or modelled, with a thin dark line round it."""
+    if isinstance(piece, Cutout):
+        return _flat_portrait(piece, size)
+    large = SUPERSAMPLING * size
+    alone = (Placed(piece.name, piece, Pose()),)
+    return shade(alone, ANGLED, round(0.86 * large), line_width=SUPERSAMPLING).image.reduce(SUPERSAMPLING)
+
+
+def _flat_portrait(piece: Cutout, size: int) -> Image.Image:
     left, bottom, right, top = piece.outline.bounds
     large = SUPERSAMPLING * size
     scale = 0.92 * large / max(right - left, top - bottom)

@@ -7,19 +7,22 @@ from typing import NamedTuple
 from sim.errors import TeeterError
 from sim.games.free_play import Sandbox
 from sim.pieces.piece import Piece
-from sim.referee.rules import Ruling, Violation, judge
+from sim.pieces.solid import Solid, any_solid
+from sim.referee.rules import Ruling, Violation
 from sim.scenario import write
-from sim.stack.layout import Layout, Placed, height
+from sim.stack.layout import Layout, Placed, height, loose
 from sim.stack.material import Material
 from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND
+from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, SOLID_LEGEND
 from sim.window.input.controls import Controls
+from sim.window.render.camera import ANGLED, STRAIGHT
 from sim.window.render.colours import BLUE, GREEN, PAPER, RED
 from sim.window.render.picture import Tint, table_matrix
 from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import Overlay, above, draw_world, legal_tower
+from sim.window.ui.marks import Overlay, above, approval, draw_world
+from sim.window.ui.tray import Tray
 
 STOPPED = 0.0
 SLOW = 0.2
@@ -45,6 +48,8 @@ class FreePlayScreen(Screen):
     def __init__(self, app: App, layout: Layout = (), material: Material | None = None) -> None:
         super().__init__(app)
         self.sandbox = Sandbox(layout, material)
+        self._tray = Tray(_on_offer(app.options.pieces, layout))
+        self._has_solids = any_solid((*self._tray.pieces, *(placed.piece for placed in layout)))
         self._overlay = Overlay()
         self._pace = REAL_TIME
         self._enter_world()
@@ -90,9 +95,10 @@ class FreePlayScreen(Screen):
         if not sandbox.at_rest:
             self.ruling = None
         elif self.ruling is None:
-            self.ruling = judge(sandbox.scene())
+            self.ruling = sandbox.ruling()
 
     def aim_camera(self, seconds: float) -> None:
+        self.app.camera.stand(ANGLED if self._has_solids else STRAIGHT)
         self.controls.picker.table_matrix = table_matrix(self.sandbox.world.table)
         if not self.controls.with_mouse:
             layout = self.sandbox.world.layout()
@@ -155,6 +161,8 @@ class FreePlayScreen(Screen):
             raise TeeterError("Build something, let go, and wait until it is still.")
         path = free_path("tower", ".toml")
         scenario = write.scenario(path.stem, sandbox.world.layout(), sandbox.material)
+        if sandbox.is_pile:
+            scenario["rules"] = [str(rule) for rule in sandbox.rules]
         steps = [{"tilt": sandbox.tilt_wanted}] if sandbox.tilt_wanted else []
         write.save(scenario | {"step": steps}, path)
         self.app.tell(f"Saved as {path}. Find it under Watch, or use: teeter run {path}")
@@ -171,10 +179,11 @@ class FreePlayScreen(Screen):
         if self.app.shows_overlay:
             self._overlay.draw(canvas, world, self.sandbox.hand.holding)
         self._draw_status(canvas)
-        self._draw_animal_buttons(canvas)
+        self._tray.draw(canvas, self._add)
         self._draw_tools(canvas)
         x = canvas.width / 2
-        canvas.notice(f"{MOUSE_LEGEND} · or: {LETTERS.legend}", x, canvas.height - 46, 13)
+        legend = SOLID_LEGEND if self._has_solids else f"{MOUSE_LEGEND} · or: {LETTERS.legend}"
+        canvas.notice(legend, x, canvas.height - 46, 13)
         more_keys = "Shift with W S: depth, A D: yaw, Q E: lean · O contacts · M sound · Esc menu"
         canvas.notice(more_keys, x, canvas.height - 17, 13)
 
@@ -187,20 +196,15 @@ class FreePlayScreen(Screen):
         world = self.sandbox.world
         x = canvas.width / 2
         if not world.ids:
-            canvas.notice("Choose an animal on the left", x, 40, 22, bold=True)
+            what = "a piece" if self._has_solids else "an animal"
+            canvas.notice(f"Choose {what} on the left", x, 40, 22, bold=True)
         elif self.ruling and self.ruling.legal:
-            canvas.notice(legal_tower(world.layout()), x, 40, 22, GREEN, bold=True)
+            canvas.notice(approval(world.layout(), self.sandbox.rules), x, 40, 22, GREEN, bold=True)
         elif self.ruling:
             canvas.notice(f"✗ {self.ruling.violations[0].message}", x, 40, 18, RED, bold=True)
         if self.sandbox.tilt_wanted:
             sideways, _ = world.table.tilt
             canvas.notice(f"Tilt {abs(sideways):.0f}°", canvas.width - 80, 100, 20, bold=True)
-
-    def _draw_animal_buttons(self, canvas: Canvas) -> None:
-        for number, piece in enumerate(self.app.options.pieces):
-            y = 140 + 108 * number
-            add = partial(self._add, piece)
-            canvas.button(piece.name, 62, y, add, width=96, height=96, key=str(number + 1), face=piece)
 
     def _draw_tools(self, canvas: Canvas) -> None:
         tools = self._tools()
@@ -209,3 +213,12 @@ class FreePlayScreen(Screen):
             x = canvas.width / 2 + 102 * (number - len(tools) // 2)
             colour = BLUE if tool.is_on else PAPER
             canvas.button(tool.label, x, y, tool.use, width=94, height=56, colour=colour, key=tool.key, size=17)
+
+
+def _on_offer(pieces: tuple[Piece, ...], layout: Layout) -> list[Piece]:
+    """More of the solids that are there to build on, and then the player's set. No two share a name."""
+    solids = [placed.piece for placed in loose(layout) if isinstance(placed.piece, Solid)]
+    by_name: dict[str, Piece] = {}
+    for piece in (*solids, *pieces):
+        by_name.setdefault(piece.name.casefold(), piece)
+    return list(by_name.values())

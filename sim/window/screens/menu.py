@@ -56,11 +56,11 @@ class Menu(Screen):
 
 @cache
 def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
-    """Our animals in a tower, or the player's own in a row from front to back."""
+    """Our animals in a tower, or the first four of the player's own in a row from front to back."""
     tower = simulate(load("first-tower")).scene.layout
     if {placed.piece for placed in tower} == set(pieces):
         return tower
     row = []
-    for piece, y in zip(pieces, (-150.0, -50.0, 50.0, 150.0), strict=True):
+    for piece, y in zip(pieces, (-150.0, -50.0, 50.0, 150.0), strict=False):
         row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 4, y=y)))
     return tuple(row)

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sim.errors import TeeterError
 from sim.physics.world import World
-from sim.referee.rules import Violation, contact_graph, tower
-from sim.stack.layout import Layout, Placed, Touch, height
+from sim.referee.rules import Rule, Violation, contact_graph, tower
+from sim.stack.layout import Layout, Placed, Touch, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
@@ -32,8 +32,10 @@ REFRESH = 0.25
 """The overlay works out the tilt margin this often (s), for statics takes a few frames' worth of time."""
 
 
-def legal_tower(layout: Layout) -> str:
-    return f"✓ A legal tower, {height(layout):.0f} mm high"
+def approval(layout: Layout, rules: frozenset[Rule]) -> str:
+    """For a layout that keeps these rules."""
+    verdict = "It stands" if rules <= {Rule.STANDING} else "A legal tower"
+    return f"✓ {verdict}, {height(loose(layout)):.0f} mm high"
 
 
 def draw_world(

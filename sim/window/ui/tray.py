@@ -1,0 +1,39 @@
+"""The pieces that free play offers, down the left of the screen."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sim.pieces.piece import Piece
+from sim.window.ui.canvas import Canvas
+
+ROWS = 4
+PIECES_A_PAGE = 2 * ROWS
+
+LEFT = 62
+TOP = 140
+SPACING = 108
+BUTTON = 96
+"""In points."""
+
+
+class Tray:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        self._first = 0
+
+    def _turn_page(self) -> None:
+        self._first += PIECES_A_PAGE
+        if self._first >= len(self.pieces):
+            self._first = 0
+
+    def draw(self, canvas: Canvas, take: Callable[[Piece], object]) -> None:
+        page = self.pieces[self._first : self._first + PIECES_A_PAGE]
+        for number, piece in enumerate(page):
+            column, row = divmod(number, ROWS)
+            x = LEFT + SPACING * column
+            y = TOP + SPACING * row
+            key = str(number + 1)
+            canvas.button(piece.name, x, y, partial(take, piece), width=BUTTON, height=BUTTON, key=key, face=piece)
+        if len(self.pieces) > PIECES_A_PAGE:
+            y = TOP + SPACING * ROWS - 22
+            canvas.button("More…", LEFT, y, self._turn_page, width=BUTTON, height=52, key="9", size=16)
