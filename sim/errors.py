@@ -10,6 +10,10 @@ class TeeterError(Exception):
     """Bad input or a missing facility. The message names the place and the mend."""
 
 
+class TeeterWarning(UserWarning):
+    """Something was assumed about the input that its user should know."""
+
+
 class Miss(NamedTuple):
     """An expectation of a scenario that did not come true."""
 

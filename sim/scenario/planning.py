@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.planner.plan import plan
 from sim.planner.search import Order
@@ -57,4 +58,4 @@ def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
     ids = [placed.id for placed in standing]
     for piece in pieces[len(standing) :]:
         ids.append(free_id(piece.name, ids))
-    return list(zip(ids, pieces, strict=True))
+    return [(id, cutout(piece, "the planner")) for id, piece in zip(ids, pieces, strict=True)]

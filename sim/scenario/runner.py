@@ -66,7 +66,8 @@ def play(
         settled(at_rest)
     scene = world.scene(at_rest=at_rest)
     moved = {placed.id: math.dist(origins[placed.id].position, placed.pose.position) for placed in scene.layout}
-    return Ending(scenario, scene, judge(scene, scenario.roll), moved, world.time, tuple(warnings.values()))
+    ruling = judge(scene, scenario.roll, scenario.rules)
+    return Ending(scenario, scene, ruling, moved, world.time, tuple(warnings.values()))
 
 
 def set_out(scenario: Scenario, world: World) -> None:

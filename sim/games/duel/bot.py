@@ -12,6 +12,7 @@ from sim.games.duel.player import Command, View
 from sim.games.duel.survey import layout_of, pieces_of, survey
 from sim.physics.moves import finish
 from sim.physics.settings import TICK
+from sim.pieces.cutout import cutout
 from sim.planner.search import Order, search
 from sim.stack.layout import Layout, Placed, height
 from sim.stack.noise import Noise
@@ -159,7 +160,7 @@ class Bot:
             return min(math.dist(home, other) for other in others)
 
         x, y = max(self._view.homes, key=room_at)
-        yield from self._carry(placed.id, at_ease(placed.piece)._replace(x=x, y=y))
+        yield from self._carry(placed.id, at_ease(cutout(placed.piece))._replace(x=x, y=y))
 
     def _carry(self, id: str, aim: Pose, *, calling: bool = False) -> Commands:
         """Up, over while turning, and gently down. If `calling`, it calls "Stop!" before the animal has arrived."""
