@@ -75,12 +75,14 @@ def view(
 
 def _app(pieces: Path | None, seed: int | None) -> "App":
     from sim.games.duel.side import four_pieces
+    from sim.pieces.sets import read_set
     from sim.window.app import App, Options
     from sim.window.screens.main_menu import MainMenu
 
     if seed is None:
         seed = secrets.randbits(32)
-    return App(Options(four_pieces(pieces), seed), MainMenu)
+    options = Options(tuple(read_set(pieces)), seed, pieces.name) if pieces else Options(four_pieces(None), seed)
+    return App(options, MainMenu)
 
 
 def _size(text: str | None) -> tuple[int, int] | None:

@@ -52,7 +52,7 @@ def draw_piece(axes: Axes, placed: Placed, view: int = FRONT) -> None:
 
 def _draw_shaded(axes: Axes, layout: Layout, view: int) -> None:
     seen = project(np.vstack([placed.corners for placed in layout]), view)
-    pixels_per_mm = min(axes.bbox.size / axes.viewLim.size)
+    pixels_per_mm = np.divide(axes.bbox.size, axes.viewLim.size).min()
     pixels = np.clip(pixels_per_mm * np.ptp(seen, axis=0).max(), 1, max(axes.bbox.size))
     shaded = shade(layout, view, round(FINENESS * pixels), line_width=FINENESS)
     image = AxesImage(axes, extent=shaded.extent, origin="upper", zorder=1)

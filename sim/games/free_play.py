@@ -154,9 +154,7 @@ class Sandbox:
         return frozenset({Rule.STANDING} if self.is_pile else Rule)
 
     def ruling(self) -> Ruling:
-        ruling = judge(self.scene())
-        rules = self.rules
-        return replace(ruling, violations=tuple(each for each in ruling.violations if each.rule in rules))
+        return judge(self.scene(), rules=self.rules)
 
     def hint(self, pieces: Sequence[Piece]) -> Generator[None, None, Placed]:
         """Where the held animal, or else the next of these that is not in the tower yet, could go."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from sim.errors import TeeterError
 from sim.physics.settings import TICK
@@ -25,8 +24,8 @@ NOTICE_TIME = 6.0
 class Options:
     pieces: tuple[Piece, ...]
     seed: int
-    source: Path | None = None
-    """The set that the pieces are from, for errors."""
+    set_name: str = "the set"
+    """Of the file that the pieces are from, for errors."""
 
 
 class Screen:

@@ -6,6 +6,7 @@ import numpy as np
 
 import sim
 from sim.games.duel.side import four_pieces
+from sim.pieces.sets import read_set
 from sim.window.app import App, Options
 from sim.window.input.person import NOTCH
 from sim.window.screens.main_menu import MainMenu
@@ -15,7 +16,7 @@ class Stage:
     """Sends events straight to the app. A subclass sends them through a real window."""
 
     def __init__(self, size=(1280, 720), seed=1, pieces=None):
-        self.app = App(Options(four_pieces(pieces), seed), MainMenu)
+        self.app = App(Options(tuple(read_set(pieces)) if pieces else four_pieces(None), seed), MainMenu)
         self.app.resize(*size)
         self.begin(size)
         self.wait(0.1)

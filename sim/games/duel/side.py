@@ -11,6 +11,7 @@ from sim.physics.hand import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.cutout import Cutout, cutout
+from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
 from sim.referee.roll import ANY
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
@@ -43,9 +44,11 @@ RIGHT = 1
 
 def four_pieces(path: Path | None) -> tuple[Cutout, ...]:
     """Those of a piece set, or the four animals."""
-    if not path:
-        return tuple(map(animal, ANIMALS))
-    in_set = read_set(path)
+    return duel_pieces(read_set(path), path) if path else tuple(map(animal, ANIMALS))
+
+
+def duel_pieces(in_set: Sequence[Piece], path: Path | str) -> tuple[Cutout, ...]:
+    """The same pieces, if a duel can be played with them. The path of their set is for errors."""
     with at(path):
         pieces = tuple(cutout(piece, "the Duel") for piece in in_set)
     if len(pieces) != len(ANIMALS):

@@ -13,6 +13,7 @@ from sim.games.duel.contest import Contest, Entrant
 from sim.games.duel.duel import INSPECTION, Terms
 from sim.games.duel.record import save_record
 from sim.games.duel.report import DuelReport, Outcome
+from sim.games.duel.side import duel_pieces
 from sim.window.app import App, Screen
 from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND
 from sim.window.input.controls import Controls
@@ -70,10 +71,11 @@ class DuelScreen(Screen):
         games_before: int = 0,
     ) -> None:
         super().__init__(app)
+        self._pieces = duel_pieces(app.options.pieces, app.options.set_name)
         self._rematch = partial(DuelScreen, app, kind, entries, head_start, games_before + 1)
         entrants = [self._entrant(entry) for entry in entries]
         names = [entry.name for entry in entries]
-        terms = Terms(app.options.pieces, head_start, TIME_LIMIT, tracked=True)
+        terms = Terms(self._pieces, head_start, TIME_LIMIT, tracked=True)
         self.contest = Contest(kind, entrants, terms, (app.options.seed, games_before), names)
         self._duels = iter(self.contest)
         self._called_at = 0.0
@@ -168,7 +170,7 @@ class DuelScreen(Screen):
 
     def _save(self) -> None:
         path = free_path("game", ".teeter")
-        save_record(path, self.app.options.pieces, [self.outcome])
+        save_record(path, self._pieces, [self.outcome])
         self.app.tell(f"Saved as {path}. Find it under Watch.")
 
     # Input

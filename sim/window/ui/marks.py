@@ -114,13 +114,14 @@ class Overlay:
 
     def draw(self, canvas: Canvas, world: World, held: str | None) -> None:
         scene = world.scene().without(held)
-        group = tower(scene, contact_graph(scene))
+        group = loose(tower(scene, contact_graph(scene)))
+        fixed = tuple(placed for placed in scene.layout if placed.fixed)
         # After an undo, the world's time starts again.
         if not self._refreshed_at <= world.time < self._refreshed_at + REFRESH:
             self._refreshed_at = world.time
-            self._margin = _tilt_margin(group, world)
+            self._margin = _tilt_margin(group + fixed, world)
         draw_contacts(canvas, scene.touches)
-        for placed in scene.layout:
+        for placed in loose(scene.layout):
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 18, 18, WHITE, radius=9, shadow=1)
             canvas.text("⊕", x, y, 22, INK, bold=True)
