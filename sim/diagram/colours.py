@@ -3,6 +3,8 @@
 PAPER = "#fffdf8"
 SKY = "#e4f1f2"
 WOOD = "#b98a5c"
+TABLE_TOP = "#ece0cb"
+"""Paler than its edge, for pieces are seen against it."""
 FIXED = "#c1915f"
 """A piece that is part of the table. Shaded, it comes close to WOOD."""
 INK = "#33261c"

@@ -19,7 +19,7 @@ from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import BEECH, Floats
 from sim.pieces.solid import Solid
-from sim.stack.layout import Layout, Placed
+from sim.stack.layout import TOUCH_GAP, Layout, Placed
 
 __all__ = ["ABOVE", "ANGLED", "FRONT", "SIDE", "UP", "draw_layout", "draw_piece", "fill", "project", "silhouette"]
 
@@ -31,6 +31,9 @@ FINENESS = 2
 
 HIDDEN = 0.4
 """A piece inside another, such as a ball in a cup, gets a dashed outline if a smaller share of it is seen."""
+
+INSIDE = 0.25
+"""It is inside if more than this share of its corners are."""
 
 
 def draw_layout(axes: Axes, layout: Layout, view: int) -> None:
@@ -65,12 +68,14 @@ def _draw_shaded(axes: Axes, layout: Layout, view: int) -> None:
 
 
 def _holds(outer: Placed, inner: Placed) -> bool:
-    """Whether the inner piece's centre is within the outer one's convex hull."""
+    """Whether a good part of the inner piece is within the outer one's convex hull."""
     from scipy.spatial import ConvexHull
 
     if math.dist(outer.pose.position, inner.pose.position) > outer.piece.reach:
         return False
-    return bool((ConvexHull(outer.corners).equations @ (*inner.pose.position, 1) < 0).all())
+    planes = ConvexHull(outer.corners).equations
+    heights = inner.corners @ planes[:, :3].T + planes[:, 3]  # [corner, plane]
+    return bool((heights < -TOUCH_GAP).all(axis=1).mean() > INSIDE)
 
 
 def _draw_cutout(axes: Axes, placed: Placed, view: int) -> None:

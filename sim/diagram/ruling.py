@@ -2,17 +2,26 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from sim.diagram.colours import BAD, FAINT, GOOD
-from sim.diagram.pieces import FRONT, fill, silhouette
+from sim.diagram.pieces import fill, silhouette
+from sim.diagram.pile import PileSheet
 from sim.diagram.sheet import Sheet
+from sim.diagram.views import project
+from sim.pieces.solid import any_solid
 from sim.referee.rules import Ruling
 from sim.stack.layout import TABLE, Placed, Scene, height
+
+MOST_MARKED = 4
+"""Pieces of a pile, for one violation."""
 
 
 def draw_ruling(title: str, scene: Scene, ruling: Ruling, path: Path) -> None:
     layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
     violations = dict(enumerate(ruling.violations, 1))
-    sheet = Sheet(title, layout)
+    has_solids = any_solid(placed.piece for placed in layout)
+    sheet = PileSheet(title, layout) if has_solids else Sheet(title, layout)
 
     sheet.write_verdict("legal", holds=ruling.legal)
     for number, violation in violations.items():
@@ -25,8 +34,10 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, path: Path) -> None:
         pairs = [" + ".join(pair) for pair in ruling.contacts]
         sheet.write("Touching: " + ", ".join(pairs), colour=FAINT)
 
+    # In a pile, marks on every piece would hide it and single out none.
+    marked = {number: each for number, each in violations.items() if not has_solids or len(each.pieces) <= MOST_MARKED}
     for placed in layout:
-        numbers = [number for number, violation in violations.items() if placed.id in violation.pieces]
+        numbers = [number for number, violation in marked.items() if placed.id in violation.pieces]
         if numbers:
             _mark_offender(sheet, placed, numbers)
     sheet.mark([touch.point for touch in scene.touches], "contact", marker="D", ms=7, color=GOOD, mec="white")
@@ -34,13 +45,15 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, path: Path) -> None:
     sheet.save(path)
 
 
-def _mark_offender(sheet: Sheet, placed: Placed, numbers: list[int]) -> None:
+def _mark_offender(sheet: Sheet | PileSheet, placed: Placed, numbers: list[int]) -> None:
     """A dashed line round a piece, and a badge with the numbers of its violations."""
     for view, axes in sheet.views.items():
         fill(axes, silhouette(placed, view), fill=False, edgecolor=BAD, linewidth=2.2, linestyle=(0, (3, 1.5)))
-    sheet.views[FRONT].annotate(
+    main_view = next(iter(sheet.views))
+    across, up = project(np.array(placed.pose.position), main_view)
+    sheet.views[main_view].annotate(
         ", ".join(map(str, numbers)),
-        xy=(placed.pose.x, placed.pose.z),
+        xy=(across, up),
         xytext=(-22, 12),
         textcoords="offset points",
         color="white",

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 from shapely import box
 
+import sim
 from sim.diagram.pieces import ABOVE, ANGLED, FRONT, SIDE, draw_layout, project, silhouette
 from sim.diagram.saving import rendered
 from sim.pieces.cutout import Cutout
@@ -16,6 +17,8 @@ from sim.pieces.normals import corner_normals
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
+from sim.study.report.examples import Example
+from sim.study.report.gallery import gallery
 from tests.toys import cup, hue, quartered_box, ring
 
 RED, GREEN, BLUE = "#ff0000", "#00ff00", "#0000ff"
@@ -101,3 +104,27 @@ def test_a_cylinder_is_smooth_round_its_side_and_crisp_at_its_rims():
     on_an_end = np.ptp(corners[..., 2], axis=1) == 0
     expected = np.where(on_an_end[:, None, None], corners * (0, 0, 1 / 25), corners * (0.1, 0.1, 0))
     assert corner_normals(surface) == pytest.approx(expected, abs=1e-6)
+
+
+def hues_in(picture):
+    pixels = np.asarray(Image.open(picture).convert("RGB")).reshape(-1, 3)
+    colours, counts = np.unique(pixels // 16 * 16, axis=0, return_counts=True)
+    return {hue(colour) for colour in colours[counts > 100] if np.ptp(colour) > 150}
+
+
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+def test_a_run_with_solids_has_a_picture_in_their_colours(tmp_path, suffix):
+    pieces = {"slab": {"box": [60, 40, 10], "colour": BLUE}, "log": {"cylinder": [20, 30], "colour": GREEN}}
+    result = sim.run({"pieces": pieces, "step": [{"place": "slab"}, {"place": "log"}]})
+    path = tmp_path / f"pile.{suffix}"
+    result.save_picture(path)
+    assert path.stat().st_size > 10_000
+    if suffix == "png":
+        assert hues_in(path) >= {"blue", "green"}
+
+
+def test_a_gallery_shows_solids_beside_cutouts():
+    ball = Placed("ball", Sphere("ball", 30, colour=RED), Pose(y=-80, z=15))
+    tile = Placed("tile", Cutout.cut("tile", box(0, 0, 30, 30), 10, GREEN), Pose(z=15))
+    figure = gallery([Example("it rolled", (ball, tile)), Example("it stood", (tile,))])
+    assert hues_in(io.BytesIO(rendered(figure, "png"))) >= {"red", "green"}

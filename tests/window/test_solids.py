@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import trimesh
 
 import sim
 from sim.pieces.solid import Box, Cylinder, Sphere
@@ -15,7 +16,7 @@ from sim.window.render.camera import ANGLED, FOOTER, HEADER, STRAIGHT, Camera, R
 from sim.window.render.context import open_window
 from sim.window.screens.watch import WatchScreen
 from sim.window.ui.canvas import Canvas, fit_page
-from tests.toys import cup, hue, quartered_box, ring
+from tests.toys import cup, hue, quartered_box, ring, sculpture
 from tests.window.stage import Stage
 
 SET = """
@@ -80,6 +81,14 @@ def test_a_texture_is_upright_and_not_mirrored(photograph, yaw, expected):
 def test_colours_multiply_a_texture(photograph):
     at = photograph(Placed("box", quartered_box(colours=(0, 255, 255)), Pose(z=20)))
     assert hue(at(10, -20, 10)) == "green"
+
+
+def test_a_mesh_keeps_the_colours_of_its_faces(photograph):
+    mesh = trimesh.creation.box((40, 40, 40))
+    by_side = 255 * abs(mesh.face_normals).round().astype(np.uint8)
+    cube = sculpture("cube", mesh, colours=by_side[:, None].repeat(3, axis=1))
+    at = photograph(Placed("cube", cube, Pose(z=20)), home=ANGLED)
+    assert [hue(at(*point)) for point in ((20, 0, 20), (0, -20, 20), (0, 0, 40))] == ["red", "green", "blue"]
 
 
 def test_pieces_that_differ_only_in_colour_keep_their_own(photograph):
@@ -190,6 +199,18 @@ def test_the_wheel_tips_a_solid_as_the_player_sees_it_whatever_its_heading(toys)
     toys.wait(1)
     own_up = toys.pose("block").rotation[:, 2]
     assert own_up == pytest.approx((-math.sin(math.radians(30)), 0, math.cos(math.radians(30))), abs=0.02)
+
+
+def test_a_mesh_from_the_tray_is_saved_so_that_it_opens_without_its_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    trimesh.creation.cone(20, 40).export("cone.stl")
+    (tmp_path / "set.toml").write_text('[pieces.cone]\nmesh = "cone.stl"\nunit = "mm"\nup = "z"\n')
+    stage = Stage(pieces=tmp_path / "set.toml")
+    stage.click("Free play")
+    put(stage, "cone")
+    stage.click("Save")
+    (tmp_path / "cone.stl").unlink()
+    assert sim.run("tower-1.toml").poses["cone"].z == pytest.approx(10, abs=0.1)
 
 
 def test_a_stick_that_could_not_stand_arrives_lying(toys):

@@ -6,8 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from sim.diagram.colours import SKY, WOOD
-from sim.diagram.pieces import FRONT, SIDE, UP, draw_layout
-from sim.pieces.piece import Floats, Piece
+from sim.diagram.pieces import draw_layout
+from sim.diagram.pile import draw_table
+from sim.diagram.views import ANGLED, FRONT, SIDE, project
+from sim.pieces.cutout import cutout
+from sim.pieces.piece import Floats
+from sim.pieces.solid import any_solid
 from sim.stack.layout import Layout
 from sim.study.report.examples import Example
 from sim.study.report.plots import WIDTH, panels
@@ -33,20 +37,26 @@ TABLE_SHOWN = 1 / 25
 
 def gallery(examples: Sequence[Example]) -> Figure:
     layouts = [example.layout for example in examples]
-    height = HEADROOM * max(_corners(layout)[:, UP].max() for layout in layouts)
-    widest = max(np.ptp(_across(layout)) for layout in layouts)
+    highest = max(_seen(layout)[:, 1].max() - _floor(layout) for layout in layouts)
+    widest = max(np.ptp(_seen(layout)[:, 0]) for layout in layouts)
+    height = HEADROOM * highest
     width = max(NARROWEST * height, ELBOW_ROOM * widest)
     figure, all_axes = panels(len(examples), COLUMNS, CAPTION_ROOM + WIDTH / COLUMNS * height / width)
     for axes, (caption, layout) in zip(all_axes, examples, strict=True):
-        across = _across(layout)
+        view = _view(layout)
+        across, _ = _seen(layout).T
         middle = (across.min() + across.max()) / 2
+        floor = _floor(layout)
         axes.set_xlim(middle - width / 2, middle + width / 2)
-        axes.set_ylim(-TABLE_SHOWN * height, height)
+        axes.set_ylim(floor - TABLE_SHOWN * height, floor + height)
         axes.set(xticks=[], yticks=[], aspect="equal", facecolor=SKY)
         axes.spines[:].set_visible(False)
-        axes.axhspan(-height, 0, color=WOOD, linewidth=0)
+        if view == ANGLED:
+            draw_table(axes, view)
+        else:
+            axes.axhspan(-height, 0, color=WOOD, linewidth=0)
         axes.set_xlabel(caption, fontsize=7.5)
-        draw_layout(axes, layout, _view(layout))
+        draw_layout(axes, layout, view)
     return figure
 
 
@@ -56,16 +66,19 @@ def _corners(layout: Layout) -> Floats:
 
 
 def _view(layout: Layout) -> int:
+    if any_solid(placed.piece for placed in layout):
+        return ANGLED
     depth = np.ptp(_corners(layout)[:, SIDE])
-    thickest = max(_thickness(placed.piece) for placed in layout)
+    thickest = max(cutout(placed.piece).thickness for placed in layout)
     return SIDE if depth > DEEP * thickest else FRONT
 
 
-def _thickness(piece: Piece) -> float:
-    """From front to back, as it was drawn or modelled."""
-    return float(np.ptp(piece.corners[:, SIDE]))
+def _seen(layout: Layout) -> Floats:
+    """[corner, (across, up)] in its picture (mm)."""
+    return project(_corners(layout), _view(layout))
 
 
-def _across(layout: Layout) -> Floats:
-    """How far across its picture each corner is (mm)."""
-    return _corners(layout)[:, _view(layout)]
+def _floor(layout: Layout) -> float:
+    """How far up its picture the table is, under its nearest corner (mm)."""
+    _, up = project(_corners(layout) * (1, 1, 0), _view(layout)).T
+    return float(up.min())

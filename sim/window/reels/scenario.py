@@ -91,7 +91,8 @@ class ScenarioReel:
         canvas.notice(self._name, canvas.width / 2, 38, 24, bold=True)
         draw_judged(canvas, snapshot.layout, ending.ruling.violations if ending else ())
         if ending and ending.scene.layout:
-            draw_contacts(canvas, ending.scene.touches)
+            if not canvas.has_solids:  # Most of a pile's contacts are hidden, and their marks would hide it.
+                draw_contacts(canvas, ending.scene.touches)
             _draw_ruling(canvas, ending, snapshot.layout, bottom)
 
 

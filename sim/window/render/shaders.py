@@ -13,7 +13,8 @@ uniform mat4 model;
 
 MESH_VERTEX = f"""{_HEAD}{_MESH}
 uniform mat4 camera;
-out vec3 at, facing, paint;
+out vec3 at, facing;
+centroid out vec3 paint;
 out vec2 uv;
 void main() {{
     at = (model * vec4(position, 1)).xyz;
@@ -26,7 +27,8 @@ void main() {{
 _PROP = """
 uniform sampler2D skin;
 uniform vec4 eye, tint, opacity;
-in vec3 at, facing, paint;
+in vec3 at, facing;
+centroid in vec3 paint;  // Or a thin bevel's colour would overshoot at its rim, and sparkle.
 in vec2 uv;
 out vec4 colour;
 void main() {

@@ -22,6 +22,9 @@ GHOST: Tint = (1, 1, 1, 0.12)
 MOST_VIOLATIONS = 3
 """A ruling shows no more than these."""
 
+MOST_CROSSES = 8
+"""With more animals at fault, their crosses would hide them."""
+
 LEAST_DROP = 1.0
 """A held animal that is nearer than this (mm) to what is below has no ghost, which would only blur it."""
 
@@ -90,6 +93,8 @@ def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[V
     for placed in layout:
         if placed.id in at_fault:
             canvas.piece(placed, AT_FAULT)
+            if len(at_fault) > MOST_CROSSES:
+                continue
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 34, 34, RED, radius=17, rim=WHITE, shadow=2)
             canvas.text("✕", x, y, 20, WHITE, bold=True)
