@@ -11,7 +11,7 @@ from sim.diagram.sheet import Sheet
 from sim.diagram.views import project
 from sim.pieces.solid import any_solid
 from sim.referee.rules import Ruling
-from sim.stack.layout import TABLE, Placed, Scene, height
+from sim.stack.layout import TABLE, Placed, Scene, height, loose
 
 MOST_MARKED = 4
 """Pieces of a pile, for one violation."""
@@ -27,7 +27,7 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, path: Path) -> None:
     for number, violation in violations.items():
         sheet.write(f"{number}. {violation.message}", colour=BAD)
     motion = "at rest" if scene.at_rest else "still moving"
-    sheet.write(f"{height(layout):.1f} mm high, {motion}.")
+    sheet.write(f"{height(loose(layout)):.1f} mm high, {motion}.")
     if ruling.order:
         sheet.write(" → ".join((TABLE, *ruling.order)), colour=FAINT)
     elif ruling.contacts:

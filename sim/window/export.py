@@ -61,7 +61,9 @@ def _png(image: Image.Image) -> bytes:
 
 def _gif(photograph: Callable[[float], Image.Image], end: float) -> bytes:
     # One palette for all frames keeps the colours from flickering, and the file small.
-    palette = photograph(end).quantize(255, Image.Quantize.FASTOCTREE)
+    # The end alone would not do: a ball may have rolled away, and what is at fault is red by then.
+    samples = np.vstack([np.asarray(photograph(moment)) for moment in (end, 0, end / 2)])
+    palette = Image.fromarray(samples).quantize(255, Image.Quantize.FASTOCTREE)
     count = min(MOST_FRAMES, math.ceil(end * GIF_RATE) + 2)
     moments = np.linspace(0, end, count)
     frames = [photograph(moment).quantize(palette=palette, dither=Image.Dither.NONE) for moment in moments]
