@@ -1,7 +1,7 @@
 """The rules that a tower must obey.
 
 A rule is a name in `Rule`, a function of that name that yields its violations, and a line in `judge`.
-docs/rules.md has a row for each, and scenarios/rules a tower that obeys it and one that does not.
+docs/rules.md has a heading for each, and scenarios/rules a tower that obeys it and one that does not.
 """
 
 import math
@@ -27,6 +27,10 @@ class Rule(StrEnum):
     STANDING = "standing"
     COMPLETE = "complete"
     DICE_ORDER = "dice_order"
+
+
+RULES_OF_THE_ROLL = (Rule.COMPLETE, Rule.DICE_ORDER)
+"""They are judged only with a roll, and say nothing against a tower that is not finished."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +112,9 @@ def _lean(placed: Placed) -> float:
     normal = placed.piece.flat_side
     if normal is None:
         return 0
-    rise = abs(placed.pose.rotation[2] @ normal)
-    return round(math.degrees(math.asin(min(1, rise))), LEAN_DIGITS)
+    _, _, rise = placed.pose.rotation @ normal
+    lean = math.asin(min(1, abs(rise)))
+    return round(math.degrees(lean), LEAN_DIGITS)
 
 
 def two_neighbours(graph: ContactGraph) -> Iterator[Violation]:
@@ -166,7 +171,8 @@ def dice_order(scene: Scene, graph: ContactGraph, roll: Roll) -> Iterator[Violat
         faults[bottom] = f"the {bottom} is at the bottom"
     if roll.top in roll.animals and names[top] != roll.top:
         faults[top] = f"the {top} is on top"
-    yield Violation(Rule.DICE_ORDER, tuple(faults), f"The dice ask for {roll}, but {' and '.join(faults.values())}.")
+    instead = " and ".join(faults.values())
+    yield Violation(Rule.DICE_ORDER, tuple(faults), f"The dice ask for {roll}, but {instead}.")
 
 
 # Wording
