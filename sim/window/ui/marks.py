@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sim.errors import TeeterError
 from sim.physics.world import World
-from sim.referee.rules import Violation, contact_graph, tower
-from sim.stack.layout import Layout, Placed, Touch, height
+from sim.referee.rules import Rule, Violation, contact_graph, tower
+from sim.stack.layout import Layout, Placed, Touch, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
@@ -22,6 +22,9 @@ GHOST: Tint = (1, 1, 1, 0.12)
 MOST_VIOLATIONS = 3
 """A ruling shows no more than these."""
 
+MOST_CROSSES = 8
+"""With more animals at fault, their crosses would hide them."""
+
 LEAST_DROP = 1.0
 """A held animal that is nearer than this (mm) to what is below has no ghost, which would only blur it."""
 
@@ -32,8 +35,10 @@ REFRESH = 0.25
 """The overlay works out the tilt margin this often (s), for statics takes a few frames' worth of time."""
 
 
-def legal_tower(layout: Layout) -> str:
-    return f"✓ A legal tower, {height(layout):.0f} mm high"
+def approval(layout: Layout, rules: frozenset[Rule]) -> str:
+    """For a layout that keeps these rules."""
+    verdict = "It stands" if rules <= {Rule.STANDING} else "A legal tower"
+    return f"✓ {verdict}, {height(loose(layout)):.0f} mm high"
 
 
 def draw_world(
@@ -88,6 +93,8 @@ def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[V
     for placed in layout:
         if placed.id in at_fault:
             canvas.piece(placed, AT_FAULT)
+            if len(at_fault) > MOST_CROSSES:
+                continue
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 34, 34, RED, radius=17, rim=WHITE, shadow=2)
             canvas.text("✕", x, y, 20, WHITE, bold=True)
@@ -112,13 +119,14 @@ class Overlay:
 
     def draw(self, canvas: Canvas, world: World, held: str | None) -> None:
         scene = world.scene().without(held)
-        group = tower(scene, contact_graph(scene))
+        group = loose(tower(scene, contact_graph(scene)))
+        fixed = tuple(placed for placed in scene.layout if placed.fixed)
         # After an undo, the world's time starts again.
         if not self._refreshed_at <= world.time < self._refreshed_at + REFRESH:
             self._refreshed_at = world.time
-            self._margin = _tilt_margin(group, world)
+            self._margin = _tilt_margin(group + fixed, world)
         draw_contacts(canvas, scene.touches)
-        for placed in scene.layout:
+        for placed in loose(scene.layout):
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 18, 18, WHITE, radius=9, shadow=1)
             canvas.text("⊕", x, y, 22, INK, bold=True)
