@@ -2,21 +2,21 @@
 
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from sim.cli.output import Json, Pieces, note, say, say_json, say_table
+from sim.cli.output import Json, Pieces, note, say_json
+from sim.cli.piece_story import say_cutout, say_measures, say_solid
 from sim.errors import TeeterError, at, spelling
+from sim.pieces.meshes.recipe import AXES, Recipe
 
 if TYPE_CHECKING:
+    from sim.pieces.notes import Note
     from sim.pieces.piece import Piece
     from sim.workshop.check import Facts
-
-MOST_STANCES = 12
-"""In the table that `info` prints."""
-
-AXES = ("x", "y", "z", "-x", "-y", "-z")
+    from sim.workshop.options import ImportOptions
+    from sim.workshop.solid_check import SolidFacts
 
 piece = typer.Typer(
     rich_markup_mode=None,
@@ -28,6 +28,13 @@ Which = Annotated[
 ]
 Picture = Annotated[Path | None, typer.Option(metavar="F.png", help="Draw it, as PNG, SVG or PDF.")]
 Density = Annotated[float, typer.Option(metavar="KG/M3", help="For the mass; that of beech by default.")]
+
+
+class Imported(NamedTuple):
+    facts: "Facts | SolidFacts"
+    entry: dict[str, Any]
+    """For the set's file."""
+    notes: list["Note"]
 
 
 def _check_length(value: float | None) -> float | None:
@@ -57,6 +64,8 @@ def import_(
     density: Density = 710,
     picture: Picture = None,
     as_json: Json = False,
+    solid: Annotated[bool, typer.Option("--solid", help="Keep a mesh in 3D, rather than flatten it.")] = False,
+    fit: Annotated[float | None, _millimetres("How far what collides may stray; 2% of a solid by default.")] = None,
 ) -> None:
     """Make a piece from a drawing or a mesh, and add it to a set.
 
@@ -64,13 +73,11 @@ def import_(
     Examples:
       teeter piece import whale.svg --out zoo.toml --height 40 --picture whale.png
       teeter piece import camel.stl --out zoo.toml --unit in
+      teeter piece import mug.stl --out kitchen.toml --solid
     """
-    from sim.pieces.notes import Note
     from sim.pieces.units import MILLIMETRES
-    from sim.workshop.check import Facts
-    from sim.workshop.importer import import_piece
     from sim.workshop.options import ImportOptions
-    from sim.workshop.set_file import add_to_set
+    from sim.workshop.set_file import add_to_set, namesakes_in
 
     name = _piece_name(file.stem if name is None else name)
     _check_outputs(file, out, picture)
@@ -85,23 +92,50 @@ def import_(
         keep_background=keep_background,
         fill_holes=fill_holes,
     )
-    imported, notes = import_piece(file, options)
-    facts = Facts(imported, _density(density))
-    if facts.thin_parts:
-        where = "`teeter piece info --picture` shows them."
-        notes.append(Note(f"Parts of it are thinner than {facts.thinnest:g} mm. {where}"))
+    if solid:
+        namesakes_in(out, name, replace=replace)  # Before the long work.
+        facts, entry, notes = _import_solid(file, options, fit, out, _density(density))
+    elif fit is not None:
+        raise TeeterError("--fit is for a solid. Add --solid, or give a cut-out's --tolerance.")
+    else:
+        facts, entry, notes = _import_cutout(file, options, _density(density))
     if picture:
         _draw([facts], picture)
-    replaced = add_to_set(imported, out, replace=replace)
+    replaced = add_to_set(name, entry, out, replace=replace)
 
     for text, routine in notes:
         note(f"note: {text}" if routine else f"warning: {text}")
     if as_json:
         say_json(facts.measures() | {"notes": [each.text for each in notes]})
     else:
-        say(_measures(facts), "green")
+        say_measures(facts.measures(), "green")
     done = f"Replaced it in {out}" if replaced else f"Added it to {out}"
     note(f"{done}, and saved {picture}" if picture else done)
+
+
+def _import_cutout(file: Path, options: "ImportOptions", density: float) -> Imported:
+    from sim.pieces.notes import Note
+    from sim.workshop.check import Facts
+    from sim.workshop.importer import import_piece
+    from sim.workshop.set_file import entry_of
+
+    imported, notes = import_piece(file, options)
+    facts = Facts(imported, density)
+    if facts.thin_parts:
+        where = "`teeter piece info --picture` shows them."
+        notes.append(Note(f"Parts of it are thinner than {facts.thinnest:g} mm. {where}"))
+    return Imported(facts, entry_of(imported), notes)
+
+
+def _import_solid(file: Path, options: "ImportOptions", fit: float | None, out: Path, density: float) -> Imported:
+    from sim.workshop.solid_check import SolidFacts
+    from sim.workshop.solid_importer import import_solid
+
+    if flags := options.flat_flags():
+        raise TeeterError(f"{flags[0]} is for a cut-out, and means nothing with --solid. Leave one of them out.")
+    recipe = Recipe(options.unit, options.height, options.up, fit)
+    imported, entry, notes = import_solid(file, options.name, recipe, out)
+    return Imported(SolidFacts(imported, density), entry, notes)
 
 
 @piece.command()
@@ -113,20 +147,29 @@ def info(
     picture: Picture = None,
     as_json: Json = False,
 ) -> None:
-    """Give each piece's size, mass and ways to stand, and find parts that are too thin to cut.
+    """Give each piece's size, mass and ways to stand, and what is too thin to cut or how well a solid fits.
 
     \b
     Example:
       teeter piece info zoo.toml --picture zoo.png
     """
+    from sim.pieces.cutout import cutout
+    from sim.pieces.solid import Solid
     from sim.workshop.check import Facts
+    from sim.workshop.solid_check import SolidFacts
 
-    chosen = [Facts(each, _density(density), thinnest) for each in _chosen(which, pieces)]
+    density = _density(density)
+    chosen = [
+        SolidFacts(each, density) if isinstance(each, Solid) else Facts(cutout(each), density, thinnest)
+        for each in _chosen(which, pieces)
+    ]
     for facts in chosen:
         if as_json:
             say_json(facts.to_dict())
+        elif isinstance(facts, SolidFacts):
+            say_solid(facts)
         else:
-            _say_facts(facts)
+            say_cutout(facts)
     if picture:
         _draw(chosen, picture)
         note(f"Saved {picture}")
@@ -193,34 +236,7 @@ def _density(density: float) -> float:
         return Material.read({"density": density}).density
 
 
-def _draw(pieces: list["Facts"], path: Path) -> None:
+def _draw(pieces: list["Facts | SolidFacts"], path: Path) -> None:
     from sim.workshop.picture import draw_pieces
 
     draw_pieces(pieces, path)
-
-
-def _measures(facts: "Facts") -> str:
-    words = "{name}: {width:.1f} mm wide, {height:.1f} mm high and {thickness:g} mm thick; {mass:.1f} g."
-    return words.format(**facts.measures())
-
-
-def _say_facts(facts: "Facts") -> None:
-    figures = facts.to_dict()
-    say(_measures(facts), "cyan")
-    x, z = figures["centre_of_mass"]
-    say(f"Its centre of mass is {x:.1f} mm from the left and {z:.1f} mm up.")
-    spots = ["({:.0f}, {:.0f})".format(*part["at"]) for part in figures["thin_parts"]]
-    if spots:
-        say(f"It is thinner than {facts.thinnest:g} mm at {', '.join(spots)}, from the lower left.", "yellow")
-    else:
-        say(f"It is nowhere thinner than {facts.thinnest:g} mm.")
-    _say_stances(figures["stances"])
-
-
-def _say_stances(stances: list[dict[str, float]]) -> None:
-    headings = {"angle": "Stands at angle", "sideways": "Tips sideways at", "forwards": "Tips forwards at"}
-    rows = [[f"{stance[key]:z.1f}°" for key in headings] for stance in stances[:MOST_STANCES]]
-    say_table(list(headings.values()), rows or [["none", "", ""]])
-    if len(stances) > MOST_STANCES:
-        say(f"… and in {len(stances) - MOST_STANCES} shakier ways.")
-    say()

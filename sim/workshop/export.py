@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 from xml.sax.saxutils import escape
 
 import numpy as np
@@ -12,12 +12,14 @@ import trimesh
 from PIL import Image
 from shapely.affinity import translate
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
 from sim.files.writing import write_atomically
 from sim.pieces.coat import coat
-from sim.pieces.cutout import Cutout
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.extrusion import lying
-from sim.pieces.piece import BEECH
+from sim.pieces.piece import BEECH, Piece
+from sim.pieces.solid import Solid
+from sim.workshop.solid_export import to_print, to_show
 
 SPACING = 5.0
 """Between pieces, and round the sheet (mm)."""
@@ -35,61 +37,71 @@ BARE_CORNER = 16
 """Pixels across the texture's lower left corner, which no face reaches. The sides take their bare wood from it."""
 
 
-class _Laid(NamedTuple):
-    """A piece, and where its centre of mass is from the sheet's lower left corner (mm)."""
-
-    piece: Cutout
-    x: float
-    y: float
-
-    @property
-    def outline(self) -> shapely.Polygon:
-        return translate(self.piece.outline, self.x, self.y)
-
-
-def export(pieces: Sequence[Cutout], path: Path) -> None:
+def export(pieces: Sequence[Piece], path: Path) -> None:
     writers = {".stl": _stl, ".glb": _glb, ".svg": _cutting_sheet}
     writer = writers.get(path.suffix.lower())
-    if writer is None:
-        raise TeeterError(f"{path}: cannot export under this name. End it in .stl, .glb or .svg.")
-    write_atomically(path, writer(_lay_out(pieces)))
+    with at(path):
+        if writer is None:
+            raise TeeterError("cannot export under this name. End it in .stl, .glb or .svg.")
+        data = writer(pieces)
+    write_atomically(path, data)
 
 
-def _lay_out(pieces: Sequence[Cutout]) -> list[_Laid]:
-    """In rows that make a roughly square sheet."""
-    columns = math.ceil(math.sqrt(len(pieces)))
-    sheet = []
+def _lay_out(bounds: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
+    """How far to move things with these bounds in x and y, into rows that make a roughly square sheet."""
+    columns = math.ceil(math.sqrt(len(bounds)))
+    shifts = []
     highest = 0.0
-    for first in range(0, len(pieces), columns):
+    for first in range(0, len(bounds), columns):
         x = SPACING
         y = highest + SPACING
-        for piece in pieces[first : first + columns]:
-            left, bottom, right, top = piece.outline.bounds
-            sheet.append(_Laid(piece, x - left, y - bottom))
+        for left, bottom, right, top in bounds[first : first + columns]:
+            shifts.append((x - left, y - bottom))
             x = x + right - left + SPACING
             highest = max(highest, y + top - bottom)
-    return sheet
+    return shifts
 
 
-def _stl(sheet: list[_Laid]) -> bytes:
-    """In millimetres, flat on the printer's bed."""
-    meshes = [lying(piece.outline, piece.thickness).apply_translation((x, y, 0)) for piece, x, y in sheet]
+def _spread(meshes: list[trimesh.Trimesh]) -> None:
+    shifts = _lay_out([mesh.bounds[:, :2].ravel().tolist() for mesh in meshes])
+    for mesh, (x, y) in zip(meshes, shifts, strict=True):
+        mesh.apply_translation((x, y, 0))
+
+
+def _stl(pieces: Sequence[Piece]) -> bytes:
+    """In millimetres, on the printer's bed. Cut-outs lie flat."""
+    meshes = [to_print(piece) if isinstance(piece, Solid) else _lying(cutout(piece)) for piece in pieces]
+    _spread(meshes)
     return trimesh.exchange.stl.export_stl(trimesh.util.concatenate(meshes))
 
 
-def _glb(sheet: list[_Laid]) -> bytes:
+def _glb(pieces: Sequence[Piece]) -> bytes:
     """In metres, standing with y up, as glTF asks."""
+    meshes = [to_show(piece) if isinstance(piece, Solid) else _painted(cutout(piece)) for piece in pieces]
+    _spread(meshes)
     scene = trimesh.Scene()
-    for piece, x, y in sheet:
-        mesh = lying(piece.outline, piece.thickness)
-        # No two triangles share a corner, for a face and a side take different parts of the texture.
-        corners = mesh.triangles.reshape(-1, 3)
-        faces = np.arange(len(corners)).reshape(-1, 3)
-        shift = np.array([x, y - SPACING, -piece.thickness / 2])
-        in_metres = (corners + shift) / 1000
-        painted = trimesh.Trimesh(in_metres, faces, visual=_paintwork(piece, mesh), process=False)
-        scene.add_geometry(painted, geom_name=piece.name)
-    return bytes(trimesh.exchange.gltf.export_glb(scene, include_normals=True))
+    for piece, mesh in zip(pieces, meshes, strict=True):
+        mesh.apply_translation((0, -SPACING, 0))
+        mesh.apply_scale(1 / 1000)
+        scene.add_geometry(mesh, geom_name=piece.name)
+    return bytes(trimesh.exchange.gltf.export_glb(scene, include_normals=True, tree_postprocessor=_sign))
+
+
+def _sign(gltf: dict[str, Any]) -> None:
+    """A file that trimesh has signed is not trusted to have y up."""
+    gltf["asset"]["generator"] = "Teeter"
+
+
+def _lying(piece: Cutout) -> trimesh.Trimesh:
+    return lying(piece.outline, piece.thickness)
+
+
+def _painted(piece: Cutout) -> trimesh.Trimesh:
+    """No two triangles share a corner, for a face and a side take different parts of the texture."""
+    mesh = _lying(piece)
+    corners = mesh.triangles.reshape(-1, 3) - (0, 0, piece.thickness / 2)
+    faces = np.arange(len(corners)).reshape(-1, 3)
+    return trimesh.Trimesh(corners, faces, visual=_paintwork(piece, mesh), process=False)
 
 
 def _paintwork(piece: Cutout, mesh: trimesh.Trimesh) -> trimesh.visual.TextureVisuals:
@@ -107,28 +119,34 @@ def _paintwork(piece: Cutout, mesh: trimesh.Trimesh) -> trimesh.visual.TextureVi
     return trimesh.visual.TextureVisuals(np.where(on_face[:, None], in_paint, in_bare_corner), material)
 
 
-def _cutting_sheet(sheet: list[_Laid]) -> bytes:
+def _cutting_sheet(pieces: Sequence[Piece]) -> bytes:
     """As SVG, at true size."""
-    _, _, right, top = shapely.total_bounds([laid.outline for laid in sheet]).tolist()
+    for piece in pieces:
+        if isinstance(piece, Solid):
+            mend = "Export it as .stl or .glb, or name only the cut-outs."
+            raise TeeterError(f"'{piece.name}' is a solid, and cannot be cut from a sheet. {mend}")
+    cutouts = [cutout(piece) for piece in pieces]
+    shifts = _lay_out([piece.outline.bounds for piece in cutouts])
+    outlines = [translate(piece.outline, x, y) for piece, (x, y) in zip(cutouts, shifts, strict=True)]
+    _, _, right, top = shapely.total_bounds(outlines).tolist()
     width = round(right + SPACING, 3)
     height = round(top + SPACING, 3)
     size = f'width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"'
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size}>',
         f'  <g fill="none" stroke="#ff0000" stroke-width="{HAIRLINE}">',
-        *(f"    {_svg_path(laid, height)}" for laid in sheet),
+        *(f"    {_svg_path(piece, outline, height)}" for piece, outline in zip(cutouts, outlines, strict=True)),
         "  </g>",
         "</svg>\n",
     ]
     return "\n".join(lines).encode()
 
 
-def _svg_path(laid: _Laid, sheet_height: float) -> str:
+def _svg_path(piece: Cutout, outline: shapely.Polygon, sheet_height: float) -> str:
     """Holes come before the outline, so that no piece drops out before it is finished."""
-    outline = laid.outline
     rings = []
     for ring in (*outline.interiors, outline.exterior):
         points = [f"{x:.3f} {sheet_height - y:.3f}" for x, y in ring.coords[:-1]]
         rings.append(f"M{' L'.join(points)} Z")
-    title = f"{escape(laid.piece.name)}, {laid.piece.thickness:g} mm thick"
+    title = f"{escape(piece.name)}, {piece.thickness:g} mm thick"
     return f'<path d="{" ".join(rings)}"><title>{title}</title></path>'

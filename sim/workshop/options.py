@@ -16,3 +16,14 @@ class ImportOptions:
     tolerance: float | None = None
     keep_background: bool = False
     fill_holes: bool = False
+
+    def flat_flags(self) -> list[str]:
+        """Those that were given, and that only a cut-out has a use for."""
+        given = {
+            "--thickness": self.thickness is not None,
+            "--body": self.body != 1,
+            "--tolerance": self.tolerance is not None,
+            "--keep-background": self.keep_background,
+            "--fill-holes": self.fill_holes,
+        }
+        return [flag for flag, is_given in given.items() if is_given]

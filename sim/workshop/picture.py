@@ -13,6 +13,8 @@ from sim.errors import TeeterError
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.workshop.check import Facts
+from sim.workshop.solid_check import SolidFacts
+from sim.workshop.solid_picture import draw_solid
 
 MOST_PIECES = 24
 
@@ -20,20 +22,25 @@ MOST_STANCES = 8
 STANCES_PER_LINE = 4
 
 
-def draw_pieces(pieces: Sequence[Facts], path: Path) -> None:
+def draw_pieces(pieces: Sequence[Facts | SolidFacts], path: Path) -> None:
     if len(pieces) > MOST_PIECES:
         raise TeeterError(f"{path}: a picture shows at most {MOST_PIECES} pieces. Name those that you want.")
     figure = Figure(figsize=(11, 3.9 * len(pieces)), dpi=100, facecolor=PAPER)
     rows = figure.subfigures(len(pieces), squeeze=False).flat
     for row, facts in zip(rows, pieces, strict=True):
         _write_heading(row, facts)
-        _draw_thin_parts(row, facts)
-        _draw_stances(row, facts)
+        if isinstance(facts, SolidFacts):
+            draw_solid(row, facts)
+        else:
+            _draw_thin_parts(row, facts)
+            _draw_stances(row, facts)
     save_figure(figure, path)
 
 
-def _write_heading(row: SubFigure, facts: Facts) -> None:
-    heading = "{name:.40}: {width:.1f} × {height:.1f} × {thickness:g} mm, {mass:.1f} g".format(**facts.measures())
+def _write_heading(row: SubFigure, facts: Facts | SolidFacts) -> None:
+    thickness = "{thickness:.1f}" if isinstance(facts, SolidFacts) else "{thickness:g}"
+    words = "{name:.40}: {width:.1f} × {height:.1f} × " + thickness + " mm, {mass:.1f} g"
+    heading = words.format(**facts.measures())
     row.text(0.03, 0.93, heading, size=13, weight="bold", color=INK, parse_math=False)
 
 

@@ -1,36 +1,49 @@
 """Adding a piece to a set's file, and leaving the rest of the file as its owner wrote it."""
 
+import contextlib
 import tomllib
+import warnings
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
-from sim.errors import TeeterError, at
+from sim.errors import TeeterError, TeeterWarning, at
 from sim.files.reading import LARGEST_FILE, read_text, read_toml
 from sim.files.writing import write_atomically
 from sim.pieces.cutout import Cutout
 from sim.pieces.sets import FORMAT, PieceSet, table
 
 
-def add_to_set(piece: Cutout, path: Path, *, replace: bool) -> bool:
-    """Tells whether it took another's place. The file is written only if the result is a sound set."""
+def entry_of(piece: Cutout) -> dict[str, Any]:
+    return {key: value for key, value in table(piece, digits=4).items() if value}
+
+
+def namesakes_in(path: Path, name: str, *, replace: bool) -> list[str]:
+    """The pieces of a set whose place a new one would take. It is an error if there are any, unless to `replace`."""
     with at(path):
-        original = read_text(path) if path.is_file() else ""
-        names = PieceSet.read(read_toml(path)).pieces if original else {}
-        namesakes = [name for name in names if name.casefold() == piece.name.casefold()]
+        names = PieceSet.read(read_toml(path)).pieces if path.is_file() else {}
+        namesakes = [other for other in names if other.casefold() == name.casefold()]
         if namesakes and not replace:
             raise TeeterError(f"it has a piece '{namesakes[0]}' already. Give another --name, or --replace.")
+    return namesakes
 
+
+def add_to_set(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool:
+    """Tells whether it took another's place. The file is written only if the result is a sound set."""
+    namesakes = namesakes_in(path, name, replace=replace)
+    with at(path):
+        original = read_text(path) if path.is_file() else ""
         text = original.replace("\r\n", "\n") or f"format = {FORMAT}\n"
         try:
             if namesakes:
                 text = _without_pieces(text, namesakes)
-            text = _with_piece(text, piece)
+            text = _with_piece(text, name, entry)
             result = tomllib.loads(text)
         except ValueError:
             mend = "Give each a heading, such as [pieces.brick]."
             raise TeeterError(f"its pieces are in one inline table. {mend}") from None
-        PieceSet.read(result).cut(path.parent)
+        _require_sound(result, path.parent)
 
         newline = "\r\n" if "\r\n" in original else "\n"
         data = text.replace("\n", newline).encode()
@@ -48,7 +61,13 @@ def _without_pieces(text: str, names: list[str]) -> str:
     return tomlkit.dumps(document)
 
 
-def _with_piece(text: str, piece: Cutout) -> str:
-    entry = {key: value for key, value in table(piece, digits=4).items() if value}
-    addition = tomlkit.dumps({"pieces": {piece.name: entry}})
+def _with_piece(text: str, name: str, entry: dict[str, Any]) -> str:
+    addition = tomlkit.dumps({"pieces": {name: entry}})
     return f"{text.rstrip()}\n\n{addition}"
+
+
+def _require_sound(content: dict[str, Any], folder: Path) -> None:
+    with contextlib.suppress(OSError):  # Writing says what is wrong.
+        folder.mkdir(parents=True, exist_ok=True)  # The way to a mesh may lead through it.
+    with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # Each piece's import has told them.
+        PieceSet.read(content).cut(folder)

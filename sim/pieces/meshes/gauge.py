@@ -1,14 +1,13 @@
 """How far the convex parts that collide stand out of the body that they stand for."""
 
-from typing import NamedTuple
-
 import numpy as np
 import trimesh
-from manifold3d import Manifold
+from manifold3d import Manifold, OpType
 
-from sim.pieces.meshes.bodies import mesh_of
+from sim.pieces.meshes.bodies import body_of, mesh_of
 from sim.pieces.meshes.nearest import Nearest
 from sim.pieces.piece import Floats
+from sim.pieces.sculpture import Form
 
 PROBES = 600
 """A part is first measured at so many points, and in the middle of each face."""
@@ -21,11 +20,8 @@ ZOOMS = (0.5, 0.15, 0.04)
 """Those lie this share of the way to random points of the same face, in one round after another."""
 
 
-class Strays(NamedTuple):
-    points: Floats
-    """On a part's surface, as [point, (x, y, z)]."""
-    distances: Floats
-    """How far each is outside the body (mm); 0 if it is inside."""
+MAP_STEPS = 80
+"""A map of the strays has so many vertices across the piece."""
 
 
 class Gauge:
@@ -35,9 +31,6 @@ class Gauge:
 
     def most(self, hull: Manifold) -> float:
         """The furthest that a convex part stands out (mm)."""
-        return float(self.strays(hull).distances.max())
-
-    def strays(self, hull: Manifold) -> Strays:
         random = np.random.default_rng(0)
         mesh = mesh_of(hull)
         points, faces = trimesh.sample.sample_surface(mesh, PROBES, seed=0)
@@ -52,10 +45,20 @@ class Gauge:
             points = np.vstack([points, tried])
             faces = np.concatenate([faces, faces[worst]])
             distances = np.concatenate([distances, self.outside(tried)])
-        return Strays(points, distances)
+        return float(distances.max())
 
     def outside(self, points: Floats) -> Floats:
         """How far each point is outside the body (mm); 0 if it is inside."""
         points = np.array(points)
         is_outside = np.equal(self._body.winding_number(points), 0)
         return np.where(is_outside, self._nearest.distances(points), 0)
+
+
+def stray_map(form: Form) -> tuple[trimesh.Trimesh, Floats]:
+    """The surface of its parts, finely divided, and how far each vertex of that is outside the mesh (mm)."""
+    shells = body_of(form.surface.vertices, form.surface.faces.astype(np.int64)).decompose()
+    without_cavities = Manifold.batch_boolean([shell for shell in shells if shell.volume() > 0], OpType.Add)
+    parts = Manifold.batch_boolean([Manifold.hull_points(part) for part in form.parts], OpType.Add)
+    step = np.ptp(form.surface.vertices, axis=0).max() / MAP_STEPS
+    mesh = mesh_of(parts.refine_to_length(step))
+    return mesh, Gauge(without_cavities).outside(mesh.vertices)

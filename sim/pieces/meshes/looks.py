@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import trimesh
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageColor
 
 from sim.pieces.meshes.nearest import Nearest
-from sim.pieces.piece import Floats
+from sim.pieces.piece import BEECH, Floats
 from sim.pieces.solid import Surface
 
 GAMMA = 2.2
@@ -32,18 +32,43 @@ class Look(NamedTuple):
     texture: Image.Image | None = None
 
 
-def look_of(mesh: trimesh.Trimesh) -> Look | None:
+def to_light(colours: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.rint(255 * (colours / 255) ** GAMMA).astype(np.uint8)
+
+
+def to_screen(light: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.rint(255 * (light / 255) ** (1 / GAMMA)).astype(np.uint8)
+
+
+def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
     """None if it has none."""
     visual: Any = mesh.visual
-    if visual.kind == "vertex":
-        return Look(visual.vertex_colors[mesh.faces, :3])
     if visual.kind == "face":
         return Look(np.repeat(visual.face_colors[:, None, :3], 3, axis=1))
-    texture = texture_of(mesh)
-    if texture and visual.uv is not None:
-        return Look(_even(WHITE, len(mesh.faces)), visual.uv[mesh.faces], texture)
-    colour = material_colour(mesh)
-    return None if colour is None else Look(_even(colour, len(mesh.faces)))
+    texture = texture_of(mesh) if getattr(visual, "uv", None) is not None else None
+    is_gltf = hasattr(getattr(visual, "material", None), "baseColorFactor")
+    tint = None if texture and not is_gltf else material_colour(mesh)  # OBJ's is a stand-in for its texture.
+    painted = _vertex_colours(visual, in_light)
+    if texture is None and tint is None and painted is None:
+        return None
+
+    colours = _even(tint or WHITE, len(mesh.faces))
+    if painted is not None:
+        colours = np.rint(colours * (painted[mesh.faces] / 255)).astype(np.uint8)
+    return Look(colours, visual.uv[mesh.faces], texture) if texture else Look(colours)
+
+
+def _vertex_colours(visual: Any, in_light: bool) -> NDArray[np.uint8] | None:
+    """[vertex, (red, green, blue)]. Beside a material, trimesh keeps them as the file has them."""
+    if visual.kind == "vertex":
+        colours = visual.vertex_colors
+    elif "color" in getattr(visual, "vertex_attributes", ()):
+        stored = visual.vertex_attributes["color"]
+        full = np.iinfo(stored.dtype).max if stored.dtype.kind == "u" else 1
+        colours = 255 * np.nan_to_num(stored / full).clip(0, 1)
+    else:
+        return None
+    return to_screen(colours[:, :3]) if in_light else np.rint(colours[:, :3]).astype(np.uint8)
 
 
 def texture_of(mesh: trimesh.Trimesh) -> Image.Image | None:
@@ -54,13 +79,14 @@ def texture_of(mesh: trimesh.Trimesh) -> Image.Image | None:
 def material_colour(mesh: trimesh.Trimesh) -> Sequence[int] | None:
     material = getattr(mesh.visual, "material", None)
     light = getattr(material, "baseColorFactor", None)
-    colour = getattr(material, "diffuse", None) if light is None else 255 * (light / 255) ** (1 / GAMMA)
+    colour = getattr(material, "diffuse", None) if light is None else to_screen(light)
     return None if colour is None else [round(float(channel)) for channel in colour[:3]]
 
 
-def joined(meshes: Sequence[trimesh.Trimesh], bare: Sequence[int]) -> Look | None:
-    """Of all their triangles in turn, with one texture. Those with no look of their own are `bare`."""
-    own = [look_of(mesh) for mesh in meshes]
+def joined(meshes: Sequence[trimesh.Trimesh], in_light: bool) -> Look | None:
+    """Of all their triangles in turn, with one texture. Those with no look of their own are bare wood."""
+    bare = ImageColor.getrgb(BEECH)
+    own = [look_of(mesh, in_light) for mesh in meshes]
     looks = [look or Look(_even(bare, len(mesh.faces))) for look, mesh in zip(own, meshes, strict=True)]
     colours = np.vstack([look.colours for look in looks])
     if not any(look.texture for look in looks):

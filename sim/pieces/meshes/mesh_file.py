@@ -53,6 +53,8 @@ class Model:
     """Whether its format, or the program that wrote it, is known to have y up rather than z."""
     often_y_up: bool
     """Whether many programs write its format so."""
+    in_light: bool
+    """Whether its vertices' colours count light, as glTF asks, and are not those of a screen."""
     meshes: list[trimesh.Trimesh]
     """As the file has them, for their colours and textures. Their faces in turn are those of `mesh`."""
     beside: list[str]
@@ -109,6 +111,7 @@ def read_mesh(path: Path) -> Model:
         unit,
         y_up=_has_y_up(original, kind),
         often_y_up=kind == "obj",
+        in_light=_keeps_to_gltf(original, kind),
         meshes=[part.mesh for part in parts],
         beside=beside.asked,
     )
@@ -213,10 +216,13 @@ def _unit(scene: trimesh.Scene, kind: str) -> Unit:
     return Unit(1000 * trimesh.units.unit_conversion(scene.units, "meters"))
 
 
+def _keeps_to_gltf(data: bytes, kind: str) -> bool:
+    """glTF has y up and counts light, but trimesh writes a model as it finds it."""
+    return kind in ("glb", "gltf") and b"mikedh/trimesh" not in data
+
+
 def _has_y_up(data: bytes, kind: str) -> bool:
-    if kind in ("glb", "gltf"):
-        return b"mikedh/trimesh" not in data  # glTF has y up, but trimesh writes a model as it finds it.
-    return kind == "obj" and b"Blender" in data[:100]
+    return _keeps_to_gltf(data, kind) or (kind == "obj" and b"Blender" in data[:100])
 
 
 def _colours(parts: list[_Part]) -> NDArray[np.str_]:

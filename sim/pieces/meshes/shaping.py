@@ -12,13 +12,13 @@ from sim.pieces.meshes import looks
 from sim.pieces.meshes.bodies import bounds_of, mesh_of
 from sim.pieces.meshes.gauge import Gauge
 from sim.pieces.meshes.mesh_file import Model
+from sim.pieces.meshes.placing import in_place
 from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.meshes.repair import repair
 from sim.pieces.meshes.splitting import split
 from sim.pieces.notes import Note
-from sim.pieces.piece import BEECH, Floats, require_size
+from sim.pieces.piece import Floats, require_size
 from sim.pieces.sculpture import Form
-from sim.pieces.units import MILLIMETRES, choose_scale
 
 USUAL_FIT = 0.02
 """As a share of the piece's size: 0.9 mm for an animal, which then has some ten to forty parts."""
@@ -32,23 +32,13 @@ SMOOTH = 0.02
 MOST_FACES = 20_000
 """A finer body is smoothed until it has no more, to be split and drawn. Its mass is still the whole one's."""
 
-UPRIGHT = {
-    "z": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
-    "-z": ((1, 0, 0), (0, -1, 0), (0, 0, -1)),
-    "y": ((1, 0, 0), (0, 0, -1), (0, 1, 0)),
-    "-y": ((1, 0, 0), (0, 0, 1), (0, -1, 0)),
-    "x": ((0, 0, -1), (0, 1, 0), (1, 0, 0)),
-    "-x": ((0, 0, 1), (0, 1, 0), (-1, 0, 0)),
-}
-"""The rotation that turns each axis of a file upwards."""
-
 log = logging.getLogger(__name__)
 
 
 def shape(model: Model, recipe: Recipe, path: Path) -> Form:
     log.info("Repairing %s", path.name)
     notes: list[Note] = []
-    triangles = _in_place(model, recipe, notes)
+    triangles = in_place(model, recipe, notes)
     body, outside = repair(triangles, notes)
     low, high = bounds_of(body)
     wide, thick, tall = high - low
@@ -60,7 +50,7 @@ def shape(model: Model, recipe: Recipe, path: Path) -> Form:
     centre = mass.center_mass
     shown = body if body.num_tri() <= MOST_FACES else _smoothed(body, fit)
     original = trimesh.Trimesh(triangles.reshape(-1, 3), model.mesh.faces, process=False)
-    look = looks.joined(model.meshes, bare=list(bytes.fromhex(BEECH[1:])))
+    look = looks.joined(model.meshes, in_light=model.in_light)
     surface = looks.dress(mesh_of(shown), original, look)
     return Form(
         surface=surface._replace(vertices=surface.vertices - centre),
@@ -71,26 +61,6 @@ def shape(model: Model, recipe: Recipe, path: Path) -> Form:
         strays=strays,
         notes=tuple(notes),
     )
-
-
-def usual_up(model: Model) -> str:
-    return "y" if model.y_up else "z"
-
-
-def _in_place(model: Model, recipe: Recipe, notes: list[Note]) -> Floats:
-    """Its triangles, in millimetres and with z up."""
-    turned = np.asarray(model.mesh.triangles) @ np.transpose(UPRIGHT[recipe.up or usual_up(model)])
-    sizes = np.ptp(turned, axis=(0, 1))
-    if recipe.height:
-        if not sizes[2]:
-            raise TeeterError("it is quite flat, and has no height. Give it walls, or another axis as up.")
-        scale = recipe.height / sizes[2]
-    elif recipe.unit:
-        scale = MILLIMETRES[recipe.unit]
-    else:
-        scale = choose_scale(model.unit, sizes.max(), notes, dashes="")
-    middle = turned.min(axis=(0, 1)) + sizes / 2
-    return np.asarray(scale * (turned - middle))
 
 
 def _convex_parts(body: Manifold, fit: float, path: Path) -> tuple[list[Floats], float]:

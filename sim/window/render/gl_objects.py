@@ -173,7 +173,9 @@ class DepthTarget:
     def __init__(self, size: Size) -> None:
         gl.glActiveTexture(gl.GL_TEXTURE0 + DEPTH_UNIT)
         texture = new_texture(size)
-        gl.glTexImage2D(gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT24, *size, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None)
+        gl.glTexImage2D(
+            gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT24, *size, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None
+        )
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
         gl.glActiveTexture(gl.GL_TEXTURE0)
         self._handle = generate(gl.glGenFramebuffers)

@@ -56,7 +56,8 @@ def choose_viewpoint(model: Model, body: Floats, up: str | None, notes: list[Not
     normal = fit.normal
     if fit.flatness < FLAT:
         normal = _broadest_side(model, body, up)
-        notes.append(Note("This is a sculpted model, not a flat cut-out. The piece is its silhouette."))
+        flattened = "This is a sculpted model, not a flat cut-out. The piece is its silhouette."
+        notes.append(Note(f"{flattened} --solid keeps it in 3D."))
     elif fit.flatness < SQUARE:
         notes.append(Note("Its edges or faces are not quite flat. The piece is its silhouette, cut square."))
 
