@@ -1,11 +1,16 @@
 """Closed bodies, as the library Manifold knows them, and the way between those and arrays."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import trimesh
 from manifold3d import Manifold, Mesh64
 
 from sim.pieces.meshes.triangles import Indices
 from sim.pieces.piece import Floats
+
+FIN = 1e-4
+"""Cutting leaves fins and crumbs thinner than this (mm)."""
 
 
 def body_of(vertices: Floats, faces: Indices) -> Manifold:
@@ -21,3 +26,9 @@ def mesh_of(body: Manifold) -> trimesh.Trimesh:
 def bounds_of(body: Manifold) -> Floats:
     """[(low, high), (x, y, z)]"""
     return np.reshape(body.bounding_box(), (2, 3))
+
+
+def connected(bodies: Iterable[Manifold]) -> list[Manifold]:
+    """The separate parts of bodies that have just been cut, without fins and crumbs."""
+    parts = [part for body in bodies for part in body.simplify(FIN).decompose()]
+    return [part for part in parts if part.volume() > FIN * part.surface_area()]

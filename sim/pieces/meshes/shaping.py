@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 from manifold3d import Manifold, OpType
+from scipy.spatial import KDTree
 
 from sim.errors import TeeterError
 from sim.pieces.meshes import looks
@@ -48,10 +49,9 @@ def shape(model: Model, recipe: Recipe, path: Path) -> Form:
     parts, strays = _convex_parts(outside, fit, path)
     mass = mesh_of(body).mass_properties
     centre = mass.center_mass
-    shown = body if body.num_tri() <= MOST_FACES else _smoothed(body, fit)
     original = trimesh.Trimesh(triangles.reshape(-1, 3), model.mesh.faces, process=False)
     look = looks.joined(model.meshes, in_light=model.in_light)
-    surface = looks.dress(mesh_of(shown), original, look)
+    surface = looks.dress(mesh_of(_smoothed(body, fit)), original, look)
     return Form(
         surface=surface._replace(vertices=surface.vertices - centre),
         parts=tuple(part - centre for part in parts),
@@ -81,11 +81,12 @@ def _convex_parts(body: Manifold, fit: float, path: Path) -> tuple[list[Floats],
 
 
 def _smoothed(body: Manifold, fit: float) -> Manifold:
+    """The same body, unless it has too many triangles."""
+    smooth = body
     tolerance = SMOOTH * fit
-    smooth = body.simplify(tolerance)
-    while smooth.num_tri() > MOST_FACES and tolerance < (1 - AIM) * fit / 2:
-        tolerance *= 2
+    while smooth.num_tri() > MOST_FACES and tolerance < (1 - AIM) * fit:
         smooth = smooth.simplify(tolerance)
+        tolerance *= 2
     if smooth.num_tri() > 2 * MOST_FACES:
         raise TeeterError(f"it has too much detail for a fit of {fit:g} mm. Give it a larger fit, or decimate it.")
     return smooth
@@ -93,5 +94,10 @@ def _smoothed(body: Manifold, fit: float) -> Manifold:
 
 def _fewer_corners(hull: Manifold, fit: float) -> Manifold:
     """Cuts leave many along its edges. A very thin part could vanish, and is kept as it is."""
-    fewer = hull.simplify(SMOOTH * fit).hull()
-    return fewer if fewer.volume() > hull.volume() / 2 else hull
+    simple = hull.simplify(SMOOTH * fit)
+    if simple.volume() < hull.volume() / 2:
+        return hull
+    # Simplifying also moves the corners that it keeps, and flat faces must stay flat.
+    corners = np.array(mesh_of(hull).vertices)
+    _, kept = KDTree(corners).query(mesh_of(simple).vertices)
+    return Manifold.hull_points(corners[kept])

@@ -12,7 +12,8 @@ import numpy as np
 from manifold3d import Manifold
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.bodies import bounds_of, mesh_of
+from sim.pieces.meshes.bodies import FIN, bounds_of, connected, mesh_of
+from sim.pieces.meshes.flats import cut_along_flats
 from sim.pieces.meshes.gauge import Gauge
 
 MOST_CUT = 1000
@@ -24,31 +25,31 @@ SEARCH = {"mcts_nodes": 8, "mcts_iterations": 20, "mcts_max_depth": 2, "resoluti
 THRESHOLDS = (1.5, 1.0, 0.6)
 """CoACD is given these in turn, times how far the part stands out, until it cuts."""
 
-FIN = 1e-4
-"""Cutting leaves fins and crumbs thinner than this (mm)."""
-
 SHRUNK = 0.99
 """A cut is of use only if it leaves no part with more than this share of the volume."""
 
 
 def split(body: Manifold, gauge: Gauge, fit: float, progress: Callable[[float], None]) -> list[Manifold]:
     """Convex parts that cover it, and stand out by at most `fit` (mm). `progress` is told the share that is done."""
-    hulls: list[Manifold] = []
-    waiting = [body]
+    found: list[Manifold] = []
     done = 0.0
-    while waiting:
-        if len(hulls) + len(waiting) > MOST_CUT:
-            raise TeeterError(f"a fit this close takes over {MOST_CUT:,} convex parts. Give it a larger fit.")
-        part = waiting.pop()
-        hull = part.hull()
-        stands_out = gauge.most(hull)
-        if stands_out > fit:
-            progress(done / body.volume())
-            waiting += _cut(part, stands_out)
-        else:
-            hulls.append(hull)
-            done += part.volume()
-    return _join(hulls, gauge, fit)
+    for block in cut_along_flats(body):
+        hulls: list[Manifold] = []
+        waiting = [block]
+        while waiting:
+            if len(found) + len(hulls) + len(waiting) > MOST_CUT:
+                raise TeeterError(f"a fit this close takes over {MOST_CUT:,} convex parts. Give it a larger fit.")
+            part = waiting.pop()
+            hull = part.hull()
+            stands_out = gauge.most(hull)
+            if stands_out > fit:
+                progress(done / body.volume())
+                waiting += _cut(part, stands_out)
+            else:
+                hulls.append(hull)
+                done += part.volume()
+        found += _join(hulls, gauge, fit)
+    return found
 
 
 def _cut(part: Manifold, stands_out: float) -> list[Manifold]:
@@ -66,7 +67,7 @@ def _cut(part: Manifold, stands_out: float) -> list[Manifold]:
         )
         # Its threads finish in any order.
         corners = sorted((corners for corners, _ in found), key=lambda corners: corners.tobytes())
-        parts = _connected([part ^ Manifold.hull_points(each) for each in corners])
+        parts = connected([part ^ Manifold.hull_points(each) for each in corners])
         if parts and max(each.volume() for each in parts) < SHRUNK * part.volume():
             return parts
     return _halves(part)
@@ -76,12 +77,7 @@ def _halves(part: Manifold) -> list[Manifold]:
     """Across its longest side."""
     low, high = bounds_of(part)
     normal = np.eye(3)[(high - low).argmax()]
-    return _connected(list(part.split_by_plane(normal, normal @ (low + high) / 2)))
-
-
-def _connected(bodies: list[Manifold]) -> list[Manifold]:
-    parts = [part for body in bodies for part in body.simplify(FIN).decompose()]
-    return [part for part in parts if part.volume() > FIN * part.surface_area()]
+    return connected(part.split_by_plane(normal, normal @ (low + high) / 2))
 
 
 def _join(hulls: list[Manifold], gauge: Gauge, fit: float) -> list[Manifold]:
