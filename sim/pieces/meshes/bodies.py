@@ -9,7 +9,7 @@ from sim.pieces.piece import Floats
 
 
 def body_of(vertices: Floats, faces: Indices) -> Manifold:
-    """It is empty unless the faces close."""
+    """It raises ManifoldError unless the faces close."""
     return Manifold(Mesh64(np.array(vertices, np.float64, order="C"), np.array(faces, np.uint64, order="C")))
 
 

@@ -15,14 +15,17 @@ from sim.files.writing import write_atomically
 from sim.pieces.meshes.packing import pack, unpack
 from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
 
-METHOD = 1
+METHOD = 2
 """Count this up whenever the same mesh would be shaped differently."""
+
+_unwritten: dict[Path, bytes] = {}
+"""Entries that the folder would not take. Each process then shapes a mesh once."""
 
 
 def packed_form(path: Path, recipe: Recipe) -> bytes:
     with at(path):
         entry = _folder() / _digest(path, recipe)
-        with contextlib.suppress(TeeterError, ValueError):
+        with contextlib.suppress(TeeterError, ValueError, TypeError, OSError):  # It is missing, damaged or stale.
             return _read(entry, path)
 
         # These libraries take seconds to load.
@@ -31,9 +34,11 @@ def packed_form(path: Path, recipe: Recipe) -> bytes:
 
         model = read_mesh(path)
         packed = pack(shape(model, recipe, path))
-    beside = json.dumps(_digests(model.beside, path)).encode()
-    with contextlib.suppress(TeeterError):  # Without a cache it only takes longer.
-        write_atomically(entry, [beside, b"\n", packed])
+        data = json.dumps(_digests(model.beside, path)).encode() + b"\n" + packed
+    try:
+        write_atomically(entry, data)
+    except TeeterError:
+        _unwritten[entry] = data
     return packed
 
 
@@ -49,7 +54,8 @@ def _digest(path: Path, recipe: Recipe) -> str:
 
 def _read(entry: Path, path: Path) -> bytes:
     """An entry's first line has the digests of the buffers, materials and textures that the mesh names."""
-    line, _, packed = read_bytes(entry, LARGEST_MESH).partition(b"\n")
+    data = _unwritten.get(entry) or read_bytes(entry, LARGEST_MESH)
+    line, _, packed = data.partition(b"\n")
     beside = json.loads(line)
     if beside != _digests(beside, path):
         raise ValueError("a file beside the mesh has changed")

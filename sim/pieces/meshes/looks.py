@@ -45,7 +45,7 @@ def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
     visual: Any = mesh.visual
     if visual.kind == "face":
         return Look(np.repeat(visual.face_colors[:, None, :3], 3, axis=1))
-    texture = texture_of(mesh) if getattr(visual, "uv", None) is not None else None
+    texture = _whole(texture_of(mesh)) if getattr(visual, "uv", None) is not None else None
     is_gltf = hasattr(getattr(visual, "material", None), "baseColorFactor")
     tint = None if texture and not is_gltf else material_colour(mesh)  # OBJ's is a stand-in for its texture.
     painted = _vertex_colours(visual, in_light)
@@ -55,7 +55,15 @@ def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
     colours = _even(tint or WHITE, len(mesh.faces))
     if painted is not None:
         colours = np.rint(colours * (painted[mesh.faces] / 255)).astype(np.uint8)
-    return Look(colours, visual.uv[mesh.faces], texture) if texture else Look(colours)
+    return Look(colours, np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0), texture) if texture else Look(colours)
+
+
+def _whole(texture: Image.Image | None) -> Image.Image | None:
+    """None if it is damaged, as trimesh has it for one that is missing."""
+    try:
+        return None if texture is None else texture.convert("RGB")
+    except (OSError, SyntaxError, ValueError):
+        return None
 
 
 def _vertex_colours(visual: Any, in_light: bool) -> NDArray[np.uint8] | None:

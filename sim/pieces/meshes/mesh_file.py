@@ -19,7 +19,7 @@ from sim.files.reading import read_bytes
 from sim.pieces.areas import in_range
 from sim.pieces.meshes.looks import material_colour, texture_of
 from sim.pieces.meshes.recipe import LARGEST_MESH
-from sim.pieces.meshes.triangles import areas_of, unfanned
+from sim.pieces.meshes.triangles import areas_of, loose, unfanned
 from sim.pieces.piece import Floats
 from sim.pieces.units import Unit
 
@@ -103,10 +103,8 @@ def read_mesh(path: Path) -> Model:
         problem = "it is empty, cut short or of another kind"
         raise TeeterError(f"this holds no whole {kind.upper()} mesh: {problem}. Export it again.")
 
-    corners = np.vstack([part.triangles for part in parts]).reshape(-1, 3)
-    mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
     return Model(
-        mesh,
+        loose(np.vstack([part.triangles for part in parts])),
         _colours(parts),
         unit,
         y_up=_has_y_up(original, kind),

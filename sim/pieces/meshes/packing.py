@@ -21,7 +21,6 @@ FORMAT = 1
 LARGEST_UNPACKED = 50_000_000
 """In bytes: ten times the finest solid."""
 
-
 PACKED = "data:;base64,"
 """A `mesh` that begins so is no file's name, but the solid itself."""
 
@@ -86,9 +85,26 @@ def _form(arrays: Mapping[str, NDArray[Any]]) -> Form:
     corners = arrays["corners"].reshape(-1, 3)
     parts = np.split(corners, np.cumsum(arrays["corner_counts"])[:-1])
     tensor = arrays["tensor"].reshape(3, 3)
-    within_reach = (abs(corners) <= LARGEST).all() and (abs(surface.vertices[faces]) <= LARGEST).all()
-    has_mass = facts["volume"] > 0 and (np.linalg.eigvalsh(tensor) > 0).all()
-    if not (within_reach and has_mass and min(map(len, parts)) >= 4):
-        raise ValueError("no solid")
     notes = tuple(Note(str(text), bool(routine)) for text, routine in facts["notes"])
-    return Form(surface, tuple(parts), facts["volume"], tensor, float(facts["fit"]), float(facts["strays"]), notes)
+    form = Form(surface, tuple(parts), facts["volume"], tensor, float(facts["fit"]), float(facts["strays"]), notes)
+    if not (_can_collide(form) and _can_be_drawn(surface)):
+        raise ValueError("no solid")
+    return form
+
+
+def _can_collide(form: Form) -> bool:
+    within_reach = all(abs(part).max() <= LARGEST for part in form.parts)
+    have_bulk = all(np.linalg.matrix_rank(part - part[0]) == 3 for part in form.parts)
+    has_mass = 0 < form.volume <= LARGEST**3
+    has_inertia = all(0 < moment < LARGEST**2 for moment in np.linalg.eigvalsh(form.tensor))
+    return within_reach and have_bulk and has_mass and has_inertia and 0 <= form.strays <= form.fit <= LARGEST
+
+
+def _can_be_drawn(surface: Surface) -> bool:
+    if surface.uv is not None and surface.texture is not None:
+        from PIL import Image
+
+        Image.open(io.BytesIO(surface.texture), formats=("JPEG", "PNG")).load()
+        if not np.isfinite(surface.uv).all():
+            return False
+    return bool(surface.faces.min() >= 0 and abs(surface.vertices[surface.faces]).max() <= LARGEST)

@@ -5,31 +5,28 @@ from typing import NamedTuple
 import igl
 import numpy as np
 import trimesh
-from manifold3d import Manifold
-from scipy.spatial import KDTree
+from manifold3d import Manifold, ManifoldError
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.bodies import body_of, bounds_of
-from sim.pieces.meshes.triangles import Indices, areas_of
+from sim.pieces.meshes.bodies import body_of, bounds_of, mesh_of
+from sim.pieces.meshes.gauge import Gauge
+from sim.pieces.meshes.nearest import Nearest
+from sim.pieces.meshes.shells import CRACK, LOOSE, Shell, shells_of
+from sim.pieces.meshes.triangles import Indices, areas_of, loose
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
-
-SAME = 1e-6
-"""Corners this close are one, as a share of the size: that is the rounding of an STL file."""
-
-CRACK = 2e-4
-"""So are corners this close on an open edge: that is the rounding of a text file with few digits."""
 
 SHEET = 1e-4
 """A shell that is thinner on average, as a share of the size, holds nothing."""
 
-MOST_SHELLS = 1000
+MOST_SHEETS = 50
+"""More are no floor or fins, but a surface that has come apart."""
 
 SLIT = 1e-4
-"""Holes that make up a smaller share of the surface change nothing, and are not worth a word."""
+"""Holes or sheets that make up a smaller share of the surface change nothing, and are not worth a word."""
 
 MOST_OPEN = 0.2
-"""With a larger share missing, it is a sheet rather than a body with holes. A box without its lid lacks a sixth."""
+"""With a larger share missing, it is a sheet rather than a body with holes. A cube without its lid lacks a sixth."""
 
 WHOLLY = 0.999
 """A shell with this share of its volume in others lies inside them."""
@@ -49,19 +46,31 @@ class Repaired(NamedTuple):
     """The same with its sealed cavities filled, for nothing can touch those."""
 
 
-class _Shell(NamedTuple):
+class _Closed(NamedTuple):
     body: Manifold
-    """Closed, and facing outwards."""
-    faced_inwards: bool
-    holes: float
-    """The area that was missing."""
+    """It faces outwards."""
+    faced_inwards: bool | None
+    """None if the file does not say."""
+    had_holes: bool
 
 
 def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     """The triangles are [triangle, corner, (x, y, z)]."""
-    shells = _shells(triangles, notes)
-    _note_holes(shells, notes)
-    repaired = _unite(shells, notes)
+    size = np.ptp(triangles, axis=(0, 1)).max()
+    vertices, shells = shells_of(triangles)
+    closed = [_close(vertices, shell) for shell in shells]
+    solid = [each for each in closed if each.body.volume() > SHEET * size * each.body.surface_area()]
+    sheets = len(closed) - len(solid)
+    if not solid and sheets > MOST_SHEETS:
+        raise TeeterError(LOOSE)
+    if not solid:
+        raise TeeterError("it is a surface with no thickness, so it has no mass. Give it walls, as Solidify does.")
+
+    repaired = _unite(solid, notes)
+    if any(each.had_holes for each in solid):
+        _note_holes(repaired.body, triangles, CRACK * size, notes)
+    if sheets:
+        _note_sheets(repaired.body, triangles, CRACK * size, sheets, notes)
     _note_crossings(repaired.body, notes)
     count = len(repaired.outside.decompose())
     if count > 1:
@@ -69,76 +78,73 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     return repaired
 
 
-def _shells(triangles: Floats, notes: list[Note]) -> list[_Shell]:
-    """The connected parts of the surface, each closed, largest first."""
-    size = np.ptp(triangles, axis=(0, 1)).max()
-    vertices, faces = _weld(triangles, size)
-    border = np.unique(igl.boundary_facets(faces)[0])
-    oriented, labels = igl.bfs_orient(faces)
-    if labels.max() >= MOST_SHELLS:
-        raise TeeterError(f"it is over {MOST_SHELLS:,} loose patches, not a body. Merge its vertices, or remesh it.")
-    # Orienting follows a shell's first face, which may be the wrong one.
-    kept_its_side = (oriented == faces).all(axis=1)
-    shells = []
-    for label in np.unique(labels):
-        own = labels == label
-        own_faces = oriented[own] if kept_its_side[own].mean() >= 0.5 else oriented[own, ::-1]
-        shells.append(_close(vertices, own_faces, border))
-    solid = [shell for shell in shells if shell.body.volume() > SHEET * size * shell.body.surface_area()]
-    if not solid:
-        raise TeeterError("it is a surface with no thickness, so it has no mass. Give it walls, as Solidify does.")
-    if sum(shell.holes for shell in shells) > sum(shell.holes for shell in solid):
-        notes.append(Note("Left out flat sheets, which have no thickness."))
-    return sorted(solid, key=lambda shell: -shell.body.volume())
-
-
-def _weld(triangles: Floats, size: float) -> tuple[Floats, Indices]:
-    """Shared vertices, and faces that are all different and have three corners."""
-    corners = triangles.reshape(-1, 3)
-    cells = np.rint((corners - corners.min(axis=0)) / size / SAME).astype(np.int64)
-    keys = cells @ (1, 1 << 21, 1 << 42)  # Single numbers sort far faster than rows.
-    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    vertices = corners[firsts]
-    faces = numbers.reshape(-1, 3)
-
-    border = np.unique(igl.boundary_facets(faces)[0])
-    twins = border[KDTree(vertices[border]).query_pairs(CRACK * size, output_type="ndarray")]
-    groups = trimesh.graph.connected_component_labels(twins, len(vertices))
-    _, leaders = np.unique(groups, return_index=True)
-    faces = leaders[groups][faces]
-
-    in_order = np.sort(faces, axis=1)
-    has_three_corners = np.diff(in_order, axis=1).all(axis=1)
-    unique, _ = trimesh.grouping.unique_rows(in_order[has_three_corners])
-    return vertices[leaders], groups[faces[has_three_corners][np.sort(unique)]].astype(np.int64)
-
-
-def _close(vertices: Floats, faces: Indices, border: Indices) -> _Shell:
-    """Span each rim with a fan. Where it only meets another shell, off the mesh's `border`, that is no hole."""
-    used, numbers = np.unique(faces, return_inverse=True)
+def _close(vertices: Floats, shell: Shell) -> _Closed:
+    """Span each rim with a fan."""
+    used, numbers = np.unique(shell.faces, return_inverse=True)
     points = vertices[used]
     faces = numbers.reshape(-1, 3)
     edges, _, _ = igl.boundary_facets(faces)  # [edge, (from, to)]
     rims = trimesh.graph.connected_component_labels(edges, len(points))[edges[:, 0]]
-    holes = 0.0
-    for rim in np.unique(rims):
-        starts, ends = edges[rims == rim].T
-        fan = np.column_stack([ends, starts, np.full(len(starts), len(points))])
-        points = np.vstack([points, points[starts].mean(axis=0)])
-        faces = np.vstack([faces, fan])
-        if np.isin(used[starts], border).any():
-            holes += float(np.linalg.norm(trimesh.triangles.cross(points[fan]).sum(axis=0))) / 2
+    _, rims, lengths = np.unique(rims, return_inverse=True, return_counts=True)
+    hubs = np.zeros((len(lengths), 3))
+    np.add.at(hubs, rims, points[edges[:, 0]] / lengths[rims, None])
+    fans: Indices = np.column_stack([edges[:, ::-1], len(points) + rims])
+    points = np.vstack([points, hubs])
+    faces = np.vstack([faces, fans])
 
-    body = body_of(points, faces)
-    if body.is_empty() and areas_of(points[faces]).sum() > 2.5 * holes:
-        raise TeeterError("its surface has no inside and outside. Recalculate its normals, or remesh it.")
-    if body.volume() < 0:
-        return _Shell(body_of(points, faces[:, ::-1]), True, holes)
-    return _Shell(body, False, holes)
+    try:
+        body = body_of(points, faces)
+    except ManifoldError:
+        if not _is_flat(points):
+            raise TeeterError("its surface has no inside and outside. Recalculate its normals, or remesh it.") from None
+        body = Manifold()
+    faced_inwards = body.volume() < 0
+    if faced_inwards:
+        body = body_of(points, faces[:, ::-1])
+    return _Closed(body, faced_inwards if shell.has_side else None, had_holes=len(fans) > 0)
 
 
-def _note_holes(shells: list[_Shell], notes: list[Note]) -> None:
-    share = sum(shell.holes for shell in shells) / sum(shell.body.surface_area() for shell in shells)
+def _is_flat(points: Floats) -> bool:
+    widest, _, thinnest = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
+    return bool(thinnest < SHEET * widest)
+
+
+def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
+    """A shell inside the others, which faces the other way, is a cavity."""
+    largest, *others = sorted(shells, key=lambda shell: -shell.body.volume())
+    body = largest.body
+    outside = largest.body
+    cavities = 0
+    buried = 0
+    for shell in others:
+        is_within = (shell.body ^ body).volume() > WHOLLY * shell.body.volume()
+        is_opposite = {shell.faced_inwards, largest.faced_inwards} == {True, False}
+        if is_within and is_opposite:
+            body = body - shell.body
+            cavities += 1
+        elif is_within:
+            buried += 1
+        else:
+            body = body + shell.body
+            outside = outside + shell.body
+    if largest.faced_inwards:
+        notes.append(Note("It was inside out, and has been turned.", routine=True))
+    if len(others) > cavities + buried:
+        united = len(shells) - cavities - buried
+        notes.append(Note(f"United {united} shells. Where they overlap, that counts once.", routine=True))
+    if cavities:
+        notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))
+    if buried:
+        mend = "If it is a cavity, turn its normals to face into that."
+        notes.append(Note(f"A shell lies wholly within another, and was taken as solid. {mend}"))
+    return Repaired(body, outside)
+
+
+def _note_holes(body: Manifold, triangles: Floats, crack: float, notes: list[Note]) -> None:
+    """A fan counts only where it shows: not inside another shell, nor on faces of the file's own."""
+    mesh = mesh_of(body)
+    is_new = Nearest(loose(triangles)).distances(mesh.triangles_center) > crack
+    share = mesh.area_faces[is_new].sum() / mesh.area
     if share > MOST_OPEN:
         problem = f"{share:.0%} of its surface is missing, so its mass is unknown"
         raise TeeterError(f"{problem}. Close it, or if it is a thin wall give it a thickness, as Solidify does.")
@@ -146,27 +152,15 @@ def _note_holes(shells: list[_Shell], notes: list[Note]) -> None:
         notes.append(Note(f"Closed holes in its surface ({100 * share:.2g}% of it), and took all within as solid."))
 
 
-def _unite(shells: list[_Shell], notes: list[Note]) -> Repaired:
-    """A shell inside the others, which faces the other way, is a cavity."""
-    largest, *others = shells
-    body = largest.body
-    outside = largest.body
-    cavities = 0
-    for shell in others:
-        is_opposite = shell.faced_inwards != largest.faced_inwards
-        if is_opposite and (shell.body ^ body).volume() > WHOLLY * shell.body.volume():
-            body = body - shell.body
-            cavities += 1
-        else:
-            body = body + shell.body
-            outside = outside + shell.body
-    if largest.faced_inwards:
-        notes.append(Note("It was inside out, and has been turned.", routine=True))
-    if len(others) > cavities:
-        notes.append(Note(f"United {len(shells) - cavities} shells. Where they overlap, that counts once.", True))
-    if cavities:
-        notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))
-    return Repaired(body, outside)
+def _note_sheets(body: Manifold, triangles: Floats, crack: float, sheets: int, notes: list[Note]) -> None:
+    """Likewise, a sheet counts only where it stands out of the body."""
+    areas = areas_of(triangles)
+    is_left_out = Gauge(body).outside(triangles.mean(axis=1)) > crack
+    share = areas[is_left_out].sum() / areas.sum()
+    if share > MOST_OPEN and sheets > MOST_SHEETS:
+        raise TeeterError(LOOSE)
+    if share > SLIT:
+        notes.append(Note(f"Left out flat sheets, which have no thickness ({100 * share:.2g}% of its surface)."))
 
 
 def _note_crossings(body: Manifold, notes: list[Note]) -> None:

@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 
 import numpy as np
-import trimesh
 from manifold3d import Manifold, OpType
 
 from sim.errors import TeeterError
@@ -16,6 +15,7 @@ from sim.pieces.meshes.placing import in_place
 from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.meshes.repair import repair
 from sim.pieces.meshes.splitting import split
+from sim.pieces.meshes.triangles import loose
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats, require_size
 from sim.pieces.sculpture import Form
@@ -40,8 +40,13 @@ def shape(model: Model, recipe: Recipe, path: Path) -> Form:
     notes: list[Note] = []
     triangles = in_place(model, recipe, notes)
     body, outside = repair(triangles, notes)
+    if recipe.height:  # A floor that has been left out does not count.
+        scale = recipe.height / np.ptp(bounds_of(body)[:, 2])
+        triangles = scale * triangles
+        body = body.scale((scale, scale, scale))
+        outside = outside.scale((scale, scale, scale))
     low, high = bounds_of(body)
-    wide, thick, tall = high - low
+    wide, thick, tall = (high - low).round(6)  # Scaling must not carry it over a limit.
     require_size(wide, tall, thick)
     fit = recipe.fit or float(f"{USUAL_FIT * max(high - low):.2g}")
 
@@ -49,9 +54,8 @@ def shape(model: Model, recipe: Recipe, path: Path) -> Form:
     mass = mesh_of(body).mass_properties
     centre = mass.center_mass
     shown = body if body.num_tri() <= MOST_FACES else _smoothed(body, fit)
-    original = trimesh.Trimesh(triangles.reshape(-1, 3), model.mesh.faces, process=False)
     look = looks.joined(model.meshes, in_light=model.in_light)
-    surface = looks.dress(mesh_of(shown), original, look)
+    surface = looks.dress(mesh_of(shown), loose(triangles), look)
     return Form(
         surface=surface._replace(vertices=surface.vertices - centre),
         parts=tuple(part - centre for part in parts),

@@ -17,6 +17,12 @@ def areas_of(triangles: Floats) -> Floats:
     return np.asarray(trimesh.triangles.area(triangles))
 
 
+def loose(triangles: Floats) -> trimesh.Trimesh:
+    """A mesh in which they share no vertices."""
+    corners = triangles.reshape(-1, 3)
+    return trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
+
+
 def unfanned(vertices: Floats, faces: Indices) -> Floats:
     """A mesh's triangles. trimesh cuts a many-sided face into a fan, which folds over if the face is concave."""
     triangles = vertices[faces]
