@@ -9,11 +9,10 @@ from typing import Any
 from sim.errors import TeeterError, at
 from sim.files.catalogue import Source
 from sim.numbers import tidy
-from sim.scenario.format import Tilt
 from sim.scenario.runner import Ending, simulate
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Scene
-from sim.statics.balance import Force, Joint, Statics, analyse
+from sim.statics.balance import Force, Joint, Statics, analyse, analyse_at_rest
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,16 @@ class Balance:
     @property
     def tilt_margin(self) -> float:
         return self._statics.tilt_margin
+
+    @property
+    def least_tilt(self) -> float:
+        """The least margin over every heading."""
+        return self._statics.least.tilt
+
+    @property
+    def least_heading(self) -> float | None:
+        """Where the table then goes down: anticlockwise from above, with 0 to the right and 90 to the back."""
+        return self._statics.least.heading
 
     @property
     def margins(self) -> dict[str, float]:
@@ -56,6 +65,8 @@ class Balance:
             "tilt_margin": tidy(self.tilt_margin),
             "towards": self._statics.towards,
             "margins": {side: tidy(margin) for side, margin in self.margins.items()},
+            "least_tilt": tidy(self.least_tilt),
+            "least_heading": None if self.least_heading is None else tidy(self.least_heading) % 360,
             "weakest": self.weakest and self.weakest._asdict(),
             "contacts": [list(pair) for pair in self._statics.contacts],
         }
@@ -64,7 +75,7 @@ class Balance:
         """Draw the forces and the weakest joint, as PNG, SVG or PDF."""
         from sim.diagram.forces import draw_forces
 
-        draw_forces(self.name, self._statics.layout, self._statics, Path(path))
+        draw_forces(self.name, self._statics, Path(path))
 
 
 def balance(scenario: Source) -> Balance:
@@ -74,23 +85,16 @@ def balance(scenario: Source) -> Balance:
 
 def balance_after(scenario: Scenario, simulate: Callable[[Scenario], Ending]) -> Balance:
     """After its steps, if it has any."""
-    if not scenario.steps:
-        return balance_of(scenario, Scene(scenario.start, ()))
-    scene = simulate(scenario).scene
-    answer = balance_of(scenario, scene)
-    tilts = [step.tilt for step in scenario.steps if isinstance(step, Tilt)]
-    level = not tilts or tilts[-1] == 0
-    # A twist of half a degree already makes contacts that the outlines do not show.
-    if scene.at_rest and level and not answer.balanced:
-        raise TeeterError(
-            f"{scenario.origin}: the pieces came to rest on a slight twist or a sharp corner, which statics in one"
-            " plane cannot follow. Use `teeter run` with a tilt step to test them."
-        )
-    return answer
+    if scenario.steps:
+        return balance_of(scenario, simulate(scenario).scene)
+    with at(scenario.origin):
+        return Balance(scenario.name, analyse(scenario.start, scenario.material))
 
 
 def balance_of(scenario: Scenario, scene: Scene) -> Balance:
+    """Of a scene of the simulation."""
     with at(scenario.origin):
         if scene.lost:
             raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
-        return Balance(scenario.name, analyse(scene.layout, scenario.material))
+        judge = analyse_at_rest if scene.at_rest else analyse
+        return Balance(scenario.name, judge(scene.layout, scenario.material))

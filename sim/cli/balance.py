@@ -15,7 +15,6 @@ def balance(scenarios: Scenarios, picture: Picture = None, as_json: Json = False
     """Say how near a tower is to falling, and where it is weak.
 
     Works out the statics of the start layout, or of the layout that the steps leave.
-    Exits with 2 unless all pieces are upright and in one plane.
 
     \b
     Example:
@@ -37,5 +36,7 @@ def _tell(answer: "Balance") -> None:
     if answer.balanced:
         say(f"  Balanced. {answer}", "green")
         say(f"  Tilt that it takes: {', '.join(f'{side} {tilt:.1f}°' for side, tilt in answer.margins.items())}")
+        if answer.least_heading is not None and round(answer.least_tilt, 1) < round(answer.tilt_margin, 1):
+            say(f"  Least over every heading: {answer.least_tilt:.1f}°, at a heading of {answer.least_heading:.0f}°")
     else:
         say(f"  Not balanced. {answer}", "yellow")

@@ -11,7 +11,6 @@ from sim.diagram.colours import BAD, BLUE, FAINT
 from sim.diagram.pieces import FRONT, UP
 from sim.diagram.sheet import Sheet
 from sim.pieces.piece import Floats
-from sim.stack.layout import Layout
 from sim.statics.balance import Force, Statics
 
 LONGEST_ARROW = 0.14
@@ -24,7 +23,8 @@ LEAST_LABELLED = 1 / 20
 """A force under this share of the greatest gets no label."""
 
 
-def draw_forces(title: str, layout: Layout, statics: Statics, path: Path) -> None:
+def draw_forces(title: str, statics: Statics, path: Path) -> None:
+    layout = statics.layout
     sheet = Sheet(title, layout, from_side=statics.towards in ("front", "back"))
     sheet.write_verdict("balanced", holds=statics.balanced)
     sheet.write(str(statics))

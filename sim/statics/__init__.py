@@ -1,1 +1,1 @@
-"""Balance on paper: from outlines and poses alone, with nothing from the engine, so that each checks the other."""
+"""Balance on paper: from shapes and poses alone, with nothing from the engine, so that each checks the other."""

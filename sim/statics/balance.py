@@ -1,18 +1,23 @@
 """Whether a layout balances, how far its table may tilt, and where it gives way."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from sim.errors import TeeterError
 from sim.pieces.piece import Floats
-from sim.stack.layout import SIDES, TABLE, Layout
+from sim.stack.layout import SIDES, Layout, loose
 from sim.stack.material import Material
 from sim.stack.pose import Vector
-from sim.statics.batch import WALL, Batch, Lines
-from sim.statics.plane import require_apart, require_plane
+from sim.statics.batch import WALL
+from sim.statics.heading import LeastTilt, least_tilt
+from sim.statics.hull import dot_3d
+from sim.statics.model import Model, planar_model, spatial_model
+from sim.statics.plane import is_planar
 from sim.statics.program import UNHELD, Bodies, PointContacts, Program, cross_3d
 
 STILL = 1e-4
@@ -50,7 +55,8 @@ class Force(NamedTuple):
 @dataclass(frozen=True)
 class Statics:
     layout: Layout = field(repr=False)
-    material: Material = field(repr=False)
+    model: Model | None = field(repr=False, compare=False)
+    """None if nothing on the table can move."""
     balanced: bool
     margins: dict[str, float]
     """For each side of the table, how far it can go down (degrees)."""
@@ -70,11 +76,18 @@ class Statics:
     @cached_property
     def forces(self) -> tuple[Force, ...]:
         """Worked out on demand, for only pictures need them."""
-        return _forces(self.layout, self.material) if self.balanced and self.layout else ()
+        return _forces(self.model) if self.model and self.balanced else ()
+
+    @cached_property
+    def least(self) -> LeastTilt:
+        """Over every heading. Worked out on demand, for it takes many more programs."""
+        if not self.model or not self.towards:
+            return LeastTilt(self.tilt_margin, None)
+        return least_tilt(self.model, self.margins, self.towards)
 
     def __str__(self) -> str:
         if not self.weakest:
-            return "There is nothing on the table."
+            return "Nothing on the table can move." if self.layout else "There is nothing on the table."
         lower, upper, fails = self.weakest
         what = f"{upper} {fails} on the {lower}." if lower else f"{upper} rests on nothing."
         if not self.balanced:
@@ -83,22 +96,40 @@ class Statics:
 
 
 def analyse(layout: Layout, material: Material) -> Statics:
-    if not layout:
-        return Statics(layout, material, True, dict.fromkeys(SIDES, 90.0))
-    require_plane(layout)
-    require_apart(layout)
-    ids = _ids(layout)
-    bodies, contacts = _bodies_and_contacts(layout)
+    """By outlines where they tell all, for that is quicker."""
+    if loose(layout) and is_planar(layout):
+        return _solve(layout, planar_model(layout, material))
+    return analyse_in_space(layout, material)
+
+
+def analyse_at_rest(layout: Layout, material: Material) -> Statics:
+    """For pieces that came to rest by themselves. A twist of half a degree makes contacts that outlines do not show."""
+    with suppress(TeeterError):
+        if loose(layout) and is_planar(layout) and (statics := analyse(layout, material)).balanced:
+            return statics
+    return analyse_in_space(layout, material)
+
+
+def analyse_in_space(layout: Layout, material: Material) -> Statics:
+    if not loose(layout):
+        return Statics(layout, None, True, dict.fromkeys(SIDES, 90.0))
+    return _solve(layout, spatial_model(layout, material))
+
+
+def _solve(layout: Layout, model: Model) -> Statics:
+    ids = model.ids
+    bodies = model.bodies
+    contacts = model.contacts
     touching = tuple(dict.fromkeys((ids[lower], ids[upper]) for lower, upper in contacts.pairs.tolist()))
     margins = dict.fromkeys(SIDES, 0.0)
 
-    program = Program(bodies, contacts, material.friction)
+    program = Program(bodies, contacts, model.facets)
     failure = program.unheld()
     holds = failure.share < UNHELD
-    loose = _loose(bodies, contacts)
-    if loose and not (holds and _is_squeezed(loose, bodies, contacts, material.friction)):
-        lowest = min(loose, key=lambda body: bodies.centres[body, 2])
-        return Statics(layout, material, False, margins, Joint(None, ids[lowest], "falls"), (), touching)
+    unborne = _unborne(bodies, contacts)
+    if unborne and not (holds and _is_squeezed(unborne, bodies, contacts, model.facets)):
+        lowest = min(unborne, key=lambda body: bodies.centres[body, 2])
+        return Statics(layout, model, False, margins, Joint(None, ids[lowest], "falls"), (), touching)
 
     if holds:
         pulls = {side: program.hardest_pull(*direction) for side, direction in SIDES.items()}
@@ -107,41 +138,20 @@ def analyse(layout: Layout, material: Material) -> Statics:
                 margins[side] = math.degrees(math.atan(max(0, pull.share)))
         failure = pulls[_first_side(margins)] or failure
     weakest, weak_points = _weakest(failure.motion, bodies, contacts, ids)
-    return Statics(layout, material, holds, margins, weakest, weak_points, touching)
+    return Statics(layout, model, holds, margins, weakest, weak_points, touching)
 
 
-def balanced(bodies: Bodies, contacts: PointContacts, friction: float) -> bool:
+def balanced(bodies: Bodies, contacts: PointContacts, facets: int) -> bool:
     """The verdict of `analyse` alone."""
     if len(bodies.centres) == 1:
         return True
-    if Program(bodies, contacts, friction).unheld().share >= UNHELD:
+    if Program(bodies, contacts, facets).unheld().share >= UNHELD:
         return False
-    loose = _loose(bodies, contacts)
-    return not loose or _is_squeezed(loose, bodies, contacts, friction)
+    unborne = _unborne(bodies, contacts)
+    return not unborne or _is_squeezed(unborne, bodies, contacts, facets)
 
 
-def _ids(layout: Layout) -> list[str]:
-    return [TABLE, *(placed.id for placed in layout)]
-
-
-def _bodies_and_contacts(layout: Layout) -> tuple[Bodies, PointContacts]:
-    batch = Batch.of(layout)
-    return batch.bodies(0), _lower_first(batch.lines(), batch.size).distinct().ends()
-
-
-def _lower_first(lines: Lines, bodies: int) -> Lines:
-    """Whatever the order of the layout, the lower of two pieces is the one that pushes the other up."""
-    pair = lines.first * bodies + lines.second
-    lift = np.bincount(pair, lines.normal.imag)
-    swap = lift[pair] <= -WALL
-    return lines._replace(
-        first=np.where(swap, lines.second, lines.first),
-        second=np.where(swap, lines.first, lines.second),
-        normal=np.where(swap, -lines.normal, lines.normal),
-    )
-
-
-def _loose(bodies: Bodies, contacts: PointContacts) -> list[int]:
+def _unborne(bodies: Bodies, contacts: PointContacts) -> list[int]:
     """The bodies that nothing from the table up keeps from dropping straight down."""
     rise = contacts.normals[:, 2]
     under, over = np.concatenate([contacts.pairs[rise > WALL], contacts.pairs[rise < -WALL, ::-1]]).T
@@ -153,20 +163,18 @@ def _loose(bodies: Bodies, contacts: PointContacts) -> list[int]:
     return [int(body) for body in np.flatnonzero(~borne)]
 
 
-def _is_squeezed(loose: list[int], bodies: Bodies, contacts: PointContacts, friction: float) -> bool:
-    """Whether the other bodies lean on the loose ones, for they would fall without them.
+def _is_squeezed(unborne: list[int], bodies: Bodies, contacts: PointContacts, facets: int) -> bool:
+    """Whether the other bodies lean on the unborne ones, for they would fall without them.
 
     The program would hold a piece between two walls by a squeeze out of nowhere. Only walls that lean on it do that.
     """
     stays = np.ones(len(bodies.centres), bool)
-    stays[loose] = False
+    stays[unborne] = False
     new_number = np.cumsum(stays) - 1
     among_them = stays[contacts.pairs].all(axis=1)
-    others = Bodies(bodies.centres[stays], bodies.volumes[stays], bodies.reaches[stays])
-    their_contacts = PointContacts(
-        new_number[contacts.pairs[among_them]], contacts.points[among_them], contacts.normals[among_them]
-    )
-    return not balanced(others, their_contacts, friction)
+    others = Bodies(bodies.centres[stays], bodies.masses[stays], bodies.reaches[stays])
+    their_contacts = contacts._replace(pairs=new_number[contacts.pairs]).take(among_them)
+    return not balanced(others, their_contacts, facets)
 
 
 def _first_side(margins: dict[str, float]) -> str:
@@ -193,19 +201,21 @@ def _weakest(
     return joint, tuple(map(tuple, contacts.points[in_joint].tolist()))
 
 
-def _forces(layout: Layout, material: Material) -> tuple[Force, ...]:
-    bodies, contacts = _bodies_and_contacts(layout)
-    program = Program(bodies, contacts, material.friction)
+def _forces(model: Model) -> tuple[Force, ...]:
+    """One for each patch: in the plane at the middle of its line, and in space where it presses on average."""
+    contacts = model.contacts
+    program = Program(model.bodies, contacts, model.facets)
     program.unheld()
-    volumes = program.forces()
-    if volumes is None:
+    grams = program.forces()
+    if grams is None:
         return ()
-    # Each line's two ends are shown as one force, at its middle.
-    grams = volumes.reshape(-1, 2, 3).sum(axis=1) * material.density * 1e-6
-    middles = contacts.points.reshape(-1, 2, 3).mean(axis=1)
-    ids = _ids(layout)
-    return tuple(
-        Force(ids[lower], ids[upper], tuple(middle.tolist()), tuple(force.tolist()))
-        for (lower, upper), middle, force in zip(contacts.pairs[::2], middles, grams, strict=True)
-        if np.linalg.norm(force) > LEAST_FORCE
-    )
+    shares = np.ones(len(grams)) if model.in_plane else dot_3d(grams, contacts.normals)
+    forces = []
+    for patch in np.unique(model.patch):
+        corners = np.flatnonzero(model.patch == patch)
+        total = grams[corners].sum(axis=0)
+        if np.linalg.norm(total) > LEAST_FORCE:
+            lower, upper = contacts.pairs[corners[0]]
+            point = np.average(contacts.points[corners], axis=0, weights=shares[corners])
+            forces.append(Force(model.ids[lower], model.ids[upper], tuple(point.tolist()), tuple(total.tolist())))
+    return tuple(forces)

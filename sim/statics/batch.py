@@ -5,8 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TOUCH_GAP, Layout
+from sim.stack.material import Material
 from sim.statics.contacts import Outlines
 from sim.statics.plane import MOST_ASKEW, TABLE_TOP, Bools, Ints, Points, frames, kinds_of, poses_of
 from sim.statics.program import Bodies, PointContacts
@@ -34,6 +36,7 @@ class Lines(NamedTuple):
     front: Floats
     """The least y."""
     back: Floats
+    friction: Floats
 
     def take(self, index: Ints | Bools | slice) -> "Lines":
         return Lines._make(array[index] for array in self)
@@ -53,19 +56,21 @@ class Lines(NamedTuple):
             pairs=np.stack([self.first, self.second], axis=1).repeat(2, axis=0),
             points=np.stack([point.real, y, point.imag], axis=1),
             normals=np.stack([normal.real, np.zeros(len(y)), normal.imag], axis=1),
+            frictions=self.friction.repeat(2),
         )
 
 
 class Kinds:
-    """The different pieces in some layouts, and then the table. Each array is [kind]."""
+    """The different cut-outs in some layouts, and then the table. Each array is [kind]."""
 
-    def __init__(self, pieces: Sequence[Piece]) -> None:
+    def __init__(self, pieces: Sequence[Piece], material: Material) -> None:
         everything = (*pieces, TABLE_TOP.piece)
         self.table = len(pieces)
         self.outlines = Outlines(everything, TOUCH_GAP)
-        self.volume = np.array([piece.volume for piece in everything])
+        self.mass = np.array([piece.mass(material.density) for piece in everything])
+        self.grip = np.array([piece.grip(material.friction) for piece in everything])
         self.reach = np.array([piece.reach for piece in everything])
-        self.thickness = np.array([piece.thickness for piece in everything])
+        self.thickness = np.array([cutout(piece).thickness for piece in everything])
 
 
 class Batch:
@@ -85,13 +90,13 @@ class Batch:
         self.neighbours = self._neighbours()
 
     @classmethod
-    def of(cls, layout: Layout) -> Self:
+    def of(cls, layout: Layout, material: Material) -> Self:
         pieces, kind = kinds_of(layout)
-        return cls(Kinds(pieces), kind[None], poses_of(layout)[None])
+        return cls(Kinds(pieces, material), kind[None], poses_of(layout)[None])
 
     def bodies(self, layout: int) -> Bodies:
         own = slice(layout * self.size, (layout + 1) * self.size)
-        return Bodies(self.poses[own, :3], self.kinds.volume[self.kind[own]], self.kinds.reach[self.kind[own]])
+        return Bodies(self.poses[own, :3], self.kinds.mass[self.kind[own]], self.kinds.reach[self.kind[own]])
 
     def layouts_with(self, bodies: Ints) -> Bools:
         """Whether each layout has any of these bodies."""
@@ -104,7 +109,8 @@ class Batch:
         second = second[contacts.pair]
         fronts, backs = self._depth_at(np.stack([first, second]), contacts.point)
         normal = contacts.normal / abs(contacts.normal)  # An askew piece's is a little short.
-        lines = Lines(first, second, contacts.point, normal, fronts.max(axis=0), backs.min(axis=0))
+        friction = np.sqrt(self.kinds.grip[self.kind[first]] * self.kinds.grip[self.kind[second]])
+        lines = Lines(first, second, contacts.point, normal, fronts.max(axis=0), backs.min(axis=0), friction)
         return lines.take(lines.front <= lines.back)
 
     def _neighbours(self) -> tuple[Ints, Ints]:

@@ -13,12 +13,13 @@ LEAST_FRICTION = 1e-6
 """Keeps a frictionless contact's cone from collapsing to a line."""
 
 
-def limits(contacts: Contacts, friction: float) -> tuple[Ints, Floats]:
+def limits(contacts: Contacts, friction: float | Floats) -> tuple[Ints, Floats]:
     """What each joint can hold: rows of (force x, force z, moment), after the pair that each row limits.
 
     A joint's contact forces add up to a cone of wrenches. These are the inward normals of that cone's faces.
+    The friction is one for all contacts, or one for each.
     """
-    cone_edges = 1 + np.array([1j, -1j]) * max(friction, LEAST_FRICTION)
+    cone_edges = 1 + np.array([1j, -1j]) * np.maximum(friction, LEAST_FRICTION)[..., None]
     forces = contacts.normal[:, None] * cone_edges  # [contact, edge]
     moments = cross(contacts.point[:, None], forces)
     wrenches = np.stack([forces.real, forces.imag, moments], axis=-1)

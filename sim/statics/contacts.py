@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
 from sim.statics.grid import Grid, Grids, Groups, grid
 from sim.statics.plane import CACHED_PIECES, Bools, Frames, Ints, Points, cross, dot, flat
@@ -51,6 +52,7 @@ class _Shape(NamedTuple):
 
 @lru_cache(maxsize=CACHED_PIECES)
 def _shape(piece: Piece, within: float) -> _Shape:
+    piece = cutout(piece)
     start, end = flat(piece.edges).T
     onward = (end - start) / abs(end - start)
     ring_sizes = [len(ring.coords) - 1 for ring in (piece.outline.exterior, *piece.outline.interiors)]

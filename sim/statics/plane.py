@@ -9,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError
-from sim.pieces.cutout import Cutout
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose
@@ -104,18 +104,35 @@ def faces_y(poses: Floats, thickness: Floats) -> tuple[Floats, Floats]:
     return poses[..., 1] - thickness / 2, poses[..., 1] + thickness / 2
 
 
+def in_plane(poses: Floats, thickness: Floats) -> Bools:
+    """Whether the cut-outs of each layout are upright, and one plane passes through them all.
+
+    `poses` is [..., piece, 6], and `thickness` is [..., piece].
+    """
+    upright = (askew(poses) <= MOST_ASKEW).all(axis=(-2, -1))
+    fronts, backs = faces_y(poses, thickness)
+    return np.asarray(upright & (fronts.max(axis=-1) < backs.min(axis=-1)))
+
+
+def is_planar(layout: Layout) -> bool:
+    """Whether its outlines tell all that there is to know. It must have a piece."""
+    thickness = [placed.piece.thickness for placed in layout if isinstance(placed.piece, Cutout)]
+    return len(thickness) == len(layout) and bool(in_plane(poses_of(layout), np.array(thickness)))
+
+
 def require_plane(layout: Layout) -> None:
-    """Refuse a layout that statics could only guess at."""
+    """Refuse a layout that the planner cannot build on."""
     if not layout:
         return
-    mend = "Statics covers only upright pieces in one plane. Use `teeter run` to simulate this."
+    thickness = np.array([cutout(placed.piece, "the planner").thickness for placed in layout])
+    mend = "The planner builds only on upright pieces in one plane."
     poses = poses_of(layout)
     for placed, (lean, yaw) in zip(layout, askew(poses).tolist(), strict=True):
         if lean > MOST_ASKEW:
             raise TeeterError(f"'{placed.id}' leans by {lean:.0f}°. {mend}")
         if yaw > MOST_ASKEW:
             raise TeeterError(f"'{placed.id}' is turned by {yaw:.0f}° out of the plane. {mend}")
-    fronts, backs = faces_y(poses, np.array([placed.piece.thickness for placed in layout]))
+    fronts, backs = faces_y(poses, thickness)
     if fronts.max() >= backs.min():
         behind = layout[fronts.argmax()]
         ahead = layout[backs.argmin()]
@@ -123,16 +140,22 @@ def require_plane(layout: Layout) -> None:
 
 
 def require_apart(layout: Layout) -> None:
-    """Refuse pieces that are inside one another, or in the table."""
+    """Refuse pieces that are inside one another, or in the table. Those that are part of the table may be."""
     for placed in layout:
-        if _is_in_table(placed):
-            raise TeeterError(f"'{placed.id}' is inside the table. Raise its z to {placed.pose.z - placed.bottom:.2f}.")
+        if not placed.fixed and _is_in_table(placed):
+            raise inside_table(placed)
     cores = [core(placed) for placed in layout]
     for first, second in shapely.STRtree(cores).query(cores, "intersects").T:
-        if first < second:
-            raise TeeterError(
-                f"'{layout[second].id}' is inside '{layout[first].id}'. Move them apart, or use a place step."
-            )
+        if first < second and not (layout[first].fixed and layout[second].fixed):
+            raise inside_another(layout[second], layout[first])
+
+
+def inside_table(placed: Placed) -> TeeterError:
+    return TeeterError(f"'{placed.id}' is inside the table. Raise its z to {placed.pose.z - placed.bottom:.2f}.")
+
+
+def inside_another(placed: Placed, other: Placed) -> TeeterError:
+    return TeeterError(f"'{placed.id}' is inside '{other.id}'. Move them apart, or use a place step.")
 
 
 def _is_in_table(placed: Placed) -> bool:
@@ -140,7 +163,7 @@ def _is_in_table(placed: Placed) -> bool:
         return False
     edge = TABLE_WIDTH / 2 - TOUCH_GAP  # Beyond it, a piece may hang down.
     under = shapely.box(-edge, placed.bottom, edge, -TOUCH_GAP)
-    return bool(_posed(placed.piece.outline, placed.pose).intersects(under))
+    return bool(_posed(cutout(placed.piece).outline, placed.pose).intersects(under))
 
 
 def core(placed: Placed) -> shapely.Geometry:
@@ -151,7 +174,7 @@ def core(placed: Placed) -> shapely.Geometry:
 @lru_cache(maxsize=CACHED_PIECES)
 def own_core(piece: Piece) -> shapely.Geometry:
     """Its outline, shrunk so that the cores of pieces that only touch do not meet."""
-    return piece.outline.buffer(-TOUCH_GAP / 2, join_style="mitre")
+    return cutout(piece).outline.buffer(-TOUCH_GAP / 2, join_style="mitre")
 
 
 def _posed(shape: shapely.Geometry, pose: Pose) -> shapely.Geometry:

@@ -12,6 +12,9 @@ from sim.pieces.piece import Floats
 FACETS = 16
 """A friction cone is a pyramid of this many sides. That is exact along and across the plane, and 2% shy at worst."""
 
+FINE_FACETS = 64
+"""Or of this many, where any direction may matter: 0.12% shy at worst."""
+
 UNHELD = 1e-7
 """Balanced means that no more than this share of any piece's weight is left unheld: the solver's own precision."""
 
@@ -21,8 +24,8 @@ HARDEST_PULL = 1e5
 NEARLY_Y = 0.9
 """A normal that lies further along y than this (a cosine) is too near that axis to take its tangents from it."""
 
-FIRST_EDGES = slice(1, None, FACETS // 4)
-"""The four edges of each cone with which the program begins. They are enough for most contacts."""
+FIRST_EDGES = 4
+"""The program begins with this many edges of each cone. They are enough for most contacts."""
 
 WORTHWHILE = 1e-7
 """Another edge joins them if a unit push along it would lower the cost by more: the solver's own precision."""
@@ -41,11 +44,11 @@ DUAL_SIMPLEX, PRIMAL_SIMPLEX = 1, 4
 
 
 class Bodies(NamedTuple):
-    """Body 0 is the table, which never moves. All the others have the same density."""
+    """Body 0 is the table, which never moves."""
 
     centres: Floats
     """[body, 3]"""
-    volumes: Floats
+    masses: Floats
     reaches: Floats
     """From the centre to the furthest corner."""
 
@@ -57,6 +60,11 @@ class PointContacts(NamedTuple):
     """[contact, 3]"""
     normals: Floats
     """[contact, 3]: unit vectors from the first body into the second."""
+    frictions: Floats
+    """[contact]"""
+
+    def take(self, index: NDArray[np.bool]) -> "PointContacts":
+        return PointContacts._make(array[index] for array in self)
 
 
 class Limit(NamedTuple):
@@ -75,30 +83,32 @@ class Program:
     on all bodies; and the pushes. Few edges are ever used, so they join the model as they prove useful.
     """
 
-    def __init__(self, bodies: Bodies, contacts: PointContacts, friction: float) -> None:
+    def __init__(self, bodies: Bodies, contacts: PointContacts, facets: int = FACETS) -> None:
         self._pairs = contacts.pairs
-        self._pushes = _cone_edges(contacts.normals, friction)  # [contact, edge, 3]
+        self._pushes = _cone_edges(contacts, facets)  # [contact, edge, 3]
+        self._edges = facets + 1
         self._costs = np.zeros(self._pushes.shape[:2])  # [contact, edge]
         self._in_model = np.empty(0, np.intp)  # The flat index of each push that has a column, in their order.
 
         # Each body's equations are in units of its own weight and reach, so that all count alike.
-        self._scale = np.repeat(1 / bodies.volumes[:, None], 6, axis=1)  # [body, 6]
+        self._scale = np.repeat(1 / bodies.masses[:, None], 6, axis=1)  # [body, 6]
         self._scale[:, 3:] /= bodies.reaches[:, None]
         # A contact's unit lies between its bodies' weights, or a crumb's pushes would be lost in the solver's rounding.
-        volumes = bodies.volumes[1:]
-        with_table = np.append(volumes.mean(), volumes)
+        masses = bodies.masses[1:]
+        with_table = np.append(masses.mean(), masses)
         self._units = np.sqrt(with_table[self._pairs].prod(axis=1))[:, None]  # [contact, 1]
         self._wrenches = self._scaled_wrenches(bodies.centres, contacts.points)
 
-        self._equations = 6 * len(volumes)
+        self._equations = 6 * len(masses)
         self._help = np.arange(2 * self._equations, dtype=np.int32)
         self._pull = len(self._help)
         self._first_push = self._pull + 1
         self._solver = _model_without_pushes(self._equations)
-        if volumes.max() < ALIKE * volumes.min():
+        if masses.max() < ALIKE * masses.min():
             self._solver.setOptionValue("simplex_scale_strategy", 0)
         every_push = np.arange(self._costs.size).reshape(self._costs.shape)
-        self._add_pushes(every_push[:, FIRST_EDGES].ravel())
+        self._add_pushes(every_push[:, 1 :: facets // FIRST_EDGES].ravel())
+        self._free_pull: NDArray[np.int32] | None = None
 
     def unheld(self) -> Limit:
         """The least help from outside with which everything balances. Ask this first: the other questions end it."""
@@ -116,8 +126,23 @@ class Program:
             return None
         return Limit(-self._solver.getObjectiveValue(), self._duals() * self._scale)
 
+    def furthest_pull(self, direction: complex) -> complex | None:
+        """Of all the pulls x + iy that can be held, the one that reaches furthest in this direction.
+
+        Ask no other question of the same program: each answer starts from the last.
+        """
+        afresh = self._free_pull is None
+        if self._free_pull is None:
+            self._forbid_help()
+            self._free_pull = self._add_free_pull()
+        self._solver.changeColsCost(2, self._free_pull, -np.array([direction.real, direction.imag]))
+        if not self._solve(afresh=afresh):
+            return None
+        x, y = np.array(self._solver.getSolution().col_value)[self._free_pull]
+        return complex(x, y)
+
     def forces(self) -> Floats | None:
-        """On each contact's second body, as [contact, 3], each as the volume that weighs so much. Ask this last."""
+        """On each contact's second body, as [contact, 3], in the unit of the masses. Ask this last."""
         self._forbid_help()
         self._solver.changeColBounds(self._pull, 0, 0)
         # The cone's axis is shorter than its edges, so the forces do without friction where they can.
@@ -125,7 +150,7 @@ class Program:
         self._costs = (1 + sideways) * self._units / self._units.mean()
         columns = self._first_push + np.arange(len(self._in_model), dtype=np.int32)
         self._solver.changeColsCost(len(columns), columns, self._costs.ravel()[self._in_model])
-        axes = np.arange(0, self._costs.size, FACETS + 1)
+        axes = np.arange(0, self._costs.size, self._edges)
         self._add_pushes(np.setdiff1d(axes, self._in_model))
         if not self._solve():
             return None
@@ -142,21 +167,30 @@ class Program:
         return np.asarray(np.concatenate([forces, moments], axis=-1) * self._scale[self._pairs][:, None])
 
     def _add_pushes(self, pushes: NDArray[np.intp]) -> None:
-        contact, edge = np.divmod(pushes, FACETS + 1)
+        contact, edge = np.divmod(pushes, self._edges)
         values = self._wrenches[contact, edge].reshape(-1, 12)
         rows = (6 * (self._pairs[contact, :, None] - 1) + np.arange(6)).reshape(-1, 12)
         kept = (rows >= 0) & (values != 0)  # The table has no equations.
         _add_columns(self._solver, self._costs[contact, edge], kept.sum(axis=1), rows[kept], values[kept])
         self._in_model = np.concatenate([self._in_model, pushes])
 
+    def _add_free_pull(self) -> NDArray[np.int32]:
+        """A column for its x, and one for its y."""
+        first = self._solver.getNumCol()
+        for axis in (0, 1):
+            rows = np.arange(axis, self._equations, 6, dtype=np.int32)
+            self._solver.addCol(0, -HARDEST_PULL, HARDEST_PULL, len(rows), rows, np.ones(len(rows)))
+        return np.array([first, first + 1], np.int32)
+
     def _forbid_help(self) -> None:
         nothing = np.zeros(len(self._help))
         self._solver.changeColsBounds(len(self._help), self._help, nothing, nothing)
 
-    def _solve(self, good_enough: float = -np.inf) -> bool:
+    def _solve(self, good_enough: float = -np.inf, *, afresh: bool = True) -> bool:
         """Until the cost is good enough, or no further edge would lower it. False if there is no solution."""
-        self._solver.clearSolver()  # Another question's answer is a worse start than none.
-        self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
+        if afresh:
+            self._solver.clearSolver()  # Another question's answer is a worse start than none.
+        self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX if afresh else PRIMAL_SIMPLEX)
         while True:
             self._solver.run()
             status = self._solver.getModelStatus()
@@ -178,7 +212,7 @@ class Program:
         gains = np.einsum("cebw,cbw->ce", self._wrenches, self._duals()[self._pairs]) - self._costs
         gains.flat[self._in_model] = 0
         contacts = np.flatnonzero(gains.max(axis=1) > WORTHWHILE)
-        return np.asarray(contacts * (FACETS + 1) + gains[contacts].argmax(axis=1))
+        return np.asarray(contacts * self._edges + gains[contacts].argmax(axis=1))
 
     def _duals(self) -> Floats:
         """As [body, 6], with zeros for the table."""
@@ -193,14 +227,20 @@ def cross_3d(a: Floats, b: Floats) -> Floats:
     return np.stack([x, y, z], axis=-1)
 
 
-def _cone_edges(normals: Floats, friction: float) -> Floats:
-    """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
+def tangents(normals: Floats) -> tuple[Floats, Floats]:
+    """Two directions that are square to each normal and to one another. All are [contact, 3]."""
     reference = np.where(abs(normals[:, 1:2]) < NEARLY_Y, [0.0, 1.0, 0.0], [1.0, 0.0, 0.0])
     along = cross_3d(normals, reference)
     along /= np.linalg.norm(along, axis=1, keepdims=True)
-    across = cross_3d(along, normals)
-    ring = np.append(0, friction * np.exp(2j * np.pi * np.arange(FACETS) / FACETS))[:, None]
-    return np.asarray(normals[:, None] + ring.real * along[:, None] + ring.imag * across[:, None])
+    return along, cross_3d(along, normals)
+
+
+def _cone_edges(contacts: PointContacts, facets: int) -> Floats:
+    """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
+    along, across = tangents(contacts.normals)
+    ring = np.append(0, np.exp(2j * np.pi * np.arange(facets) / facets))[:, None]
+    grip = contacts.frictions[:, None, None] * ring
+    return np.asarray(contacts.normals[:, None] + grip.real * along[:, None] + grip.imag * across[:, None])
 
 
 def _model_without_pushes(equations: int) -> highspy.Highs:

@@ -25,7 +25,7 @@ class Verdicts(NamedTuple):
     falls: Bools
 
 
-def quick_verdicts(batch: Batch, lines: Lines, friction: float) -> Verdicts:
+def quick_verdicts(batch: Batch, lines: Lines) -> Verdicts:
     parent, levels = _spanning_trees(batch, lines)
     is_table = batch.kind == batch.kinds.table
     adrift = batch.layouts_with(np.flatnonzero((parent < 0) & ~is_table))
@@ -43,7 +43,7 @@ def quick_verdicts(batch: Batch, lines: Lines, friction: float) -> Verdicts:
     )
     upward = upward.take(simple[joint // batch.size])
     upward = upward.take(np.argsort(upward.second, kind="stable"))
-    joints, holds, fails = _check_joints(upward, _loads(batch, parent, levels), friction)
+    joints, holds, fails = _check_joints(upward, _loads(batch, parent, levels))
     return Verdicts(
         stands=simple & ~batch.layouts_with(joints[~holds]), falls=adrift | batch.layouts_with(joints[fails])
     )
@@ -68,7 +68,7 @@ def _spanning_trees(batch: Batch, lines: Lines) -> tuple[Ints, list[Ints]]:
 
 def _loads(batch: Batch, parent: Ints, levels: list[Ints]) -> Floats:
     """The centre of mass of each body together with all that it carries, as [body, 3]."""
-    weights = batch.kinds.volume[batch.kind]
+    weights = batch.kinds.mass[batch.kind]
     moments = weights[:, None] * batch.poses[:, :3]
     for level in reversed(levels):
         np.add.at(weights, parent[level], weights[level])
@@ -76,7 +76,7 @@ def _loads(batch: Batch, parent: Ints, levels: list[Ints]) -> Floats:
     return np.asarray(moments / weights[:, None])
 
 
-def _check_joints(lines: Lines, loads: Floats, friction: float) -> tuple[Ints, Bools, Bools]:
+def _check_joints(lines: Lines, loads: Floats) -> tuple[Ints, Bools, Bools]:
     """The joints, which of them surely hold, and which surely fail. The lines are in order of their second bodies."""
     joints, firsts, joint = np.unique(lines.second, return_index=True, return_inverse=True)
 
@@ -88,7 +88,8 @@ def _check_joints(lines: Lines, loads: Floats, friction: float) -> tuple[Ints, B
 
     # Seen from the front, with each joint's load at the origin.
     x, y, z = loads[lines.second].T
-    owner, faces = limits(Contacts(joint, lines.point - (x + 1j * z), lines.normal, np.zeros(len(joint))), friction)
+    contacts = Contacts(joint, lines.point - (x + 1j * z), lines.normal, np.zeros(len(joint)))
+    owner, faces = limits(contacts, lines.friction)
     room = np.full(len(joints), np.inf)
     np.minimum.at(room, owner, safety(faces, np.zeros(len(faces), complex), tilt=1, shift=1))
     bears = greatest(lines.normal.imag) > WALL
@@ -100,8 +101,8 @@ def _check_joints(lines: Lines, loads: Floats, friction: float) -> tuple[Ints, B
     # Past every line, only friction along y at different heights could stop it from tipping. Each push lifts by at
     # least `lift` times its size, so their sizes add up to no more than the weight over that.
     past_every_line = np.maximum(least(lines.front - y), least(y - lines.back))
-    lift = least(lines.normal.imag - friction * abs(lines.normal.real))
+    lift = least(lines.normal.imag - lines.friction * abs(lines.normal.real))
     lever = (greatest(lines.point.imag) - least(lines.point.imag)) / 2
-    tips_in_depth = (lift > 0) & ((past_every_line - DOUBT) * lift > friction * lever)
+    tips_in_depth = (lift > 0) & ((past_every_line - DOUBT) * lift > greatest(lines.friction) * lever)
 
     return joints, (room > DOUBT) & bears & over_every_line, (room < -DOUBT) | tips_in_depth

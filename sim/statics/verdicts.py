@@ -5,13 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from sim.errors import at
+from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TOUCH_GAP, Layout, Placed
+from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.balance import balanced
 from sim.statics.batch import Batch, Kinds, Lines
+from sim.statics.model import spatial_model
 from sim.statics.overlap import Cores
-from sim.statics.plane import MOST_ASKEW, Bools, Ints, askew, faces_y, require_apart, require_plane
+from sim.statics.plane import Bools, Ints, in_plane, require_apart
+from sim.statics.program import FACETS
 from sim.statics.trees import quick_verdicts
 
 BATCH_POINTS = 100_000
@@ -31,26 +35,40 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
     if not kind.size:
         return stands
     _keep_scratch_memory()
-    kinds = Kinds(pieces)
-    cores = Cores(pieces)
-    points_each = PLAIN_POINTS + max(len(piece.edges) for piece in pieces)
+    material = Material(friction=friction)
+    cutouts = [piece for piece in pieces if isinstance(piece, Cutout)]
+    is_cutout = np.array([isinstance(piece, Cutout) for piece in pieces])
+    cutout_kind = np.cumsum(is_cutout) - 1
+    kinds = Kinds(cutouts, material)
+    cores = Cores(cutouts) if cutouts else None
+    points_each = PLAIN_POINTS + max((len(piece.edges) for piece in cutouts), default=0)
     # The square stands for the pairs of pieces.
     step = max(1, BATCH_POINTS // (size * points_each + size**2))
     for first in range(0, count, step):
         part = slice(first, first + step)
-        batch = Batch(kinds, kind[part], poses[part])
-        for index in (first + np.flatnonzero(_suspects(batch, cores))).tolist():
+        thickness = kinds.thickness[cutout_kind[kind[part]]]
+        is_planar = is_cutout[kind[part]].all(axis=1) & in_plane(poses[part], thickness)
+        planar = first + np.flatnonzero(is_planar)
+        if cores and len(planar):
+            batch = Batch(kinds, cutout_kind[kind[planar]], poses[planar])
+            for index in planar[_suspects(batch, cores)].tolist():
+                with at(f"layout {index}"):
+                    require_apart(_layout(pieces, kind[index], poses[index]))
+            stands[planar] = _in_plane(batch, planar)
+        for index in (first + np.flatnonzero(~is_planar)).tolist():
             with at(f"layout {index}"):
-                layout = _layout(pieces, kind[index], poses[index])
-                require_plane(layout)
-                require_apart(layout)
+                model = spatial_model(_layout(pieces, kind[index], poses[index]), material)
+                stands[index] = balanced(model.bodies, model.contacts, model.facets)
+    return stands
 
-        lines = batch.lines()
-        quick = quick_verdicts(batch, lines, friction)
-        stands[part] = quick.stands
-        for index in np.flatnonzero(~quick.stands & ~quick.falls).tolist():
-            with at(f"layout {first + index}"):
-                stands[first + index] = _by_program(batch, lines, index, friction)
+
+def _in_plane(batch: Batch, numbers: Ints) -> Bools:
+    """Its layouts go by these numbers in errors."""
+    lines = batch.lines()
+    stands, falls = quick_verdicts(batch, lines)
+    for index in np.flatnonzero(~stands & ~falls).tolist():
+        with at(f"layout {numbers[index]}"):
+            stands[index] = _by_program(batch, lines, index)
     return stands
 
 
@@ -63,35 +81,29 @@ def _keep_scratch_memory() -> None:
 
 
 def _suspects(batch: Batch, cores: Cores) -> Bools:
-    """The layouts that `require_plane` or `require_apart` may refuse."""
-    poses = batch.poses.reshape(batch.count, batch.size, 6)[:, 1:]
-    thickness = batch.kinds.thickness[batch.kind].reshape(batch.count, batch.size)[:, 1:]
-    turned = (askew(poses) > MOST_ASKEW).any(axis=(1, 2))
-    fronts, backs = faces_y(poses, thickness)
-    out_of_plane = turned | (fronts.max(axis=1) >= backs.min(axis=1))
-
+    """The layouts that `require_apart` may refuse."""
     is_piece = batch.kind != batch.kinds.table
     below_table = batch.layouts_with(np.flatnonzero(is_piece & (batch.low[:, 1] <= -TOUCH_GAP)))
 
     first, second = batch.neighbours
-    askable = is_piece[first] & ~out_of_plane[first // batch.size]
+    askable = is_piece[first]
     first = first[askable]
     second = second[askable]
     overlapping = batch.layouts_with(first[cores.overlap(batch.frames, first, second)])
-    return np.asarray(out_of_plane | below_table | overlapping)
+    return np.asarray(below_table | overlapping)
 
 
 def _layout(pieces: Sequence[Piece], kind: Ints, poses: Floats) -> Layout:
-    """For errors. Each id has the piece's index in it, since names may repeat."""
+    """Each id has the piece's index in it, since names may repeat."""
     return tuple(
         Placed(f"{pieces[number].name}[{index}]", pieces[number], Pose(*poses[index].tolist()))
         for index, number in enumerate(kind.tolist())
     )
 
 
-def _by_program(batch: Batch, lines: Lines, layout: int, friction: float) -> bool:
+def _by_program(batch: Batch, lines: Lines, layout: int) -> bool:
     table = layout * batch.size
     start, stop = np.searchsorted(lines.first, [table, table + batch.size])
     own = lines.take(slice(start, stop))
     own = own._replace(first=own.first - table, second=own.second - table)
-    return balanced(batch.bodies(layout), own.distinct().ends(), friction)
+    return balanced(batch.bodies(layout), own.distinct().ends(), FACETS)

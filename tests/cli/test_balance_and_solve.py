@@ -34,7 +34,6 @@ def test_finding_nothing_is_status_1_and_writes_nothing(teeter):
         (["solve", "--order", "tiger,goose", "--bottom", "goose"], "does not obey"),
         (["solve", "--pieces", "gone.toml"], "gone.toml"),
         (["solve", "--friction", "nan"], "finite"),
-        (["balance", "narrow-side-illegal"], "teeter run"),
     ],
 )
 def test_bad_input(teeter, arguments, words):
@@ -49,6 +48,15 @@ def test_an_unbalanced_tower_is_an_answer(teeter):
         0,
         "t\n  Not balanced. The goose rests on nothing.\n",
     )
+
+
+def test_a_turned_block_has_its_least_tilt_between_the_sides(teeter):
+    Path("t.toml").write_text('pieces.post.box = [10, 30, 50]\n[[start]]\npiece = "post"\nz = 25\nyaw = 30\n')
+    answer = json.loads(teeter("balance", "t.toml", "--json")[1])
+    assert (answer["least_tilt"], answer["least_heading"] % 180) == (11.31, 30)
+    status, out, _ = teeter("balance", "t.toml", "--picture", "t.png")
+    assert (status, "every heading: 11.3°" in out) == (0, True)
+    assert Path("t.png").stat().st_size > 10_000
 
 
 def test_going_on_from_a_tower_keeps_its_roll(teeter):

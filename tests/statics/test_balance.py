@@ -169,8 +169,16 @@ def test_a_tower_that_rests_on_a_twist_is_not_called_unbalanced():
     steps = [{"place": "a", "yaw": -1.9}, {"place": "b", "x": 30.6, "y": 40}]
     tower = {"pieces": {"a": block(60, 10, 100), "b": block(20, 5, 10)}, "step": steps}
     assert sim.run(tower).legal
-    with pytest.raises(sim.TeeterError, match=r"slight twist.*teeter run"):
-        sim.balance(tower)
+    answer = sim.balance(tower)
+    assert (answer.balanced, answer.weakest) == (True, ("a", "b", "tips"))
+    twist = math.radians(1.9)
+    room = 30 - (30.6 * math.cos(twist) - 40 * math.sin(twist))
+    assert answer.least_tilt == pytest.approx(math.degrees(math.atan(room / 2.5)), abs=0.5)
+    with sim.World(tower) as world:
+        world.place("a", yaw=-1.9)
+        world.place("b", x=30.6, y=40)
+        assert world.settle()
+        assert world.balance().balanced
 
 
 def test_a_piece_in_the_air_or_past_the_table_rests_on_nothing():
@@ -180,9 +188,8 @@ def test_a_piece_in_the_air_or_past_the_table_rests_on_nothing():
 
 
 @pytest.mark.parametrize("more", [{"lean": 90}, {"yaw": 30}, {"y": 25}])
-def test_it_never_guesses(more):
-    with pytest.raises(sim.TeeterError, match="teeter run"):
-        balance((block(40, 10), 0, 5), (block(10, 10), 100, 30, more))
+def test_a_piece_out_of_the_plane_and_in_the_air_rests_on_nothing(more):
+    assert balance((block(40, 10), 0, 5), (block(10, 10), 100, 30, more)).weakest == (None, "b", "falls")
 
 
 def test_pieces_inside_one_another_are_refused():

@@ -137,6 +137,44 @@ def test_it_refuses_the_same_overlaps_as_balance(save):
     assert 20 < refused < 80
 
 
+def test_planar_and_spatial_layouts_in_one_call(save):
+    pieces = BRICKS | {"ball": {"sphere": 10}}
+    cases = [
+        ("ball", sim.Pose(x=19, z=15), True),
+        ("brick", sim.Pose(x=21, z=15), False),
+        ("brick", sim.Pose(y=9, z=15, yaw=90), True),
+        ("brick", sim.Pose(x=19, z=15), True),
+        ("brick", sim.Pose(y=11, z=15, yaw=90), False),
+        ("brick", sim.Pose(y=50, z=10, lean=90), True),
+        ("ball", sim.Pose(z=16), False),
+    ]
+    names = [["brick", name] for name, _, _ in cases]
+    poses = [[sim.Pose(z=5), pose] for _, pose, _ in cases]
+    assert sim.stand(names, poses, pieces=save(pieces)).tolist() == [stands for _, _, stands in cases]
+    assert sim.stand(["ball"], [[sim.Pose(z=5)], [sim.Pose(z=6)]], pieces=save(pieces)).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("yaw", [0, 40])
+def test_a_piece_has_its_own_density(save, yaw):
+    """The plank's centre is 5 mm inside the edge, and the cube's 10 mm outside: the cube may weigh half as much."""
+    even = 710 * (40 * 10) / (4 * 4) / 2
+    pieces = BRICKS | {name: block(4, 4) | {"density": even * by} for name, by in (("light", 0.99), ("heavy", 1.01))}
+    turn = np.exp(1j * math.radians(yaw))
+    poses = [sim.Pose((x * turn).real, (x * turn).imag, z, yaw=yaw) for x, z in ((0, 5), (15, 15), (30, 22))]
+    names = [["brick", "brick", "light"], ["brick", "brick", "heavy"]]
+    assert sim.stand(names, [poses] * 2, pieces=save(pieces)).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(("friction", "holds"), [(0.14, False), (0.15, True)])
+def test_a_piece_has_its_own_friction(save, friction, holds):
+    """The slope is 0.256, so with 0.45 for the wedge it needs 0.256² / 0.45 = 0.146."""
+    slope = math.atan(0.256)
+    wedge = {"outline": [[0, 0], [120, 0], [120, 120 * 0.256]], "thickness": 100}
+    on_slope = sim.Pose(60 - 2.5 * math.sin(slope), 0, 60 * 0.256 + 2.5 * math.cos(slope), math.degrees(slope))
+    path = save({"wedge": wedge, "tile": block(30, 5) | {"friction": friction}})
+    assert sim.stand(["wedge", "tile"], [[sim.Pose(80, 0, 40 * 0.256), on_slope]], pieces=path).tolist() == [holds]
+
+
 def test_the_animals_need_no_set():
     poses = sim.run("first-tower").poses
     assert sim.stand([name.upper() for name in poses], [list(poses.values())]).tolist() == [True]
@@ -168,9 +206,8 @@ def test_memory_does_not_grow_with_the_layouts(save):
 @pytest.mark.parametrize(
     ("name", "pose", "message"),
     [
-        ("brick", sim.Pose(z=15, lean=30), r"'brick\[1\]' leans by 30°.*teeter run"),
-        ("brick", sim.Pose(z=15, yaw=90), "out of the plane.*teeter run"),
-        ("brick", sim.Pose(y=20, z=15), "stands behind.*teeter run"),
+        ("brick", sim.Pose(z=15, lean=30), r"'brick\[1\]' is inside 'brick\[0\]'. Move them apart"),
+        ("brick", sim.Pose(x=100, z=4, yaw=90), "inside the table. Raise its z to 5.00"),
         ("brick", sim.Pose(z=14.8), r"'brick\[1\]' is inside 'brick\[0\]'. Move them apart"),
         ("brick", sim.Pose(z=5), "is inside 'brick"),
         ("cube", sim.Pose(z=5), "is inside 'brick"),

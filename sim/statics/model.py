@@ -1,0 +1,78 @@
+"""A layout as the linear program sees it: bodies with weights, and points at which they touch."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.stack.layout import TABLE, Layout, loose
+from sim.stack.material import Material
+from sim.statics import space
+from sim.statics.batch import WALL, Batch
+from sim.statics.plane import Ints, require_apart
+from sim.statics.program import FACETS, FINE_FACETS, Bodies, PointContacts
+from sim.statics.touches import NO_TOUCHES, joined
+
+
+class Model(NamedTuple):
+    ids: list[str]
+    """Of each body. The first is the table, with all that is fixed to it."""
+    bodies: Bodies
+    contacts: PointContacts
+    patch: Ints
+    """[contact]: the number of the line or area of which it is a corner."""
+    in_plane: bool
+
+    @property
+    def facets(self) -> int:
+        """Of a friction cone. In the plane, few are exact in the directions that matter."""
+        return FACETS if self.in_plane else FINE_FACETS
+
+
+def planar_model(layout: Layout, material: Material) -> Model:
+    """From the outlines of upright cut-outs."""
+    require_apart(layout)
+    contacts = Batch.of(layout, material).lines().distinct().ends()
+    line = np.arange(len(contacts.pairs)) // 2
+    return _model(layout, material, contacts, line, in_plane=True)
+
+
+def spatial_model(layout: Layout, material: Material) -> Model:
+    """From the convex parts of any pieces."""
+    patches = space.patches(layout)
+    touches = joined(NO_TOUCHES, *(each.corners for each in patches))
+    patch = np.repeat(np.arange(len(patches)), [len(each.corners.gaps) for each in patches])
+    pairs = np.array([(each.first, each.second) for each in patches], np.intp).reshape(-1, 2)[patch]
+    grips = np.array([material.friction, *(placed.piece.grip(material.friction) for placed in layout)])
+    contacts = PointContacts(pairs, touches.points, touches.normals, np.sqrt(grips[pairs].prod(axis=1)))
+    return _model(layout, material, contacts, patch, in_plane=False)
+
+
+def _model(layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool) -> Model:
+    """The contacts come with a body for every piece. Those that are fixed become the table."""
+    moving = loose(layout)
+    bodies = Bodies(
+        centres=np.array([(0.0, 0.0, 0.0), *(placed.pose.position for placed in moving)]),
+        masses=np.array([1.0, *(placed.piece.mass(material.density) for placed in moving)]),
+        reaches=np.array([1.0, *(placed.piece.reach for placed in moving)]),
+    )
+    moves = np.array([False, *(not placed.fixed for placed in layout)])
+    body = np.where(moves, np.cumsum(moves), 0)
+    matters = moves[contacts.pairs].any(axis=1)
+    contacts = contacts._replace(pairs=body[contacts.pairs]).take(matters)
+    ids = [TABLE, *(placed.id for placed in moving)]
+    return Model(ids, bodies, _lower_first(contacts, len(ids)), patch[matters], in_plane)
+
+
+def _lower_first(contacts: PointContacts, bodies: int) -> PointContacts:
+    """Whatever the order of the layout, the lower of two pieces is the one that pushes the other up.
+
+    The table is the lower even where it is a wall or a roof.
+    """
+    first, second = contacts.pairs.T
+    pair = first * bodies + second
+    lift = np.bincount(pair, contacts.normals[:, 2])
+    swap = ((lift[pair] <= -WALL) & (first > 0) | (second == 0))[:, None]
+    return contacts._replace(
+        pairs=np.where(swap, contacts.pairs[:, ::-1], contacts.pairs),
+        normals=np.where(swap, -contacts.normals, contacts.normals),
+    )
