@@ -35,7 +35,8 @@ def _tell(answer: "Balance") -> None:
     say(answer.name, "cyan")
     if answer.balanced:
         say(f"  Balanced. {answer}", "green")
-        say(f"  Tilt that it takes: {', '.join(f'{side} {tilt:.1f}°' for side, tilt in answer.margins.items())}")
+        margins = [f"{side} {tilt:.1f}°" for side, tilt in answer.margins.items()]
+        say(f"  Tilt that it takes: {', '.join(margins)}")
         if answer.least_heading is not None and round(answer.least_tilt, 1) < round(answer.tilt_margin, 1):
             say(f"  Least over every heading: {answer.least_tilt:.1f}°, at a heading of {answer.least_heading:.0f}°")
     else:

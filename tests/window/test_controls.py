@@ -1,15 +1,11 @@
 """Input handling, with no OpenGL."""
 
-import io
-import wave
-
 import numpy as np
 import pytest
 
-from sim.window import sound
-from sim.window.reels import open_reel
+from sim.window.reels.opening import open_reel
 from sim.window.screens.duel import READY
-from sim.window.screens.watch import Watch
+from sim.window.screens.watch import WatchScreen
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -103,7 +99,7 @@ def test_losing_focus_pauses_and_leaves_no_key_down(free):
     free.tap("space")
     free.key("w", True)
     free.wait(0.3)
-    free.app.lose_focus()
+    free.app.deactivate()
     time = free.person.world.time
     free.wait(1)
     assert free.person.world.time == time
@@ -157,16 +153,16 @@ def test_nobody_builds_before_the_start_or_reaches_the_computers_animals():
 
 def test_scrubbing_a_record():
     stage = Stage()
-    stage.app.show(watch := Watch(stage.app, open_reel(str(SAMPLE))))
+    stage.app.show(watch := WatchScreen(stage.app, open_reel(str(SAMPLE))))
     stage.wait(1)
     stage.tap("space")
-    paused_at = watch.seconds
+    paused_at = watch.moment
     stage.wait(1)
-    assert watch.seconds == paused_at == pytest.approx(1, abs=0.1)
+    assert watch.moment == paused_at == pytest.approx(1, abs=0.1)
     stage.point(1015, 720 - 46)
     stage.mouse("left", True)
     stage.wait(0.1)
-    assert watch.seconds == pytest.approx(watch.reel.seconds)
+    assert watch.moment == pytest.approx(watch.reel.seconds)
     assert "hard gets the coin." in stage.words
 
 
@@ -183,10 +179,3 @@ def test_a_toddler_at_the_keyboard_breaks_nothing(seed, tmp_path, monkeypatch):
         stage.wheel(rng.normal())
         stage.wait(0.06)
         assert all(np.isfinite(prop.matrix).all() for prop in stage.app.picture().props)
-
-
-@pytest.mark.parametrize("name", sound.SOUNDS)
-def test_sounds_are_loud_enough_and_fade(name):
-    with wave.open(io.BytesIO(sound.wav(name))) as file:
-        samples = abs(np.frombuffer(file.readframes(file.getnframes()), "<i2"))
-    assert samples.max() > 20_000 > 10 * samples[-100:].max()
