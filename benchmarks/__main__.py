@@ -12,6 +12,7 @@ NAMES = [
     "verdicts",
     "blocks",
     "agreement",
+    "piles",
     "growth",
     "planner",
     "duels",

@@ -1,38 +1,28 @@
-"""A page with a tower on the left and words on the right."""
+"""A page that shows a tower from the front, and from the side if need be."""
 
 import math
-import textwrap
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from sim.diagram.colours import BAD, FAINT, GOOD, INK, PAPER, SKY, WOOD
+from sim.diagram.colours import FAINT, INK, WOOD
+from sim.diagram.page import Page
 from sim.diagram.pieces import FRONT, SIDE, UP, draw_layout, fill
-from sim.diagram.saving import save_figure
 from sim.pieces.piece import Floats
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout
 
 IN_PLANE = 3.0
 """Pieces turned or set back by less than this (degrees, mm) need no view from the side."""
 
-# The page, and the place of the views on it (inches).
-PAGE_WIDTH = 12
-PAGE_HEIGHT = 7.2
+# The place of the views on the page (inches).
 VIEWS_LEFT = 0.75
 VIEWS_BOTTOM = 0.6
 VIEWS_WIDTH = 6.9
 VIEWS_HEIGHT = 6.3
 VIEWS_GAP = 0.15
-
-# The column of words, as shares of the page. The key lies below it.
-TEXT_LEFT = 0.665
-TEXT_TOP = 0.95
-TEXT_BOTTOM = 0.2
 
 # The room round the tower.
 BORDER = 0.3
@@ -42,26 +32,18 @@ HEADROOM = 1.25
 TABLE_SHOWN = 0.09
 """This share of a view's height lies below the tower."""
 
-# The letters that fit on a line of the column, at a size of one point.
-LETTERS = 530
-BOLD_LETTERS = 470
-
-LINE_SPACING = 1.3
-PARAGRAPH_SPACING = 0.7
-POINTS_PER_INCH = 72
+CENTRE_MARKER: dict[str, Any] = {"marker": "o", "ms": 10, "fillstyle": "left", "color": INK, "mfcalt": "white"}
 
 MARKER_ROOM = 0.16
 """Markers that are closer than this on the page (inches) would hide each other, so only one is drawn."""
 
 
-class Sheet:
+class Sheet(Page):
     def __init__(self, title: str, layout: Layout, *, from_side: bool = False) -> None:
-        self.figure = Figure(figsize=(PAGE_WIDTH, PAGE_HEIGHT), dpi=110, facecolor=PAPER)
+        super().__init__(title)
         self.views: dict[int, Axes] = {}
         views = [FRONT, SIDE] if from_side or not _in_one_plane(layout) else [FRONT]
         self._mm_per_inch = self._add_views(views, layout)
-        self._text_top = TEXT_TOP
-        self.write(textwrap.shorten(title, 80), size=17, weight="bold")
 
     def _add_views(self, views: list[int], layout: Layout) -> float:
         """Side by side, with a border for labels. Gives the scale that they share, in mm to the inch."""
@@ -75,8 +57,7 @@ class Sheet:
 
         left = VIEWS_LEFT
         for view, width in zip(views, room * spans / spans.sum(), strict=True):
-            place = (left / PAGE_WIDTH, VIEWS_BOTTOM / PAGE_HEIGHT, width / PAGE_WIDTH, VIEWS_HEIGHT / PAGE_HEIGHT)
-            axes = self.figure.add_axes(place, facecolor=SKY)
+            axes = self.add_view(left, VIEWS_BOTTOM, width, VIEWS_HEIGHT)
             middle = (low[view] + high[view]) / 2
             half = width * mm_per_inch / 2
             axes.set(xlim=(middle - half, middle + half), ylim=(floor, ceiling))
@@ -86,27 +67,6 @@ class Sheet:
             self.views[view] = axes
             left = left + width + VIEWS_GAP
         return float(mm_per_inch)
-
-    def write(self, text: str, *, size: float = 12, colour: str = INK, weight: str = "normal") -> None:
-        """Add a paragraph, if there is room above the key."""
-        if self._text_top <= TEXT_BOTTOM:
-            return
-        letters = BOLD_LETTERS if weight == "bold" else LETTERS
-        lines = textwrap.wrap(text, int(letters / size), max_lines=6, placeholder=" …")
-        inches = (len(lines) * LINE_SPACING + PARAGRAPH_SPACING) * size / POINTS_PER_INCH
-        bottom = self._text_top - inches / PAGE_HEIGHT
-        if bottom < TEXT_BOTTOM:
-            lines = ["… and more."]
-        style: dict[str, Any] = {"size": size, "color": colour, "weight": weight, "linespacing": LINE_SPACING}
-        self.figure.text(TEXT_LEFT, self._text_top, "\n".join(lines), va="top", parse_math=False, **style)
-        self._text_top = bottom
-
-    def write_verdict(self, word: str, *, holds: bool) -> None:
-        """Such as "✓ Legal" or "✗ Not legal", for the word "legal"."""
-        if holds:
-            self.write(f"✓ {word.capitalize()}", size=22, colour=GOOD, weight="bold")
-        else:
-            self.write(f"✗ Not {word}", size=22, colour=BAD, weight="bold")
 
     def mark(self, points: Sequence[Sequence[float]], label: str, **style: Any) -> None:
         """Put a marker at points of the table's space, and explain it in the key."""
@@ -118,11 +78,7 @@ class Sheet:
 
     def mark_centres(self, layout: Layout) -> None:
         centres = [placed.pose.position for placed in layout]
-        self.mark(centres, "centre of mass", marker="o", ms=10, fillstyle="left", color=INK, mfcalt="white")
-
-    def save(self, path: Path) -> None:
-        self.figure.legend(loc="lower left", bbox_to_anchor=(0.657, 0.06), frameon=False, labelcolor=FAINT)
-        save_figure(self.figure, path)
+        self.mark(centres, "centre of mass", **CENTRE_MARKER)
 
 
 def _in_one_plane(layout: Layout) -> bool:

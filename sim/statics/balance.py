@@ -17,14 +17,21 @@ from sim.statics.batch import WALL
 from sim.statics.heading import LeastTilt, least_tilt
 from sim.statics.hull import dot_3d
 from sim.statics.model import Model, planar_model, spatial_model
-from sim.statics.plane import is_planar
+from sim.statics.plane import Bools, is_planar
 from sim.statics.program import UNHELD, Bodies, PointContacts, Program, cross_3d
 
 STILL = 1e-4
 """In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
 
+STILL_IN_SPACE = 0.01
+"""Likewise in space, where a log rolls on points whose heights differ by as much as their gaps."""
+
 LEVER = 1.0
 """A joint that turns opens as if it were this much wider (mm): little beside any joint that has a width."""
+
+LIFTS = 1.05
+"""In that motion, a point that slides also rises, by its slip times its friction. One that rises this many times
+faster has lifted off."""
 
 LEAST_FORCE = 1e-7
 """A smaller force (grams) is the solver's rounding."""
@@ -137,7 +144,7 @@ def _solve(layout: Layout, model: Model) -> Statics:
             if pull is not None:
                 margins[side] = math.degrees(math.atan(max(0, pull.share)))
         failure = pulls[_first_side(margins)] or failure
-    weakest, weak_points = _weakest(failure.motion, bodies, contacts, ids)
+    weakest, weak_points = _weakest(failure.motion, model)
     return Statics(layout, model, holds, margins, weakest, weak_points, touching)
 
 
@@ -171,7 +178,7 @@ def _is_squeezed(unborne: list[int], bodies: Bodies, contacts: PointContacts, fa
     stays = np.ones(len(bodies.centres), bool)
     stays[unborne] = False
     new_number = np.cumsum(stays) - 1
-    among_them = stays[contacts.pairs].all(axis=1)
+    among_them = np.flatnonzero(stays[contacts.pairs].all(axis=1))
     others = Bodies(bodies.centres[stays], bodies.masses[stays], bodies.reaches[stays])
     their_contacts = contacts._replace(pairs=new_number[contacts.pairs]).take(among_them)
     return not balanced(others, their_contacts, facets)
@@ -182,23 +189,31 @@ def _first_side(margins: dict[str, float]) -> str:
     return min(margins, key=lambda side: round(margins[side], TIE_DIGITS))
 
 
-def _weakest(
-    motion: Floats, bodies: Bodies, contacts: PointContacts, ids: list[str]
-) -> tuple[Joint, tuple[Vector, ...]]:
+def _weakest(motion: Floats, model: Model) -> tuple[Joint, tuple[Vector, ...]]:
     """The joint that opens most in the motion with which a tower fails, and the points of that joint."""
+    contacts = model.contacts
     spins = motion[contacts.pairs, 3:]  # [contact, body, 3]
-    arms = contacts.points[:, None] - bodies.centres[contacts.pairs]
+    arms = contacts.points[:, None] - model.bodies.centres[contacts.pairs]
     velocities = motion[contacts.pairs, :3] + cross_3d(spins, arms)
-    slip = np.linalg.norm(velocities[:, 1] - velocities[:, 0], axis=1)
+    parting = velocities[:, 0] - velocities[:, 1]  # The motion runs backwards.
+    slip = np.linalg.norm(parting, axis=1)
     # A piece that pivots on a single corner slips nowhere, so its turning must count as well.
     turning = np.linalg.norm(spins[:, 1] - spins[:, 0], axis=1)
     opening = slip + LEVER * turning
 
     lower, upper = contacts.pairs[opening.argmax()]
     in_joint = (contacts.pairs == (lower, upper)).all(axis=1)
-    has_pivot = slip[in_joint].min() < STILL * opening.max()
-    joint = Joint(ids[lower], ids[upper], "tips" if has_pivot else "slides")
+    has_pivot = slip[in_joint].min() < (STILL if model.in_plane else STILL_IN_SPACE) * opening.max()
+    # In space, a layer that tips has its pivot on one piece, and lifts clean off the next.
+    lifts_off = not model.in_plane and _lifts(parting, contacts)[in_joint].all()
+    joint = Joint(model.ids[lower], model.ids[upper], "tips" if has_pivot or lifts_off else "slides")
     return joint, tuple(map(tuple, contacts.points[in_joint].tolist()))
+
+
+def _lifts(parting: Floats, contacts: PointContacts) -> Bools:
+    rise = dot_3d(parting, contacts.normals)
+    sideways = np.linalg.norm(parting - rise[:, None] * contacts.normals, axis=1)
+    return np.asarray(rise > (LIFTS * contacts.frictions + STILL) * sideways)
 
 
 def _forces(model: Model) -> tuple[Force, ...]:

@@ -57,7 +57,7 @@ def _model(layout: Layout, material: Material, contacts: PointContacts, patch: I
     )
     moves = np.array([False, *(not placed.fixed for placed in layout)])
     body = np.where(moves, np.cumsum(moves), 0)
-    matters = moves[contacts.pairs].any(axis=1)
+    matters = np.flatnonzero(moves[contacts.pairs].any(axis=1))
     contacts = contacts._replace(pairs=body[contacts.pairs]).take(matters)
     ids = [TABLE, *(placed.id for placed in moving)]
     return Model(ids, bodies, _lower_first(contacts, len(ids)), patch[matters], in_plane)

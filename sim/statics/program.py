@@ -63,7 +63,7 @@ class PointContacts(NamedTuple):
     frictions: Floats
     """[contact]"""
 
-    def take(self, index: NDArray[np.bool]) -> "PointContacts":
+    def take(self, index: NDArray[np.intp]) -> "PointContacts":
         return PointContacts._make(array[index] for array in self)
 
 
@@ -73,7 +73,7 @@ class Limit(NamedTuple):
     share: float
     """Of the weight."""
     motion: Floats
-    """[body, 6]: velocity and spin, to no particular scale. It is the program's dual solution."""
+    """[body, 6]: velocity and spin, backwards and to no particular scale. It is the program's dual solution."""
 
 
 class Program:

@@ -19,6 +19,9 @@ from sim.statics.rounds import Ball, Drum
 UNDER_TABLE = 4000.0
 """The table reaches this far down (mm), so that nothing can be under it."""
 
+PRISM_SIDES = 256
+"""A cylinder's touches are found on a prism of this many, which strays by under a ten-thousandth of the radius."""
+
 PROBE_RADIUS = 0.05
 """The surface is felt this far around a touch (mm): more than a corner may be past the end of its face."""
 
@@ -70,17 +73,17 @@ class Shape:
         face has that normal. `slack` is how far the normal may be out (radians).
         """
         is_near = ((self.low < point + 2 * PROBE_RADIUS) & (point - 2 * PROBE_RADIUS < self.high)).all(axis=1)
-        is_near[part] = False
-        if not is_near.any():
+        others = set(np.flatnonzero(is_near).tolist()) - {part}
+        if not others:
             return True
         along, across = tangents(normal[None])
         ring = point + PROBE_RADIUS * (PROBES.real[:, None] * along + PROBES.imag[:, None] * across)
         lift = 2 * slack * PROBE_RADIUS * normal
         barred = np.zeros(len(ring), bool)
-        for other in np.flatnonzero(is_near).tolist():
+        for other in others:
             barred |= self.hull(other).outside(ring + lift) < FLUSH
         on_own_face = self.hull(part).outside(ring - lift) < 0
-        return not barred.any() or np.count_nonzero(on_own_face & ~barred) >= LEAST_FLAT
+        return not barred.any() or int(np.count_nonzero(on_own_face & ~barred)) >= LEAST_FLAT
 
 
 def shape_of(placed: Placed) -> Shape:
@@ -102,4 +105,8 @@ def table_shape() -> Shape:
 
 @lru_cache(maxsize=CACHED_PIECES)
 def _parts(piece: Piece) -> list[Part]:
+    if isinstance(piece, Cylinder):
+        rim = piece.radius * np.exp(2j * np.pi * np.arange(PRISM_SIDES) / PRISM_SIDES)
+        ends = (-piece.height / 2, piece.height / 2)
+        return [Part(np.array([(point.real, point.imag, z) for z in ends for point in rim]))]
     return [Part(corners) for corners in piece.parts()]

@@ -94,7 +94,7 @@ def _edges_within(gap: float, heights: Floats, ends: Ints) -> Ints:
     end = heights[ends[edges, 1]] - gap
     off_start = np.divide(start, start - end, out=np.zeros(start.shape), where=start > 0)
     off_end = np.divide(end, end - start, out=np.zeros(end.shape), where=end > 0)
-    return edges[off_start.max(axis=1) + off_end.max(axis=1) <= 1]
+    return np.asarray(edges[off_start.max(axis=1) + off_end.max(axis=1) <= 1])
 
 
 def _overrun(gaps: Floats) -> Floats:

@@ -207,7 +207,7 @@ def test_nested_cups_weigh_on_one_another():
 @pytest.mark.parametrize("layers", [4, 18])
 def test_a_crossed_tower_takes_no_more_tilt_than_one_block_of_its_size(layers):
     answer = sim.balance(crossed_blocks(layers) | {"material": {"friction": 2}})
-    assert answer.balanced
+    assert (answer.balanced, answer.weakest.fails) == (True, "tips")
     assert 0 < answer.least_tilt <= answer.tilt_margin <= math.degrees(math.atan(37.5 / (7.5 * layers))) + 0.01
     on_table = sum(force.grams[2] for force in answer.forces if force.lower == "table")
     assert on_table == pytest.approx(3 * layers * 75 * 25 * 15 * 710e-6)
