@@ -7,6 +7,7 @@ import typer
 
 from sim.cli.balance import balance
 from sim.cli.duel import duel, tournament
+from sim.cli.messages import relayed_messages
 from sim.cli.output import BAD_INPUT, complain
 from sim.cli.piece import piece
 from sim.cli.play import play, view
@@ -54,7 +55,8 @@ def main() -> None:
         # A name that the terminal cannot show is no reason to stop.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(prog_name="teeter")
+        with relayed_messages():
+            app(prog_name="teeter")
     except TeeterError as error:
         complain(error)
         sys.exit(BAD_INPUT)

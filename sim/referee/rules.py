@@ -5,16 +5,19 @@ docs/rules.md has a row for each, and scenarios/rules a tower that obeys it and 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from sim.referee.graph import ContactGraph
 from sim.referee.roll import Roll
-from sim.stack.layout import TABLE, Layout, Scene, height
+from sim.stack.layout import TABLE, Layout, Placed, Scene, height, loose
 
 MOST_LEAN = 30.0
 """An animal is on its narrow side while its flat faces are within this of square to the table (degrees)."""
+
+LEAN_DIGITS = 9
+"""So that rounding does not push a lean of exactly that much over the limit."""
 
 
 class Rule(StrEnum):
@@ -50,8 +53,11 @@ class Ruling:
         return not self.violations
 
 
-def judge(scene: Scene, roll: Roll | None = None, *, largest_group: bool = False) -> Ruling:
-    """The tower is every piece, or else only the largest group. A fall counts either way."""
+def judge(
+    scene: Scene, roll: Roll | None = None, rules: Container[Rule] = frozenset(Rule), *, largest_group: bool = False
+) -> Ruling:
+    """The tower is every piece that is not fixed, or else only the largest group. A fall counts either way."""
+    scene = replace(scene, layout=loose(scene.layout))
     graph = contact_graph(scene)
     falls = list(standing(scene, graph))
     if largest_group:
@@ -68,7 +74,8 @@ def judge(scene: Scene, roll: Roll | None = None, *, largest_group: bool = False
         violations += missing
         if not missing:
             violations += dice_order(scene, graph, roll)
-    return Ruling(tuple(violations), graph.contacts, graph.chain())
+    broken = tuple(violation for violation in violations if violation.rule in rules)
+    return Ruling(broken, graph.contacts, graph.chain())
 
 
 def contact_graph(scene: Scene) -> ContactGraph:
@@ -88,12 +95,21 @@ def tower(scene: Scene, graph: ContactGraph) -> Layout:
 
 
 def narrow_side(scene: Scene) -> Iterator[Violation]:
-    """Every animal stands on its edge."""
+    """Every animal stands on its edge. A piece with no flat side, such as a ball or a cube, always does."""
     for placed in scene.layout:
-        lean = abs(math.remainder(placed.pose.lean, 180))
+        lean = _lean(placed)
         if lean > MOST_LEAN and placed.id not in scene.lost:
             how = "lies on its flat side" if lean > 90 - MOST_LEAN else "leans too far towards its flat side"
             yield Violation(Rule.NARROW_SIDE, (placed.id,), f"The {placed.id} {how}.")
+
+
+def _lean(placed: Placed) -> float:
+    """How far its flat sides are from square to the table (degrees)."""
+    normal = placed.piece.flat_side
+    if normal is None:
+        return 0
+    rise = abs(placed.pose.rotation[2] @ normal)
+    return round(math.degrees(math.asin(min(1, rise))), LEAN_DIGITS)
 
 
 def two_neighbours(graph: ContactGraph) -> Iterator[Violation]:

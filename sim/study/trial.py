@@ -103,7 +103,7 @@ def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[Ruling], Ending |
     with World(scenario.material) as world:
 
         def settled(at_rest: bool) -> None:
-            rulings.append(judge(world.scene(at_rest=at_rest)))
+            rulings.append(judge(world.scene(at_rest=at_rest), rules=scenario.rules))
 
         ticks = play(scenario, world, settled)
         while True:

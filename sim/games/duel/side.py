@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.cutout import Cutout
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.sets import read_set
 from sim.referee.roll import ANY
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
@@ -43,7 +43,11 @@ RIGHT = 1
 
 def four_pieces(path: Path | None) -> tuple[Cutout, ...]:
     """Those of a piece set, or the four animals."""
-    pieces = tuple(read_set(path) if path else map(animal, ANIMALS))
+    if not path:
+        return tuple(map(animal, ANIMALS))
+    in_set = read_set(path)
+    with at(path):
+        pieces = tuple(cutout(piece, "the Duel") for piece in in_set)
     if len(pieces) != len(ANIMALS):
         raise TeeterError(f"{path}: the Duel takes four pieces, and this set has {len(pieces)}. Give it exactly four.")
     for piece in pieces:
@@ -94,7 +98,7 @@ class Side:
     def _send_home(self, placed: Placed) -> None:
         """To the home where it comes down lowest, which is the most free."""
         self.world.remove(placed.id)
-        stance = at_ease(placed.piece)
+        stance = at_ease(cutout(placed.piece))
         landings = [self.world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
         lowest = min(landings, key=lambda pose: round(pose.z))
         moves.place(self.world, Placed(placed.id, placed.piece, lowest))
