@@ -13,7 +13,7 @@ from matplotlib.patches import Polygon
 
 from sim.diagram.colours import INK, WOOD
 from sim.pieces.cutout import cutout
-from sim.pieces.mesh import solid
+from sim.pieces.extrusion import solid
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Solid
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout, Placed

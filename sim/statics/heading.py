@@ -37,11 +37,12 @@ def least_tilt(model: Model, margins: dict[str, float], weakest_side: str) -> Le
     pulls = [math.tan(math.radians(margin)) * complex(*SIDES[side]) for side, margin in margins.items()]
     contacts = model.contacts._replace(frictions=model.contacts.frictions * WIDENING)
     program = Program(model.bodies, contacts, FINE_FACETS)
+    most = 2 * min(map(abs, pulls))  # What lies further out cannot be the nearest, and would cost precision.
     while True:
         nearest = _nearest_side(pulls)
         if _tilt(nearest.distance) > least.tilt - PRECISION:
             return least
-        furthest = program.furthest_pull(nearest.outward)
+        furthest = program.furthest_pull(nearest.outward, most)
         if furthest is None:
             return least
         tilt = _tilt((furthest * nearest.outward.conjugate()).real)

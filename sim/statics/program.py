@@ -39,6 +39,8 @@ SOLVER_OPTIONS: dict[str, bool | int | float | str] = {
     "dual_simplex_cost_perturbation_multiplier": 30.0,  # Pushes cost nothing, so ties abound. This breaks them sooner.
 }
 
+ANSWERED = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
+
 DUAL_SIMPLEX, PRIMAL_SIMPLEX = 1, 4
 """HiGHS's numbers for them."""
 
@@ -126,15 +128,15 @@ class Program:
             return None
         return Limit(-self._solver.getObjectiveValue(), self._duals() * self._scale)
 
-    def furthest_pull(self, direction: complex) -> complex | None:
+    def furthest_pull(self, direction: complex, most: float) -> complex | None:
         """Of all the pulls x + iy that can be held, the one that reaches furthest in this direction.
 
-        Ask no other question of the same program: each answer starts from the last.
+        Neither its x nor its y is over `most`. Ask no other question of the same program: each answer starts from the last.
         """
         afresh = self._free_pull is None
         if self._free_pull is None:
             self._forbid_help()
-            self._free_pull = self._add_free_pull()
+            self._free_pull = self._add_free_pull(most)
         self._solver.changeColsCost(2, self._free_pull, -np.array([direction.real, direction.imag]))
         if not self._solve(afresh=afresh):
             return None
@@ -174,12 +176,12 @@ class Program:
         _add_columns(self._solver, self._costs[contact, edge], kept.sum(axis=1), rows[kept], values[kept])
         self._in_model = np.concatenate([self._in_model, pushes])
 
-    def _add_free_pull(self) -> NDArray[np.int32]:
+    def _add_free_pull(self, most: float) -> NDArray[np.int32]:
         """A column for its x, and one for its y."""
         first = self._solver.getNumCol()
         for axis in (0, 1):
             rows = np.arange(axis, self._equations, 6, dtype=np.int32)
-            self._solver.addCol(0, -HARDEST_PULL, HARDEST_PULL, len(rows), rows, np.ones(len(rows)))
+            self._solver.addCol(0, -most, most, len(rows), rows, np.ones(len(rows)))
         return np.array([first, first + 1], np.int32)
 
     def _forbid_help(self) -> None:
@@ -192,8 +194,7 @@ class Program:
             self._solver.clearSolver()  # Another question's answer is a worse start than none.
         self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX if afresh else PRIMAL_SIMPLEX)
         while True:
-            self._solver.run()
-            status = self._solver.getModelStatus()
+            status = self._run()
             if status == highspy.HighsModelStatus.kInfeasible:
                 return False
             if status != highspy.HighsModelStatus.kOptimal:
@@ -206,6 +207,16 @@ class Program:
             self._add_pushes(useful)
             # New columns leave the solution feasible, so the primal method can go on from it.
             self._solver.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
+
+    def _run(self) -> highspy.HighsModelStatus:
+        """Contacts that nearly coincide can defeat the quick settings. Then HiGHS's own are tried."""
+        self._solver.run()
+        if self._solver.getModelStatus() not in ANSWERED:
+            self._solver.clearSolver()
+            self._solver.resetOptions()
+            self._solver.setOptionValue("output_flag", False)
+            self._solver.run()
+        return self._solver.getModelStatus()
 
     def _useful_pushes(self) -> NDArray[np.intp]:
         """Each contact's best edge outside the model, if it would lower the cost."""
