@@ -2,10 +2,12 @@
 
 The sideways pulls that a layout can hold make a convex area round the pull of nought. The least tilt is where its rim
 is nearest. A polygon grows inside that area, always at its nearest side, until that side can go no further.
+Each pull also tells how the rim runs where it is met: square to the way in which the layout then gives way.
 """
 
 import cmath
 import math
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +16,14 @@ import shapely
 from sim.stack.layout import SIDES
 from sim.statics.model import Model
 from sim.statics.plane import dot, flat
-from sim.statics.program import FINE_FACETS, Program
+from sim.statics.program import FINE_FACETS, HARDEST_PULL, Limit, Program
 
 PRECISION = 0.002
 """The search ends when the least tilt is known to within this (degrees)."""
+
+PRECISE_PULLS = 16
+ROUGHLY = 0.1
+"""After so many pulls the area is nearly round, as where a block slides, and this will do instead (degrees)."""
 
 WIDENING = 1 / math.cos(math.pi / FINE_FACETS)
 """With this much more friction, a pyramid encloses the true cone. Else its flat sides would pass for weak headings."""
@@ -37,20 +43,33 @@ def least_tilt(model: Model, margins: dict[str, float], weakest_side: str) -> Le
     pulls = [math.tan(math.radians(margin)) * complex(*SIDES[side]) for side, margin in margins.items()]
     contacts = model.contacts._replace(frictions=model.contacts.frictions * WIDENING)
     program = Program(model.bodies, contacts, FINE_FACETS)
-    most = 2 * min(map(abs, pulls))  # What lies further out cannot be the nearest, and would cost precision.
-    while True:
+    program.unheld()
+    for tried in count():
         nearest = _nearest_side(pulls)
-        if _tilt(nearest.distance) > least.tilt - PRECISION:
-            return least
-        furthest = program.furthest_pull(nearest.outward, most)
-        if furthest is None:
-            return least
-        tilt = _tilt((furthest * nearest.outward.conjugate()).real)
+        precision = PRECISION if tried < PRECISE_PULLS else ROUGHLY
+        if _tilt(nearest.distance) > least.tilt - precision:
+            break
+        program.prepare_pull(nearest.outward.real, nearest.outward.imag)
+        limit = program.hardest_pull(nearest.outward.real, nearest.outward.imag)
+        if limit is None:
+            break
+        pull = limit.share * nearest.outward
+        weak = _weak_direction(limit, model) or nearest.outward
+        tilt = _tilt(max(0, (pull * weak.conjugate()).real))
         if tilt < least.tilt - PRECISION / 2:
-            least = LeastTilt(max(0.0, tilt), _heading(nearest.outward))
-        if tilt < _tilt(nearest.distance) + PRECISION / 2:
-            return least
-        pulls.append(furthest)
+            least = LeastTilt(tilt, _heading(weak))
+        if _tilt(limit.share) < _tilt(nearest.distance) + PRECISION / 2:
+            break
+        pulls.append(pull)
+    return least
+
+
+def _weak_direction(limit: Limit, model: Model) -> complex:
+    """That in which the centre of mass of the whole begins to move. Nought if no pull would move it."""
+    if limit.share >= HARDEST_PULL:
+        return 0
+    x, y = -model.bodies.masses @ limit.motion[:, :2]
+    return complex(x, y) / (math.hypot(x, y) or 1)
 
 
 class _Side(NamedTuple):

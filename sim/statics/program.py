@@ -110,11 +110,12 @@ class Program:
             self._solver.setOptionValue("simplex_scale_strategy", 0)
         every_push = np.arange(self._costs.size).reshape(self._costs.shape)
         self._add_pushes(every_push[:, 1 :: facets // FIRST_EDGES].ravel())
-        self._free_pull: NDArray[np.int32] | None = None
+        self._holding_weight = len(self._in_model)  # So many of them hold the weight alone, once that is known.
 
     def unheld(self) -> Limit:
         """The least help from outside with which everything balances. Ask this first: the other questions end it."""
         self._solve(good_enough=UNHELD)
+        self._holding_weight = len(self._in_model)
         return Limit(self._solver.getObjectiveValue(), self._duals() * self._scale)
 
     def hardest_pull(self, x: float, y: float) -> Limit | None:
@@ -128,20 +129,13 @@ class Program:
             return None
         return Limit(-self._solver.getObjectiveValue(), self._duals() * self._scale)
 
-    def furthest_pull(self, direction: complex, most: float) -> complex | None:
-        """Of all the pulls x + iy that can be held, the one that reaches furthest in this direction.
-
-        Neither its x nor its y is over `most`. Ask no other question of the same program: each answer starts from the last.
-        """
-        afresh = self._free_pull is None
-        if self._free_pull is None:
-            self._forbid_help()
-            self._free_pull = self._add_free_pull(most)
-        self._solver.changeColsCost(2, self._free_pull, -np.array([direction.real, direction.imag]))
-        if not self._solve(afresh=afresh):
-            return None
-        x, y = np.array(self._solver.getSolution().col_value)[self._free_pull]
-        return complex(x, y)
+    def prepare_pull(self, x: float, y: float) -> None:
+        """Before each of many pulls: forget the edges that the last one needed, and add those that resist this one."""
+        spare = self._first_push + np.arange(self._holding_weight, len(self._in_model), dtype=np.int32)
+        self._solver.deleteCols(len(spare), spare)
+        self._in_model = self._in_model[: self._holding_weight]
+        resisting = (self._pushes @ np.array([x, y, 0])).argmin(axis=1)
+        self._add_pushes(np.setdiff1d(np.arange(len(resisting)) * self._edges + resisting, self._in_model))
 
     def forces(self) -> Floats | None:
         """On each contact's second body, as [contact, 3], in the unit of the masses. Ask this last."""
@@ -176,23 +170,14 @@ class Program:
         _add_columns(self._solver, self._costs[contact, edge], kept.sum(axis=1), rows[kept], values[kept])
         self._in_model = np.concatenate([self._in_model, pushes])
 
-    def _add_free_pull(self, most: float) -> NDArray[np.int32]:
-        """A column for its x, and one for its y."""
-        first = self._solver.getNumCol()
-        for axis in (0, 1):
-            rows = np.arange(axis, self._equations, 6, dtype=np.int32)
-            self._solver.addCol(0, -most, most, len(rows), rows, np.ones(len(rows)))
-        return np.array([first, first + 1], np.int32)
-
     def _forbid_help(self) -> None:
         nothing = np.zeros(len(self._help))
         self._solver.changeColsBounds(len(self._help), self._help, nothing, nothing)
 
-    def _solve(self, good_enough: float = -np.inf, *, afresh: bool = True) -> bool:
+    def _solve(self, good_enough: float = -np.inf) -> bool:
         """Until the cost is good enough, or no further edge would lower it. False if there is no solution."""
-        if afresh:
-            self._solver.clearSolver()  # Another question's answer is a worse start than none.
-        self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX if afresh else PRIMAL_SIMPLEX)
+        self._solver.clearSolver()  # Another question's answer is a worse start than none.
+        self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
         while True:
             status = self._run()
             if status == highspy.HighsModelStatus.kInfeasible:
