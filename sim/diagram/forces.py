@@ -29,6 +29,9 @@ MOST_CENTRES = 24
 LEAST_LABELLED = 1 / 20
 """A force under this share of the greatest gets no label."""
 
+LABEL_ROOM = (0.3, 0.14)
+"""The width and height that a label needs (inches)."""
+
 WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": BAD, "mew": 2.5}
 
 OBLIQUE = Camera.at(heading=-62, elevation=22)
@@ -130,12 +133,21 @@ def _draw_arrows(axes: Axes, points: Floats, grams: Floats, sizes: Floats) -> No
         zorder=6,
     )
     if len(points) <= MOST_LABELS:
-        for point, size in zip(points, sizes, strict=True):
-            if size > LEAST_LABELLED * sizes.max():
-                _label_arrow(axes, point, size)
+        _label_arrows(axes, points, sizes)
     # An empty plot puts the arrow in the key.
     meaning = "push on the upper piece, when level"
     axes.plot([], [], linestyle="", marker=r"$\uparrow$", ms=11, color=BLUE, label=meaning)
+
+
+def _label_arrows(axes: Axes, points: Floats, sizes: Floats) -> None:
+    """The greatest first, and then those for which there is room."""
+    inches = axes.transData.transform(points) / axes.figure.dpi
+    labelled: list[int] = []
+    for force in np.argsort(-sizes).tolist():
+        is_covered = (abs(inches[labelled] - inches[force]) < LABEL_ROOM).all(axis=1).any()
+        if sizes[force] > LEAST_LABELLED * sizes.max() and not is_covered:
+            _label_arrow(axes, points[force], sizes[force])
+            labelled.append(force)
 
 
 def _label_arrow(axes: Axes, point: Floats, grams: float) -> None:

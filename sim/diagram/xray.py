@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import trimesh
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
-from matplotlib.patches import Polygon
+from matplotlib.patches import PathPatch, Polygon
+from matplotlib.path import Path
 
 from sim.diagram.colours import INK, WOOD
 from sim.pieces.cutout import cutout
@@ -25,6 +26,9 @@ LIGHT = np.array([-0.4, -0.5, 0.77])
 
 SHADE = 0.3
 """A face that looks away from the light is darker by this share."""
+
+SHADES = 16
+"""The faces of each shade are drawn as one area, or the seams between them would show."""
 
 CREASE = math.radians(40)
 """Faces that meet at a greater angle have a line between them."""
@@ -84,13 +88,12 @@ def _draw_piece(axes: Axes, camera: Camera, placed: Placed) -> None:
     normals = mesh.face_normals @ placed.pose.rotation.T
     shows = normals @ camera.towards_viewer > EDGE_ON
 
-    triangles = corners[mesh.faces[shows]]  # [face, corner, 3]
-    far_first = np.argsort(triangles.mean(axis=1) @ camera.towards_viewer)
-    brightness = 1 - SHADE * (1 - normals[shows] @ LIGHT) / 2
-    colours = brightness[far_first, None] * to_rgb(WOOD if placed.fixed else placed.piece.colour)
-    seen = list(camera.project(triangles[far_first]))
-    # Smoothing would show the seams between the triangles.
-    axes.add_collection(PolyCollection(seen, facecolors=colours, alpha=OPACITY, linewidths=0, antialiaseds=False))
+    triangles = camera.project(corners[mesh.faces[shows]])  # [face, corner, (across, up)]
+    darkness = np.rint(SHADES * (1 - normals[shows] @ LIGHT) / 2) / SHADES
+    colour = np.array(to_rgb(WOOD if placed.fixed else placed.piece.colour))
+    for level in np.unique(darkness):
+        area = Path.make_compound_path_from_polys(triangles[darkness == level])
+        axes.add_artist(PathPatch(area, facecolor=colour * (1 - SHADE * level), alpha=OPACITY, linewidth=0))
 
     showing_sides = shows[mesh.face_adjacency].sum(axis=1)
     is_line = (showing_sides == 1) | ((showing_sides == 2) & (mesh.face_adjacency_angles > CREASE))

@@ -55,12 +55,14 @@ def _model(layout: Layout, material: Material, contacts: PointContacts, patch: I
         masses=np.array([1.0, *(placed.piece.mass(material.density) for placed in moving)]),
         reaches=np.array([1.0, *(placed.piece.reach for placed in moving)]),
     )
-    moves = np.array([False, *(not placed.fixed for placed in layout)])
-    body = np.where(moves, np.cumsum(moves), 0)
-    matters = np.flatnonzero(moves[contacts.pairs].any(axis=1))
-    contacts = contacts._replace(pairs=body[contacts.pairs]).take(matters)
+    if len(moving) < len(layout):
+        moves = np.array([False, *(not placed.fixed for placed in layout)])
+        body = np.where(moves, np.cumsum(moves), 0)
+        matters = np.flatnonzero(moves[contacts.pairs].any(axis=1))
+        contacts = contacts._replace(pairs=body[contacts.pairs]).take(matters)
+        patch = patch[matters]
     ids = [TABLE, *(placed.id for placed in moving)]
-    return Model(ids, bodies, _lower_first(contacts, len(ids)), patch[matters], in_plane)
+    return Model(ids, bodies, _lower_first(contacts, len(ids)), patch, in_plane)
 
 
 def _lower_first(contacts: PointContacts, bodies: int) -> PointContacts:

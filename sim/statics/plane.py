@@ -144,7 +144,7 @@ def require_apart(layout: Layout) -> None:
     for placed in layout:
         if not placed.fixed and _is_in_table(placed):
             raise inside_table(placed)
-    cores = [core(placed) for placed in layout]
+    cores = _cores(layout)
     for first, second in shapely.STRtree(cores).query(cores, "intersects").T:
         if first < second and not (layout[first].fixed and layout[second].fixed):
             raise inside_another(layout[second], layout[first])
@@ -169,6 +169,14 @@ def _is_in_table(placed: Placed) -> bool:
 def core(placed: Placed) -> shapely.Geometry:
     """Its piece's core, where it is on the table."""
     return _posed(own_core(placed.piece), placed.pose)
+
+
+def _cores(layout: Layout) -> NDArray[np.object_]:
+    """Each one's `core`. Moving them together takes a fraction of the time."""
+    cores = np.array([own_core(placed.piece) for placed in layout])
+    corners, owner = shapely.get_coordinates(cores, return_index=True)
+    moved = frames(np.arange(len(layout)), poses_of(layout)).carry(owner, flat(corners))
+    return np.asarray(shapely.set_coordinates(cores, np.column_stack([moved.real, moved.imag])))
 
 
 @lru_cache(maxsize=CACHED_PIECES)

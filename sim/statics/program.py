@@ -179,7 +179,10 @@ class Program:
         self._solver.clearSolver()  # Another question's answer is a worse start than none.
         self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
         while True:
-            status = self._run()
+            self._solver.run()
+            status = self._solver.getModelStatus()
+            if status not in ANSWERED:
+                status = self._run_carefully()
             if status == highspy.HighsModelStatus.kInfeasible:
                 return False
             if status != highspy.HighsModelStatus.kOptimal:
@@ -193,14 +196,12 @@ class Program:
             # New columns leave the solution feasible, so the primal method can go on from it.
             self._solver.setOptionValue("simplex_strategy", PRIMAL_SIMPLEX)
 
-    def _run(self) -> highspy.HighsModelStatus:
-        """Contacts that nearly coincide can defeat the quick settings. Then HiGHS's own are tried."""
+    def _run_carefully(self) -> highspy.HighsModelStatus:
+        """Contacts that nearly coincide can defeat the quick settings. These are HiGHS's own."""
+        self._solver.clearSolver()
+        self._solver.resetOptions()
+        self._solver.setOptionValue("output_flag", False)
         self._solver.run()
-        if self._solver.getModelStatus() not in ANSWERED:
-            self._solver.clearSolver()
-            self._solver.resetOptions()
-            self._solver.setOptionValue("output_flag", False)
-            self._solver.run()
         return self._solver.getModelStatus()
 
     def _useful_pushes(self) -> NDArray[np.intp]:

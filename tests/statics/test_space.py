@@ -15,6 +15,7 @@ from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.statics.balance import analyse, analyse_in_space
+from tests.piles import concave_solids, group, random_pile, stays_put
 from tests.shapes import LABELLED, block, crossed_blocks, labelled_scenario
 from tests.towers import random_towers
 
@@ -315,3 +316,14 @@ def test_turning_a_whole_layout_only_turns_its_heading():
             facing_it = analyse_in_space(turned(layout, degrees - after.least.heading), WOOD)
             assert facing_it.margins["right"] == pytest.approx(before.least.tilt, abs=0.05)
     assert 5 < stood < 25
+
+
+@pytest.mark.slow
+def test_the_simulation_agrees_on_random_piles(tmp_path):
+    """The benchmark `piles` tries many more."""
+    solids = concave_solids(tmp_path)
+    piles = [random_pile(np.random.default_rng([1, number]), solids) for number in range(30)]
+    answers = [(pile, sim.balance(pile)) for pile in piles]
+    clear = [(pile, answer.balanced) for pile, answer in answers if group(answer) != "under_2"]
+    assert sum(stays_put(pile) != balanced for pile, balanced in clear) <= 1
+    assert 5 <= sum(balanced for _, balanced in clear) <= len(clear) - 5
