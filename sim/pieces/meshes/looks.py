@@ -55,7 +55,9 @@ def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
     colours = _even(tint or WHITE, len(mesh.faces))
     if painted is not None:
         colours = np.rint(colours * (painted[mesh.faces] / 255)).astype(np.uint8)
-    return Look(colours, np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0), texture) if texture else Look(colours)
+    return (
+        Look(colours, np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0), texture) if texture else Look(colours)
+    )
 
 
 def _whole(texture: Image.Image | None) -> Image.Image | None:
