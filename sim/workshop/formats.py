@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes, unpacked
+from sim.pieces.meshes.recipe import SUFFIXES
 from sim.workshop.drawings.background import without_frame
 from sim.workshop.options import ImportOptions
 from sim.workshop.sketch import Sketch
@@ -43,12 +44,7 @@ READERS: dict[str, Callable[[Path, ImportOptions], Sketch]] = {
     ".svg": _svg,
     ".svgz": _svg,
     ".dxf": _dxf,
-    ".stl": _mesh,
-    ".obj": _mesh,
-    ".ply": _mesh,
-    ".glb": _mesh,
-    ".gltf": _mesh,
-    ".3mf": _mesh,
+    **dict.fromkeys(SUFFIXES, _mesh),
 }
 
 

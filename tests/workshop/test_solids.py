@@ -149,20 +149,25 @@ def test_the_simulation_agrees_with_every_pose_and_margin(shape, tmp_path):
             assert turn_when_tilted(piece, pose, margin + 1, -weakest) > 5
 
 
+def dented():
+    """A drum with a funnel in its top, 15 mm in radius and in depth. It has no flat face there to be cut along."""
+    return trimesh.creation.revolve([(0, 0), (20, 0), (20, 20), (15, 20), (0, 5)], sections=96)
+
+
 def test_the_map_of_strays_shows_a_dent_that_was_filled(tmp_path):
-    form = solid_of(ell(), tmp_path, fit=20).form
+    form = solid_of(dented(), tmp_path, fit=20).form
     mesh, distances = stray_map(form)
-    # The hull's slope, from the top of the cube to the end of the bar, is furthest from both at 7.5 mm.
-    assert (distances.max(), form.strays) == pytest.approx((7.5, 7.5), abs=0.3)
-    assert mesh.vertices[distances.argmax()][[0, 2]] + (17, 7) == pytest.approx((17.5, 17.5), abs=1)
+    # The middle of the hull's lid is furthest from the funnel's wall, which slopes at 45°.
+    assert (distances.max(), form.strays) == pytest.approx((15 / math.sqrt(2),) * 2, abs=0.3)
+    assert mesh.vertices[distances.argmax()] == pytest.approx((0, 0, mesh.bounds[1, 2]), abs=1)
 
 
 def test_a_picture_of_solids_and_a_cut_out(teeter, tmp_path):
-    ell().export(tmp_path / "ell.stl")
-    (tmp_path / "set.toml").write_text(EXACT + 'ell = { mesh = "ell.stl", unit = "mm", fit = 10.5 }')
-    assert teeter("piece", "info", "set.toml", "ell", "block", "ball", "tiger", "--picture", "it.png")[0] == 0
-    ell_row, block_row, _, _ = np.split(np.array(Image.open(tmp_path / "it.png").convert("RGB"), int), 4)
-    strays = ell_row[:, 352:500]
+    dented().export(tmp_path / "drum.stl")
+    (tmp_path / "set.toml").write_text(EXACT + 'drum = { mesh = "drum.stl", unit = "mm", fit = 15 }')
+    assert teeter("piece", "info", "set.toml", "drum", "block", "ball", "tiger", "--picture", "it.png")[0] == 0
+    drum_row, block_row, _, _ = np.split(np.array(Image.open(tmp_path / "it.png").convert("RGB"), int), 4)
+    strays = drum_row[:, 352:500]
     assert (strays[..., 0] - strays[..., 2] > 100).sum() > 200
     assert (block_row[..., 2] - block_row[..., 0] > 80).sum() > 5000
 

@@ -33,11 +33,11 @@ class Look(NamedTuple):
 
 
 def to_light(colours: NDArray[Any]) -> NDArray[np.uint8]:
-    return np.rint(255 * (colours / 255) ** GAMMA).astype(np.uint8)
+    return np.asarray(np.rint(255 * (colours / 255) ** GAMMA), np.uint8)
 
 
 def to_screen(light: NDArray[Any]) -> NDArray[np.uint8]:
-    return np.rint(255 * (light / 255) ** (1 / GAMMA)).astype(np.uint8)
+    return np.asarray(np.rint(255 * (light / 255) ** (1 / GAMMA)), np.uint8)
 
 
 def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
@@ -55,9 +55,10 @@ def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
     colours = _even(tint or WHITE, len(mesh.faces))
     if painted is not None:
         colours = np.rint(colours * (painted[mesh.faces] / 255)).astype(np.uint8)
-    return (
-        Look(colours, np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0), texture) if texture else Look(colours)
-    )
+    if texture is None:
+        return Look(colours)
+    uv = np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0)
+    return Look(colours, uv, texture)
 
 
 def _whole(texture: Image.Image | None) -> Image.Image | None:
@@ -94,22 +95,39 @@ def material_colour(mesh: trimesh.Trimesh) -> Sequence[int] | None:
 
 
 def joined(meshes: Sequence[trimesh.Trimesh], in_light: bool) -> Look | None:
-    """Of all their triangles in turn, with one texture. Those with no look of their own are bare wood."""
-    bare = ImageColor.getrgb(BEECH)
+    """One look for all their triangles in turn. None if the file gives them none."""
     own = [look_of(mesh, in_light) for mesh in meshes]
-    looks = [look or Look(_even(bare, len(mesh.faces))) for look, mesh in zip(own, meshes, strict=True)]
+    if not any(own):
+        return None
+    looks = [look or _bare_wood(mesh) for look, mesh in zip(own, meshes, strict=True)]
     colours = np.vstack([look.colours for look in looks])
-    if not any(look.texture for look in looks):
-        is_one_grey = np.ptp(colours) == 0  # That is what programs give by default.
-        return Look(colours) if any(own) and not is_one_grey else None
+    if any(look.texture for look in looks):
+        uv, texture = _one_texture(looks)
+        return Look(colours, uv, texture)
+    is_one_grey = colours.min() == colours.max()  # That is what programs give by default.
+    return None if is_one_grey else Look(colours)
 
-    white = Image.new("RGB", (1, 1), WHITE)
-    materials = [trimesh.visual.material.SimpleMaterial(look.texture or white) for look in looks]
-    uvs = [np.full((*look.colours.shape[:2], 2), 0.5) if look.uv is None else look.uv for look in looks]
-    if len(set(map(hash, materials))) == 1:
-        return Look(colours, np.vstack(uvs), looks[0].texture)
+
+def _bare_wood(mesh: trimesh.Trimesh) -> Look:
+    return Look(_even(ImageColor.getrgb(BEECH), len(mesh.faces)))
+
+
+def _one_texture(looks: Sequence[Look]) -> tuple[Floats, Image.Image]:
+    """Where each corner is in it, and the texture. Different ones are packed side by side."""
+    white = Image.new("RGB", (1, 1), WHITE)  # It leaves the colours of those with no texture as they are.
+    textures = [look.texture or white for look in looks]
+    uvs = [_uv(look) for look in looks]
+    materials = [trimesh.visual.material.SimpleMaterial(texture) for texture in textures]
+    are_all_alike = len({hash(material) for material in materials}) == 1
+    if are_all_alike:
+        return np.vstack(uvs), textures[0]
     atlas, uv = trimesh.visual.material.pack(materials, [each.reshape(-1, 2) for each in uvs])
-    return Look(colours, uv.reshape(-1, 3, 2), atlas.image)
+    return uv.reshape(-1, 3, 2), atlas.image
+
+
+def _uv(look: Look) -> Floats:
+    """Without a texture of its own, every corner is in the middle of one."""
+    return np.full((len(look.colours), 3, 2), 0.5) if look.uv is None else look.uv
 
 
 def dress(mesh: trimesh.Trimesh, original: trimesh.Trimesh, look: Look | None) -> Surface:

@@ -11,7 +11,7 @@ from sim.errors import TeeterError
 from sim.pieces.meshes.bodies import body_of, bounds_of, mesh_of
 from sim.pieces.meshes.gauge import Gauge
 from sim.pieces.meshes.nearest import Nearest
-from sim.pieces.meshes.shells import CRACK, LOOSE, Shell, shells_of
+from sim.pieces.meshes.shells import CRACK, LOOSE, Shell, has_open_edge, shells_of
 from sim.pieces.meshes.triangles import Indices, areas_of, loose
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
@@ -38,6 +38,8 @@ NOTED_TWICE = 0.002
 MOST_TWICE = 0.03
 """Shares of the volume that a surface which passes through itself may count twice: unremarked, and at all."""
 
+TANGLED = "it has inner walls, and faces that point both ways, so its inside is unclear. Unite its parts, or remesh it."
+
 
 class Repaired(NamedTuple):
     body: Manifold
@@ -57,7 +59,9 @@ class _Closed(NamedTuple):
 def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     """The triangles are [triangle, corner, (x, y, z)]."""
     size = np.ptp(triangles, axis=(0, 1)).max()
-    vertices, shells = shells_of(triangles)
+    # Shells that touch can be told apart only while they face outwards.
+    is_inside_out = _signed_volume(triangles) < 0
+    vertices, shells = shells_of(triangles[:, ::-1] if is_inside_out else triangles)
     closed = [_close(vertices, shell) for shell in shells]
     solid = [each for each in closed if each.body.volume() > SHEET * size * each.body.surface_area()]
     sheets = len(closed) - len(solid)
@@ -66,11 +70,19 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     if not solid:
         raise TeeterError("it is a surface with no thickness, so it has no mass. Give it walls, as Solidify does.")
 
+    solid.sort(key=lambda each: -each.body.volume())
+    largest = solid[0]
+    if largest.faced_inwards is not None and largest.faced_inwards != is_inside_out:
+        notes.append(Note("It was inside out, and has been turned.", routine=True))
     repaired = _unite(solid, notes)
-    if any(each.had_holes for each in solid):
-        _note_holes(repaired.body, triangles, CRACK * size, notes)
-    if sheets:
-        _note_sheets(repaired.body, triangles, CRACK * size, sheets, notes)
+
+    had_holes = any(each.had_holes for each in solid)
+    added = _share_added(repaired.body, triangles, CRACK * size) if had_holes else 0
+    left_out = _share_left_out(repaired.body, triangles, CRACK * size) if sheets else 0
+    if max(added, left_out) > SLIT and not has_open_edge(shells):
+        raise TeeterError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
+    _note_holes(added, notes)
+    _note_sheets(left_out, sheets, notes)
     _note_crossings(repaired.body, notes)
     count = len(repaired.outside.decompose())
     if count > 1:
@@ -78,17 +90,17 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     return repaired
 
 
+def _signed_volume(triangles: Floats) -> float:
+    """It is negative if they face inwards."""
+    centred = triangles - triangles.mean(axis=(0, 1))
+    return float(np.linalg.det(centred).sum() / 6)
+
+
 def _close(vertices: Floats, shell: Shell) -> _Closed:
-    """Span each rim with a fan."""
     used, numbers = np.unique(shell.faces, return_inverse=True)
     points = vertices[used]
     faces = numbers.reshape(-1, 3)
-    edges, _, _ = igl.boundary_facets(faces)  # [edge, (from, to)]
-    rims = trimesh.graph.connected_component_labels(edges, len(points))[edges[:, 0]]
-    _, rims, lengths = np.unique(rims, return_inverse=True, return_counts=True)
-    hubs = np.zeros((len(lengths), 3))
-    np.add.at(hubs, rims, points[edges[:, 0]] / lengths[rims, None])
-    fans: Indices = np.column_stack([edges[:, ::-1], len(points) + rims])
+    hubs, fans = _fans(points, faces)
     points = np.vstack([points, hubs])
     faces = np.vstack([faces, fans])
 
@@ -104,14 +116,25 @@ def _close(vertices: Floats, shell: Shell) -> _Closed:
     return _Closed(body, faced_inwards if shell.has_side else None, had_holes=len(fans) > 0)
 
 
+def _fans(points: Floats, faces: Indices) -> tuple[Floats, Indices]:
+    """A new point in the middle of each hole, and the faces that join its rim to that. The new points come last."""
+    edges, _, _ = igl.boundary_facets(faces)  # [edge, (from, to)]
+    starts = edges[:, 0]
+    labels = trimesh.graph.connected_component_labels(edges, len(points))  # [point]
+    _, holes, edge_counts = np.unique(labels[starts], return_inverse=True, return_counts=True)  # [edge], [hole]
+    hubs = np.zeros((len(edge_counts), 3))
+    np.add.at(hubs, holes, points[starts] / edge_counts[holes, None])
+    return hubs, np.column_stack([edges[:, ::-1], len(points) + holes])
+
+
 def _is_flat(points: Floats) -> bool:
     widest, _, thinnest = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
     return bool(thinnest < SHEET * widest)
 
 
 def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
-    """A shell inside the others, which faces the other way, is a cavity."""
-    largest, *others = sorted(shells, key=lambda shell: -shell.body.volume())
+    """They come largest first. A shell inside the others, which faces the other way, is a cavity."""
+    largest, *others = shells
     body = largest.body
     outside = largest.body
     cavities = 0
@@ -127,10 +150,8 @@ def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
         else:
             body = body + shell.body
             outside = outside + shell.body
-    if largest.faced_inwards:
-        notes.append(Note("It was inside out, and has been turned.", routine=True))
-    if len(others) > cavities + buried:
-        united = len(shells) - cavities - buried
+    united = len(shells) - cavities - buried
+    if united > 1:
         notes.append(Note(f"United {united} shells. Where they overlap, that counts once.", routine=True))
     if cavities:
         notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))
@@ -140,11 +161,21 @@ def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
     return Repaired(body, outside)
 
 
-def _note_holes(body: Manifold, triangles: Floats, crack: float, notes: list[Note]) -> None:
-    """A fan counts only where it shows: not inside another shell, nor on faces of the file's own."""
+def _share_added(body: Manifold, triangles: Floats, crack: float) -> float:
+    """Of the body's surface. A fan counts only where it shows: not inside another shell, nor on the file's faces."""
     mesh = mesh_of(body)
     is_new = Nearest(loose(triangles)).distances(mesh.triangles_center) > crack
-    share = mesh.area_faces[is_new].sum() / mesh.area
+    return float(mesh.area_faces[is_new].sum() / mesh.area)
+
+
+def _share_left_out(body: Manifold, triangles: Floats, crack: float) -> float:
+    """Of the file's surface. A sheet counts only where it stands out of the body."""
+    areas = areas_of(triangles)
+    is_left_out = Gauge(body).outside(triangles.mean(axis=1)) > crack
+    return float(areas[is_left_out].sum() / areas.sum())
+
+
+def _note_holes(share: float, notes: list[Note]) -> None:
     if share > MOST_OPEN:
         problem = f"{share:.0%} of its surface is missing, so its mass is unknown"
         raise TeeterError(f"{problem}. Close it, or if it is a thin wall give it a thickness, as Solidify does.")
@@ -152,11 +183,7 @@ def _note_holes(body: Manifold, triangles: Floats, crack: float, notes: list[Not
         notes.append(Note(f"Closed holes in its surface ({100 * share:.2g}% of it), and took all within as solid."))
 
 
-def _note_sheets(body: Manifold, triangles: Floats, crack: float, sheets: int, notes: list[Note]) -> None:
-    """Likewise, a sheet counts only where it stands out of the body."""
-    areas = areas_of(triangles)
-    is_left_out = Gauge(body).outside(triangles.mean(axis=1)) > crack
-    share = areas[is_left_out].sum() / areas.sum()
+def _note_sheets(share: float, sheets: int, notes: list[Note]) -> None:
     if share > MOST_OPEN and sheets > MOST_SHEETS:
         raise TeeterError(LOOSE)
     if share > SLIT:
@@ -164,6 +191,7 @@ def _note_sheets(body: Manifold, triangles: Floats, crack: float, sheets: int, n
 
 
 def _note_crossings(body: Manifold, notes: list[Note]) -> None:
+    """A sound surface winds once round a point inside it. Any other number counts that point's mass wrongly."""
     low, high = bounds_of(body)
     points = np.random.default_rng(0).uniform(low, high, (PROBES, 3))
     windings = np.array(body.winding_number(points))

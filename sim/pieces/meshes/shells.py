@@ -26,6 +26,8 @@ AGREED = 0.9
 
 MOST_SHELLS = 1000
 
+NO_TWIN = -1
+
 LOOSE = "it is many loose patches, not a body. Merge its vertices, or remesh it."
 
 
@@ -38,22 +40,42 @@ class Shell(NamedTuple):
 def shells_of(triangles: Floats) -> tuple[Floats, list[Shell]]:
     """The vertices that they share, and the shells. The triangles are [triangle, corner, (x, y, z)]."""
     vertices, faces = _weld(triangles)
-    labels, is_open = _link(vertices, faces)
     twins = _twins(faces)
+    closed = _closed_shells(vertices, faces, twins)
 
-    # Closed shells may touch, and then have twin faces. If one is all another's twin, the two are one double-sided.
-    shells = []
+    # The rest is open, mixed up or double-sided. Of two twins there, the first stands for both.
     is_left = np.ones(len(faces), bool)
-    twin_labels = np.where(twins < 0, -1, labels[twins])
-    for own in _members(labels, np.setdiff1d(labels, labels[is_open])):
-        is_double_sided = twin_labels[own].min() == twin_labels[own].max() >= 0
-        if not is_double_sided:
-            shells.append(Shell(faces[own], has_side=True))
-            is_left[own] = False
+    for members in closed:
+        is_left[members] = False
+    is_doubled = (twins != NO_TWIN) & is_left[twins]
+    is_second = is_doubled & (twins < np.arange(len(faces)))
+    rest = is_left & ~is_second
 
-    is_doubled = (twins >= 0) & is_left[twins]
-    is_left &= ~is_doubled | (twins > np.arange(len(faces)))
-    return vertices, shells + _oriented(faces[is_left], is_doubled[is_left])
+    shells = [Shell(faces[members], has_side=True) for members in closed]
+    return vertices, shells + _oriented(faces[rest], is_doubled[rest])
+
+
+def has_open_edge(shells: list[Shell]) -> bool:
+    """Whether any edge has only one face, of all their faces together."""
+    faces = np.vstack([shell.faces for shell in shells])
+    _, counts = _edges(faces)
+    return bool((counts == 1).any())
+
+
+def _closed_shells(vertices: Floats, faces: Indices, twins: Indices) -> list[Indices]:
+    """The faces of each shell that is sound as it is.
+
+    Shells that touch have some twin faces. Two that are all each other's twins are one double-sided, and not sound.
+    """
+    labels, lacks_link = _link(vertices, faces)
+    closed_labels = np.setdiff1d(labels, labels[lacks_link])
+    sound = []
+    for members in _members(labels, closed_labels):
+        own_twins = twins[members]
+        is_double_sided = NO_TWIN not in own_twins and len(np.unique(labels[own_twins])) == 1
+        if not is_double_sided:
+            sound.append(members)
+    return sound
 
 
 def _weld(triangles: Floats) -> tuple[Floats, Indices]:
@@ -65,32 +87,37 @@ def _weld(triangles: Floats) -> tuple[Floats, Indices]:
     _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
     vertices = corners[firsts]
     faces = _distinct(numbers.reshape(-1, 3))
+    return _close_cracks(vertices, faces, CRACK * size)
 
-    border = np.unique(igl.boundary_facets(faces)[0])
+
+def _close_cracks(vertices: Floats, faces: Indices, crack: float) -> tuple[Floats, Indices]:
+    open_edges, _, _ = igl.boundary_facets(faces)
+    border = np.unique(open_edges)
     if not len(border):
         return vertices, faces
-    pairs = border[KDTree(vertices[border]).query_pairs(CRACK * size, output_type="ndarray")]
+    pairs = border[KDTree(vertices[border]).query_pairs(crack, output_type="ndarray")]
     groups = trimesh.graph.connected_component_labels(pairs, len(vertices)).astype(np.int64)
     _, leaders = np.unique(groups, return_index=True)
     return vertices[leaders], _distinct(groups[faces])
 
 
 def _distinct(faces: Indices) -> Indices:
-    faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
+    has_three_corners = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    faces = faces[has_three_corners]
     if not len(faces):
         raise TeeterError("all its faces are too thin to hold anything. Export it again.")
     from_lowest = (faces.argmin(axis=1, keepdims=True) + np.arange(3)) % 3
     faces = np.take_along_axis(faces, from_lowest, axis=1)
     unique, _ = trimesh.grouping.unique_rows(faces)
-    return faces[np.sort(unique)]
+    return np.asarray(faces[np.sort(unique)])
 
 
 def _twins(faces: Indices) -> Indices:
-    """For each face, that with the same corners the other way round, or -1."""
+    """For each face, that with the same corners the other way round, or NO_TWIN."""
     corners = np.sort(faces, axis=1)
     order = np.lexsort(corners.T)
     pairs = np.flatnonzero((corners[order[1:]] == corners[order[:-1]]).all(axis=1))
-    twins = np.full(len(faces), -1)
+    twins = np.full(len(faces), NO_TWIN)
     twins[order[pairs]] = order[pairs + 1]
     twins[order[pairs + 1]] = order[pairs]
     return twins
@@ -102,25 +129,46 @@ def _link(vertices: Floats, faces: Indices) -> tuple[Indices, NDArray[np.bool_]]
     Going round an edge, the faces that run down it lead into the solid, and those that run up it lead out.
     Each of the first is linked to the next of the second, so bodies that only touch stay apart.
     """
-    starts = faces.ravel()  # [side], three to a face
+    edges, counts = _edges(faces)  # [side], [edge]
+    starts = faces.ravel()  # [side]
     ends = np.roll(faces, -1, axis=1).ravel()
     apexes = np.roll(faces, 1, axis=1).ravel()
-    lows = np.minimum(starts, ends)
-    highs = np.maximum(starts, ends)
-    _, edges, counts = np.unique(lows * len(vertices) + highs, return_inverse=True, return_counts=True)
     leads_in = starts > ends
 
+    # Only where more than two faces meet does their order matter.
     crowded = counts[edges] > 2
-    origins = vertices[lows[crowded]]
+    lows = vertices[np.minimum(starts, ends)[crowded]]
+    highs = vertices[np.maximum(starts, ends)[crowded]]
     angles = np.zeros(len(edges))
-    angles[crowded] = _angles(vertices[highs[crowded]] - origins, vertices[apexes[crowded]] - origins)
-    order = np.lexsort(((angles + TOUCHING * leads_in) % (2 * np.pi), edges))
-    firsts = (np.cumsum(counts) - counts)[edges[order]]
-    following = order[firsts + (np.arange(len(order)) + 1 - firsts) % counts[edges[order]]]
+    angles[crowded] = _angles(highs - lows, vertices[apexes[crowded]] - lows)
+    angles[leads_in] += TOUCHING  # Of two faces that lie on each other, one body ends before the next begins.
+    following = _next_round_edge(edges, angles % (2 * np.pi))
 
-    links = np.column_stack([order, following])[leads_in[order] & ~leads_in[following]]
-    labels = trimesh.graph.connected_component_labels(links // 3, len(faces))
-    return labels, np.bincount(links.ravel() // 3, minlength=len(faces)) < 3
+    sides = np.flatnonzero(leads_in & ~leads_in[following])
+    links = np.column_stack([sides, following[sides]]) // 3  # [link, (face, face)]
+    labels = trimesh.graph.connected_component_labels(links, len(faces))
+    link_counts = np.bincount(links.ravel(), minlength=len(faces))
+    return labels, link_counts < 3
+
+
+def _edges(faces: Indices) -> tuple[Indices, Indices]:
+    """The edge on which each side lies, three sides to a face; and how many sides lie on each edge."""
+    starts = faces.ravel().astype(np.int64)
+    ends = np.roll(faces, -1, axis=1).ravel()
+    keys = np.minimum(starts, ends) * (starts.max() + 1) + np.maximum(starts, ends)
+    _, edges, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return edges, counts
+
+
+def _next_round_edge(edges: Indices, angles: Floats) -> Indices:
+    """For each side, that on the same edge with the next angle. After the last comes the first."""
+    order = np.lexsort((angles, edges))
+    is_first = np.diff(edges[order], prepend=-1) > 0
+    is_last = np.roll(is_first, -1)
+    following = np.empty_like(order)
+    following[order] = np.roll(order, -1)
+    following[order[is_last]] = order[is_first]
+    return following
 
 
 def _angles(axes: Floats, arms: Floats) -> Floats:
@@ -140,11 +188,13 @@ def _oriented(faces: Indices, is_doubled: NDArray[np.bool_]) -> list[Shell]:
     for own in _members(labels, np.unique(labels)):
         kept = kept_its_side[own].mean()
         has_side = max(kept, 1 - kept) >= AGREED and not is_doubled[own].all()
-        shells.append(Shell(oriented[own] if kept >= 0.5 else oriented[own, ::-1], bool(has_side)))
+        as_most_did = oriented[own] if kept >= 0.5 else oriented[own, ::-1]
+        shells.append(Shell(as_most_did, bool(has_side)))
     return shells
 
 
 def _members(labels: Indices, wanted: Indices) -> list[Indices]:
+    """The faces with each of the wanted labels."""
     if len(wanted) > MOST_SHELLS:
         raise TeeterError(LOOSE)
     return [np.flatnonzero(labels == label) for label in wanted]

@@ -10,7 +10,7 @@ from sim.pieces.areas import Layer, size
 from sim.pieces.meshes.mesh_file import NO_COLOUR, Model
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
-from sim.workshop.meshes.shells import WELD, find_shells, main_body
+from sim.workshop.meshes.main_body import WELD, find_shells, main_body
 from sim.workshop.meshes.silhouette import silhouette
 from sim.workshop.meshes.viewpoint import FLAT, choose_viewpoint
 from sim.workshop.sketch import Sketch, Slab

@@ -4,8 +4,10 @@ import base64
 import io
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -148,10 +150,12 @@ def test_a_saved_world_needs_no_mesh_file(tmp_path):
 def test_a_study_goes_on_without_the_mesh_file(tmp_path, teeter):
     ell().export(tmp_path / "it.stl")
     (tmp_path / "run.toml").write_text(SCENARIO)
-    (tmp_path / "study.toml").write_text("scenario = 'run.toml'\ntrials = 2\nnoise = { x = 1 }")
+    (tmp_path / "study.toml").write_text("scenario = 'run.toml'\ntrials = 4\nnoise = { x = 1 }")
     assert teeter("study", "study.toml", "--out", "out", "--workers", 1)[0] == 0
+    with closing(sqlite3.connect(tmp_path / "out/study.sqlite")) as database, database:
+        assert database.execute("DELETE FROM trials WHERE trial > 1").rowcount > 1  # As if it had been stopped.
     forget(tmp_path)
-    status, out, err = teeter("study", "out", "--trials", 4, "--workers", 1, "--json")
+    status, out, err = teeter("study", "out", "--workers", 1, "--json")
     assert status == 0, err
     assert (json.loads(out)["trials"], json.loads(out)["successes"]) == (4, 4)
     assert teeter("trial", "out", 3, "--out", "trial.toml")[0] == 0

@@ -60,6 +60,8 @@ REPAIRED = {
     "face to face, four in a square": (cubes((0, 0, 0), (1, 0, 0), (0, 0, 1), (1, 0, 1)), 4000, ""),
     "face to face, 27 in a cube": (cubes(*np.ndindex(3, 3, 3)), 27_000, ""),
     "face to face, askew": (cubes((0, 0, 0), (1, 0.3, 0.2)), 2000, "United 2"),
+    "face to face, inside out": ([turned(cube) for cube in cubes(*np.ndindex(3, 3, 2))], 18_000, "inside out"),
+    "one wall between two rooms": ([*cubes((0, 0, 0)), without(box((10,) * 3, at=(10, 0, 0)), (-1, 0, 0))], 2000, ""),
     "edge to edge": (cubes((0, 0, 0), (1, 0, 1)), 2000, ""),
     "corner to corner": (cubes((0, 0, 0), (1, 1, 1)), 2000, ""),
     "apart": (cubes((0, 0, 0), (2, 0, 0)), 2000, "2 separate bodies"),
@@ -110,8 +112,8 @@ def test_heaps_of_cubes_with_their_inner_walls(seed, winding):
     triangles = winding(np.vstack(cubes(*places)) @ askew)
     try:
         volume = repair(triangles, []).body.volume()
-    except TeeterError:
-        assert winding is mixed
+    except TeeterError as error:
+        assert (winding, "inner walls" in str(error)) == (mixed, True)
     else:
         assert volume == pytest.approx(1000 * len(places), rel=1e-4)
 

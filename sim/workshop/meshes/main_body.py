@@ -1,4 +1,4 @@
-"""Sorting loose triangles into shells: the connected parts of a surface."""
+"""Telling the body to be flattened from its floor and its details. The shells need not be closed, as a solid's must."""
 
 import numpy as np
 import trimesh
