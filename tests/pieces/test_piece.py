@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from sim.pieces.convex import convex_parts
 from sim.pieces.cutout import Cutout
 from sim.pieces.extrusion import profile, solid
-from sim.stack.pose import Pose
 from tests.shapes import random_outline
 
 seeds = st.integers(0, 10**6)

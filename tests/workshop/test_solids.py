@@ -2,7 +2,11 @@
 
 import json
 import math
+import re
+import shlex
+import shutil
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,6 +21,7 @@ from sim.pieces.solid import Box, Cylinder
 from sim.workshop.rests import rests
 from tests.meshes import box, colour_at, cup, ell, halves, solid_of, soup, textured
 
+DOCS = Path(__file__).parents[2] / "docs"
 EXACT = """
 [pieces]
 block = { box = [70, 20, 14], colour = "#3a7bd5", density = 1000 }
@@ -38,6 +43,18 @@ def solid(teeter, tmp_path):
         return json.loads(out), entry, read_set(tmp_path / "set.toml")[0]
 
     return call
+
+
+def test_the_manual_from_a_mug_to_its_tilt_margin(teeter, tmp_path):
+    page = (DOCS / "solids.md").read_text("utf-8")
+    shutil.copytree(DOCS / "drawings", tmp_path / "docs/drawings")
+    [(name, scenario)] = re.findall(r"```toml (\S+\.toml)\n(.*?)```", page, re.DOTALL)
+    (tmp_path / name).write_text(scenario)
+    sessions = re.findall(r"```console\n\$ teeter (.*?)\n(.*?)```", page, re.DOTALL)
+    assert len(sessions) == 3
+    for command, shown in sessions:
+        status, out, err = teeter(*shlex.split(command))
+        assert (status, out.strip()) == (0, shown.strip()), err
 
 
 def test_what_was_assumed_is_said_once_and_written_down(teeter, tmp_path, monkeypatch):

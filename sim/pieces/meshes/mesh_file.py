@@ -1,6 +1,7 @@
 """Reading a mesh file into a model, or saying why not. This knows the formats, and nothing of cut-outs."""
 
 import io
+import json
 import logging
 import re
 import zipfile
@@ -132,7 +133,8 @@ def _tidied(data: bytes, kind: str) -> bytes:
 
 def _plain_text(data: bytes) -> bytes:
     """As trimesh can read it. Only names and comments are ever more than ASCII."""
-    return data.decode("utf-8-sig", "replace").replace("\t", " ").encode()
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
+    return text.replace("\t", " ").encode()
 
 
 def _faces_in_text(data: bytes, kind: str) -> int:
@@ -154,6 +156,8 @@ def _load_scene(data: bytes, kind: str, beside: _FilesBeside) -> trimesh.Scene:
         entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
         if sum(entry.file_size for entry in entries) > LARGEST_MESH:
             raise _too_large()
+    if kind == "gltf":
+        json.loads(data)  # Where this fails, trimesh hides why, and looks for another file.
     logging.getLogger("trimesh").addHandler(logging.NullHandler())
     options: dict[str, Any] = {"resolver": beside, "process": False}
     with np.errstate(all="ignore"):

@@ -68,16 +68,25 @@ def _cut(part: Manifold, stands_out: float) -> list[Manifold]:
         # Its threads finish in any order.
         corners = sorted((corners for corners, _ in found), key=lambda corners: corners.tobytes())
         parts = connected([part ^ Manifold.hull_points(each) for each in corners])
+        if _holes(parts) > _holes([part]):
+            break  # It has sliced a tube into rings, and would go on so for hundreds of parts.
         if parts and max(each.volume() for each in parts) < SHRUNK * part.volume():
             return parts
     return _halves(part)
 
 
 def _halves(part: Manifold) -> list[Manifold]:
-    """Across its longest side."""
+    """Across its longest side, unless another cut leaves fewer holes."""
     low, high = bounds_of(part)
-    normal = np.eye(3)[(high - low).argmax()]
-    return connected(part.split_by_plane(normal, normal @ (low + high) / 2))
+    middle = (low + high) / 2
+    longest_first = np.eye(3)[np.argsort(low - high, kind="stable")]
+    cuts = [connected(part.split_by_plane(normal, normal @ middle)) for normal in longest_first]
+    return min(cuts, key=_holes)
+
+
+def _holes(parts: list[Manifold]) -> int:
+    """Those that go right through, as a ring's does."""
+    return sum(part.genus() for part in parts)
 
 
 def _join(hulls: list[Manifold], gauge: Gauge, fit: float) -> list[Manifold]:

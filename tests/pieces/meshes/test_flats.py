@@ -86,13 +86,19 @@ FACETED = {
 def test_the_blocks_make_up_the_body(name, turn):
     mesh = FACETED[name]
     blocks = cut_along_flats(body_of((mesh.vertices @ turn).astype(np.float32), mesh.faces))
-    assert 1 < len(blocks) <= MOST_BLOCKS
+    is_convex = mesh.volume == pytest.approx(mesh.convex_hull.volume)
+    assert (len(blocks) == 1, len(blocks) <= MOST_BLOCKS) == (is_convex, True)
     assert sum(block.volume() for block in blocks) == pytest.approx(mesh.volume, rel=1e-4)
 
 
 @pytest.mark.parametrize("mesh", [trimesh.creation.cone(20, 40, 8), trimesh.creation.torus(20, 7, 64, 32)])
 def test_a_body_with_no_sunken_flat_is_left_whole(mesh):
     assert len(cut_along_flats(body_of(mesh.vertices, mesh.faces))) == 1
+
+
+def test_a_gear_with_a_bore_is_not_sliced_into_rings(tmp_path):
+    teeth = 8
+    assert len(solid_of(gear(teeth), tmp_path, fit=1).form.parts) <= 5 * teeth
 
 
 def test_studs_within_the_fit_take_no_parts(tmp_path):

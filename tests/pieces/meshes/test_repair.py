@@ -110,12 +110,11 @@ def test_heaps_of_cubes_with_their_inner_walls(seed, winding):
     places = [place for place in np.ndindex(4, 4, 4) if random.random() < 0.3 + 0.13 * seed]
     askew = trimesh.transformations.random_rotation_matrix(random.random(3))[:3, :3] if seed % 2 else np.eye(3)
     triangles = winding(np.vstack(cubes(*places)) @ askew)
-    try:
-        volume = repair(triangles, []).body.volume()
-    except TeeterError as error:
-        assert (winding, "inner walls" in str(error)) == (mixed, True)
+    if winding is mixed:
+        with pytest.raises(TeeterError, match="inner walls"):
+            repair(triangles, [])
     else:
-        assert volume == pytest.approx(1000 * len(places), rel=1e-4)
+        assert repair(triangles, []).body.volume() == pytest.approx(1000 * len(places), rel=1e-4)
 
 
 def test_a_floor_does_not_count_in_its_height(tmp_path):

@@ -8,7 +8,7 @@ import trimesh
 from scipy.spatial import ConvexHull
 
 from sim.errors import TeeterError
-from tests.meshes import box, cup, ell, solid_of
+from tests.meshes import box, cup, ell, load, solid_of
 
 
 @pytest.mark.parametrize("kind", ["stl", "obj", "ply", "glb"])
@@ -19,6 +19,19 @@ def test_a_box_far_from_the_origin(kind, tmp_path):
     assert (len(solid.form.parts), solid.form.notes) == (1, ())
     assert abs(solid.form.parts[0]) == pytest.approx(np.tile([20, 15, 10], (8, 1)))
     assert solid.form.strays < 1e-6
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+@pytest.mark.parametrize(("name", "kind"), [("it.stl", "stl_ascii"), ("it.obj", "obj")])
+def test_any_line_ends_will_do(name, kind, line_end, tmp_path):
+    (tmp_path / name).write_text(ell().export(file_type=kind), newline=line_end)
+    assert load(tmp_path / name).volume == pytest.approx(5000)
+
+
+def test_an_empty_gltf_is_not_blamed_on_another_file(tmp_path):
+    (tmp_path / "it.gltf").touch()
+    with pytest.raises(TeeterError, match=r"not a whole GLTF file \(Expecting value: line 1"):
+        load(tmp_path / "it.gltf")
 
 
 def test_an_ell_has_the_centre_and_inertia_of_its_two_boxes(tmp_path):
