@@ -27,6 +27,7 @@ bench: .venv/has-bench
 
 meshes: .venv/has-test
 	$(BIN)/python -m sim.pieces.animals
+	$(BIN)/python -m sim.pieces.toys
 
 .venv/has-%: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

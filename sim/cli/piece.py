@@ -226,7 +226,9 @@ def _chosen(which: list[str] | None, path: Path | None) -> list["Piece"]:
 
 
 def _is_set(word: str) -> bool:
-    return word.lower().endswith(".toml") or Path(word).is_file()
+    from sim.pieces.sets import BUNDLED
+
+    return word.lower().endswith(".toml") or word in BUNDLED or Path(word).is_file()
 
 
 def _density(density: float) -> float:

@@ -30,7 +30,8 @@ FORESIGHT = 0.02
 TABLE_THICKNESS = 30.0
 """In mm."""
 
-MOST_SHAPES, MOST_BODIES = 64, 2000
+MOST_SHAPES = 64
+MOST_BODIES = 2000
 """An engine that has made more starts afresh before its next world, for nothing else frees all their memory."""
 
 SETTINGS = {
@@ -202,6 +203,7 @@ class Engine:
             # Bullet gives what b does to a.
             sign = 1 if ranks[b] < ranks[a] else -1
             first, second = (ids[b], ids[a]) if sign > 0 else (ids[a], ids[b])
+            # The push along the normal, and friction along the two directions across it.
             force = [push * n + rub_1 * u + rub_2 * v for n, u, v in zip(normal, along_1, along_2, strict=True)]
             grams = _scaled(force, sign * UNIT / GRAVITY)
             contacts.append(Contact(first, second, _outward(point), _scaled(normal, sign), grams))

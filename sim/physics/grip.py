@@ -14,8 +14,14 @@ EAGERNESS = 40.0
 FIRMNESS = 160.0
 """The acceleration for each unit of speed that is missing (1/s): four times the above, so critically damped."""
 
-TOP_SPEED, TOP_SPIN = 350.0, 9.0
-"""In mm/s and radians a second."""
+TOP_SPEED = 350.0
+"""In mm/s."""
+
+TOP_SPIN = 9.0
+"""In radians a second."""
+
+BRAKING = 0.75
+"""It goes no faster than it could stop from with this share of its strength, for a large piece turns slowly."""
 
 STRENGTH = GRAVITY
 """Beyond carrying a piece, the hand pushes with at most its weight again (mm/s²)."""
@@ -49,9 +55,10 @@ class Grip:
 def _servo(error: Sequence[float], speed: Vector, fastest: float, hardest: float, seconds: float) -> Vector:
     """The speed after one step of pulling."""
     distance = math.hypot(*error) or 1.0
-    # Never faster than it could still brake from, for a large piece turns slowly.
-    wanted = min(EAGERNESS * distance, fastest, math.sqrt(1.5 * hardest * distance)) / distance
+    can_stop_from = math.sqrt(2 * BRAKING * hardest * distance)
+    pace = min(EAGERNESS * distance, fastest, can_stop_from) / distance
     x, y, z = speed
-    missing = (wanted * error[0] - x, wanted * error[1] - y, wanted * error[2] - z)
-    gain = min(FIRMNESS, hardest / (math.hypot(*missing) or 1.0)) * seconds
+    missing = (pace * error[0] - x, pace * error[1] - y, pace * error[2] - z)
+    shortfall = math.hypot(*missing) or 1.0
+    gain = min(FIRMNESS, hardest / shortfall) * seconds
     return x + gain * missing[0], y + gain * missing[1], z + gain * missing[2]

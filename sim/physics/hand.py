@@ -7,8 +7,11 @@ from sim.stack.events import Event
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.pose import Pose
 
-TOUCH_DOWN, APPROACH = 25.0, 12.0
-"""Lowering ends at this speed (mm/s), which disturbs no tower, and is faster by APPROACH for each mm left (1/s)."""
+TOUCH_DOWN = 25.0
+"""Lowering ends at this speed (mm/s), which disturbs no tower."""
+
+APPROACH = 12.0
+"""Before that, it is faster by this for each millimetre that is left (1/s)."""
 
 
 class Hand:

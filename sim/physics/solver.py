@@ -53,10 +53,11 @@ SLIDE = 0.5
 """Along the table, a loose piece takes this share of a stride. With more, Bullet forgets its contacts faster than it
 finds new ones, and it sinks in as it slides."""
 
-WARM_START = 0.5
-"""The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep."""
+WARM_START = 0.6
+"""The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep. With a half, an
+animal that a hand has put down can stick on a slope, some degrees past its friction."""
 
-PUSH_OUT = 0.42
+PUSH_OUT = 0.35
 """The share of an overlap that one step undoes. It must stay under 1 - WARM_START: otherwise the push that is
 remembered overshoots the overlap that is left, and a tower trembles more and more until it shakes itself down."""
 

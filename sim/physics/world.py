@@ -8,7 +8,7 @@ from itertools import combinations, product
 from typing import NamedTuple, Self
 
 from sim.errors import TeeterError
-from sim.physics import impacts, solver
+from sim.physics import impacts, release, solver
 from sim.physics.body import Body
 from sim.physics.engine import Engine
 from sim.physics.grip import Grip
@@ -20,10 +20,7 @@ from sim.stack.events import Contact, Event
 from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
-from sim.stack.pose import Pose, Vector, multiply
-
-FEEL = 1e-4
-"""A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
+from sim.stack.pose import Pose, Vector
 
 
 class _Snapshot(NamedTuple):
@@ -88,7 +85,7 @@ class World:
         for body in self._bodies.values():
             body.may_doze = False
             self._engine.add(body.id, body.piece, body.transform, fixed=body.fixed)
-        self._feel(self._loose())
+        release.feel(self._engine, self._loose(), self._known_pile().precision)
         for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
@@ -213,7 +210,7 @@ class World:
             body.motion = Motion()
             self._note_support(body)
         self._pile = None
-        self._feel(bodies)
+        release.feel(self._engine, bodies, self._known_pile().precision)
 
     def forget_falls(self) -> None:
         """From now on, every piece counts as let go where it is."""
@@ -247,8 +244,8 @@ class World:
         bodies = self._loose()
         if grip:
             self._hold(self._bodies[grip.id])
-        self._pile = self._pile or self._weigh_pile()
-        count, step = solver.divide(seconds, self._pile, self._fastest_pace(grip))
+        pile = self._known_pile()
+        count, step = solver.divide(seconds, pile, self._fastest_pace(grip))
         gravity = self._table.gravity
         engine.set_gravity(gravity)
         just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
@@ -258,7 +255,7 @@ class World:
         for _ in range(count):
             self._time += step.seconds
             if easing:
-                self._ease(easing, gravity)
+                release.ease(engine, easing, gravity, self._time, everything=len(easing) == len(bodies))
             if grip:
                 pulled = grip.pull(engine.transform(grip.id), engine.motion(grip.id), gravity, step.seconds)
                 engine.set_motion(grip.id, pulled)
@@ -272,11 +269,15 @@ class World:
             events += self._note_mishaps(body, events)
         if any(event.kind == "impact" for event in events):
             # Something heavy may have landed on something light.
-            self._pile = max(self._pile, self._weigh_pile(), key=lambda pile: pile.steps)
+            self._pile = max(pile, self._weigh_pile(), key=lambda each: each.steps)
         return events
 
     def _loose(self) -> list[Body]:
         return [body for body in self._bodies.values() if not body.fixed]
+
+    def _known_pile(self) -> solver.Pile:
+        self._pile = self._pile or self._weigh_pile()
+        return self._pile
 
     def _weigh_pile(self) -> solver.Pile:
         return solver.Pile.of(list(self._bodies.values()), self._material.friction)
@@ -288,19 +289,6 @@ class World:
         if body.may_doze:
             body.may_doze = False
             self._engine.allow_sleep(body.id, False)
-
-    def _ease(self, bodies: Sequence[Body], gravity: Vector) -> None:
-        """For one step, bear the part of their weight that fingers have not yet given up."""
-        x, y, z = gravity
-        given_up = [min(1, (self._time - body.released) / RELEASE) for body in bodies]
-        if len(bodies) == len(self._loose()) and len(set(given_up)) == 1:
-            # When all are let go together, it is quicker to weaken gravity itself.
-            share = given_up[0]
-            self._engine.set_gravity((share * x, share * y, share * z))
-            return
-        for body, share in zip(bodies, given_up, strict=True):
-            borne = (share - 1) * body.mass
-            self._engine.push(body.id, (borne * x, borne * y, borne * z))
 
     def _fastest_pace(self, grip: Grip | None) -> float:
         """A piece that is carried through clear air needs no short steps."""
@@ -340,17 +328,3 @@ class World:
     def _headway(self, body: Body, bodies: Iterable[Body], furthest: float) -> float | None:
         others = (other for other in bodies if other is not body)
         return headway(self._engine, body.piece, body.transform, others, furthest)
-
-    def _feel(self, bodies: Sequence[Body]) -> None:
-        """Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others."""
-        engine = self._engine
-        self._pile = self._pile or self._weigh_pile()
-        feel = FEEL * self._pile.precision
-        for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
-            for index, body in enumerate(bodies):
-                turn = feel * (-1) ** index
-                tipped = multiply((x * turn, y * turn, 0, 1), body.transform.quaternion)
-                engine.set_transform(body.id, Transform(body.transform.position, tipped))
-            engine.find_contacts()
-        for body in bodies:
-            engine.set_transform(body.id, body.transform)

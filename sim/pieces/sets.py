@@ -13,6 +13,7 @@ import shapely
 from pydantic import AfterValidator, Field, model_validator
 from shapely import Polygon
 
+from sim.assets import MESHES
 from sim.errors import TeeterError, TeeterWarning, at, spelling
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
@@ -28,6 +29,9 @@ from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.pieces.units import MILLIMETRES
 
 FORMAT = 1
+
+BUNDLED = {"toys": MESHES / "toys.toml"}
+"""Sets that need only their names, unless the user has a file of that name."""
 
 SHAPES = {"outline": ("holes", "thickness", "paint"), "mesh": Recipe._fields, "box": (), "cylinder": (), "sphere": ()}
 """A piece has exactly one of these keys. Each is listed with the keys that go only with it."""
@@ -157,7 +161,10 @@ def _shape(name: str, table: PieceTable) -> Piece:
     return Cutout.cut(name, Polygon(table.outline, table.holes), table.thickness, paint=paint)
 
 
-def read_set(path: Path) -> list[Piece]:
+def read_set(name: Path, folder: Path = Path()) -> list[Piece]:
+    path = folder / name
+    if str(name) in BUNDLED and not path.is_file():
+        path = BUNDLED[str(name)]
     with at(path):
         pieces = PieceSet.read(read_toml(path)).cut(path.parent)
         if not pieces:
@@ -168,7 +175,7 @@ def read_set(path: Path) -> list[Piece]:
 def used(names: Iterable[str], file: Path) -> list[list[Piece]]:
     """The sets that a file names in `use`."""
     with at("use"):
-        return [read_set(file.parent / name.replace("\\", "/")) for name in names]
+        return [read_set(Path(name.replace("\\", "/")), file.parent) for name in names]
 
 
 def tables(pieces: Iterable[Piece]) -> dict[str, Any]:

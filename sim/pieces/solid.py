@@ -26,8 +26,8 @@ makes it lumpy, and it rolls away by itself."""
 TINY = 5.0
 """One with a smaller diameter (mm) gets half as many, for the same reason."""
 
-SEGMENTS = 4
-"""Round a square core. In one part it would stand on only four points of its rim, and tip too early."""
+SEGMENTS = 16
+"""Round a core. Bullet stands each part on only four points, so with fewer parts it tips too early."""
 
 SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
