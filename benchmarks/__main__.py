@@ -14,6 +14,7 @@ NAMES = [
     "agreement",
     "piles",
     "growth",
+    "solids",
     "planner",
     "duels",
     "study",

@@ -322,7 +322,7 @@ def test_turning_a_whole_layout_only_turns_its_heading():
 def test_the_simulation_agrees_on_random_piles(tmp_path):
     """The benchmark `piles` tries many more."""
     solids = concave_solids(tmp_path)
-    piles = [random_pile(np.random.default_rng([1, number]), solids) for number in range(30)]
+    piles = [random_pile(np.random.default_rng([1, number]), solids) for number in range(60)]
     answers = [(pile, sim.balance(pile)) for pile in piles]
     clear = [(pile, answer.balanced) for pile, answer in answers if group(answer) != "under_2"]
     assert sum(stays_put(pile) != balanced for pile, balanced in clear) <= 1
