@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from sim.errors import TeeterError, at
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.sets import find, read_set
-from sim.scenario.format import FURTHEST, MOST_PIECES, MOST_TURN
+from sim.scenario.format import FURTHEST, MOST_TURN
+from sim.stack.layout import MOST_PIECES
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.plane import Ints

@@ -14,7 +14,7 @@ from matplotlib.path import Path
 
 from sim.diagram.colours import INK, WOOD
 from sim.pieces.cutout import cutout
-from sim.pieces.extrusion import solid
+from sim.pieces.extrusion import upright
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Solid
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout, Placed
@@ -65,14 +65,14 @@ def draw_xray(axes: Axes, camera: Camera, layout: Layout, also_shown: Floats) ->
     """The view takes in all the pieces and these points."""
     seen = camera.project(np.vstack([also_shown, *(placed.corners for placed in layout)]))
     border = BORDER * np.ptp(seen, axis=0).max()
-    _frame(axes, seen.min(axis=0) - border, seen.max(axis=0) + border)
+    _fit_view(axes, seen.min(axis=0) - border, seen.max(axis=0) + border)
     table = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * [TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0]
     axes.add_artist(Polygon(camera.project(table), facecolor=WOOD, alpha=0.3, linewidth=0, zorder=0))
     for placed in sorted(layout, key=lambda placed: float(camera.towards_viewer @ placed.pose.position)):
         _draw_piece(axes, camera, placed)
 
 
-def _frame(axes: Axes, low: Floats, high: Floats) -> None:
+def _fit_view(axes: Axes, low: Floats, high: Floats) -> None:
     """The least that shows this much, at one scale across and up."""
     shape = axes.get_window_extent().size
     half = shape * ((high - low) / shape).max() / 2
@@ -107,4 +107,4 @@ def _draw_piece(axes: Axes, camera: Camera, placed: Placed) -> None:
 def _mesh(piece: Piece) -> trimesh.Trimesh:
     if isinstance(piece, Solid):
         return trimesh.Trimesh(piece.surface.vertices, piece.surface.faces)
-    return solid(cutout(piece).outline, cutout(piece).thickness)
+    return upright(cutout(piece).outline, cutout(piece).thickness)

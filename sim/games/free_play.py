@@ -16,14 +16,11 @@ from sim.pieces.solid import Solid, any_solid
 from sim.planner.search import search
 from sim.referee.rules import Rule, Ruling, contact_graph, judge, tower
 from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene, free_id, height, loose
+from sim.stack.layout import MOST_PIECES, Layout, Placed, Scene, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 from sim.statics.plane import require_plane
-
-MOST_PIECES = 200
-"""As in a scenario, so that everything can be saved."""
 
 STEEPEST = 30.0
 """The table tilts this far to either side (degrees)."""

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
-from sim.physics.solver import PULL_BACK, WARM_START, Step
+from sim.physics.solver import PULL_BACK, WARM_START, StepSettings
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Sphere
 from sim.stack.events import Contact
-from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH, TOUCH_GAP
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
 from sim.stack.pose import Quaternion, Vector, inverse, multiply, quaternion_of
@@ -26,9 +26,6 @@ pieces that are wedged on corners slip."""
 
 FORESIGHT = 0.02
 """The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce."""
-
-TABLE_THICKNESS = 30.0
-"""In mm."""
 
 MOST_SHAPES, MOST_BODIES = 64, 2000
 """An engine that has made more starts afresh before its next world, for nothing else frees all their memory."""
@@ -106,7 +103,7 @@ class Engine:
             self._reset()
         self._material = material
         self._change(TABLE, **self._surface(material.friction, anchored=False))
-        self._last_step: Step | None = None
+        self._last_step: StepSettings | None = None
         self._warm_start = 0.0
 
     def give_back(self) -> None:
@@ -121,7 +118,7 @@ class Engine:
         self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
         if isinstance(piece, Sphere) and not fixed:
             self._balls.append(id)
-        surface = self._surface(piece.grip(self._material.friction), anchored=not fixed)
+        surface = self._surface(piece.friction_or(self._material.friction), anchored=not fixed)
         if fixed:
             self._fixed.add(id)
             self._change(id, **surface)
@@ -166,7 +163,7 @@ class Engine:
         centre, _ = bullet.getBasePositionAndOrientation(handle, self._client)
         bullet.applyExternalForce(handle, -1, _inward(force), centre, bullet.WORLD_FRAME, self._client)
 
-    def step(self, step: Step) -> None:
+    def step(self, step: StepSettings) -> None:
         # Bullet remembers impulses, not forces, so a step of another length must scale them.
         last = self._last_step or step
         warm_start = WARM_START * step.seconds / last.seconds

@@ -96,7 +96,7 @@ class Pile(NamedTuple):
 
     @classmethod
     def of(cls, bodies: Sequence[Body], usual_friction: float) -> "Pile":
-        frictions = [usual_friction, *(body.piece.grip(usual_friction) for body in bodies)]
+        frictions = [usual_friction, *(body.piece.friction_or(usual_friction) for body in bodies)]
         precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
         bodies = [body for body in bodies if not body.fixed]
         if any(isinstance(body.piece, Sphere) for body in bodies):
@@ -110,7 +110,7 @@ class Pile(NamedTuple):
         return cls(sum(masses), thinnest, max(masses) / min(masses), precision, steps)
 
 
-class Step(NamedTuple):
+class StepSettings(NamedTuple):
     """The settings of one step."""
 
     seconds: float
@@ -128,7 +128,7 @@ def pace(body: Body, *, held: bool) -> float:
     return max(body.speed, sliding) * TICK / stride
 
 
-def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, Step]:
+def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSettings]:
     """How many steps to take in this time, and their settings."""
     at_rest = min(pile.steps, MOST_STEPS)
     in_a_tick = min(max(at_rest, math.ceil(fastest_pace)), MOST_STEPS)
@@ -142,7 +142,7 @@ def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, Step]:
     tolerance = TOLERANCE * pile.precision * shortness
     effort = max(1, pile.unevenness / EVEN) / pile.precision
     iterations = min(round(ITERATIONS * effort), MOST_ITERATIONS)
-    return count, Step(length, iterations, PUSH_OUT * haste, compliance, tolerance)
+    return count, StepSettings(length, iterations, PUSH_OUT * haste, compliance, tolerance)
 
 
 def _softness(bodies: Sequence[Body]) -> float:

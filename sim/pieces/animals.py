@@ -32,10 +32,10 @@ def _layers(name: str) -> list[Layer]:
 
 def obj_text(name: str) -> str:
     """The OBJ text of the mesh that an animal's drawing gives."""
-    from sim.pieces.extrusion import solid
+    from sim.pieces.extrusion import upright
 
     base, *_ = _layers(name)
-    mesh = solid(base.shape.simplify(SAW_TOLERANCE), THICKNESS)
+    mesh = upright(base.shape.simplify(SAW_TOLERANCE), THICKNESS)
     header = f"Made from {name}.svg by `make meshes`. Millimetres, z up."
     return str(mesh.export(file_type="obj", digits=4, header=header, include_normals=False))
 

@@ -23,6 +23,9 @@ THICKNESS = 14.0
 MOST_POINTS = 2000
 """In one outline with its holes: twenty times an animal's."""
 
+SLIVER = 0.9 * SMALLEST
+"""An outline that is nowhere broader is refused (mm). It is a little less, so that the smallest piece passes."""
+
 SAW_TOLERANCE = 0.1
 """An outline strays this far from its drawing at most (mm): finer than a saw. Less means more convex parts."""
 
@@ -132,14 +135,23 @@ def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) ->
 
 
 def _check(outline: Polygon, thickness: float) -> None:
-    if (points := shapely.get_num_coordinates(outline) - 1) > MOST_POINTS:
+    points = shapely.get_num_coordinates(outline) - 1  # The last is the first again.
+    if points > MOST_POINTS:
         raise TeeterError(f"the outline has {points} points. Simplify it to at most {MOST_POINTS}.")
     left, bottom, right, top = outline.bounds
     require_size(wide=right - left, high=top - bottom, thick=thickness)
     if not outline.is_valid:
-        near = ", ".join(f"{float(n):g}" for n in re.findall(r"-?\d[\d.e+-]*", shapely.is_valid_reason(outline)))
-        if Polygon(outline.exterior).is_valid:
-            raise TeeterError(f"a hole is out of place near ({near}). Keep holes simple, apart and inside the outline.")
-        raise TeeterError(f"the outline crosses itself near ({near}). List its points in order around the edge.")
-    if outline.buffer(-0.45 * SMALLEST).is_empty:
+        raise _tangled(outline)
+    if outline.buffer(-SLIVER / 2).is_empty:
         raise TeeterError(f"the outline is a sliver. Make it at least {SMALLEST:g} mm broad somewhere.")
+
+
+def _tangled(outline: Polygon) -> TeeterError:
+    """What is wrong with an outline that is not valid, and where."""
+    reason = shapely.is_valid_reason(outline)  # Such as "Self-intersection[5 2.5]".
+    coordinates = re.findall(r"-?\d[\d.e+-]*", reason)
+    near = ", ".join(f"{float(coordinate):g}" for coordinate in coordinates)
+    without_holes = Polygon(outline.exterior)
+    if without_holes.is_valid:
+        return TeeterError(f"a hole is out of place near ({near}). Keep holes simple, apart and inside the outline.")
+    return TeeterError(f"the outline crosses itself near ({near}). List its points in order around the edge.")

@@ -5,7 +5,7 @@ import shapely
 import trimesh
 from shapely import Polygon
 
-UPRIGHT = trimesh.transformations.rotation_matrix(np.pi / 2, (1, 0, 0))
+STAND_UP = trimesh.transformations.rotation_matrix(np.pi / 2, (1, 0, 0))
 """Turns a mesh extruded along z into one that stands in x-z."""
 
 PINCH = 1e-3
@@ -25,14 +25,14 @@ def lying(outline: Polygon, thickness: float) -> trimesh.Trimesh:
     return mesh
 
 
-def solid(outline: Polygon, thickness: float) -> trimesh.Trimesh:
+def upright(outline: Polygon, thickness: float) -> trimesh.Trimesh:
     """The outline standing in x-z, extruded evenly to both sides along y."""
     mesh: trimesh.Trimesh = lying(outline, thickness).apply_translation((0, 0, -thickness / 2))
-    return mesh.apply_transform(UPRIGHT)
+    return mesh.apply_transform(STAND_UP)
 
 
 def profile(mesh: trimesh.Trimesh) -> tuple[Polygon, float]:
-    """The outline and thickness of a mesh made by `solid`."""
+    """The outline and thickness of a mesh made by `upright`."""
     on_back_face = mesh.face_normals[:, 1] > 0.5
     triangles = mesh.triangles[on_back_face][..., [0, 2]]  # [triangle, corner, (x, z)]
     _, thickness, _ = mesh.extents

@@ -92,8 +92,8 @@ class Piece(ABC):
         density = usual_density if self.density is None else self.density
         return self.volume * density * 1e-6
 
-    def grip(self, usual_friction: float) -> float:
-        """Its friction: the usual one, unless it has its own."""
+    def friction_or(self, usual_friction: float) -> float:
+        """Its own friction, or the usual one if it has none."""
         return usual_friction if self.friction is None else self.friction
 
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats
 from sim.stack.layout import TABLE, Placed
-from sim.statics.plane import Ints, Points, flat, frames_of
+from sim.statics.plane import Ints, Points, flat, placements_of
 
 TURN = 3.0
 """Between the angles tried (degrees). Rest poses between two of them are interpolated."""
@@ -127,9 +127,9 @@ def _skyline(base: Placed, others: Sequence[Placed], around: float, column: floa
     """The highest wood in the column at x = `around`, and in that many to each side of it."""
     skyline = np.full(2 * each_side + 1, -FAR, np.float32)
     for placed in (base, *others):
-        _, frame = frames_of([placed])
+        _, placement = placements_of([placed])
         own_rim = _rim(placed.piece, column)
-        rim = frame.centre + own_rim.real * frame.right + own_rim.imag * frame.up
+        rim = placement.centre + own_rim.real * placement.right + own_rim.imag * placement.up
         index = np.rint((rim.real - around) / column).astype(int) + each_side
         seen = (index >= 0) & (index < len(skyline))
         clearance = 0 if placed is base else CLEARANCE * column

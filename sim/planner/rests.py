@@ -10,7 +10,7 @@ from sim.pieces.piece import Floats
 from sim.planner.landing import Landing
 from sim.stack.layout import TOUCH_GAP, Placed
 from sim.statics.contacts import Contacts, Outlines
-from sim.statics.plane import Bools, Ints, Points, cross, frames, frames_of
+from sim.statics.plane import Bools, Ints, Points, cross, placements, placements_of
 
 X, Y, Z, ANGLE, LEAN, YAW = range(6)
 """The columns of an array of poses, which has a row for each."""
@@ -50,7 +50,7 @@ class Surroundings:
         self.y = base.pose.y
         """Of the plane in which the piece comes down."""
         # The piece is listed only to make it kind 0.
-        pieces, self._frames = frames_of([Placed("", piece, base.pose), base, *others])
+        pieces, self._placements = placements_of([Placed("", piece, base.pose), base, *others])
         self._base = 1
         self._others = range(2, 2 + len(others))
         self._near = Outlines(pieces, round(NEAR * stride, 6))
@@ -73,8 +73,8 @@ class Surroundings:
         return is_near
 
     def _contacts(self, outlines: Outlines, standing: int, poses: Floats) -> Contacts:
-        lower = self._frames.take(np.full(len(poses), standing))
-        upper = frames(np.zeros(len(poses), int), poses)
+        lower = self._placements.take(np.full(len(poses), standing))
+        upper = placements(np.zeros(len(poses), int), poses)
         return outlines.contacts(lower, upper)
 
 

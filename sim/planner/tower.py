@@ -16,7 +16,7 @@ from sim.stack.layout import TOUCH_GAP, Layout, Placed, height
 from sim.stack.pose import Pose
 from sim.statics.chain import limits, safety
 from sim.statics.contacts import Outlines
-from sim.statics.plane import TABLE_TOP, Ints, Points, core, frames_of
+from sim.statics.plane import TABLE_TOP, Ints, Points, core, placements_of
 
 ALIKE_ANGLE = 15.0
 ALIKE_X = 0.25
@@ -46,9 +46,9 @@ class Tower:
         """One that has been built already."""
         if not layout:
             return cls()
-        pieces, frames = frames_of([TABLE_TOP, *layout])
+        pieces, placements = placements_of([TABLE_TOP, *layout])
         levels = np.arange(len(layout))
-        contacts = Outlines(pieces, TOUCH_GAP).contacts(frames.take(levels), frames.take(levels + 1))
+        contacts = Outlines(pieces, TOUCH_GAP).contacts(placements.take(levels), placements.take(levels + 1))
         owners, joint_limits = limits(contacts, friction)
         joints = tuple(joint_limits[owners == level] for level in levels)
         return cls(layout, joints, holds=np.ones(len(layout)))

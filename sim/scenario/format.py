@@ -15,12 +15,11 @@ from sim.physics.moves import PATIENCE
 from sim.pieces.sets import PieceSet
 from sim.referee.roll import ANY
 from sim.referee.rules import Rule
-from sim.stack.layout import SIDES
+from sim.stack.layout import MOST_PIECES, SIDES
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 
 FORMAT = 1
-MOST_PIECES = 200
 MOST_STEPS = 1000
 LONGEST = 600.0
 """Seconds, for one step and for all waiting and shaking together."""

@@ -15,7 +15,6 @@ from sim.referee.roll import ANY, Roll
 from sim.referee.rules import Rule
 from sim.scenario.format import (
     LONGEST,
-    MOST_PIECES,
     Dice,
     Expect,
     Nudge,
@@ -27,7 +26,7 @@ from sim.scenario.format import (
     Step,
     Wait,
 )
-from sim.stack.layout import TABLE, Layout, Placed
+from sim.stack.layout import MOST_PIECES, TABLE, Layout, Placed
 from sim.stack.material import Material
 
 

@@ -14,6 +14,12 @@ TABLE_WIDTH = 720.0
 TABLE_DEPTH = 480.0
 """Along x and y (mm): room for two players and their animals."""
 
+TABLE_THICKNESS = 30.0
+"""In mm."""
+
+MOST_PIECES = 200
+"""On the table at once."""
+
 TOUCH_GAP = 0.1
 """Pieces closer than this touch (mm): well above resting jitter, too small to see."""
 

@@ -16,9 +16,9 @@ from sim.stack.pose import Vector
 from sim.statics.batch import WALL
 from sim.statics.heading import LeastTilt, least_tilt
 from sim.statics.hull import dot_3d
-from sim.statics.model import Model, planar_model, spatial_model
 from sim.statics.plane import Bools, is_planar
 from sim.statics.program import UNHELD, Bodies, PointContacts, Program, cross_3d
+from sim.statics.structure import Structure, planar_structure, spatial_structure
 
 STILL = 1e-4
 """In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
@@ -62,7 +62,7 @@ class Force(NamedTuple):
 @dataclass(frozen=True)
 class Statics:
     layout: Layout = field(repr=False)
-    model: Model | None = field(repr=False, compare=False)
+    structure: Structure | None = field(repr=False, compare=False)
     """None if nothing on the table can move."""
     balanced: bool
     margins: dict[str, float]
@@ -83,14 +83,14 @@ class Statics:
     @cached_property
     def forces(self) -> tuple[Force, ...]:
         """Worked out on demand, for only pictures need them."""
-        return _forces(self.model) if self.model and self.balanced else ()
+        return _forces(self.structure) if self.structure and self.balanced else ()
 
     @cached_property
     def least(self) -> LeastTilt:
         """Over every heading. Worked out on demand, for it takes many more programs."""
-        if not self.model or not self.towards:
+        if not self.structure or not self.towards:
             return LeastTilt(self.tilt_margin, None)
-        return least_tilt(self.model, self.margins, self.towards)
+        return least_tilt(self.structure, self.margins, self.towards)
 
     def __str__(self) -> str:
         if not self.weakest:
@@ -105,7 +105,7 @@ class Statics:
 def analyse(layout: Layout, material: Material) -> Statics:
     """By outlines where they tell all, for that is quicker."""
     if loose(layout) and is_planar(layout):
-        return _solve(layout, planar_model(layout, material))
+        return _solve(layout, planar_structure(layout, material))
     return analyse_in_space(layout, material)
 
 
@@ -120,23 +120,23 @@ def analyse_at_rest(layout: Layout, material: Material) -> Statics:
 def analyse_in_space(layout: Layout, material: Material) -> Statics:
     if not loose(layout):
         return Statics(layout, None, True, dict.fromkeys(SIDES, 90.0))
-    return _solve(layout, spatial_model(layout, material))
+    return _solve(layout, spatial_structure(layout, material))
 
 
-def _solve(layout: Layout, model: Model) -> Statics:
-    ids = model.ids
-    bodies = model.bodies
-    contacts = model.contacts
+def _solve(layout: Layout, structure: Structure) -> Statics:
+    ids = structure.ids
+    bodies = structure.bodies
+    contacts = structure.contacts
     touching = tuple(dict.fromkeys((ids[lower], ids[upper]) for lower, upper in contacts.pairs.tolist()))
     margins = dict.fromkeys(SIDES, 0.0)
 
-    program = Program(bodies, contacts, model.facets)
+    program = Program(bodies, contacts, structure.facets)
     failure = program.unheld()
     holds = failure.share < UNHELD
     unborne = _unborne(bodies, contacts)
-    if unborne and not (holds and _is_squeezed(unborne, bodies, contacts, model.facets)):
+    if unborne and not (holds and _is_squeezed(unborne, bodies, contacts, structure.facets)):
         lowest = min(unborne, key=lambda body: bodies.centres[body, 2])
-        return Statics(layout, model, False, margins, Joint(None, ids[lowest], "falls"), (), touching)
+        return Statics(layout, structure, False, margins, Joint(None, ids[lowest], "falls"), (), touching)
 
     if holds:
         pulls = {side: program.hardest_pull(*direction) for side, direction in SIDES.items()}
@@ -144,8 +144,8 @@ def _solve(layout: Layout, model: Model) -> Statics:
             if pull is not None:
                 margins[side] = math.degrees(math.atan(max(0, pull.share)))
         failure = pulls[_first_side(margins)] or failure
-    weakest, weak_points = _weakest(failure.motion, model)
-    return Statics(layout, model, holds, margins, weakest, weak_points, touching)
+    weakest, weak_points = _weakest(failure.motion, structure)
+    return Statics(layout, structure, holds, margins, weakest, weak_points, touching)
 
 
 def balanced(bodies: Bodies, contacts: PointContacts, facets: int) -> bool:
@@ -189,11 +189,11 @@ def _first_side(margins: dict[str, float]) -> str:
     return min(margins, key=lambda side: round(margins[side], TIE_DIGITS))
 
 
-def _weakest(motion: Floats, model: Model) -> tuple[Joint, tuple[Vector, ...]]:
+def _weakest(motion: Floats, structure: Structure) -> tuple[Joint, tuple[Vector, ...]]:
     """The joint that opens most in the motion with which a tower fails, and the points of that joint."""
-    contacts = model.contacts
+    contacts = structure.contacts
     spins = motion[contacts.pairs, 3:]  # [contact, body, 3]
-    arms = contacts.points[:, None] - model.bodies.centres[contacts.pairs]
+    arms = contacts.points[:, None] - structure.bodies.centres[contacts.pairs]
     velocities = motion[contacts.pairs, :3] + cross_3d(spins, arms)
     parting = velocities[:, 0] - velocities[:, 1]  # The motion runs backwards.
     slip = np.linalg.norm(parting, axis=1)
@@ -203,10 +203,10 @@ def _weakest(motion: Floats, model: Model) -> tuple[Joint, tuple[Vector, ...]]:
 
     lower, upper = contacts.pairs[opening.argmax()]
     in_joint = (contacts.pairs == (lower, upper)).all(axis=1)
-    has_pivot = slip[in_joint].min() < (STILL if model.in_plane else STILL_IN_SPACE) * opening.max()
+    has_pivot = slip[in_joint].min() < (STILL if structure.in_plane else STILL_IN_SPACE) * opening.max()
     # In space, a layer that tips has its pivot on one piece, and lifts clean off the next.
-    lifts_off = not model.in_plane and _lifts(parting, contacts)[in_joint].all()
-    joint = Joint(model.ids[lower], model.ids[upper], "tips" if has_pivot or lifts_off else "slides")
+    lifts_off = not structure.in_plane and _lifts(parting, contacts)[in_joint].all()
+    joint = Joint(structure.ids[lower], structure.ids[upper], "tips" if has_pivot or lifts_off else "slides")
     return joint, tuple(map(tuple, contacts.points[in_joint].tolist()))
 
 
@@ -216,21 +216,23 @@ def _lifts(parting: Floats, contacts: PointContacts) -> Bools:
     return np.asarray(rise > (LIFTS * contacts.frictions + STILL) * sideways)
 
 
-def _forces(model: Model) -> tuple[Force, ...]:
+def _forces(structure: Structure) -> tuple[Force, ...]:
     """One for each patch: in the plane at the middle of its line, and in space where it presses on average."""
-    contacts = model.contacts
-    program = Program(model.bodies, contacts, model.facets)
+    contacts = structure.contacts
+    program = Program(structure.bodies, contacts, structure.facets)
     program.unheld()
     grams = program.forces()
     if grams is None:
         return ()
-    shares = np.ones(len(grams)) if model.in_plane else dot_3d(grams, contacts.normals)
+    shares = np.ones(len(grams)) if structure.in_plane else dot_3d(grams, contacts.normals)
     forces = []
-    for patch in np.unique(model.patch):
-        corners = np.flatnonzero(model.patch == patch)
+    for patch in np.unique(structure.patch):
+        corners = np.flatnonzero(structure.patch == patch)
         total = grams[corners].sum(axis=0)
         if np.linalg.norm(total) > LEAST_FORCE:
             lower, upper = contacts.pairs[corners[0]]
             point = np.average(contacts.points[corners], axis=0, weights=shares[corners])
-            forces.append(Force(model.ids[lower], model.ids[upper], tuple(point.tolist()), tuple(total.tolist())))
+            forces.append(
+                Force(structure.ids[lower], structure.ids[upper], tuple(point.tolist()), tuple(total.tolist()))
+            )
     return tuple(forces)

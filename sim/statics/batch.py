@@ -10,7 +10,7 @@ from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TOUCH_GAP, Layout
 from sim.stack.material import Material
 from sim.statics.contacts import Outlines
-from sim.statics.plane import MOST_ASKEW, TABLE_TOP, Bools, Ints, Points, frames, kinds_of, poses_of
+from sim.statics.plane import MOST_ASKEW, TABLE_TOP, Bools, Ints, Points, kinds_of, placements, poses_of
 from sim.statics.program import Bodies, PointContacts
 
 ASKEW_ERROR = 2 * np.sin(np.radians(MOST_ASKEW)) ** 2
@@ -68,7 +68,7 @@ class Kinds:
         self.table = len(pieces)
         self.outlines = Outlines(everything, TOUCH_GAP)
         self.mass = np.array([piece.mass(material.density) for piece in everything])
-        self.grip = np.array([piece.grip(material.friction) for piece in everything])
+        self.friction = np.array([piece.friction_or(material.friction) for piece in everything])
         self.reach = np.array([piece.reach for piece in everything])
         self.thickness = np.array([cutout(piece).thickness for piece in everything])
 
@@ -85,8 +85,8 @@ class Batch:
         tables = np.broadcast_to(TABLE_TOP.pose, (self.count, 1, 6))
         self.poses = np.concatenate([tables, poses], axis=1).reshape(-1, 6)
         self.kind = np.concatenate([np.full((self.count, 1), kinds.table), kind], axis=1).ravel()
-        self.frames = frames(self.kind, self.poses)
-        self.low, self.high = kinds.outlines.bounds(self.frames)
+        self.placements = placements(self.kind, self.poses)
+        self.low, self.high = kinds.outlines.bounds(self.placements)
         self.neighbours = self._neighbours()
 
     @classmethod
@@ -104,12 +104,12 @@ class Batch:
 
     def lines(self) -> Lines:
         first, second = self.neighbours
-        contacts = self.kinds.outlines.contacts(self.frames.take(first), self.frames.take(second))
+        contacts = self.kinds.outlines.contacts(self.placements.take(first), self.placements.take(second))
         first = first[contacts.pair]
         second = second[contacts.pair]
         fronts, backs = self._depth_at(np.stack([first, second]), contacts.point)
         normal = contacts.normal / abs(contacts.normal)  # An askew piece's is a little short.
-        friction = np.sqrt(self.kinds.grip[self.kind[first]] * self.kinds.grip[self.kind[second]])
+        friction = np.sqrt(self.kinds.friction[self.kind[first]] * self.kinds.friction[self.kind[second]])
         lines = Lines(first, second, contacts.point, normal, fronts.max(axis=0), backs.min(axis=0), friction)
         return lines.take(lines.front <= lines.back)
 
@@ -129,7 +129,7 @@ class Batch:
         # The faces of an askew piece slope in y, by so much for each millimetre of x and of z.
         slope_x = np.tan(yaw)
         slope_z = -np.tan(lean) / np.cos(yaw)
-        offset = points - self.frames.centre[bodies]
+        offset = points - self.placements.centre[bodies]
         middle = self.poses[bodies, 1] + slope_x[bodies] * offset.real + slope_z[bodies] * offset.imag
         half = self.kinds.thickness[self.kind[bodies]] / 2
         return middle - half, middle + half

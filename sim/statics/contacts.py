@@ -9,7 +9,7 @@ import numpy as np
 from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
 from sim.statics.grid import Grid, Grids, Groups, grid
-from sim.statics.plane import CACHED_PIECES, Bools, Frames, Ints, Points, cross, dot, flat
+from sim.statics.plane import CACHED_PIECES, Bools, Ints, Placements, Points, cross, dot, flat
 
 OVERRUN = 0.2
 """A corner may be past an edge's end by this share of the gap allowed, so that corner can stand on corner.
@@ -78,17 +78,17 @@ class Outlines:
         self._length = abs(edges)
         self._along = edges / self._length
 
-    def bounds(self, frames: Frames) -> tuple[Floats, Floats]:
-        """The least and the greatest coordinates of each frame's outline, as [frame, (x, z)]."""
-        frame, corner = self._corners_by_kind.members(frames.kind)
-        points = frames.carry(frame, self._corners[corner])
-        firsts = Groups(self._corners_by_kind.sizes[frames.kind]).firsts
+    def bounds(self, placements: Placements) -> tuple[Floats, Floats]:
+        """The least and the greatest coordinates of each placement's outline, as [placement, (x, z)]."""
+        placement, corner = self._corners_by_kind.members(placements.kind)
+        points = placements.carry(placement, self._corners[corner])
+        firsts = Groups(self._corners_by_kind.sizes[placements.kind]).firsts
         low = [np.minimum.reduceat(axis, firsts) for axis in (points.real, points.imag)]
         high = [np.maximum.reduceat(axis, firsts) for axis in (points.real, points.imag)]
         return np.stack(low, axis=1), np.stack(high, axis=1)
 
-    def contacts(self, lower: Frames, upper: Frames) -> Contacts:
-        """Between each lower frame and the upper one of the same index."""
+    def contacts(self, lower: Placements, upper: Placements) -> Contacts:
+        """Between each lower placement and the upper one of the same index."""
         reach = self._reach[lower.kind] + self._reach[upper.kind] + self._within
         near = np.flatnonzero(abs(lower.centre - upper.centre) < reach)
         lower = lower.take(near)
@@ -99,13 +99,13 @@ class Outlines:
         normal = np.where(found.pair < len(near), found.normal, -found.normal)
         return Contacts(pair, found.point, normal, found.gap).take(np.argsort(pair, kind="stable"))
 
-    def _corners_on_edges(self, cornered: Frames, edged: Frames) -> Contacts:
+    def _corners_on_edges(self, cornered: Placements, edged: Placements) -> Contacts:
         """The normals point out of the edges. The work is done in the axes of the piece that has the edge."""
 
         def in_edged_axes(vectors: Points) -> Points:
             return dot(vectors, edged.right) + 1j * dot(vectors, edged.up)
 
-        seen = Frames(
+        seen = Placements(
             kind=cornered.kind,
             centre=in_edged_axes(cornered.centre - edged.centre),
             right=in_edged_axes(cornered.right),

@@ -7,7 +7,8 @@ import numpy as np
 
 from sim.statics.plane import Ints, Points, cross
 
-FEWEST_CELLS, MOST_CELLS = 12, 48
+FEWEST_CELLS = 12
+MOST_CELLS = 48
 """Along each side of a grid. Between these there are two for each edge, so that plain outlines take little memory."""
 
 

@@ -14,9 +14,9 @@ import numpy as np
 import shapely
 
 from sim.stack.layout import SIDES
-from sim.statics.model import Model
 from sim.statics.plane import dot, flat
 from sim.statics.program import FINE_FACETS, HARDEST_PULL, Limit, Program
+from sim.statics.structure import Structure
 
 PRECISION = 0.002
 """The search ends when the least tilt is known to within this (degrees)."""
@@ -35,14 +35,14 @@ class LeastTilt(NamedTuple):
     """The direction in which the table goes down: anticlockwise from above, with 0 to the right and 90 to the back."""
 
 
-def least_tilt(model: Model, margins: dict[str, float], weakest_side: str) -> LeastTilt:
+def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: str) -> LeastTilt:
     """Of a layout that balances. A pull (x, y) is the complex number x + iy."""
     least = LeastTilt(min(margins.values()), _heading(complex(*SIDES[weakest_side])))
     if least.tilt < PRECISION:
         return least
     pulls = [math.tan(math.radians(margin)) * complex(*SIDES[side]) for side, margin in margins.items()]
-    contacts = model.contacts._replace(frictions=model.contacts.frictions * WIDENING)
-    program = Program(model.bodies, contacts, FINE_FACETS)
+    contacts = structure.contacts._replace(frictions=structure.contacts.frictions * WIDENING)
+    program = Program(structure.bodies, contacts, FINE_FACETS)
     program.unheld()
     for tried in count():
         nearest = _nearest_side(pulls)
@@ -54,7 +54,7 @@ def least_tilt(model: Model, margins: dict[str, float], weakest_side: str) -> Le
         if limit is None:
             break
         pull = limit.share * nearest.outward
-        weak = _weak_direction(limit, model) or nearest.outward
+        weak = _weak_direction(limit, structure) or nearest.outward
         tilt = _tilt(max(0, (pull * weak.conjugate()).real))
         if tilt < least.tilt - PRECISION / 2:
             least = LeastTilt(tilt, _heading(weak))
@@ -64,11 +64,11 @@ def least_tilt(model: Model, margins: dict[str, float], weakest_side: str) -> Le
     return least
 
 
-def _weak_direction(limit: Limit, model: Model) -> complex:
+def _weak_direction(limit: Limit, structure: Structure) -> complex:
     """That in which the centre of mass of the whole begins to move. Nought if no pull would move it."""
     if limit.share >= HARDEST_PULL:
         return 0
-    x, y = -model.bodies.masses @ limit.motion[:, :2]
+    x, y = -structure.bodies.masses @ limit.motion[:, :2]
     return complex(x, y) / (math.hypot(x, y) or 1)
 
 

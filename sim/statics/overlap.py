@@ -8,7 +8,7 @@ import shapely
 from sim.pieces.outlines import edges, polygons
 from sim.pieces.piece import Piece
 from sim.statics.grid import Grids, Groups, grid, split
-from sim.statics.plane import Bools, Frames, Ints, Points, cross, flat, own_core
+from sim.statics.plane import Bools, Ints, Placements, Points, cross, flat, own_core
 
 STRETCH = 0.25
 """A rim is cut into stretches no longer than this share of its piece's radius. It affects only the speed."""
@@ -43,15 +43,15 @@ class Cores:
         self._samples_by_kind = Groups([len(each) for each in samples])
         self._samples = np.concatenate(samples)
 
-    def overlap(self, frames: Frames, first: Ints, second: Ints) -> Bools:
-        """For each pair of indices into the frames."""
+    def overlap(self, placements: Placements, first: Ints, second: Ints) -> Bools:
+        """For each pair of indices into the placements."""
         # A grid is made for stretches no longer than its own piece's, so the smaller piece supplies them.
-        first_is_smaller = self._longest[frames.kind[first]] < self._longest[frames.kind[second]]
-        small = frames.take(np.where(first_is_smaller, first, second))
-        large = frames.take(np.where(first_is_smaller, second, first))
+        first_is_smaller = self._longest[placements.kind[first]] < self._longest[placements.kind[second]]
+        small = placements.take(np.where(first_is_smaller, first, second))
+        large = placements.take(np.where(first_is_smaller, second, first))
         return self._rims_cross(small, large) | self._is_inside(small, large) | self._is_inside(large, small)
 
-    def _rims_cross(self, small: Frames, large: Frames) -> Bools:
+    def _rims_cross(self, small: Placements, large: Placements) -> Bools:
         seen = _seen_from(large, small)
         pair, stretch = self._stretches_by_kind.members(seen.kind)
         middles = seen.carry(pair, self._middles[stretch])
@@ -65,7 +65,7 @@ class Cores:
         stretch_straddles = abs(cross(start, end)) < abs(cross(half, end - start))
         return np.bincount(pair[edge_straddles & stretch_straddles], minlength=len(seen.kind)) > 0
 
-    def _is_inside(self, inner: Frames, outer: Frames) -> Bools:
+    def _is_inside(self, inner: Placements, outer: Placements) -> Bools:
         """One point of each part tells, so long as the rims do not cross."""
         seen = _seen_from(outer, inner)
         pair, sample = self._samples_by_kind.members(seen.kind)
@@ -74,11 +74,11 @@ class Cores:
         return np.bincount(pair[inside], minlength=len(seen.kind)) > 0
 
 
-def _seen_from(viewer: Frames, other: Frames) -> Frames:
-    """Each other frame in the axes of its viewer, even where being askew has sheared those a little."""
+def _seen_from(viewer: Placements, other: Placements) -> Placements:
+    """Each other placement in the axes of its viewer, even where being askew has sheared those a little."""
     area = cross(viewer.right, viewer.up)
 
     def in_axes(vectors: Points) -> Points:
         return cross(vectors, viewer.up) / area + 1j * (cross(viewer.right, vectors) / area)
 
-    return Frames(other.kind, in_axes(other.centre - viewer.centre), in_axes(other.right), in_axes(other.up))
+    return Placements(other.kind, in_axes(other.centre - viewer.centre), in_axes(other.right), in_axes(other.up))

@@ -27,7 +27,7 @@ CACHED_PIECES = 256
 TABLE_TOP = Placed(TABLE, Cutout.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
 
 
-class Frames(NamedTuple):
+class Placements(NamedTuple):
     """Many poses in the plane. Each array is [pose]."""
 
     kind: Ints
@@ -38,22 +38,22 @@ class Frames(NamedTuple):
     up: Points
     """Where its own z axis points."""
 
-    def take(self, index: Ints | Bools) -> "Frames":
-        return Frames(self.kind[index], self.centre[index], self.right[index], self.up[index])
+    def take(self, index: Ints | Bools) -> "Placements":
+        return Placements(self.kind[index], self.centre[index], self.right[index], self.up[index])
 
-    def followed_by(self, others: "Frames") -> "Frames":
-        return Frames._make(np.concatenate(arrays) for arrays in zip(self, others, strict=True))
+    def followed_by(self, others: "Placements") -> "Placements":
+        return Placements._make(np.concatenate(arrays) for arrays in zip(self, others, strict=True))
 
     def turn(self, index: Ints, vectors: Points) -> Points:
-        """Each vector, given along the axes of the frame at its index."""
+        """Each vector, given along the axes of the placement at its index."""
         return vectors.real * self.right[index] + vectors.imag * self.up[index]
 
     def carry(self, index: Ints, points: Points) -> Points:
-        """Each point, given from the centre of the frame at its index."""
+        """Each point, given from the centre of the placement at its index."""
         return self.centre[index] + self.turn(index, points)
 
 
-def frames(kind: Ints, poses: Floats) -> Frames:
+def placements(kind: Ints, poses: Floats) -> Placements:
     """From rows of (x, y, z, angle, lean, yaw)."""
     angle, lean, yaw = np.radians(poses[:, 3:]).T
     # What lean and yaw leave of a step to the right, and of a step up.
@@ -61,13 +61,13 @@ def frames(kind: Ints, poses: Floats) -> Frames:
     upward = np.sin(lean) * np.sin(yaw) + 1j * np.cos(lean)
     right = np.cos(angle) * across + np.sin(angle) * upward
     up = np.cos(angle) * upward - np.sin(angle) * across
-    return Frames(kind, poses[:, 0] + 1j * poses[:, 2], right, up)
+    return Placements(kind, poses[:, 0] + 1j * poses[:, 2], right, up)
 
 
-def frames_of(placed: Sequence[Placed]) -> tuple[tuple[Piece, ...], Frames]:
-    """The different pieces among these, and a frame for each of these."""
+def placements_of(placed: Sequence[Placed]) -> tuple[tuple[Piece, ...], Placements]:
+    """The different pieces among these, and a placement for each of these."""
     pieces, kinds = kinds_of(placed)
-    return pieces, frames(kinds, poses_of(placed))
+    return pieces, placements(kinds, poses_of(placed))
 
 
 def kinds_of(placed: Sequence[Placed]) -> tuple[tuple[Piece, ...], Ints]:
@@ -175,7 +175,7 @@ def _cores(layout: Layout) -> NDArray[np.object_]:
     """Each one's `core`. Moving them together takes a fraction of the time."""
     cores = np.array([own_core(placed.piece) for placed in layout])
     corners, owner = shapely.get_coordinates(cores, return_index=True)
-    moved = frames(np.arange(len(layout)), poses_of(layout)).carry(owner, flat(corners))
+    moved = placements(np.arange(len(layout)), poses_of(layout)).carry(owner, flat(corners))
     return np.asarray(shapely.set_coordinates(cores, np.column_stack([moved.real, moved.imag])))
 
 

@@ -41,7 +41,8 @@ SOLVER_OPTIONS: dict[str, bool | int | float | str] = {
 
 ANSWERED = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
 
-DUAL_SIMPLEX, PRIMAL_SIMPLEX = 1, 4
+DUAL_SIMPLEX = 1
+PRIMAL_SIMPLEX = 4
 """HiGHS's numbers for them."""
 
 
@@ -236,8 +237,8 @@ def _cone_edges(contacts: PointContacts, facets: int) -> Floats:
     """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
     along, across = tangents(contacts.normals)
     ring = np.append(0, np.exp(2j * np.pi * np.arange(facets) / facets))[:, None]
-    grip = contacts.frictions[:, None, None] * ring
-    return np.asarray(contacts.normals[:, None] + grip.real * along[:, None] + grip.imag * across[:, None])
+    sideways = contacts.frictions[:, None, None] * ring
+    return np.asarray(contacts.normals[:, None] + sideways.real * along[:, None] + sideways.imag * across[:, None])
 
 
 def _model_without_pushes(equations: int) -> highspy.Highs:

@@ -12,10 +12,10 @@ from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.balance import balanced
 from sim.statics.batch import Batch, Kinds, Lines
-from sim.statics.model import spatial_model
 from sim.statics.overlap import Cores
 from sim.statics.plane import Bools, Ints, in_plane, require_apart
 from sim.statics.program import FACETS
+from sim.statics.structure import spatial_structure
 from sim.statics.trees import quick_verdicts
 
 BATCH_POINTS = 100_000
@@ -57,8 +57,8 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
             stands[planar] = _in_plane(batch, planar)
         for index in (first + np.flatnonzero(~is_planar)).tolist():
             with at(f"layout {index}"):
-                model = spatial_model(_layout(pieces, kind[index], poses[index]), material)
-                stands[index] = balanced(model.bodies, model.contacts, model.facets)
+                structure = spatial_structure(_layout(pieces, kind[index], poses[index]), material)
+                stands[index] = balanced(structure.bodies, structure.contacts, structure.facets)
     return stands
 
 
@@ -89,7 +89,7 @@ def _suspects(batch: Batch, cores: Cores) -> Bools:
     askable = is_piece[first]
     first = first[askable]
     second = second[askable]
-    overlapping = batch.layouts_with(first[cores.overlap(batch.frames, first, second)])
+    overlapping = batch.layouts_with(first[cores.overlap(batch.placements, first, second)])
     return np.asarray(below_table | overlapping)
 
 

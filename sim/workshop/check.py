@@ -14,7 +14,7 @@ from sim.stack.stances import stances
 from sim.workshop.thin_parts import THINNEST, thin_parts
 
 
-class Stance(NamedTuple):
+class CutoutStance(NamedTuple):
     """A way to stand, and the tilts that tip it (degrees)."""
 
     pose: Pose
@@ -41,12 +41,12 @@ class Facts:
         return thin_parts(self.piece, self.thinnest)
 
     @cached_property
-    def stances(self) -> list[Stance]:
+    def stances(self) -> list[CutoutStance]:
         """Steadiest first."""
         found = []
         for pose, sideways in stances(self.piece):
             forwards = math.degrees(math.atan2(self.piece.thickness / 2, pose.z))
-            found.append(Stance(pose, sideways, forwards))
+            found.append(CutoutStance(pose, sideways, forwards))
         return sorted(found, key=lambda stance: -stance.sideways)
 
     def measures(self) -> dict[str, Any]:

@@ -16,15 +16,15 @@ from sim.workshop.check import Facts
 from sim.workshop.solid_check import SolidFacts
 from sim.workshop.solid_picture import draw_solid
 
-MOST_PIECES = 24
+MOST_SHOWN = 24
 
 MOST_STANCES = 8
 STANCES_PER_LINE = 4
 
 
 def draw_pieces(pieces: Sequence[Facts | SolidFacts], path: Path) -> None:
-    if len(pieces) > MOST_PIECES:
-        raise TeeterError(f"{path}: a picture shows at most {MOST_PIECES} pieces. Name those that you want.")
+    if len(pieces) > MOST_SHOWN:
+        raise TeeterError(f"{path}: a picture shows at most {MOST_SHOWN} pieces. Name those that you want.")
     figure = Figure(figsize=(11, 3.9 * len(pieces)), dpi=100, facecolor=PAPER)
     rows = figure.subfigures(len(pieces), squeeze=False).flat
     for row, facts in zip(rows, pieces, strict=True):

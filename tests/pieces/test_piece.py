@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sim.pieces.convex import convex_parts
 from sim.pieces.cutout import Cutout
-from sim.pieces.extrusion import profile, solid
+from sim.pieces.extrusion import profile, upright
 from sim.stack.pose import Pose
 from tests.shapes import random_outline
 
@@ -39,7 +39,7 @@ def test_simple_shapes_get_the_fewest_parts(outline, fewest):
 @given(seeds, st.floats(3, 30))
 def test_mass_centre_and_inertia_match_trimesh(seed, thickness):
     piece = Cutout.cut("any", random_outline(seed), thickness)
-    mesh = solid(piece.outline, thickness)
+    mesh = upright(piece.outline, thickness)
     assert mesh.is_volume
     assume(piece.outline.boundary.is_simple)  # Or the mesh is a little swollen.
     mesh.density = 710e-6
@@ -53,6 +53,6 @@ def test_mass_centre_and_inertia_match_trimesh(seed, thickness):
 @given(seeds)
 def test_a_mesh_gives_back_its_outline(seed):
     assume(random_outline(seed).boundary.is_simple)
-    outline, thickness = profile(solid(random_outline(seed), 9))
+    outline, thickness = profile(upright(random_outline(seed), 9))
     assert thickness == pytest.approx(9)
     assert outline.symmetric_difference(random_outline(seed)).area < 1e-6

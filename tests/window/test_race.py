@@ -4,8 +4,8 @@ import pytest
 
 from sim.race import TIGER, Roll, State
 from sim.race.actions import TouchFigure
+from sim.window.render.jungle.animation import FLIGHT, HANDOVER, HOP, TUMBLE
 from sim.window.render.jungle.places import figure_place, square_centre
-from sim.window.render.jungle.step import FLIGHT, HANDOVER, HOP, TUMBLE
 from sim.window.screens.race import RaceScreen
 from tests.window.stage import Stage
 

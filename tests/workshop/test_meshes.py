@@ -8,13 +8,13 @@ import trimesh
 from shapely.affinity import translate
 from trimesh.transformations import rotation_matrix
 
-from sim.pieces.extrusion import solid
+from sim.pieces.extrusion import upright
 from sim.pieces.meshes.mesh_file import read_mesh
 from tests.workshop.boot import BOOT, alike
 
 
 def boot(scale=1):
-    return solid(BOOT, 8).apply_translation((300, -70, 55)).apply_scale(scale)
+    return upright(BOOT, 8).apply_translation((300, -70, 55)).apply_scale(scale)
 
 
 def y_up(mesh):
@@ -105,7 +105,7 @@ def test_broad_bevels(imported):
 
 
 def test_blocks_that_were_never_united_on_a_floor(imported):
-    blocks = solid(shapely.box(0, 0, 40, 10), 8) + solid(shapely.box(0.001, 0.01, 15, 30), 8)
+    blocks = upright(shapely.box(0, 0, 40, 10), 8) + upright(shapely.box(0.001, 0.01, 15, 30), 8)
     floor = trimesh.Trimesh([(-99, -99, 0), (99, -99, 0), (0, 99, 0)], [(0, 1, 2)])
     found = imported("boot.stl", (blocks + floor).export(file_type="stl"))
     assert (is_boot(found), "floor" in found[2]) == (True, True)

@@ -38,7 +38,7 @@ NO_COLOUR = ""
 
 
 @dataclass(frozen=True)
-class Model:
+class MeshFile:
     """All that a file holds, with every part in its place.
 
     It keeps the file's own units and axes. Most files state neither, and they are then guessed from the shape.
@@ -84,7 +84,7 @@ class _FilesBeside(trimesh.resolvers.FilePathResolver):
         return _plain_text(data) if path.suffix.lower() == ".mtl" else data
 
 
-def read_mesh(path: Path) -> Model:
+def read_mesh(path: Path) -> MeshFile:
     kind = path.suffix.lower().removeprefix(".")
     original = read_bytes(path, LARGEST_MESH)
     data = _tidied(original, kind)
@@ -103,7 +103,7 @@ def read_mesh(path: Path) -> Model:
         problem = "it is empty, cut short or of another kind"
         raise TeeterError(f"this holds no whole {kind.upper()} mesh: {problem}. Export it again.")
 
-    return Model(
+    return MeshFile(
         loose(np.vstack([part.triangles for part in parts])),
         _colours(parts),
         unit,

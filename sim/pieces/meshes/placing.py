@@ -3,7 +3,7 @@
 import numpy as np
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.mesh_file import Model
+from sim.pieces.meshes.mesh_file import MeshFile
 from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
@@ -20,23 +20,23 @@ UPRIGHT = {
 """The rotation that turns each axis of a file upwards."""
 
 
-def usual_up(model: Model) -> str:
+def usual_up(model: MeshFile) -> str:
     return "y" if model.y_up else "z"
 
 
-def extents(model: Model, up: str) -> Floats:
+def extents(model: MeshFile, up: str) -> Floats:
     """Its width, thickness and height, in the file's units."""
     return np.asarray(abs(UPRIGHT[up] @ model.mesh.extents))
 
 
-def in_place(model: Model, recipe: Recipe, notes: list[Note]) -> Floats:
+def in_place(model: MeshFile, recipe: Recipe, notes: list[Note]) -> Floats:
     """Its triangles, round the middle of their bounds."""
     up = recipe.up or usual_up(model)
     centred = np.asarray(model.mesh.triangles) - model.mesh.bounds.mean(axis=0)
     return np.asarray(_scale(model, recipe, extents(model, up), notes) * centred @ np.transpose(UPRIGHT[up]))
 
 
-def _scale(model: Model, recipe: Recipe, sizes: Floats, notes: list[Note]) -> float:
+def _scale(model: MeshFile, recipe: Recipe, sizes: Floats, notes: list[Note]) -> float:
     _, _, height = sizes
     if recipe.height:
         if not height:

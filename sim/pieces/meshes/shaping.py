@@ -11,7 +11,7 @@ from sim.errors import TeeterError
 from sim.pieces.meshes import looks
 from sim.pieces.meshes.bodies import bounds_of, mesh_of
 from sim.pieces.meshes.gauge import Gauge
-from sim.pieces.meshes.mesh_file import Model
+from sim.pieces.meshes.mesh_file import MeshFile
 from sim.pieces.meshes.placing import in_place
 from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.meshes.repair import repair
@@ -36,7 +36,7 @@ MOST_FACES = 20_000
 log = logging.getLogger(__name__)
 
 
-def shape(model: Model, recipe: Recipe, path: Path) -> Form:
+def shape(model: MeshFile, recipe: Recipe, path: Path) -> Form:
     log.info("Repairing %s", path.name)
     notes: list[Note] = []
     triangles = in_place(model, recipe, notes)

@@ -10,7 +10,7 @@ from sim.race.story import ending, seat_names, tell
 from sim.window.reels.reel import VERDICT_TIME
 from sim.window.render.camera import Camera
 from sim.window.render.jungle import scene
-from sim.window.render.jungle.step import Step
+from sim.window.render.jungle.animation import Animation
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.race_cards import draw_cards, draw_news
 from sim.window.ui.race_dice import Tray, draw_dice
@@ -25,7 +25,7 @@ MOST_RACES = 20
 class _Clip(NamedTuple):
     """One action, and the moment of the reel at which it begins."""
 
-    step: Step
+    animation: Animation
     begun_at: float
     names: Sequence[str]
     tray: Tray
@@ -41,14 +41,14 @@ class RaceReel:
 
     def _add(self, game: Driver) -> None:
         names = seat_names(game.players)
-        steps = [Step(game.start, None, game.start)]
-        steps += [Step(before, action, after) for before, action, after in game.history()]
+        animations = [Animation(game.start, None, game.start)]
+        animations += [Animation(before, action, after) for before, action, after in game.history()]
         tray = Tray()
-        for step in steps:
-            if isinstance(step.action, Roll):
-                tray = Tray(step.action)
-            self._clips.append(_Clip(step, self.seconds, names, tray))
-            self.seconds += step.seconds + (VERDICT_TIME if step.after.over else READING_TIME)
+        for animation in animations:
+            if isinstance(animation.action, Roll):
+                tray = Tray(animation.action)
+            self._clips.append(_Clip(animation, self.seconds, names, tray))
+            self.seconds += animation.seconds + (VERDICT_TIME if animation.after.over else READING_TIME)
 
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
         scene.aim_camera(camera)
@@ -59,13 +59,13 @@ class RaceReel:
     def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
         begun = bisect_right(self._clips, moment, key=lambda clip: clip.begun_at)
         clip = self._clips[begun - 1]
-        step = clip.step
+        animation = clip.animation
         seconds = moment - clip.begun_at
-        state = step.state_at(seconds)
-        scene.draw_scene(canvas, step, seconds)
+        state = animation.state_at(seconds)
+        scene.draw_scene(canvas, animation, seconds)
         draw_cards(canvas, state, clip.names, keys={}, bottom=bottom)
-        if step.after.to_use:
-            draw_dice(canvas, clip.tray, step.after, step.tumbling(seconds))
-        words = ending(state, clip.names) if state.over else tell(step.before, step.action, step.after)
+        if animation.after.to_use:
+            draw_dice(canvas, clip.tray, animation.after, animation.tumbling(seconds))
+        words = ending(state, clip.names) if state.over else tell(animation.before, animation.action, animation.after)
         if words:
             draw_news(canvas, words)

@@ -9,15 +9,12 @@ from PIL import Image, ImageDraw
 from sim.pieces.cutout import Cutout, Paint
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY
-from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
+from sim.stack.layout import TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH
 from sim.window.render import mesh, sprites
 from sim.window.render.colours import GOLD, GREEN, MATS
 from sim.window.render.cut_out import cut_out_model
 from sim.window.render.mesh import Model
 from sim.window.render.textures import grained
-
-TABLE_THICKNESS = 30.0
-"""In mm."""
 
 TABLE_SKIN = TABLE_DEPTH + 100
 """The depth that the table's skin covers (mm), with its front and back edges."""

@@ -8,7 +8,7 @@ from sim.errors import TeeterError
 from sim.games.free_play import Sandbox
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid, any_solid
-from sim.referee.rules import Ruling, Violation
+from sim.referee.rules import Rule, Ruling, Violation
 from sim.scenario import write
 from sim.stack.layout import Layout, Placed, height, loose
 from sim.stack.material import Material
@@ -190,7 +190,7 @@ class FreePlayScreen(Screen):
     def _marked_violations(self) -> list[Violation]:
         """Animals that merely stand about are no fault worth a cross, but in the overlay."""
         violations = self.ruling.violations if self.ruling else ()
-        return [violation for violation in violations if violation.rule != "one_by_one" or self.app.shows_overlay]
+        return [violation for violation in violations if violation.rule != Rule.ONE_BY_ONE or self.app.shows_overlay]
 
     def _draw_status(self, canvas: Canvas) -> None:
         world = self.sandbox.world

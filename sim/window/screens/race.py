@@ -151,12 +151,12 @@ class RaceScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         race = self.race
         state = self.game.state
-        scene.draw_scene(canvas, race.step, race.clock, lit=self._hinted())
-        draw_cards(canvas, race.step.state_at(race.clock), race.names, self._rattle_keys, bottom=canvas.height)
+        scene.draw_scene(canvas, race.animation, race.clock, lit=self._hinted())
+        draw_cards(canvas, race.animation.state_at(race.clock), race.names, self._rattle_keys, bottom=canvas.height)
         if state.over and race.at_rest:
             self._draw_end(canvas)
             return
-        tumbling = race.step.tumbling(race.clock)
+        tumbling = race.animation.tumbling(race.clock)
         if state.to_use or not race.at_rest:
             draw_dice(canvas, race.tray, state, tumbling)
         if race.persons_turn and state.to_use:

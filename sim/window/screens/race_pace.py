@@ -10,7 +10,7 @@ from sim.race.driver import Driver, Phase
 from sim.race.rules import COLOURS, Roll, State, require_may_rattle
 from sim.race.story import tell
 from sim.window.app import App
-from sim.window.render.jungle.step import HOP, Step
+from sim.window.render.jungle.animation import HOP, Animation
 from sim.window.ui.race_dice import Tray
 
 RATTLE_DELAY = (1.0, 2.2)
@@ -25,14 +25,14 @@ PAUSE = 0.6
 
 
 class PacedRace:
-    """`step` is the action that is being shown, and `clock` is how long ago that began (s)."""
+    """`animation` is the action that is being shown, and `clock` is how long ago that began (s)."""
 
     def __init__(self, app: App, players: Sequence[str], *, easy: bool, number: int) -> None:
         self._app = app
         self.game = Driver(State.new(len(players)), players, seed=(app.options.seed, number))
         self.bots = {seat: self.game.new_bot(name) for seat, name in enumerate(players) if name != HUMAN}
         self.names = [self._name(seat) for seat in range(len(players))]
-        self.step = Step(self.game.start, None, self.game.start)
+        self.animation = Animation(self.game.start, None, self.game.start)
         self.clock = 0.0
         self.tray = Tray()
         self.news = ""
@@ -56,7 +56,7 @@ class PacedRace:
     @property
     def _waited(self) -> float:
         """Since all came to rest. Negative while something still moves."""
-        return self.clock - self.step.seconds
+        return self.clock - self.animation.seconds
 
     @property
     def _first_rattle_time(self) -> float:
@@ -108,9 +108,9 @@ class PacedRace:
     def _show_latest(self) -> None:
         """Begin to show the action that has just been taken."""
         action = self.game.actions[-1]
-        self.step = Step(self.step.after, action, self.game.state)
+        self.animation = Animation(self.animation.after, action, self.game.state)
         self.clock = 0.0
-        self.news = tell(self.step.before, action, self.step.after, self.names) or self.news
+        self.news = tell(self.animation.before, action, self.animation.after, self.names) or self.news
         self._rattle_times = {}
         self._bot_delay = PAUSE
         if isinstance(action, Roll):
@@ -137,15 +137,15 @@ class PacedRace:
             self.move(die)
 
     def _make_sounds(self, start: float, end: float) -> None:
-        """Of what happens between two moments of the step."""
-        step = self.step
-        landings = [HOP * hop for hop in range(1, step.hops + 1)]
+        """Of what happens between two moments of the animation."""
+        animation = self.animation
+        landings = [HOP * hop for hop in range(1, animation.hops + 1)]
         if any(start < landing <= end for landing in landings):
             self._app.sound("clack", 0.4)
-        if isinstance(step.action, MoveBy) and start < step.seconds <= end:
-            if step.after.coconuts != step.before.coconuts:
+        if isinstance(animation.action, MoveBy) and start < animation.seconds <= end:
+            if animation.after.coconuts != animation.before.coconuts:
                 self._app.sound("coin")
-            elif not step.hops or _monkeys_at_home(step.after) > _monkeys_at_home(step.before):
+            elif not animation.hops or _monkeys_at_home(animation.after) > _monkeys_at_home(animation.before):
                 self._app.sound("oops")
 
 

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 
 from sim.pieces.areas import Layer, size
-from sim.pieces.meshes.mesh_file import NO_COLOUR, Model
+from sim.pieces.meshes.mesh_file import NO_COLOUR, MeshFile
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
 from sim.workshop.meshes.shells import WELD, find_shells, main_body
@@ -34,7 +34,7 @@ class _SeenShell(NamedTuple):
         return self.triangles[..., 2]
 
 
-def from_mesh(model: Model, up: str | None) -> Sketch:
+def from_mesh(model: MeshFile, up: str | None) -> Sketch:
     notes: list[Note] = []
     triangles = np.asarray(model.mesh.triangles)
     shells = find_shells(triangles, notes)

@@ -6,7 +6,7 @@ import numpy as np
 import trimesh
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.mesh_file import Model
+from sim.pieces.meshes.mesh_file import MeshFile
 from sim.pieces.meshes.triangles import areas_of
 from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
@@ -32,7 +32,7 @@ TRIED_NORMALS = 20
 ALONG = 0.9
 """An axis that has a greater cosine with the line of sight cannot be up."""
 
-AXES = dict(zip("xyz", np.eye(3), strict=True))
+UNIT_VECTORS = dict(zip("xyz", np.eye(3), strict=True))
 
 
 class Viewpoint(NamedTuple):
@@ -50,7 +50,7 @@ class _Fit(NamedTuple):
     thickness: float
 
 
-def choose_viewpoint(model: Model, body: Floats, up: str | None, notes: list[Note]) -> Viewpoint:
+def choose_viewpoint(model: MeshFile, body: Floats, up: str | None, notes: list[Note]) -> Viewpoint:
     """For these triangles of the model. `up` is the user's word, such as "y" or "-z"."""
     fit = _best_fit(body)
     normal = fit.normal
@@ -76,9 +76,9 @@ def choose_viewpoint(model: Model, body: Floats, up: str | None, notes: list[Not
     return Viewpoint(_rotation(towards_viewer, up), fit.flatness)
 
 
-def _broadest_side(model: Model, body: Floats, up: str | None) -> Floats:
+def _broadest_side(model: MeshFile, body: Floats, up: str | None) -> Floats:
     """The axis along which it is thinnest, but never the one that is known to be upright."""
-    axes = dict(AXES)
+    axes = dict(UNIT_VECTORS)
     if up:
         del axes[up.removeprefix("-")]
     elif model.y_up:
@@ -86,7 +86,7 @@ def _broadest_side(model: Model, body: Floats, up: str | None) -> Floats:
     return min(axes.values(), key=lambda axis: np.ptp(body @ axis))
 
 
-def _usual_up(model: Model, line_of_sight: str) -> str:
+def _usual_up(model: MeshFile, line_of_sight: str) -> str:
     if line_of_sight == "x":
         return "y" if model.y_up or model.often_y_up else "z"
     if line_of_sight == "y":
@@ -95,7 +95,7 @@ def _usual_up(model: Model, line_of_sight: str) -> str:
 
 
 def _rotation(towards_viewer: Floats, up: str) -> Floats:
-    wanted = -AXES[up.removeprefix("-")] if up.startswith("-") else AXES[up]
+    wanted = -UNIT_VECTORS[up.removeprefix("-")] if up.startswith("-") else UNIT_VECTORS[up]
     cosine = wanted @ towards_viewer
     if abs(cosine) > ALONG:
         raise TeeterError(f"--up {up} points through the piece's thickness. Give one of the other two axes.")
@@ -106,7 +106,7 @@ def _rotation(towards_viewer: Floats, up: str) -> Floats:
 
 def _best_fit(triangles: Floats) -> _Fit:
     surface = _Surface(triangles)
-    fits = [surface.fit(normal) for normal in (*AXES.values(), *surface.common_normals())]
+    fits = [surface.fit(normal) for normal in (*UNIT_VECTORS.values(), *surface.common_normals())]
     # Seen from its end, a cut-out with bevelled edges can look squarer than from its face. So there the thinnest wins.
     best = max(fit.flatness for fit in fits)
     if best >= SQUARE:

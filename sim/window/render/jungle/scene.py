@@ -9,10 +9,10 @@ from sim.race.rules import TIGER, State, all_figures
 from sim.stack.pose import Pose
 from sim.window.render.camera import Camera
 from sim.window.render.cut_out import cut_out_model
+from sim.window.render.jungle.animation import Animation
 from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.render.jungle.ground import ground
 from sim.window.render.jungle.places import yard
-from sim.window.render.jungle.step import Step
 from sim.window.render.picture import Picture, Prop, Tint, pose_matrix
 
 PITCH = 50.0
@@ -37,16 +37,16 @@ def aim_camera(camera: Camera) -> None:
     camera.look_at(0, -2, max(476, camera.span_for_width(735)))
 
 
-def draw_scene(picture: Picture, step: Step, seconds: float, lit: Collection[int] = ()) -> None:
+def draw_scene(picture: Picture, animation: Animation, seconds: float, lit: Collection[int] = ()) -> None:
     """The mover's figures that are `lit` glow, and one that has been touched is lifted."""
-    state = step.state_at(seconds)
+    state = animation.state_at(seconds)
     _draw_scenery(picture, state)
     figures = [(state.mover, TIGER)]
     for seat in range(len(state.homes)):
         figures += [(seat, monkey) for monkey in all_figures(state) if monkey != TIGER]
     for seat, figure in figures:
-        at, lift = step.where(seat, figure, seconds)
-        in_play = seat == state.mover and seconds >= step.seconds
+        at, lift = animation.where(seat, figure, seconds)
+        in_play = seat == state.mover and seconds >= animation.seconds
         if in_play and figure == state.touched:
             lift += TOUCHED_LIFT
         tint = GLOW if in_play and figure in lit else SHADE

@@ -21,7 +21,7 @@ HIGHEST_FLIGHT = 70
 """In millimetres."""
 
 
-class Step(NamedTuple):
+class Animation(NamedTuple):
     """An action, between the state before it and the state after."""
 
     before: State
@@ -56,11 +56,11 @@ class Step(NamedTuple):
         return self.after if seconds >= self.seconds else self.before
 
     def tumbling(self, seconds: float) -> float:
-        """How much longer the dice will tumble, this long into the step."""
+        """How much longer the dice will tumble, this long into the animation."""
         return max(0, TUMBLE - seconds) if self.rolled else 0
 
     def where(self, seat: int, figure: int, seconds: float) -> tuple[complex, float]:
-        """A figure's place and height, this long into the step. It hops from square to square, and then flies home."""
+        """A figure's place and height, this long into the animation. It hops from square to square, and then flies home."""
         stops = self._stops(seat, figure)
         hops_done, share = divmod(seconds / HOP, 1)
         hop = int(hops_done)

@@ -13,7 +13,7 @@ from sim.statics.program import FACETS, FINE_FACETS, Bodies, PointContacts
 from sim.statics.touches import NO_TOUCHES, joined
 
 
-class Model(NamedTuple):
+class Structure(NamedTuple):
     ids: list[str]
     """Of each body. The first is the table, with all that is fixed to it."""
     bodies: Bodies
@@ -28,26 +28,28 @@ class Model(NamedTuple):
         return FACETS if self.in_plane else FINE_FACETS
 
 
-def planar_model(layout: Layout, material: Material) -> Model:
+def planar_structure(layout: Layout, material: Material) -> Structure:
     """From the outlines of upright cut-outs."""
     require_apart(layout)
     contacts = Batch.of(layout, material).lines().distinct().ends()
     line = np.arange(len(contacts.pairs)) // 2
-    return _model(layout, material, contacts, line, in_plane=True)
+    return _structure(layout, material, contacts, line, in_plane=True)
 
 
-def spatial_model(layout: Layout, material: Material) -> Model:
+def spatial_structure(layout: Layout, material: Material) -> Structure:
     """From the convex parts of any pieces."""
     patches = space.patches(layout)
     touches = joined(NO_TOUCHES, *(each.corners for each in patches))
     patch = np.repeat(np.arange(len(patches)), [len(each.corners.gaps) for each in patches])
     pairs = np.array([(each.first, each.second) for each in patches], np.intp).reshape(-1, 2)[patch]
-    grips = np.array([material.friction, *(placed.piece.grip(material.friction) for placed in layout)])
-    contacts = PointContacts(pairs, touches.points, touches.normals, np.sqrt(grips[pairs].prod(axis=1)))
-    return _model(layout, material, contacts, patch, in_plane=False)
+    frictions = np.array([material.friction, *(placed.piece.friction_or(material.friction) for placed in layout)])
+    contacts = PointContacts(pairs, touches.points, touches.normals, np.sqrt(frictions[pairs].prod(axis=1)))
+    return _structure(layout, material, contacts, patch, in_plane=False)
 
 
-def _model(layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool) -> Model:
+def _structure(
+    layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool
+) -> Structure:
     """The contacts come with a body for every piece. Those that are fixed become the table."""
     moving = loose(layout)
     bodies = Bodies(
@@ -62,7 +64,7 @@ def _model(layout: Layout, material: Material, contacts: PointContacts, patch: I
         contacts = contacts._replace(pairs=body[contacts.pairs]).take(matters)
         patch = patch[matters]
     ids = [TABLE, *(placed.id for placed in moving)]
-    return Model(ids, bodies, _lower_first(contacts, len(ids)), patch, in_plane)
+    return Structure(ids, bodies, _lower_first(contacts, len(ids)), patch, in_plane)
 
 
 def _lower_first(contacts: PointContacts, bodies: int) -> PointContacts:
