@@ -10,6 +10,7 @@ import sim
 from sim.pieces.animals import ANIMALS, animal
 from sim.planner.tower import Tower
 from sim.scenario import write
+from sim.stack.material import Material
 from tests.shapes import LABELLED, cut, random_table
 
 LOOK = 1 / 60
@@ -25,6 +26,7 @@ def random_towers(seed, *, odd=False, any_top=False, friction=0.45):
     They balance, unless `any_top` lets the last piece go wherever it would rest if the tower held still.
     """
     rng = np.random.default_rng(seed)
+    material = Material(friction=friction)
     shapes = [*map(animal, ANIMALS), *(cut(*entry) for entry in LABELLED["pieces"].items())]
     shapes += [cut(f"odd {number}", random_table(seed + number)) for number in range(8 * odd)]
     while True:
@@ -32,7 +34,7 @@ def random_towers(seed, *, odd=False, any_top=False, friction=0.45):
         for piece in (shapes[index] for index in rng.permutation(len(shapes))[:4]):
             if any_top and len(tower.layout) == 3:
                 tower = replace(tower, joints=())
-            if not (ideas := list(islice(tower.with_next(piece.name, piece, friction), rng.integers(1, 8)))):
+            if not (ideas := list(islice(tower.with_next(piece.name, piece, material), rng.integers(1, 8)))):
                 break
             tower = ideas[-1]
         else:

@@ -163,7 +163,7 @@ class Sandbox:
         below = [(placed.id, cutout(placed.piece)) for placed in standing]
         for continuations in _continuations(pieces, standing, held):
             orders = [below + _with_new_ids(continuation) for continuation in continuations]
-            towers = yield from search(orders, self.material.friction, HINT_BEAM, standing=standing)
+            towers = yield from search(orders, self.material, HINT_BEAM, standing=standing)
             if towers:
                 return towers[0].layout[len(standing)]
         raise TeeterError("I see no safe place on this tower.")

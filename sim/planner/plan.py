@@ -50,7 +50,7 @@ def plan(
 ) -> Built | None:
     """A tower in one of the orders that goes on from what is `standing`, or None."""
     for beam in BEAMS:
-        towers = finish(search(orders, material.friction, beam, standing=standing, tallest=tallest))
+        towers = finish(search(orders, material, beam, standing=standing, tallest=tallest))
         tallies = []
         sound = _those_that_stand(towers, material, len(standing))
         for finalist in islice(sound, FINALISTS):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sim.pieces.cutout import Cutout
 from sim.planner.tower import Tower
 from sim.stack.layout import Layout
+from sim.stack.material import Material
 
 Order = Sequence[tuple[str, Cutout]]
 """Ids and their pieces, bottom first."""
@@ -22,7 +23,7 @@ class _Idea(NamedTuple):
 
 def search(
     orders: Sequence[Order],
-    friction: float,
+    material: Material,
     beam: int,
     *,
     standing: Layout = (),
@@ -33,13 +34,13 @@ def search(
 
     It keeps `beam` towers at each level, and goes on from what is `standing`, or else begins at `spot` (x, y).
     """
-    towers = [Tower.standing(standing, friction)]
+    towers = [Tower.standing(standing, material)]
     levels_left = len(orders[0]) - len(standing)
     for _ in range(levels_left):
         ideas = []
         for tower in towers:
             for id, piece in _next_pieces(tower, orders).items():
-                best_first = tower.with_next(id, piece, friction, spot, tallest=tallest)
+                best_first = tower.with_next(id, piece, material, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
                     ideas.append(_Idea(taller, score))

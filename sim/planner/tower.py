@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -13,10 +14,11 @@ from sim.planner.forgiveness import SHAKY, chance_of_holding
 from sim.planner.perches import Perches, perches
 from sim.planner.rests import ANGLE, YAW, X, Z, centres_of
 from sim.stack.layout import TOUCH_GAP, Layout, Placed, height
+from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.chain import limits, safety
 from sim.statics.contacts import Outlines
-from sim.statics.plane import TABLE_TOP, Ints, Points, core, placements_of
+from sim.statics.plane import TABLE_TOP, Ints, Points, core, placements_of, poses_of
 
 ALIKE_ANGLE = 15.0
 ALIKE_X = 0.25
@@ -42,14 +44,16 @@ class Tower:
     """The chance that each piece comes to rest as planned, all multiplied."""
 
     @classmethod
-    def standing(cls, layout: Layout, friction: float) -> Self:
+    def standing(cls, layout: Layout, material: Material) -> Self:
         """One that has been built already."""
         if not layout:
             return cls()
-        pieces, placements = placements_of([TABLE_TOP, *layout])
+        chain = (TABLE_TOP, *layout)
+        pieces, placements = placements_of(chain)
         levels = np.arange(len(layout))
         contacts = Outlines(pieces, TOUCH_GAP).contacts(placements.take(levels), placements.take(levels + 1))
-        owners, joint_limits = limits(contacts, friction)
+        frictions = np.array([material.friction_between(lower.piece, upper.piece) for lower, upper in pairwise(chain)])
+        owners, joint_limits = limits(contacts, frictions[contacts.pair])
         joints = tuple(joint_limits[owners == level] for level in levels)
         return cls(layout, joints, holds=np.ones(len(layout)))
 
@@ -62,7 +66,7 @@ class Tower:
         return worth
 
     def with_next(
-        self, id: str, piece: Cutout, friction: float, spot: tuple[float, float] = (0, 0), *, tallest: bool = False
+        self, id: str, piece: Cutout, material: Material, spot: tuple[float, float] = (0, 0), *, tallest: bool = False
     ) -> Iterator["Tower"]:
         """Towers with one more piece, best first, each unlike those before it. A first piece goes at `spot` (x, y)."""
         x, y = spot
@@ -70,9 +74,9 @@ class Tower:
         *others, base = (table, *self.layout)
         if self.layout:
             x = sum(placed.pose.x for placed in self.layout) / len(self.layout)
-        found = perches(piece, base, others, x, friction)
+        found = perches(piece, base, others, x, material.friction_between(base.piece, piece))
 
-        holds = self._holds_with(piece, centres_of(found.poses))
+        holds = self._holds_with(piece, centres_of(found.poses), material.density)
         chances = found.forgiveness * holds.prod(axis=1)
         if not self.layout:
             is_moved = ~np.isclose(found.poses[:, X], x)
@@ -88,7 +92,7 @@ class Tower:
                 forgiveness=self.forgiveness * found.forgiveness[perch],
             )
 
-    def _holds_with(self, piece: Cutout, centres: Points) -> Floats:
+    def _holds_with(self, piece: Cutout, centres: Points, usual_density: float) -> Floats:
         """What `holds` becomes with the piece at each of these centres, as [perch, joint].
 
         The new joint gets 1, for its chance is part of the perch's forgiveness.
@@ -96,7 +100,7 @@ class Tower:
         holds = np.ones((len(centres), len(self.layout) + 1))
         for level, joint in enumerate(self.joints):
             carried = self.layout[level:]
-            loads = _common_centres(carried, piece, centres)
+            loads = _common_centres(carried, piece, centres, usual_density)
             slip = SHAKY.x * math.sqrt(len(carried))  # Each piece is aimed from the one below, so slips add up.
             safeties = safety(joint, loads[:, None], WOBBLE_TILT, slip)  # [perch, limit]
             least = safeties.min(axis=1, initial=np.inf)
@@ -119,11 +123,12 @@ class Tower:
             yield perch, placed
 
 
-def _common_centres(carried: Layout, piece: Cutout, centres: Points) -> Points:
+def _common_centres(carried: Layout, piece: Cutout, centres: Points, usual_density: float) -> Points:
     """The centre of mass of those pieces and one more, for each centre that it may have."""
-    volume = sum(placed.piece.volume for placed in carried)
-    moment = sum(placed.piece.volume * complex(placed.pose.x, placed.pose.z) for placed in carried)
-    return np.asarray((moment + piece.volume * centres) / (volume + piece.volume))
+    masses = np.array([placed.piece.mass(usual_density) for placed in carried])
+    moment = masses @ centres_of(poses_of(carried))
+    added = piece.mass(usual_density)
+    return np.asarray((moment + added * centres) / (masses.sum() + added))
 
 
 def _ranked(poses: Floats, chances: Floats, piece: Cutout, *, tallest: bool) -> Ints:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -6,11 +7,15 @@ import shapely
 from shapely.affinity import affine_transform, translate
 
 import sim
+from sim.physics.moves import finish
 from sim.pieces.animals import ANIMALS, animal
 from sim.planner.perches import perches
+from sim.planner.search import search
 from sim.scenario import write
 from sim.stack.layout import Placed
+from sim.stack.material import Material
 from sim.stack.pose import Pose
+from sim.statics.balance import analyse
 from tests.shapes import LABELLED, block, cut, random_table
 
 
@@ -59,6 +64,26 @@ def test_a_roll_with_odd_shapes(tmp_path):
     plan.save(tmp_path / "plan.toml")
     pieces.unlink()
     assert sim.run(tmp_path / "plan.toml").legal
+
+
+@pytest.mark.parametrize("begun", [0, 2])
+@pytest.mark.parametrize(
+    ("key", "values"), [("density", [700, 700, 100, 11000]), ("friction", [0.05, 0.1, 0.05, 0.45])]
+)
+def test_towers_on_paper_balance_with_each_pieces_own_material(key, values, begun):
+    order = [(name, replace(animal(name), **{key: value})) for name, value in zip(ANIMALS, values, strict=True)]
+    standing = finish(search([order[:2]], Material(), 1))[0].layout[:begun]
+    towers = finish(search([order], Material(), 30, standing=standing, tallest=True))
+    assert towers
+    assert all(analyse(tower.layout, Material()).balanced for tower in towers)
+
+
+def test_a_plan_uses_the_grip_of_rubber_on_a_slippery_table(tmp_path):
+    wedge = {"outline": [[0, 0], [60, 0], [30, 15]], "friction": 1}
+    pieces = piece_set(tmp_path, {"wedge": wedge, "brick": block(12, 8) | {"friction": 1}})
+    plan = sim.solve(["wedge", "brick"], pieces=pieces, friction=0.2)
+    assert plan.poses["brick"].z > 8
+    assert lasts(plan)
 
 
 def test_the_tallest_stands_blocks_on_end(tmp_path):

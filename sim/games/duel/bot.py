@@ -15,6 +15,7 @@ from sim.physics.settings import TICK
 from sim.pieces.cutout import cutout
 from sim.planner.search import Order, search
 from sim.stack.layout import Layout, Placed, height
+from sim.stack.material import Material
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
@@ -229,7 +230,7 @@ class Bot:
 
 
 def _find_plan(orders: Sequence[Order], friction: float, beam: int, tower: Layout, spot: float) -> Layout:
-    candidates = finish(search(orders, friction, beam, standing=tower, spot=(spot, 0)))
+    candidates = finish(search(orders, Material(friction=friction), beam, standing=tower, spot=(spot, 0)))
     return candidates[0].layout if candidates else ()
 
 
