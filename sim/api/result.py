@@ -98,7 +98,8 @@ class Result:
         """Draw the tower with its contacts, centres of mass and violations, as PNG, SVG or PDF."""
         from sim.diagram.ruling import draw_ruling
 
-        draw_ruling(self.name, self._ending.scene, self._ending.ruling, Path(path))
+        ending = self._ending
+        draw_ruling(self.name, ending.scene, ending.ruling, ending.scenario.rules, Path(path))
 
 
 def run(scenario: Source) -> Result:

@@ -45,7 +45,7 @@ OVERHEAD_PLACE = (5.05, 0.6, 2.7, 6.3)
 def draw_forces(title: str, statics: Statics, path: Path) -> None:
     is_planar = not statics.layout or (statics.structure is not None and statics.structure.in_plane)
     page = _from_the_front(title, statics) if is_planar else _in_space(title, statics)
-    page.write_verdict("balanced", holds=statics.balanced)
+    page.write_verdict("Balanced" if statics.balanced else "Not balanced", holds=statics.balanced)
     page.write(str(statics))
     if statics.balanced:
         margins = [f"{side} {margin:.1f}°" for side, margin in statics.margins.items()]

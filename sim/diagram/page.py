@@ -53,13 +53,18 @@ class Page:
         self.figure.text(TEXT_LEFT, self._text_top, "\n".join(lines), va="top", parse_math=False, **style)
         self._text_top = bottom
 
-    def write_verdict(self, word: str, *, holds: bool) -> None:
-        """Such as "✓ Legal" or "✗ Not legal", for the word "legal"."""
+    def write_verdict(self, words: str, *, holds: bool) -> None:
         if holds:
-            self.write(f"✓ {word.capitalize()}", size=22, colour=GOOD, weight="bold")
+            self.write(f"✓ {words}", size=22, colour=GOOD, weight="bold")
         else:
-            self.write(f"✗ Not {word}", size=22, colour=BAD, weight="bold")
+            self.write(f"✗ {words}", size=22, colour=BAD, weight="bold")
 
     def save(self, path: Path) -> None:
-        self.figure.legend(loc="lower left", bbox_to_anchor=(0.657, 0.06), frameon=False, labelcolor=FAINT)
+        if any(map(_has_labels, self.figure.axes)):
+            self.figure.legend(loc="lower left", bbox_to_anchor=(0.657, 0.06), frameon=False, labelcolor=FAINT)
         save_figure(self.figure, path)
+
+
+def _has_labels(axes: Axes) -> bool:
+    _, labels = axes.get_legend_handles_labels()
+    return bool(labels)

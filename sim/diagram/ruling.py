@@ -10,20 +10,21 @@ from sim.diagram.pile import PileSheet
 from sim.diagram.sheet import Sheet
 from sim.diagram.views import project
 from sim.pieces.solid import any_solid
-from sim.referee.rules import Ruling
+from sim.referee.rules import Rule, Ruling
+from sim.referee.verdict import verdict
 from sim.stack.layout import TABLE, Placed, Scene, height, loose
 
 MOST_MARKED = 4
 """Pieces of a pile, for one violation."""
 
 
-def draw_ruling(title: str, scene: Scene, ruling: Ruling, path: Path) -> None:
+def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule], path: Path) -> None:
     layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
     violations = dict(enumerate(ruling.violations, 1))
     has_solids = any_solid(placed.piece for placed in layout)
     sheet = PileSheet(title, layout) if has_solids else Sheet(title, layout)
 
-    sheet.write_verdict("legal", holds=ruling.legal)
+    sheet.write_verdict(verdict(rules, legal=ruling.legal), holds=ruling.legal)
     for number, violation in violations.items():
         sheet.write(f"{number}. {violation.message}", colour=BAD)
     motion = "at rest" if scene.at_rest else "still moving"

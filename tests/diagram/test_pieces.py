@@ -106,6 +106,29 @@ def test_a_cylinder_is_smooth_round_its_side_and_crisp_at_its_rims():
     assert corner_normals(surface) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("rules", "x", "words"),
+    [
+        (["standing"], 0, "✓ It stands"),
+        (["standing"], 35, "✗ It does not stand"),
+        (["standing", "one_by_one"], 0, "✓ A legal tower"),
+        (["standing", "one_by_one"], 35, "✗ Not legal"),
+    ],
+)
+def test_the_verdict_suits_the_rules(tmp_path, rules, x, words):
+    start = [{"piece": "post", "z": 20}, {"piece": "slab", "x": x, "z": 45}]
+    pieces = {"post": {"box": [20, 20, 40]}, "slab": {"box": [60, 20, 10]}}
+    sim.run({"rules": rules, "pieces": pieces, "start": start}).save_picture(tmp_path / "pile.svg")
+    assert words in (tmp_path / "pile.svg").read_text()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_picture_with_nothing_to_mark_gives_no_warning(tmp_path):
+    balance = sim.balance({"start": [{"piece": "tiger", "z": 50, "fixed": True}]})
+    balance.save_picture(tmp_path / "fixed.svg")
+    assert "Nothing on the table can move." in (tmp_path / "fixed.svg").read_text()
+
+
 def hues_in(picture):
     pixels = np.asarray(Image.open(picture).convert("RGB")).reshape(-1, 3)
     colours, counts = np.unique(pixels // 16 * 16, axis=0, return_counts=True)

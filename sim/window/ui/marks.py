@@ -7,6 +7,7 @@ from dataclasses import replace
 from sim.errors import TeeterError
 from sim.physics.world import World
 from sim.referee.rules import Rule, Violation, contact_graph, tower
+from sim.referee.verdict import verdict
 from sim.stack.layout import Layout, Placed, Touch, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
@@ -37,8 +38,7 @@ REFRESH = 0.25
 
 def approval(layout: Layout, rules: frozenset[Rule]) -> str:
     """For a layout that keeps these rules."""
-    verdict = "It stands" if rules <= {Rule.STANDING} else "A legal tower"
-    return f"✓ {verdict}, {height(loose(layout)):.0f} mm high"
+    return f"✓ {verdict(rules, legal=True)}, {height(loose(layout)):.0f} mm high"
 
 
 def draw_world(
