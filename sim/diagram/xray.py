@@ -20,6 +20,8 @@ from sim.pieces.solid import Solid
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout, Placed
 
 OPACITY = 0.6
+FIXED_OPACITY = 0.25
+"""Walls are fainter, or they would veil what they hold."""
 
 LIGHT = np.array([-0.4, -0.5, 0.77])
 """It comes from this direction."""
@@ -91,9 +93,10 @@ def _draw_piece(axes: Axes, camera: Camera, placed: Placed) -> None:
     triangles = camera.project(corners[mesh.faces[shows]])  # [face, corner, (across, up)]
     darkness = np.rint(SHADES * (1 - normals[shows] @ LIGHT) / 2) / SHADES
     colour = np.array(to_rgb(WOOD if placed.fixed else placed.piece.colour))
+    opacity = FIXED_OPACITY if placed.fixed else OPACITY
     for level in np.unique(darkness):
         area = Path.make_compound_path_from_polys(triangles[darkness == level])
-        axes.add_artist(PathPatch(area, facecolor=colour * (1 - SHADE * level), alpha=OPACITY, linewidth=0))
+        axes.add_artist(PathPatch(area, facecolor=colour * (1 - SHADE * level), alpha=opacity, linewidth=0))
 
     showing_sides = shows[mesh.face_adjacency].sum(axis=1)
     is_line = (showing_sides == 1) | ((showing_sides == 2) & (mesh.face_adjacency_angles > CREASE))

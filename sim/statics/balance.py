@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
+from sim.pieces.solid import Sphere
 from sim.stack.layout import SIDES, Layout, loose
 from sim.stack.material import Material
 from sim.stack.pose import Vector
@@ -35,6 +36,9 @@ faster has lifted off."""
 
 LEAST_FORCE = 1e-7
 """A smaller force (grams) is the solver's rounding."""
+
+ANY_TILT = 89.99
+"""A greater margin (degrees) means that the hardest pull was held."""
 
 TIE_DIGITS = 3
 """Margins (degrees) that agree to this many decimals differ only by the solver's rounding."""
@@ -95,7 +99,12 @@ class Statics:
     def __str__(self) -> str:
         if not self.weakest:
             return "Nothing on the table can move." if self.layout else "There is nothing on the table."
+        if self.tilt_margin > ANY_TILT:
+            return "No tilt to any side breaks the balance."
         lower, upper, fails = self.weakest
+        is_ball = any(placed.id == upper and isinstance(placed.piece, Sphere) for placed in self.layout)
+        if is_ball and fails == "tips":
+            fails = "rolls"
         what = f"{upper} {fails} on the {lower}." if lower else f"{upper} rests on nothing."
         if not self.balanced:
             return f"The {what}"

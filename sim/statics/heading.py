@@ -49,17 +49,19 @@ def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: st
         precision = PRECISION if tried < PRECISE_PULLS else ROUGHLY
         if _tilt(nearest.distance) > least.tilt - precision:
             break
-        program.prepare_pull(nearest.outward.real, nearest.outward.imag)
-        limit = program.hardest_pull(nearest.outward.real, nearest.outward.imag)
+        direction = (nearest.outward.real, nearest.outward.imag)
+        program.prepare_pull(*direction)
+        limit = program.hardest_pull(*direction)
         if limit is None:
             break
         pull = limit.share * nearest.outward
         weak = _weak_direction(limit, structure) or nearest.outward
-        tilt = _tilt(max(0, (pull * weak.conjugate()).real))
+        pull_that_way = (pull * weak.conjugate()).real
+        tilt = _tilt(max(0, pull_that_way))
         if tilt < least.tilt - PRECISION / 2:
             least = LeastTilt(tilt, _heading(weak))
         if _tilt(limit.share) < _tilt(nearest.distance) + PRECISION / 2:
-            break
+            break  # The nearest side is on the rim.
         pulls.append(pull)
     return least
 

@@ -44,6 +44,8 @@ class Part:
 
 
 class Shape:
+    """A piece in its pose. `exact` is the true form of a round one."""
+
     def __init__(self, parts: Sequence[Part], pose: Pose, exact: Ball | Drum | None = None) -> None:
         self.exact = exact
         self._parts = parts

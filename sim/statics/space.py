@@ -18,8 +18,7 @@ SAME_PATCH = np.cos(2 * DIP)
 """Touches of two parts lie in one plane if their normals are this alike (a cosine)."""
 
 TRIM = 0.002
-"""A patch does without corners that stand out by less than this share of its area over its perimeter, times 4.
-For a disc that is its diameter, and 64 corners are left."""
+"""A patch does without corners that stand out by less than this share of its breadth. A disc keeps 64."""
 
 
 class Patch(NamedTuple):
@@ -43,7 +42,9 @@ def patches(layout: Layout) -> list[Patch]:
             found += [Patch(first, second, corners) for corners in _between(shapes[first], shapes[second])]
         except OverlapError:
             placed = layout[second - 1]
-            raise (inside_another(placed, layout[first - 1]) if first else inside_table(placed)) from None
+            if first == 0:
+                raise inside_table(placed) from None
+            raise inside_another(placed, layout[first - 1]) from None
     return found
 
 
@@ -54,6 +55,7 @@ def _boxes_touch(low: Floats, high: Floats, other_low: Floats, other_high: Float
 
 
 def _between(first: Shape, second: Shape) -> Iterator[Touches]:
+    """The corners of each patch in which a part of the first meets a part of the second."""
     has_ball = isinstance(first.exact, Ball) or isinstance(second.exact, Ball)
     slack = LEVEL if has_ball else DIP
     for one, other in np.argwhere(_boxes_touch(first.low, first.high, second.low, second.high)).tolist():
@@ -75,6 +77,7 @@ def _touches(first: Shape, one: int, second: Shape, other: int) -> Touches:
 
 
 def _rounded(meeting: Meeting, first: Drum | None, second: Drum | None) -> Touches:
+    """All its touches. Those on a cylinder's prism are moved to the true cylinder."""
     if first:
         meeting = meeting._replace(on_first_faces=first.true_normals(meeting.on_first_faces, second))
     if second:
@@ -100,6 +103,7 @@ def _corners(touches: Touches) -> Touches:
     in_plane = touches.points @ np.concatenate(tangents(touches.normals[:1])).T
     patch = shapely.convex_hull(shapely.multipoints(in_plane))
     if patch.area:
-        patch = patch.simplify(TRIM * 4 * patch.area / patch.length)
+        breadth = 4 * patch.area / patch.length  # A disc's diameter, or a square's side.
+        patch = patch.simplify(TRIM * breadth)
     distances = np.linalg.norm(shapely.get_coordinates(patch)[:, None] - in_plane, axis=-1)
     return touches.take(np.unique(distances.argmin(axis=1)))

@@ -33,7 +33,7 @@ def planar_structure(layout: Layout, material: Material) -> Structure:
     require_apart(layout)
     contacts = Batch.of(layout, material).lines().distinct().ends()
     line = np.arange(len(contacts.pairs)) // 2
-    return _structure(layout, material, contacts, line, in_plane=True)
+    return _assemble(layout, material, contacts, line, in_plane=True)
 
 
 def spatial_structure(layout: Layout, material: Material) -> Structure:
@@ -44,12 +44,10 @@ def spatial_structure(layout: Layout, material: Material) -> Structure:
     pairs = np.array([(each.first, each.second) for each in patches], np.intp).reshape(-1, 2)[patch]
     frictions = np.array([material.friction, *(placed.piece.friction_or(material.friction) for placed in layout)])
     contacts = PointContacts(pairs, touches.points, touches.normals, np.sqrt(frictions[pairs].prod(axis=1)))
-    return _structure(layout, material, contacts, patch, in_plane=False)
+    return _assemble(layout, material, contacts, patch, in_plane=False)
 
 
-def _structure(
-    layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool
-) -> Structure:
+def _assemble(layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool) -> Structure:
     """The contacts come with a body for every piece. Those that are fixed become the table."""
     moving = loose(layout)
     bodies = Bodies(
@@ -75,7 +73,8 @@ def _lower_first(contacts: PointContacts, bodies: int) -> PointContacts:
     first, second = contacts.pairs.T
     pair = first * bodies + second
     lift = np.bincount(pair, contacts.normals[:, 2])
-    swap = ((lift[pair] <= -WALL) & (first > 0) | (second == 0))[:, None]
+    first_is_upper = (lift[pair] <= -WALL) & (first > 0)
+    swap = (first_is_upper | (second == 0))[:, None]
     return contacts._replace(
         pairs=np.where(swap, contacts.pairs[:, ::-1], contacts.pairs),
         normals=np.where(swap, -contacts.normals, contacts.normals),

@@ -54,6 +54,7 @@ class Meeting(NamedTuple):
 
 
 def meet(first: Hull, second: Hull) -> Meeting:
+    """Raises OverlapError if one is inside the other."""
     over_first = first.heights(second.corners)  # [corner, face]
     first_clearance = over_first.min(axis=0).max()
     if first_clearance > TOUCH_GAP:
@@ -67,7 +68,9 @@ def meet(first: Hull, second: Hull) -> Meeting:
     second_edges = _edges_within(TOUCH_GAP, over_first, second.ends)
     crossings = _crossings(first, first_edges, second, second_edges)
 
-    if max(first_clearance, second_clearance, _clearance(first, second, crossings.normals)) < -TOUCH_GAP - FLUSH:
+    clearance = max(first_clearance, second_clearance, _clearance(first, second, crossings.normals))
+    if clearance < -TOUCH_GAP - FLUSH:
+        # Only some directions were tried for a gap, so it takes an edge that enters to be sure.
         first_enters = _edges_within(0, over_second, first.ends[first_edges])
         second_enters = _edges_within(0, over_first, second.ends[second_edges])
         if len(first_enters) or len(second_enters):
@@ -98,6 +101,7 @@ def _edges_within(gap: float, heights: Floats, ends: Ints) -> Ints:
 
 
 def _overrun(gaps: Floats) -> Floats:
+    """How far a touch with each gap may be past the end of its face or edge (mm)."""
     return np.minimum(abs(gaps) + FLUSH, OVERRUN * TOUCH_GAP)
 
 
@@ -121,6 +125,7 @@ def _corners_on_faces(cornered: Hull, faced: Hull, heights: Floats) -> Touches:
 
 
 def _crossings(first: Hull, first_edges: Ints, second: Hull, second_edges: Ints) -> Touches:
+    """Where one of these edges of the first lies across one of those of the second."""
     if not len(first_edges) or not len(second_edges):
         return NO_TOUCHES
     # Two edges that meet have middles no further apart than their half lengths. Curves have many that do not.

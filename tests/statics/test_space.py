@@ -163,6 +163,7 @@ def test_the_seams_of_a_cups_floor_do_not_hold_a_ball(place):
     statics = analyse((cup(), ball(6, *place, 8)), WOOD)
     assert (statics.balanced, max(statics.margins.values())) == (True, atan(0))
     assert statics.weakest[:2] == ("cup", "ball")
+    assert str(statics).endswith("the ball rolls on the cup.")
 
 
 def test_a_ball_in_a_funnel_rolls_out_when_a_groove_is_level():
@@ -193,6 +194,14 @@ def test_a_sharp_edge_in_a_nook_is_held_by_floor_and_wall():
         friction=0,
     )
     assert answer.balanced
+
+
+def test_a_block_in_a_fixed_tray_takes_any_tilt():
+    cube = box(10, 10, 10)
+    walls = [(cube, {"x": x, "y": y, "z": 5, "fixed": True}) for x, y in ((10, 0), (-10, 0), (0, 10), (0, -10))]
+    answer = balance((cube, {"z": 5}), *walls)
+    assert answer.tilt_margin == pytest.approx(90, abs=0.01)
+    assert str(answer) == "No tilt to any side breaks the balance."
 
 
 def test_nested_cups_weigh_on_one_another():

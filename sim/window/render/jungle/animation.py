@@ -60,7 +60,7 @@ class Animation(NamedTuple):
         return max(0, TUMBLE - seconds) if self.rolled else 0
 
     def where(self, seat: int, figure: int, seconds: float) -> tuple[complex, float]:
-        """A figure's place and height, this long into the animation. It hops from square to square, and then flies home."""
+        """A figure's place and height after this long. It hops from square to square, and then flies home."""
         stops = self._stops(seat, figure)
         hops_done, share = divmod(seconds / HOP, 1)
         hop = int(hops_done)
