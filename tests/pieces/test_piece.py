@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from sim.pieces.convex import convex_parts
 from sim.pieces.cutout import Cutout
 from sim.pieces.extrusion import profile, upright
-from sim.stack.pose import Pose
 from tests.shapes import random_outline
 
 seeds = st.integers(0, 10**6)
@@ -43,8 +42,7 @@ def test_mass_centre_and_inertia_match_trimesh(seed, thickness):
     assert mesh.is_volume
     assume(piece.outline.boundary.is_simple)  # Or the mesh is a little swollen.
     mesh.density = 710e-6
-    angle, moments = piece.gyration
-    axes = Pose(angle=angle).rotation
+    axes, moments = piece.inertia
     assert piece.mass(710) == pytest.approx(mesh.mass)
     assert mesh.center_mass == pytest.approx([0, 0, 0], abs=1e-6)
     assert axes @ np.diag(moments * piece.mass(710)) @ axes.T == pytest.approx(mesh.moment_inertia, abs=1e-4)
