@@ -14,12 +14,14 @@ from matplotlib.path import Path
 
 from sim.diagram.colours import INK, WOOD
 from sim.pieces.cutout import cutout
-from sim.pieces.extrusion import solid
+from sim.pieces.extrusion import upright
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Solid
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Layout, Placed
 
 OPACITY = 0.6
+FIXED_OPACITY = 0.25
+"""Walls are fainter, or they would veil what they hold."""
 
 LIGHT = np.array([-0.4, -0.5, 0.77])
 """It comes from this direction."""
@@ -65,14 +67,14 @@ def draw_xray(axes: Axes, camera: Camera, layout: Layout, also_shown: Floats) ->
     """The view takes in all the pieces and these points."""
     seen = camera.project(np.vstack([also_shown, *(placed.corners for placed in layout)]))
     border = BORDER * np.ptp(seen, axis=0).max()
-    _frame(axes, seen.min(axis=0) - border, seen.max(axis=0) + border)
+    _fit_view(axes, seen.min(axis=0) - border, seen.max(axis=0) + border)
     table = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]]) * [TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0]
     axes.add_artist(Polygon(camera.project(table), facecolor=WOOD, alpha=0.3, linewidth=0, zorder=0))
     for placed in sorted(layout, key=lambda placed: float(camera.towards_viewer @ placed.pose.position)):
         _draw_piece(axes, camera, placed)
 
 
-def _frame(axes: Axes, low: Floats, high: Floats) -> None:
+def _fit_view(axes: Axes, low: Floats, high: Floats) -> None:
     """The least that shows this much, at one scale across and up."""
     shape = axes.get_window_extent().size
     half = shape * ((high - low) / shape).max() / 2
@@ -91,9 +93,10 @@ def _draw_piece(axes: Axes, camera: Camera, placed: Placed) -> None:
     triangles = camera.project(corners[mesh.faces[shows]])  # [face, corner, (across, up)]
     darkness = np.rint(SHADES * (1 - normals[shows] @ LIGHT) / 2) / SHADES
     colour = np.array(to_rgb(WOOD if placed.fixed else placed.piece.colour))
+    opacity = FIXED_OPACITY if placed.fixed else OPACITY
     for level in np.unique(darkness):
         area = Path.make_compound_path_from_polys(triangles[darkness == level])
-        axes.add_artist(PathPatch(area, facecolor=colour * (1 - SHADE * level), alpha=OPACITY, linewidth=0))
+        axes.add_artist(PathPatch(area, facecolor=colour * (1 - SHADE * level), alpha=opacity, linewidth=0))
 
     showing_sides = shows[mesh.face_adjacency].sum(axis=1)
     is_line = (showing_sides == 1) | ((showing_sides == 2) & (mesh.face_adjacency_angles > CREASE))
@@ -107,4 +110,4 @@ def _draw_piece(axes: Axes, camera: Camera, placed: Placed) -> None:
 def _mesh(piece: Piece) -> trimesh.Trimesh:
     if isinstance(piece, Solid):
         return trimesh.Trimesh(piece.surface.vertices, piece.surface.faces)
-    return solid(cutout(piece).outline, cutout(piece).thickness)
+    return upright(cutout(piece).outline, cutout(piece).thickness)

@@ -16,14 +16,11 @@ from sim.pieces.solid import Solid, any_solid
 from sim.planner.search import search
 from sim.referee.rules import Rule, Ruling, contact_graph, judge, tower
 from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene, free_id, height, loose
+from sim.stack.layout import MOST_PIECES, Layout, Placed, Scene, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 from sim.statics.plane import require_plane
-
-MOST_PIECES = 200
-"""As in a scenario, so that everything can be saved."""
 
 STEEPEST = 30.0
 """The table tilts this far to either side (degrees)."""
@@ -166,7 +163,7 @@ class Sandbox:
         below = [(placed.id, cutout(placed.piece)) for placed in standing]
         for continuations in _continuations(pieces, standing, held):
             orders = [below + _with_new_ids(continuation) for continuation in continuations]
-            towers = yield from search(orders, self.material.friction, HINT_BEAM, standing=standing)
+            towers = yield from search(orders, self.material, HINT_BEAM, standing=standing)
             if towers:
                 return towers[0].layout[len(standing)]
         raise TeeterError("I see no safe place on this tower.")
