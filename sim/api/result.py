@@ -10,7 +10,7 @@ from typing import Any
 from sim.errors import Miss
 from sim.files.catalogue import Source
 from sim.numbers import tidy
-from sim.referee.rules import Violation
+from sim.referee.rules import Rule, Violation
 from sim.scenario import expect, write
 from sim.scenario.runner import Ending, simulate
 from sim.scenario.scenario import load
@@ -31,6 +31,11 @@ class Result:
     @property
     def legal(self) -> bool:
         return self._ending.ruling.legal
+
+    @property
+    def rules(self) -> frozenset[Rule]:
+        """Those that the referee checked."""
+        return self._ending.scenario.rules
 
     @property
     def violations(self) -> tuple[Violation, ...]:
@@ -99,7 +104,7 @@ class Result:
         from sim.diagram.ruling import draw_ruling
 
         ending = self._ending
-        draw_ruling(self.name, ending.scene, ending.ruling, ending.scenario.rules, Path(path))
+        draw_ruling(self.name, ending.scene, ending.ruling, self.rules, Path(path))
 
 
 def run(scenario: Source) -> Result:

@@ -68,23 +68,36 @@ def _tell(result: "Result | RaceResult") -> None:
     say(result.name, "cyan")
     if isinstance(result, RaceResult):
         tell_scenario(result.game)
+    elif result.legal:
+        _tell_legal(result)
     else:
-        _tell_tower(result)
+        _tell_illegal(result)
     for miss in result.misses:
         say(f"  FAILED {miss.key}: expected {miss.expected}; got {miss.got}", "red")
 
 
-def _tell_tower(result: "Result") -> None:
+def _tell_legal(result: "Result") -> None:
+    from sim.referee.rules import Rule
+    from sim.referee.verdict import need_only_stand
+
     if not result.poses:
         say("  There is nothing on the table.")
-    elif result.legal:
+        return
+    if need_only_stand(result.rules):
+        say(f"  It stands, {result.height:.1f} mm high.", "green")
+    else:
         say(f"  Legal! The tower stands {result.height:.1f} mm high.", "green")
+    if {Rule.NARROW_SIDE, Rule.ONE_BY_ONE} <= result.rules:
         say("  Every animal is on its narrow side, and they go up one by one:")
-        upwards = ["table", *(result.order or ())]
-        say(f"  {' > '.join(upwards)}")
-    if not result.legal:
-        say("  Not legal.", "yellow")
-        for violation in result.violations:
-            say(f"  - {violation.message} ({violation.rule})")
-        pairs = [" + ".join(pair) for pair in result.contacts]
-        say(f"  Touching: {', '.join(pairs) or 'nothing'}")
+    if result.order:
+        say(f"  {' > '.join(['table', *result.order])}")
+
+
+def _tell_illegal(result: "Result") -> None:
+    from sim.referee.verdict import verdict
+
+    say(f"  {verdict(result.rules, legal=False)}.", "yellow")
+    for violation in result.violations:
+        say(f"  - {violation.message} ({violation.rule})")
+    pairs = [" + ".join(pair) for pair in result.contacts]
+    say(f"  Touching: {', '.join(pairs) or 'nothing'}")

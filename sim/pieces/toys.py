@@ -34,7 +34,8 @@ TOYS: dict[str, dict[str, Any]] = {
 
 
 def turned(name: str) -> trimesh.Trimesh:
-    return trimesh.creation.revolve(PROFILES[name], sections=SECTIONS)
+    mesh: trimesh.Trimesh = trimesh.creation.revolve(PROFILES[name], sections=SECTIONS)
+    return mesh
 
 
 def set_text() -> str:

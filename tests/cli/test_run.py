@@ -144,3 +144,11 @@ def test_only_a_long_run_shows_progress(command, teeter, monkeypatch):
     _, out, err = teeter(command, "first-tower", "--json")
     assert "step 4 of 4" in err.splitlines()[-1]
     assert json.loads(out)["name"] in err
+
+
+def test_a_pile_that_need_only_stand_is_not_called_legal(teeter, tmp_path):
+    pile = 'rules = ["standing"]\nstep = [{ place = "tiger", lean = 90 }, { place = "goose", x = %d, lean = 90 }]'
+    (tmp_path / "apart.toml").write_text(pile % 100)
+    (tmp_path / "falls.toml").write_text(pile % 40)
+    assert teeter("run", "apart.toml")[1].splitlines() == ["apart", "  It stands, 14.0 mm high."]
+    assert teeter("run", "falls.toml")[1].splitlines()[1] == "  It does not stand."
