@@ -8,6 +8,7 @@ from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
 from sim.window.input.actions import WINDOW_KEYS, Action
 from sim.window.input.devices import Devices
+from sim.window.preferences import Memory, Preferences
 from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
 from sim.window.ui.buttons import DIRECTIONS, Button, index_at, neighbour
@@ -78,8 +79,10 @@ class Screen:
 
 
 class App:
-    def __init__(self, options: Options, home: Callable[["App"], Screen]) -> None:
+    def __init__(self, options: Options, home: Callable[["App"], Screen], memory: Memory | None = None) -> None:
         self.options = options
+        self.memory = memory or Memory()
+        self._games = 0
         self._home = home
         self.devices = Devices()
         self.camera = Camera()
@@ -87,7 +90,6 @@ class App:
         """Pixels for each point."""
         self.sounds: list[tuple[str, float]] = []
         """Names and volumes, for whoever plays them to take."""
-        self.muted = False
         self.shows_overlay = False
         self.closed = False
         self._notice = ""
@@ -96,6 +98,19 @@ class App:
         self.go_home()
 
     # For screens
+
+    @property
+    def preferences(self) -> Preferences:
+        return self.memory.preferences
+
+    @property
+    def muted(self) -> bool:
+        return not self.preferences.sound
+
+    def new_seed(self) -> tuple[int, int]:
+        """For the dice and bots of one game. Each game gets another."""
+        self._games += 1
+        return self.options.seed, self._games - 1
 
     def show(self, screen: Screen) -> None:
         self.screen = screen
@@ -252,7 +267,7 @@ class App:
             self.screen.back()
 
     def _toggle_sound(self) -> None:
-        self.muted = not self.muted
+        self.memory.change(sound=self.muted)
         self.tell("Sound is off." if self.muted else "Sound is on.")
 
     def _navigate(self, action: Action) -> None:

@@ -15,6 +15,9 @@ class Action(Enum):
     ANTICLOCKWISE = auto()
     CLOCKWISE = auto()
     FLIP = auto()
+    UPRIGHT = auto()
+    """Put what is in hand back on its feet."""
+    HINT = auto()
     TAKE = auto()
     """Or put down what is in hand."""
     OUT_OF_PLANE = auto()

@@ -68,15 +68,14 @@ class DuelScreen(Screen):
         kind: Literal["match", "tournament"],
         entries: Sequence[Entry],
         head_start: float = 0,
-        games_before: int = 0,
     ) -> None:
         super().__init__(app)
         self._pieces = duel_pieces(app.options.pieces, app.options.set_name)
-        self._rematch = partial(DuelScreen, app, kind, entries, head_start, games_before + 1)
+        self._rematch = partial(DuelScreen, app, kind, entries, head_start)
         entrants = [self._entrant(entry) for entry in entries]
         names = [entry.name for entry in entries]
         terms = Terms(self._pieces, head_start, TIME_LIMIT, tracked=True)
-        self.contest = Contest(kind, entrants, terms, (app.options.seed, games_before), names)
+        self.contest = Contest(kind, entrants, terms, app.new_seed(), names)
         self._duels = iter(self.contest)
         self._called_at = 0.0
         self._next_duel()
