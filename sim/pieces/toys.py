@@ -16,7 +16,7 @@ from sim.pieces.sets import BUNDLED, FORMAT, PieceTable, piece_of, table
 SECTIONS = 32
 """Round toys have so many sides. With more, nested cups simulate slowly."""
 
-PROFILES = {
+PROFILES: dict[str, list[tuple[float, float]]] = {
     "cone": [(0, 0), (18, 0), (2, 44), (0, 44)],
     "cup": [(0, 0), (16, 0), (24, 32), (21, 32), (13.75, 3), (0, 3)],
     "ring": [(14, 0), (22, 0), (24, 2), (24, 10), (22, 12), (14, 12), (12, 10), (12, 2), (14, 0)],

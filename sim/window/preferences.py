@@ -39,7 +39,7 @@ class Preferences(Table):
     lesson_seen: StrictBool = False
     left: Profile = Field(default_factory=Profile)
     right: Profile = Field(default_factory=Profile)
-    keys: dict[Name, dict[Name, Name]] = Field(default_factory=dict)
+    rebound: dict[Name, dict[Name, Name]] = Field(default_factory=dict)
     """For each set of keys, the actions that the player has given another key."""
     best: dict[Name, Number] = Field(default_factory=dict)
     """Best results, by what they are of."""
