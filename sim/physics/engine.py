@@ -1,15 +1,16 @@
 """PyBullet, behind a few methods that take ids, millimetres and grams. Nothing else knows its calls or its units."""
 
+import math
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
 from sim.physics.solver import PULL_BACK, WARM_START, StepSettings
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Sphere
 from sim.stack.events import Contact
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH, TOUCH_GAP
@@ -27,6 +28,12 @@ pieces that are wedged on corners slip."""
 FORESIGHT = 0.02
 """The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce."""
 
+
+FEW_PARTS = 200
+"""PyBullet crashes if it finds over 50,000 gaps at once. Two pieces with no more convex parts than this cannot."""
+
+SIGHT = 8.0
+"""Among pieces with more, gaps may be asked for this far (mm), and less in proportion to their parts."""
 
 MOST_SHAPES = 64
 MOST_BODIES = 2000
@@ -79,6 +86,7 @@ class _Shape(NamedTuple):
     handle: int
     axes: Quaternion
     """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
+    parts: int
 
 
 class Engine:
@@ -109,13 +117,13 @@ class Engine:
         self._warm_start = 0.0
 
     def give_back(self) -> None:
-        for id in list(self._axes):
+        for id in list(self._shape_of):
             self.remove(id)
         self._idle.append(self)
 
     def add(self, id: str, piece: Piece, transform: Transform, *, fixed: bool) -> None:
         shape = self._shape(piece)
-        self._axes[id] = shape.axes
+        self._shape_of[id] = shape
         mass = 0 if fixed else piece.mass(self._material.density)
         self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
         if isinstance(piece, Sphere) and not fixed:
@@ -130,7 +138,7 @@ class Engine:
             self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), **surface)
 
     def remove(self, id: str) -> None:
-        del self._axes[id]
+        del self._shape_of[id]
         self._fixed.discard(id)
         if id in self._balls:
             self._balls.remove(id)
@@ -142,11 +150,11 @@ class Engine:
 
     def transform(self, id: str) -> Transform:
         position, quaternion = bullet.getBasePositionAndOrientation(self._handles[id], self._client)
-        return Transform(_outward(position), multiply(quaternion, inverse(self._axes[id])))
+        return Transform(_outward(position), multiply(quaternion, inverse(self._shape_of[id].axes)))
 
     def set_transform(self, id: str, transform: Transform) -> None:
         """This also stops it."""
-        quaternion = multiply(transform.quaternion, self._axes[id])
+        quaternion = multiply(transform.quaternion, self._shape_of[id].axes)
         bullet.resetBasePositionAndOrientation(self._handles[id], _inward(transform.position), quaternion, self._client)
 
     def motion(self, id: str) -> Motion:
@@ -207,6 +215,11 @@ class Engine:
             contacts.append(Contact(first, second, _outward(point), _scaled(normal, sign), grams))
         return contacts
 
+    def sight(self, piece: Piece) -> float:
+        """How far the gaps between this piece and those that are here may be asked for (mm)."""
+        parts = max(shape.parts for shape in (self._shape(piece), *self._shape_of.values()))
+        return math.inf if parts <= FEW_PARTS else max(TOUCH_GAP, SIGHT * FEW_PARTS / parts)
+
     def gaps(self, first: str, second: str, within: float) -> list[Gap]:
         handles = self._handles
         points = bullet.getClosestPoints(handles[first], handles[second], within / UNIT, physicsClientId=self._client)
@@ -231,7 +244,7 @@ class Engine:
         bullet.setPhysicsEngineParameter(**SETTINGS, physicsClientId=self._client)
         self._shapes: dict[Piece, _Shape] = {}
         self._handles: dict[str, int] = {}
-        self._axes: dict[str, Quaternion] = {}
+        self._shape_of: dict[str, _Shape] = {}
         self._fixed: set[str] = set()
         self._balls: list[str] = []
         self._bodies_made = 0
@@ -271,26 +284,27 @@ class Engine:
 
     def _shape(self, piece: Piece) -> _Shape:
         if piece not in self._shapes:
-            self._shapes[piece] = _Shape(self._create_shape(piece), quaternion_of(piece.inertia.axes))
+            self._shapes[piece] = self._create_shape(piece)
         return self._shapes[piece]
 
-    def _create_shape(self, piece: Piece) -> int:
-        create: Callable[..., int] = partial(bullet.createCollisionShape, physicsClientId=self._client)
+    def _create_shape(self, piece: Piece) -> _Shape:
+        create = partial(bullet.createCollisionShape, physicsClientId=self._client)
+        axes = quaternion_of(piece.inertia.axes)
         # Bullet has a cylinder too, but that rolls away by itself on its side, and upright tips too early.
         if isinstance(piece, Sphere):
-            return create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
+            return _Shape(create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT), axes, parts=1)
+        parts = [part @ piece.inertia.axes / UNIT for part in piece.parts(inset=MARGIN)]
         # Only a file can give Bullet more than 16 convex parts.
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "piece.obj")
-            path.write_text(_obj(piece))
-            return create(bullet.GEOM_MESH, fileName=str(path))
+            path.write_text(_obj(parts))
+            return _Shape(create(bullet.GEOM_MESH, fileName=str(path)), axes, len(parts))
 
 
-def _obj(piece: Piece) -> str:
+def _obj(parts: Iterable[Floats]) -> str:
     """OBJ text with one object for each convex part. Bullet takes the hull of whatever its faces name."""
     lines = []
-    for number, part in enumerate(piece.parts(inset=MARGIN)):
-        corners = part @ piece.inertia.axes / UNIT
+    for number, corners in enumerate(parts):
         lines.append(f"o part{number}")
         lines += [f"v {x:.9f} {y:.9f} {z:.9f}" for x, y, z in corners.tolist()]
         lines += [f"f -1 -{back} -{back + 1}" for back in range(2, len(corners))]

@@ -29,6 +29,7 @@ def headway(
         apart = math.dist((x, y), body.transform.position[:2])
         if apart < piece.reach + body.piece.reach:
             others.append(body.id)
+    sight = min(LOOKAHEAD, engine.sight(piece))
     lowered = 0.0
     ahead = TOUCH_GAP  # What touches already need not look far.
     while others and lowered < furthest:
@@ -40,5 +41,5 @@ def headway(
         if step < GRAZE / 100:
             return lowered - GRAZE
         lowered += step
-        ahead = LOOKAHEAD if step >= TOUCH_GAP else TOUCH_GAP
+        ahead = sight if step >= TOUCH_GAP else TOUCH_GAP
     return None

@@ -294,12 +294,17 @@ class World:
         """A piece that is carried through clear air needs no short steps."""
         held = grip.id if grip else None
         paces = {id: solver.pace(body, held=id == held) for id, body in self._bodies.items()}
-        if grip and paces[grip.id] > solver.FEWEST_STEPS:
-            within = (self._bodies[grip.id].speed + GRAVITY * TICK) * TICK
-            others = [TABLE, *(id for id in self._bodies if id != grip.id)]
-            if not any(self._engine.gaps(grip.id, other, within) for other in others):
-                del paces[grip.id]
+        if grip and paces[grip.id] > solver.FEWEST_STEPS and self._is_in_clear_air(self._bodies[grip.id]):
+            del paces[grip.id]
         return max(paces.values(), default=0)
+
+    def _is_in_clear_air(self, body: Body) -> bool:
+        """For the whole of the next tick. Where it cannot look so far, it is not."""
+        way = (body.speed + GRAVITY * TICK) * TICK
+        if way > self._engine.sight(body.piece):
+            return False
+        others = [TABLE, *(id for id in self._bodies if id != body.id)]
+        return not any(self._engine.gaps(body.id, other, way) for other in others)
 
     def _note_mishaps(self, body: Body, so_far: Sequence[Event]) -> list[Event]:
         events = []

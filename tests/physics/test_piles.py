@@ -97,3 +97,12 @@ def test_past_the_checked_range_a_run_names_the_cause(lower, upper, cause):
     with pytest.warns(RuntimeWarning, match=cause):
         (warning,) = sim.run(scenario).to_dict()["warnings"]
     assert cause in warning
+
+
+def test_two_combs_of_a_thousand_teeth_meet_without_crashing_the_engine():
+    """Every tooth of one is near hundreds of the other's."""
+    teeth = [[20 - number / 50, 10 + 0.3 * (number % 2)] for number in range(1997)]
+    comb = {"outline": [[teeth[-1][0], 0], [20, 0], *teeth]}
+    with sim.World({"pieces": {"comb": comb}, "start": [{"piece": "comb", "z": 5.08}]}) as world:
+        world.place("comb", id="upper", angle=180)
+        assert world.poses["upper"].z - world.poses["comb"].z == pytest.approx(10.3, abs=0.2)
