@@ -34,6 +34,10 @@ SOUNDS = {
     "stop": [Tone(0, 660, 0.12), Tone(0, 990, 0.1), Tone(0.12, 660, 0.18), Tone(0.12, 990, 0.12)],
     "coin": [Tone(0, 1047, 0.1), Tone(0.09, 1319, 0.1), Tone(0.18, 1568, 0.12), Tone(0.27, 2093, 0.25)],
     "rattle": [Tone(click / 22, 1900 if click % 2 else 1500, 0.008) for click in range(9)],
+    "fanfare": [
+        *(Tone(0.09 * beat, hertz, 0.07) for beat, hertz in enumerate((523, 659, 784, 659))),
+        *(Tone(0.4, hertz, 0.18) for hertz in (523, 784, 1047, 1319)),
+    ],
     "oops": [Tone(0, 392, 0.14), Tone(0.18, 311, 0.25)],
 }
 

@@ -69,12 +69,13 @@ class DuelScreen(Screen):
         entries: Sequence[Entry],
         head_start: float = 0,
     ) -> None:
+        """The head start (s) is for the first entry, on the left. A negative one is for the right."""
         super().__init__(app)
         self._pieces = duel_pieces(app.options.pieces, app.options.set_name)
         self._rematch = partial(DuelScreen, app, kind, entries, head_start)
         entrants = [self._entrant(entry) for entry in entries]
         names = [entry.name for entry in entries]
-        terms = Terms(self._pieces, head_start, TIME_LIMIT, tracked=True)
+        terms = Terms(self._pieces, head_start, TIME_LIMIT + abs(head_start), tracked=True)
         self.contest = Contest(kind, entrants, terms, app.new_seed(), names)
         self._duels = iter(self.contest)
         self._called_at = 0.0

@@ -134,6 +134,10 @@ class Canvas(Picture):
             key_y = y + min(height / 2 - 13, 1.6 * size)
             self.text(key.capitalize(), x, key_y, 12, FAINT if plain else WHITE)
 
+    def painting(self, paint: Callable[..., Image.Image], x: float, y: float, size: float, *arguments: Any) -> None:
+        """`paint` is given the size in pixels, and then the arguments."""
+        self._add(x, y, paint, self._pixels(size), *arguments)
+
     def _add(self, x: float, y: float, paint: Callable[..., Image.Image], *arguments: Any) -> None:
         self.sprites.append(Sprite(paint, arguments, x * self._scale, y * self._scale))
 

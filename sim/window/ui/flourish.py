@@ -1,0 +1,85 @@
+"""A cheer, for any game: a banner, and confetti. Play the sound "fanfare" as it begins."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from sim.window.render.colours import GOLD, INK, WHITE
+from sim.window.render.sprites import SUPERSAMPLING, text_width
+from sim.window.ui.canvas import Canvas
+
+FLOURISH = 3.5
+"""By then the last confetti has fallen (s)."""
+
+SCRAPS = 60
+COLOURS = ("#f6c03c", "#ef6a5a", "#4fb0e5", "#6cc56a", "#b57fdc", "#ffffff")
+
+SCRAP_SIZE = 24
+"""In points."""
+
+TURNS = 8
+"""A scrap is painted in so many turns."""
+
+DRAG = 3.0
+"""How quickly the air stops a scrap's throw (1/s)."""
+
+DROP = 0.35
+"""The banner comes down in this time (s)."""
+
+
+class _Scrap(NamedTuple):
+    across: float
+    """Where its throw ends, from -1 to 1."""
+    up: float
+    """Likewise, as a share of the page's height."""
+    sinking: float
+    """Heights of the page each second."""
+    flutter: float
+    """Turns each second."""
+
+
+def draw_flourish(canvas: Canvas, words: str, since: float, *, calm: bool, y: float = 84) -> None:
+    """This long (s) after it began. The banner stays for as long as it is drawn; if `calm`, it is all there is."""
+    if not calm:
+        draw_confetti(canvas, since, canvas.width / 2, spread=canvas.width / 2)
+        y -= 2 * y * max(0, 1 - since / DROP) ** 2
+    x = canvas.width / 2
+    width = min(text_width(words, 38, bold=True) + 170, canvas.width - 300)
+    canvas.card(x, y, width, 80, GOLD, radius=39, rim=WHITE, shadow=6)
+    canvas.text(words, x, y, 38, INK, bold=True, room=width - 150)
+    for side in (-1, 1):
+        canvas.text("★", x + side * (width / 2 - 46), y - 2, 44, WHITE)
+
+
+def draw_confetti(canvas: Canvas, since: float, x: float, spread: float) -> None:
+    """Thrown up at x this long ago (s), as far as `spread` to either side."""
+    if not 0 <= since < FLOURISH:
+        return
+    thrown = 1 - math.exp(-DRAG * since)
+    for number, scrap in enumerate(_scraps()):
+        turns = scrap.flutter * since + number
+        across = x + spread * scrap.across * thrown + 14 * math.sin(3 * turns)
+        down = canvas.height * (0.7 - scrap.up * thrown + scrap.sinking * since)
+        if down < canvas.height + SCRAP_SIZE:
+            colour = COLOURS[number % len(COLOURS)]
+            canvas.painting(_paint_scrap, across, down, SCRAP_SIZE, colour, int(TURNS * turns) % TURNS)
+
+
+@cache
+def _scraps() -> list[_Scrap]:
+    rows = np.random.default_rng(0).uniform((-1, 0.45, 0.38, 1), (1, 1, 0.5, 2.5), (SCRAPS, 4))
+    return [_Scrap(*row) for row in rows.tolist()]
+
+
+def _paint_scrap(size: int, colour: str, turn: int) -> Image.Image:
+    large = SUPERSAMPLING * size
+    angle = math.pi * turn / TURNS
+    half_width = 0.12 + 0.12 * abs(math.cos(angle))  # It flips as it turns.
+    corners = np.array([-0.4, 0.4, 0.4, -0.4]) + 1j * half_width * np.array([-1, -1, 1, 1])
+    points = large * (corners * np.exp(1j * angle) + 0.5 + 0.5j)
+    image = Image.new("RGBA", (large, large), colour + "00")
+    ImageDraw.Draw(image).polygon([(point.real, point.imag) for point in points], colour)
+    return image.reduce(SUPERSAMPLING)
