@@ -171,6 +171,7 @@ class App:
             self.focus = index_at(self._buttons, *self.devices.pointer)
         steering = self.screen.has_hands and not self.devices.pointing
         canvas = Canvas(self.camera, self.scale, focus=None if self.paused or steering else self.focus)
+        canvas.calm = self.preferences.calm
         self.screen.draw(canvas)
         if self.paused:
             self._draw_pause(canvas)

@@ -15,7 +15,8 @@ from sim.window.render.camera import Camera
 from sim.window.render.colours import RED
 from sim.window.ui import duel_cards, duel_table
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import draw_contacts, draw_judged
+from sim.window.ui.contacts import draw_contacts
+from sim.window.ui.marks import draw_judged
 
 
 class _Clip(NamedTuple):
@@ -83,6 +84,8 @@ class DuelReel:
         outcome = clip.before.after(duel) if is_ruled else clip.before
         for seat, layout in zip(duel.seats, self._sides_at(moment), strict=True):
             draw_judged(canvas, layout, duel.violations if is_ruled and seat == duel.caller else ())
+            if is_ruled and seat == duel.caller:
+                draw_contacts(canvas, duel.touches, layout, duel.violations)
         duel_table.draw_dice(canvas, duel.roll, self._pieces, since_throw=moment - clip.thrown_at)
         since_won = moment - clip.ruled_at if is_ruled and not duel.void else math.inf
         duel_table.draw_mats_and_coins(canvas, outcome, since_won)
@@ -90,7 +93,6 @@ class DuelReel:
         if moment >= clip.begun_at:
             duel_cards.draw_order(canvas, duel.roll, self._pieces)
         if is_ruled:
-            draw_contacts(canvas, duel.touches)
             duel_cards.draw_ruling(canvas, duel, outcome, bottom - 10)
         elif moment >= clip.called_at and duel.caller is not None:
             canvas.notice(f"{outcome.players[duel.caller]}: Stop!", canvas.width / 2, bottom - 40, 28, RED, bold=True)

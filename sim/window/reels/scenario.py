@@ -20,7 +20,8 @@ from sim.window.render.colours import GREEN, RED
 from sim.window.render.picture import table_matrix
 from sim.window.sound import impact_volume
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import MOST_VIOLATIONS, approval, draw_contacts, draw_judged, raised
+from sim.window.ui.contacts import draw_contacts
+from sim.window.ui.marks import MOST_VIOLATIONS, approval, draw_judged, raised
 
 DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
 """Heights (mm) of a piece that is being placed, tick by tick."""
@@ -92,7 +93,7 @@ class ScenarioReel:
         draw_judged(canvas, snapshot.layout, ending.ruling.violations if ending else ())
         if ending and ending.scene.layout:
             if not canvas.has_solids:  # Most of a pile's contacts are hidden, and their marks would hide it.
-                draw_contacts(canvas, ending.scene.touches)
+                draw_contacts(canvas, ending.scene.touches, snapshot.layout, ending.ruling.violations)
             _draw_ruling(canvas, ending, snapshot.layout, bottom)
 
 

@@ -23,7 +23,8 @@ from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
 from sim.window.ui import duel_cards, duel_table
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import Overlay, draw_contacts, draw_world
+from sim.window.ui.contacts import draw_contacts
+from sim.window.ui.marks import Overlay, draw_world
 
 PERSON = "person"
 
@@ -225,7 +226,9 @@ class DuelScreen(Screen):
             if self._ticking and self.app.shows_overlay:
                 self._overlays[number].draw(canvas, side.world, side.hand.holding)
             elif is_judged:
-                draw_contacts(canvas, side.world.scene().touches)
+                draw_contacts(
+                    canvas, side.world.scene().touches, side.world.layout(), ruling.violations if ruling else ()
+                )
 
     def _draw_controls(self, canvas: Canvas) -> None:
         for side, player in enumerate(self.duel.players):

@@ -41,6 +41,8 @@ class Canvas(Picture):
         self._scale = scale
         self.focus = focus
         """Which button the pointer or the keyboard is on."""
+        self.calm = False
+        """Whether motion is turned down."""
         self.buttons: list[Button] = []
         self.words: list[str] = []
         """All that is written on it."""

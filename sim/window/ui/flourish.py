@@ -41,10 +41,10 @@ class _Scrap(NamedTuple):
     """Turns each second."""
 
 
-def draw_flourish(canvas: Canvas, words: str, since: float, *, calm: bool, y: float = 84) -> None:
-    """This long (s) after it began. The banner stays for as long as it is drawn; if `calm`, it is all there is."""
-    if not calm:
-        draw_confetti(canvas, since, canvas.width / 2, spread=canvas.width / 2)
+def draw_flourish(canvas: Canvas, words: str, since: float, y: float = 84) -> None:
+    """This long (s) after it began. The banner stays for as long as it is drawn; on a calm canvas, that is all."""
+    draw_confetti(canvas, since, canvas.width / 2, spread=canvas.width / 2)
+    if not canvas.calm:
         y -= 2 * y * max(0, 1 - since / DROP) ** 2
     x = canvas.width / 2
     width = min(text_width(words, 38, bold=True) + 170, canvas.width - 300)
@@ -56,7 +56,7 @@ def draw_flourish(canvas: Canvas, words: str, since: float, *, calm: bool, y: fl
 
 def draw_confetti(canvas: Canvas, since: float, x: float, spread: float) -> None:
     """Thrown up at x this long ago (s), as far as `spread` to either side."""
-    if not 0 <= since < FLOURISH:
+    if canvas.calm or not 0 <= since < FLOURISH:
         return
     thrown = 1 - math.exp(-DRAG * since)
     for number, scrap in enumerate(_scraps()):

@@ -8,13 +8,14 @@ from sim.errors import TeeterError
 from sim.physics.world import World
 from sim.referee.rules import Rule, Violation, contact_graph, tower
 from sim.referee.verdict import verdict
-from sim.stack.layout import Layout, Placed, Touch, height, loose
+from sim.stack.layout import Layout, Placed, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
-from sim.window.render.colours import BLUE, GOLD, GREEN, INK, RED, WHITE
+from sim.window.render.colours import BLUE, GREEN, INK, RED, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.contacts import draw_contacts
 
 AT_FAULT: Tint = (0.9, 0.1, 0.05, 0.35)
 PICKABLE: Tint = (1, 1, 0.85, 0.25)
@@ -28,9 +29,6 @@ MOST_CROSSES = 8
 
 LEAST_DROP = 1.0
 """A held animal that is nearer than this (mm) to what is below has no ghost, which would only blur it."""
-
-APART = 14.0
-"""Contact marks closer than this on the screen (points) are shown as one."""
 
 REFRESH = 0.25
 """The overlay works out the tilt margin this often (s), for statics takes a few frames' worth of time."""
@@ -102,14 +100,6 @@ def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[V
             canvas.piece(placed)
 
 
-def draw_contacts(canvas: Canvas, touches: Iterable[Touch]) -> None:
-    shown: list[tuple[float, float]] = []
-    for point in sorted(canvas.on_screen(touch.point) for touch in touches):
-        if all(math.dist(point, other) > APART for other in shown):
-            shown.append(point)
-            canvas.card(*point, 15, 15, GOLD, radius=8, rim=WHITE, shadow=2)
-
-
 class Overlay:
     """Contacts, centres of mass and the tilt margin of the largest group, while the player asks for them."""
 
@@ -125,7 +115,7 @@ class Overlay:
         if not self._refreshed_at <= world.time < self._refreshed_at + REFRESH:
             self._refreshed_at = world.time
             self._margin = _tilt_margin(group + fixed, world)
-        draw_contacts(canvas, scene.touches)
+        draw_contacts(canvas, scene.touches, scene.layout)
         for placed in loose(scene.layout):
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 18, 18, WHITE, radius=9, shadow=1)
