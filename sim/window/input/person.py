@@ -3,15 +3,18 @@
 import math
 from collections.abc import Sequence
 
+from sim.games.assists.magnet import CATCH, Magnet
+from sim.games.assists.route import next_pose
 from sim.games.duel.player import Command, View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
 from sim.physics.world import World
-from sim.pieces.piece import Floats
+from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Solid
 from sim.referee.rules import MOST_LEAN
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, loose
 from sim.stack.pose import Pose, multiply
+from sim.stack.stances import at_ease
 from sim.window.input.actions import Action, Bindings, Held
 from sim.window.input.devices import Devices
 from sim.window.input.picking import Picker
@@ -42,8 +45,11 @@ LIFT = 12.0
 INTO_PLANE = 2.5
 """An animal that lay in front or behind comes back to the towers' plane by this much a tick (mm)."""
 
-LOWERING = 2.0
+LOWERING = 4.0
 """An animal that has touched nothing after this long (s) is let go anyway."""
+
+ARRIVED = 8.0
+"""One that is put down on its way goes on to its aim first, until it is slower than this (mm/s)."""
 
 COLUMN = 40.0
 """The keys go through the animals from left to right in columns this wide (mm), and up each column."""
@@ -60,12 +66,22 @@ class Person:
         self._devices = devices
         self._picker = picker
         self.bindings = bindings
+        self.side = 0
+        """Of the table, which gives this player's colour."""
+        self.wants_hints = False
+        self.magnet = Magnet()
         self.holding: str | None = None
         self.chosen: str | None = None
         """The animal that TAKE would take, once the keys have been used."""
         self.pointer_offset: Floats | None = None
         """From the pointer to the animal's centre, while the mouse has it."""
         self._aim = Pose()
+        self._sent: Pose | None = None
+        """Where the hand was last sent, on its way to the aim."""
+        self._sinking = False
+        self._last_held: str | None = None
+        self._to_right = False
+        """Whether the animal that is about to be taken is only to be stood on its feet."""
         self._wanted_y = 0.0
         self._lowering_left: float | None = None
         """In seconds, while an animal is being put down."""
@@ -98,6 +114,7 @@ class Person:
 
     def put_down(self) -> None:
         self._to_take = None
+        self._to_right = False
         self.pointer_offset = None
         if self.carrying:
             self._lowering_left = LOWERING
@@ -108,6 +125,20 @@ class Person:
     def flip(self) -> None:
         """A solid goes only a quarter of the way round, to lie crosswise."""
         self._aim = self._aim._replace(yaw=self._aim.yaw + (90 if self.has_solid else 180))
+
+    def stand_upright(self) -> None:
+        """What is in hand. An empty hand does it to the chosen animal, or else to the last one that it held."""
+        id = self.holding or self.chosen or self._last_held
+        if id is None or id not in self.world:
+            return
+        if self.carrying:
+            self._aim = _on_its_feet(self.world.placed(id).piece, self._aim)
+        else:
+            self.take(id)
+            self._to_right = True
+
+    def toggle_hints(self) -> None:
+        self.wants_hints = not self.wants_hints
 
     def turn_by_wheel(self, notches: float) -> None:
         held = self._devices.held(self.bindings)
@@ -123,7 +154,11 @@ class Person:
 
     def act(self, action: Action) -> None:
         """As it begins. What is held down is read at every tick."""
-        if self.carrying or self._to_take:
+        if action is Action.HINT:
+            self.toggle_hints()
+        elif action is Action.UPRIGHT:
+            self.stand_upright()
+        elif self.carrying or self._to_take:
             if action is Action.TAKE:
                 self.put_down()
             elif action is Action.FLIP:
@@ -159,7 +194,7 @@ class Person:
         if self._lowering_left is not None:
             self._lowering_left -= TICK
             if self._lowering_left > 0 and not touching and self.holding in self.world:
-                return Command(self.holding, self._aim, lower=True)
+                return self._lower(self.world.placed(self.holding))
             self.holding = None
             self._lowering_left = None
         if self._to_take and self._to_take in self.world:
@@ -169,13 +204,38 @@ class Person:
             self.holding = None
             self.pointer_offset = None
             return Command()
-        self._carry(self.world.placed(self.holding))
-        return Command(self.holding, self._aim)
+        held = self.world.placed(self.holding)
+        self._carry(held)
+        if self._to_right:
+            self.stand_upright()
+            self.put_down()
+        return self._go_on(held)
+
+    def _go_on(self, held: Placed) -> Command:
+        """One tick's way towards the aim."""
+        y = self._aim.y + clamp(self._wanted_y - self._aim.y, -INTO_PLANE, INTO_PLANE)
+        on_table = -Placed("", held.piece, self._aim._replace(z=0)).bottom
+        self._aim = self._aim._replace(y=y, z=max(self._aim.z, on_table + ABOVE_TABLE))
+        aim = self.magnet.pull(held.piece, self._aim)
+        if self.magnet.has_it:
+            # Turning goes on from here, if the player moves it away again.
+            self._aim = self._aim._replace(angle=aim.angle, lean=aim.lean, yaw=aim.yaw)
+        others = [placed for placed in self.world.layout() if placed.id != held.id and placed.id in self.world]
+        self._sent = next_pose(held, aim, others)
+        return Command(held.id, self._sent)
+
+    def _lower(self, held: Placed) -> Command:
+        is_slow = self.world.motion(held.id).fastest(held.piece.reach) < ARRIVED
+        self._sinking = self._sinking or (is_slow and not self.magnet.is_pulling)
+        return Command(held.id, self._sent, lower=True) if self._sinking else self._go_on(held)
 
     def _pick_up(self, id: str) -> None:
         """A cut-out rights itself, and comes to the towers' plane. A solid stays as it lies, to the nearest notch."""
         pose = self.world.placed(id).pose
         self.holding = id
+        self._last_held = id
+        self._sinking = False
+        self.magnet.let_go()
         if self.has_solid:
             self._wanted_y = pose.y
             self._aim = Pose(pose.x, pose.y, pose.z + LIFT, *map(_notched, (pose.angle, pose.lean, pose.yaw)))
@@ -191,14 +251,13 @@ class Person:
         held = self._devices.held(self.bindings)
         self._steer_by_keys(held, placed.pose)
         x, y, z = self._aim.position
-        next_y = y + clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
         if self.pointer_offset is not None:
             x, _, z = (self._picker.point(y) + self.pointer_offset).tolist()
             if self.has_solid:
                 # It goes straight back. Under the pointer, it would sink into the pile as it went.
+                next_y = y + clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
                 self.pointer_offset = self.pointer_offset + self._picker.point(y) - self._picker.point(next_y)
-        on_table = -Placed("", placed.piece, self._aim._replace(z=0)).bottom
-        self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), y=next_y, z=max(z, on_table + ABOVE_TABLE))
+        self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), z=z)
 
     def _steer_by_keys(self, held: Held, pose: Pose) -> None:
         across = held.axis(Action.LEFT, Action.RIGHT)
@@ -216,7 +275,8 @@ class Person:
             self._wanted_y = clamp(self._wanted_y + up * distance, -TABLE_DEPTH / 2, TABLE_DEPTH / 2)
             self._aim = self._aim._replace(yaw=self._aim.yaw + across * degrees)
         elif self.pointer_offset is None:
-            x = clamp(self._aim.x + across * distance, pose.x - LEASH, pose.x + LEASH)
+            leash = LEASH + CATCH if self.magnet.has_it else LEASH  # Or the keys could never get it away.
+            x = clamp(self._aim.x + across * distance, pose.x - leash, pose.x + leash)
             z = clamp(self._aim.z + up * distance, pose.z - LEASH, pose.z + LEASH)
             self._aim = self._aim._replace(x=x, z=z)
 
@@ -233,6 +293,14 @@ class Person:
             self._aim = self._aim._replace(lean=self._aim.lean + degrees)
         else:
             self._aim = self._aim._replace(angle=self._aim.angle + degrees)
+
+
+def _on_its_feet(piece: Piece, aim: Pose) -> Pose:
+    """A cut-out goes on looking the way that it looks, and a solid keeps its yaw."""
+    if isinstance(piece, Solid):
+        stance = at_ease(piece)
+        return aim._replace(angle=stance.angle, lean=stance.lean)
+    return aim._replace(angle=at_ease(piece).angle, lean=0, yaw=180 * round(aim.yaw / 180))
 
 
 def _notched(degrees: float) -> float:

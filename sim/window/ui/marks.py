@@ -12,7 +12,7 @@ from sim.stack.layout import Layout, Placed, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
-from sim.window.render.colours import BLUE, GREEN, INK, RED, WHITE
+from sim.window.render.colours import GREEN, INK, MATS, RED, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
@@ -55,7 +55,13 @@ def draw_world(
     if person.holding and person.holding in world:
         _draw_ghost(canvas, world, person.holding)
     elif person.chosen and person.chosen in world:
-        canvas.text("▼", *above(canvas, world.placed(person.chosen), 9), 26, BLUE)
+        _draw_marker(canvas, world.placed(person.chosen), MATS[person.side])
+
+
+def _draw_marker(canvas: Canvas, placed: Placed, colour: str) -> None:
+    x, y = above(canvas, placed, 0)
+    canvas.card(x, y - 24, 34, 34, colour, radius=17, rim=WHITE, shadow=2)
+    canvas.text("▼", x, y - 23, 18, WHITE)
 
 
 def _pickable(person: Person, controls: Controls) -> set[str]:

@@ -1,0 +1,209 @@
+"""The one thing to do next: which animal to move, and where to."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from sim.errors import TeeterError
+from sim.games.assists.silhouette import depths, faces_the_player, silhouette_in_place
+from sim.physics.moves import finish
+from sim.pieces.cutout import cutout
+from sim.pieces.piece import Piece
+from sim.pieces.solid import Solid
+from sim.planner.search import Order, search
+from sim.planner.trial import build
+from sim.referee.roll import Roll
+from sim.referee.rules import contact_graph, tower
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, free_id, loose
+from sim.stack.material import Material
+from sim.stack.stances import at_ease
+from sim.statics.plane import is_planar
+
+BEAMS = (6, 24)
+"""How many towers it keeps in mind: few at first, to answer in a moment, and more before it takes anything off."""
+
+FINALISTS = 4
+"""So many of a search's towers are tried in the simulation."""
+
+LOOKAHEAD = 4
+"""Without a roll, it plans for so many more animals."""
+
+ROOM = 3.0
+"""Other animals must keep this far from a planned one (mm)."""
+
+PARKING_STEP = 6.0
+"""Between the places that are tried for an animal that is put aside (mm)."""
+
+
+class Goal(NamedTuple):
+    """What the player is building."""
+
+    pieces: tuple[Piece, ...]
+    roll: Roll | None = None
+    """Without one, any order will do, and there are more of each piece to be had."""
+    left: float = -TABLE_WIDTH / 2
+    right: float = TABLE_WIDTH / 2
+    """The ends of the player's part of the table (mm). A new tower begins half way between them."""
+
+    @property
+    def spot(self) -> float:
+        return (self.left + self.right) / 2
+
+
+class Hint(NamedTuple):
+    target: Placed
+    """Its id is that of the animal to move there. If the table has no such animal, a new one is needed."""
+    aside: bool = False
+    """Whether that only gets it out of the way."""
+
+
+def require_cutouts(pieces: Sequence[Piece]) -> None:
+    for piece in pieces:
+        if isinstance(piece, Solid):
+            raise TeeterError(f"Hints are only for flat cut-outs, and the {piece.name} is a solid.")
+
+
+def find_hint(scene: Scene, held: Placed | None, goal: Goal, material: Material) -> Hint | None:
+    """None if the tower obeys the roll, and is finished. The scene is without what is held.
+
+    It keeps as much of the player's tower as it can, and after that prefers the animal that is in hand.
+    """
+    built = _sound_part(scene, goal)
+    everything = (*scene.layout, held) if held else scene.layout
+    if goal.roll and len(built) == len(goal.pieces) and goal.roll.allows([placed.id for placed in built]):
+        return None
+    for kept in range(len(built), -1, -1):
+        standing = built[:kept]
+        spare = [placed for placed in loose(everything) if placed not in standing]
+        for orders in _choices(standing, spare, held, goal):
+            for plan in _plans(standing, orders, goal, material):
+                if hint := _first_step(plan, kept, scene, goal):
+                    return hint
+        if not goal.roll and not _unused(standing, goal):
+            break  # To take the top off would only lead back here.
+    raise TeeterError("I see no safe place on this tower.")
+
+
+def wrong_bottom(scene: Scene, roll: Roll) -> str | None:
+    """The bottom animal of what has been stacked so far, if no order that the dice allow begins with it."""
+    graph = contact_graph(scene)
+    group = tower(scene, graph)
+    bottoms = [placed for placed in group if graph.touch(TABLE, placed.id)]
+    if len(group) < 2 or len(bottoms) != 1:
+        return None
+    (bottom,) = bottoms
+    return None if any(order[0] == bottom.piece.name for order in roll.orders()) else bottom.id
+
+
+def _sound_part(scene: Scene, goal: Goal) -> Layout:
+    """The player's tower from the table up, as far as it is one chain in one plane."""
+    scene = replace(scene, layout=loose(scene.layout))
+    graph = contact_graph(scene)
+    by_id = {placed.id: placed for placed in scene.layout}
+
+    def chain_from(base: Placed) -> Layout:
+        chain: Layout = ()
+        above = [base]
+        while above and is_planar((*chain, above[0])):
+            chain = (*chain, above[0])
+            ids = {TABLE, *(placed.id for placed in chain[:-1])}
+            candidates = [id for id in graph.neighbours(chain[-1].id) if id not in ids]
+            above = [by_id[id] for id in candidates if not any(graph.touch(id, lower) for lower in ids)]
+        return chain
+
+    bases = [placed for placed in scene.layout if faces_the_player(placed.pose) and placed.bottom < TOUCH_GAP]
+    chains = [chain_from(base) for base in bases]
+    best = max(chains, key=lambda chain: (len(chain), -abs(chain[0].pose.x - goal.spot)), default=())
+    is_only_waiting = goal.roll and len(best) == 1 and abs(best[0].pose.x - goal.spot) > best[0].piece.reach
+    return () if is_only_waiting else best
+
+
+def _unused(standing: Layout, goal: Goal) -> list[Piece]:
+    used = [placed.piece for placed in standing]
+    return [piece for piece in goal.pieces if piece not in used]
+
+
+def _choices(standing: Layout, spare: Sequence[Placed], held: Placed | None, goal: Goal) -> Iterator[list[Order]]:
+    """For one search after another, the orders in which the tower might go on."""
+    below = [(placed.id, cutout(placed.piece)) for placed in standing]
+    ids = [placed.id for placed in (*standing, *spare)]
+
+    def order_of(pieces: Sequence[Piece]) -> Order:
+        """Each is the one in hand, or else one from the table, or else a new one."""
+        at_hand = {placed.piece: placed.id for placed in (*spare, *([held] if held else []))}
+        return below + [(at_hand.get(piece) or free_id(piece.name, ids), cutout(piece)) for piece in pieces]
+
+    unused = _unused(standing, goal)
+    if goal.roll:
+        named = {piece.name: piece for piece in goal.pieces}
+        built = tuple(placed.id for placed in standing)
+        rests = [order[len(built) :] for order in goal.roll.orders() if order[: len(built)] == built]
+        if held:
+            yield [order_of([named[name] for name in rest]) for rest in rests if rest[0] == held.id]
+        yield [order_of([named[name] for name in rest]) for rest in rests]
+        return
+    # First leave room for a few more, and then ask only for a place for one.
+    firsts = [held.piece] if held else unused[:LOOKAHEAD] or goal.pieces
+    if unused:
+        yield [order_of([first, *(piece for piece in unused if piece != first)][:LOOKAHEAD]) for first in firsts]
+    yield [order_of([first]) for first in firsts]
+
+
+def _plans(standing: Layout, orders: Sequence[Order], goal: Goal, material: Material) -> Iterator[Layout]:
+    """Whole towers that have stood in the simulation."""
+    for beam in BEAMS if orders else ():
+        towers = finish(search(orders, material, beam, standing=standing, spot=(goal.spot, 0)))
+        for candidate in towers[:FINALISTS]:
+            if build(candidate.layout, material, standing=len(standing)):
+                yield candidate.layout
+
+
+def _first_step(plan: Layout, kept: int, scene: Scene, goal: Goal) -> Hint | None:
+    """Clear away whatever must go, from the top down, and then add to the tower. None if that cannot be done."""
+    target = plan[kept]
+    standing = {placed.id for placed in plan[:kept]}
+    graph = contact_graph(scene)
+    others = [placed for placed in scene.layout if placed.id not in standing]
+    blocking = [placed for placed in others if _is_in_the_way(placed, target) and placed.id != target.id]
+    if any(placed.fixed for placed in blocking):
+        return None
+
+    touching = [placed for placed in loose(others) if any(graph.touch(placed.id, id) for id in standing)]
+    obstacles = [placed.id for placed in (*blocking, *touching) if placed.id != target.id]
+    wanted = [placed.id for placed in others if placed.id == target.id]
+    # Whatever lies on one of those must come off before it.
+    heaped = {id for root in obstacles or wanted for id in graph.group(root)}
+    highest = max((placed for placed in others if placed.id in heaped), key=lambda placed: placed.pose.z, default=target)
+    if highest.id == target.id and not obstacles:
+        return Hint(target)
+    return _aside(highest, plan, scene, goal)
+
+
+def _is_in_the_way(placed: Placed, target: Placed) -> bool:
+    """Of the target, or of an animal that comes down to it."""
+    front, back = depths(placed)
+    target_front, target_back = depths(target)
+    if front > target_back + ROOM or back < target_front - ROOM:
+        return False
+    left, bottom, right, _ = silhouette_in_place(target).bounds
+    shaft = shapely.box(left - ROOM, bottom - ROOM, right + ROOM, max(bottom, placed.top))
+    return bool(shaft.intersects(silhouette_in_place(placed)))
+
+
+def _aside(placed: Placed, plan: Layout, scene: Scene, goal: Goal) -> Hint | None:
+    """At the nearest free place on the table that is clear of the planned tower."""
+    others = [other for other in (*scene.layout, *plan) if other is not placed]
+    middle = plan[0].pose.x
+    stance = at_ease(placed.piece)
+    towards = 1 if placed.pose.x > middle else -1
+    distances = np.arange(0, goal.right - goal.left, PARKING_STEP).tolist()
+    for distance, side in product(distances, (towards, -towards)):
+        parked = replace(placed, pose=stance._replace(x=middle + side * distance))
+        left, _, right, _ = silhouette_in_place(parked).bounds
+        if goal.left < left and right < goal.right and not any(_is_in_the_way(other, parked) for other in others):
+            return Hint(parked, aside=True)
+    return None
