@@ -77,6 +77,11 @@ class Assistant:
             _warm_up()
 
     @property
+    def in_hand(self) -> Placed | None:
+        id = self.person.holding
+        return self.person.world.placed(id) if id and id in self.person.world else None
+
+    @property
     def is_thinking(self) -> bool:
         """Whether an answer is on its way."""
         return any(answer and not answer.done() for answer in (self._forecast, self._search))
@@ -141,14 +146,10 @@ class Assistant:
 
     def _hint_survives(self, table: Layout) -> bool:
         """It does if all that has happened is that its animal has been taken."""
-        held = self._in_hand()
+        held = self.in_hand
         if not (self.hint and held and held.id == self.hint.target.id):
             return False
         return are_alike(table, [placed for placed in self._table if placed.id != held.id], UNMOVED)
-
-    def _in_hand(self) -> Placed | None:
-        id = self.person.holding
-        return self.person.world.placed(id) if id and id in self.person.world else None
 
     def _seek_hint(self) -> None:
         world = self.person.world
@@ -157,7 +158,7 @@ class Assistant:
             if any(world.table.tilt):
                 raise TeeterError("Hints need a level table.")
             scene = world.scene().without(self.person.holding)
-            self._search = _ask(partial(find_hint, scene, self._in_hand(), self.goal, world.material))
+            self._search = _ask(partial(find_hint, scene, self.in_hand, self.goal, world.material))
         elif self._search.done():
             self.hint = self._search.result()
             self.is_finished = self.hint is None

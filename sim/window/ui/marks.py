@@ -1,4 +1,4 @@
-"""The animals, and what is drawn over them: ghosts, contacts, faults and balance."""
+"""The animals, and what is drawn over them: markers, contacts, faults and balance."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -19,16 +19,12 @@ from sim.window.ui.contacts import draw_contacts
 
 AT_FAULT: Tint = (0.9, 0.1, 0.05, 0.35)
 PICKABLE: Tint = (1, 1, 0.85, 0.25)
-GHOST: Tint = (1, 1, 1, 0.12)
 
 MOST_VIOLATIONS = 3
 """A ruling shows no more than these."""
 
 MOST_CROSSES = 8
 """With more animals at fault, their crosses would hide them."""
-
-LEAST_DROP = 1.0
-"""A held animal that is nearer than this (mm) to what is below has no ghost, which would only blur it."""
 
 REFRESH = 0.25
 """The overlay works out the tilt margin this often (s), for statics takes a few frames' worth of time."""
@@ -42,7 +38,7 @@ def approval(layout: Layout, rules: frozenset[Rule]) -> str:
 def draw_world(
     canvas: Canvas, world: World, controls: Controls | None = None, violations: Sequence[Violation] = ()
 ) -> None:
-    """Its animals, and what helps whoever plays there."""
+    """Its animals, and which of them whoever plays there would take."""
     person = controls.person_in(world) if controls else None
     pickable = _pickable(person, controls) if person and controls else set()
     layout = [placed for placed in world.layout() if placed.id in world]
@@ -50,11 +46,7 @@ def draw_world(
     for placed in layout:
         if placed.id in pickable:
             canvas.piece(placed, PICKABLE)
-    if person is None:
-        return
-    if person.holding and person.holding in world:
-        _draw_ghost(canvas, world, person.holding)
-    elif person.chosen and person.chosen in world:
+    if person and not person.holding and person.chosen and person.chosen in world:
         _draw_marker(canvas, world.placed(person.chosen), MATS[person.side])
 
 
@@ -73,13 +65,6 @@ def _pickable(person: Person, controls: Controls) -> set[str]:
     if pick and pick.person is person:
         ids.add(pick.placed.id)
     return ids
-
-
-def _draw_ghost(canvas: Canvas, world: World, id: str) -> None:
-    """Where a held animal would touch down."""
-    drop = world.clearance(id)
-    if drop > LEAST_DROP:
-        canvas.piece(raised(world.placed(id), -drop), GHOST, opacity=0.42)
 
 
 def raised(placed: Placed, by: float) -> Placed:
