@@ -60,14 +60,14 @@ class Table(pydantic.BaseModel):
     @classmethod
     def _known_keys(cls, table: object) -> object:
         # A newer format may well have new keys: its own message is the useful one.
-        if isinstance(table, Mapping) and not cls._is_newer(table):
+        if isinstance(table, Mapping) and not cls.is_newer(table):
             for key in table:
                 if key not in cls.model_fields:
                     raise ValueError(f"unknown key '{key}'. {suggest(str(key), cls.model_fields)}")
         return table
 
     @classmethod
-    def _is_newer(cls, table: Mapping[str, Any]) -> bool:
+    def is_newer(cls, table: Mapping[str, Any]) -> bool:
         if "format" not in cls.model_fields:
             return False
         number = table.get("format")

@@ -13,6 +13,7 @@ from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
 from sim.window.ui.buttons import DIRECTIONS, Button, index_at, neighbour
 from sim.window.ui.canvas import Canvas, fit_page
+from sim.window.ui.pause import draw_pause, draw_quit_question
 
 LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""
@@ -42,6 +43,11 @@ class Screen:
     def has_hands(self) -> bool:
         """While it has, the arrows, Enter and Space play the game rather than press buttons."""
         return False
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether it is a game that the player may want to come back to."""
+        return self.has_hands
 
     @property
     def pace(self) -> float:
@@ -92,6 +98,8 @@ class App:
         """Names and volumes, for whoever plays them to take."""
         self.shows_overlay = False
         self.closed = False
+        self.waiting: Screen | None = None
+        """The unfinished game that was left last, for the main menu to continue."""
         self._notice = ""
         self._notice_colour = FAINT
         self._notice_left = 0.0
@@ -115,6 +123,7 @@ class App:
     def show(self, screen: Screen) -> None:
         self.screen = screen
         self.paused = False
+        self._asking_to_quit = False
         self.focus: int | None = None
         self._buttons: list[Button] = []
         """Those of the last picture."""
@@ -128,8 +137,22 @@ class App:
     def go_home(self) -> None:
         self.show(self._home(self))
 
+    def leave(self) -> None:
+        """For the main menu."""
+        if self.screen.unfinished:
+            self.waiting = self.screen
+        self.go_home()
+
     def quit(self) -> None:
         self.closed = True
+
+    def quit_or_ask(self) -> None:
+        if self.screen.unfinished or self.waiting:
+            self.paused = True
+            self._asking_to_quit = True
+            self.focus = None
+        else:
+            self.quit()
 
     def tell(self, words: str, colour: str = GREEN) -> None:
         self._notice = words
@@ -180,17 +203,18 @@ class App:
         return canvas
 
     def _draw_pause(self, canvas: Canvas) -> None:
-        canvas.buttons = []  # Those of the screen are out of reach.
         canvas.focus = self.focus
-        x = canvas.width / 2
-        y = canvas.height / 2
-        canvas.card(x, y, 380, 410, radius=28, shadow=10)
-        canvas.text("Paused", x, y - 160, 34, bold=True)
-        canvas.button("Go on", x, y - 85, self._back, colour=GREEN)
-        canvas.button("Sound: off" if self.muted else "Sound: on", x, y - 15, self._toggle_sound)
-        canvas.button("Main menu", x, y + 55, self.go_home)
-        canvas.button("Quit", x, y + 125, self.quit)
-        canvas.text("Drag the table to look round. C looks straight again.", x, y + 178, 13, FAINT)
+        if self._asking_to_quit:
+            draw_quit_question(canvas, stay=self._back, quit=self.quit)
+        else:
+            draw_pause(
+                canvas,
+                muted=self.muted,
+                go_on=self._back,
+                toggle_sound=self._toggle_sound,
+                leave=self.leave,
+                quit=self.quit_or_ask,
+            )
 
     # The mouse
 
@@ -261,6 +285,7 @@ class App:
 
     def _back(self) -> None:
         self.focus = None
+        self._asking_to_quit = False
         if self.paused:
             self.paused = False
         else:

@@ -1,17 +1,34 @@
 """What the window remembers from one day to the next."""
 
+import os
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import tomlkit
 from pydantic import Field, StrictBool
 
-from sim.errors import TeeterError, at
+from sim.errors import TeeterError
 from sim.files.reading import read_toml
-from sim.files.tables import Name, Number, Table, version
-from sim.files.writing import write_atomically
+from sim.files.tables import Name, Number, Table, one_of, version
+from sim.files.writing import require_writable, write_atomically
+from sim.games.duel.bot import LEVELS
+from sim.race.bots import BOTS, HUMAN
+from sim.race.rules import COLOURS
 
 FORMAT = 1
+
+PERSON = "person"
+
+FEWEST_COMPETITORS = 3
+MOST_COMPETITORS = 7
+FEWEST_RACERS = 2
+
+LONGEST_HEAD_START = 300
+"""In seconds: half of the longest duel."""
+
+HeadStart = Annotated[Number, Field(ge=0, le=LONGEST_HEAD_START)]
 
 
 class Assists(Table):
@@ -27,7 +44,26 @@ class Profile(Table):
 
     name: Name | None = None
     assists: Assists = Field(default_factory=Assists)
-    head_start: Annotated[Number, Field(ge=0, le=600)] = 0
+    head_start: HeadStart = 0
+
+
+class Competitor(Table):
+    """In a tournament."""
+
+    name: Name
+    plays: Annotated[str, one_of((PERSON, *LEVELS), "player")] = PERSON
+
+
+def _first_competitors() -> tuple[Competitor, ...]:
+    return Competitor(name="Player 1"), Competitor(name="Player 2"), Competitor(name="Player 3", plays="easy")
+
+
+class RaceSetUp(Table):
+    players: Annotated[
+        tuple[Annotated[str, one_of((HUMAN, *BOTS), "player")], ...],
+        Field(min_length=FEWEST_RACERS, max_length=len(COLOURS)),
+    ] = (HUMAN, "greedy")
+    easy: StrictBool = False
 
 
 class Preferences(Table):
@@ -39,6 +75,11 @@ class Preferences(Table):
     lesson_seen: StrictBool = False
     left: Profile = Field(default_factory=Profile)
     right: Profile = Field(default_factory=Profile)
+    computer_head_start: HeadStart = 0
+    tournament: tuple[Competitor, ...] = Field(
+        default_factory=_first_competitors, min_length=FEWEST_COMPETITORS, max_length=MOST_COMPETITORS
+    )
+    race: RaceSetUp = Field(default_factory=RaceSetUp)
     rebound: dict[Name, dict[Name, Name]] = Field(default_factory=dict)
     """For each set of keys, the actions that the player has given another key."""
     best: dict[Name, Number] = Field(default_factory=dict)
@@ -46,37 +87,117 @@ class Preferences(Table):
 
 
 class Memory:
-    """Preferences, and the folder in which they are kept. Without one, they last until the window closes."""
+    """Preferences, and the folder in which they are kept. Without one, they last until the window closes.
+
+    Another window may have the same file. So each writes only what it has changed, into the file as it then is.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder
-        self.preferences = Preferences()
+        self.path = folder / "preferences.toml" if folder else None
         self.trouble = ""
         """Why they cannot be read or kept, for the app to tell."""
-        self._path = folder and folder / "preferences.toml"
-        if self._path and self._path.exists():
-            try:
-                with at(self._path):
-                    self.preferences = Preferences.read(read_toml(self._path))
-            except TeeterError as error:
-                self._give_up(error)
+        self.preferences = Preferences()
+        if self.path:
+            found = _read(self.path)
+            self.preferences = found.preferences
+            self.trouble = found.trouble
+        self._saved = self.preferences
+        """As they were when this window last read or wrote them."""
 
     def change(self, **keys: object) -> None:
         self.preferences = Preferences.read(dict(self.preferences) | keys)
-        if self._path:
-            try:
-                write_atomically(self._path, tomlkit.dumps(self.preferences.model_dump(exclude_none=True)).encode())
-            except TeeterError as error:
-                self._give_up(error)
+        if self.path is None or self.preferences == self._saved:
+            return
+        try:
+            self._save(self.path)
+        except TeeterError:
+            self.trouble = f"Settings are not being kept. Check the room and the permissions for {self.path}"
 
     def beats_best(self, what: str, result: float, *, less_is_better: bool = False) -> bool:
         """If so, it is the new best. So is a first result."""
-        best = self.preferences.best.get(what)
-        if best is not None and (result >= best if less_is_better else result <= best):
+        known = [self.preferences.best]
+        if self.path:
+            known.append(_read(self.path).preferences.best)
+        earlier = [results[what] for results in known if what in results]
+        if any(result >= best if less_is_better else result <= best for best in earlier):
             return False
         self.change(best=self.preferences.best | {what: result})
         return True
 
-    def _give_up(self, error: TeeterError) -> None:
-        self.trouble = str(error)
-        self._path = None
+    def _save(self, path: Path) -> None:
+        found = _read(path)
+        if found.is_newer:
+            self.trouble = found.trouble
+            return
+        require_writable(path)
+        table = _table(self.preferences)
+        if found.is_whole:
+            table = _with_changes(_table(found.preferences), before=_table(self._saved), after=table)
+        copy = _set_aside(path) if found.trouble else None
+        write_atomically(path, tomlkit.dumps(table).encode())
+        self._saved = self.preferences
+        self.trouble = f"Settings are kept again. The damaged file is now {copy}" if copy else ""
+
+
+class _Found(NamedTuple):
+    """What a file holds."""
+
+    preferences: Preferences
+    """With the default for whatever cannot be read."""
+    trouble: str = ""
+    is_whole: bool = False
+    """Whether it is there, and all of it was read."""
+    is_newer: bool = False
+
+
+def _read(path: Path) -> _Found:
+    if not os.path.exists(path):  # noqa: PTH110, for Path.exists raises in a folder that may not be searched
+        return _Found(Preferences())
+    table: dict[str, Any] = {}
+    try:
+        table = read_toml(path)
+        return _Found(Preferences.read(table), is_whole=True)
+    except TeeterError as error:
+        if Preferences.is_newer(table):
+            trouble = f"Settings are not being kept. Upgrade Teeter, for a newer one wrote {path}"
+            return _Found(Preferences(), trouble, is_newer=True)
+        return _Found(_salvaged(table), f"Some settings could not be read from {path}: {error}")
+
+
+def _salvaged(table: dict[str, Any]) -> Preferences:
+    """One slip must not cost the names and the best results too."""
+    readable = {}
+    for key in table.keys() & Preferences.model_fields.keys():
+        with suppress(TeeterError):
+            Preferences.read({key: table[key]})
+            readable[key] = table[key]
+    return Preferences.read(readable)
+
+
+def _set_aside(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+    try:
+        return path.rename(next(name for name in names if not name.exists()))
+    except OSError as error:
+        raise TeeterError(f"{path}: cannot rename it ({error.strerror}).") from None
+
+
+def _table(preferences: Preferences) -> dict[str, Any]:
+    return preferences.model_dump(mode="json", exclude_none=True)
+
+
+def _with_changes(table: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+    """A table, changed wherever `after` differs from `before`."""
+    changed = dict(table)
+    for key in before | after:
+        old = before.get(key)
+        new = after.get(key)
+        if new == old:
+            continue
+        if new is None:
+            changed.pop(key, None)
+        elif isinstance(new, dict):
+            changed[key] = _with_changes(table.get(key, {}), old or {}, new)
+        else:
+            changed[key] = new
+    return changed

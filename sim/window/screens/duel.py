@@ -90,6 +90,10 @@ class DuelScreen(Screen):
         return self.phase in (Phase.ROLL, Phase.BUILDING, Phase.INSPECTION)
 
     @property
+    def unfinished(self) -> bool:
+        return self.phase is not Phase.END
+
+    @property
     def _ticking(self) -> bool:
         return self.phase in (Phase.BUILDING, Phase.INSPECTION)
 

@@ -12,6 +12,7 @@ from sim.window.render import sprites
 from sim.window.render.camera import Camera
 from sim.window.render.colours import FAINT, GOLD, INK, PAPER, WHITE
 from sim.window.render.picture import Picture, Sprite
+from sim.window.ui import icons
 from sim.window.ui.buttons import Button
 
 LEAST_WIDTH = 960
@@ -102,8 +103,25 @@ class Canvas(Picture):
         self.card(x, y, width, 1.9 * size, radius=size, shadow=3)
         self.text(words, x, y, size, colour, bold=bold, room=width - size)
 
-    def portrait(self, piece: Piece, x: float, y: float, size: float) -> None:
-        self._add(x, y, sprites.portrait, piece, self._pixels(size))
+    def paragraph(self, words: str, x: float, y: float, room: float, size: int = 16, colour: str = INK) -> None:
+        """On as many lines as it needs, of which the first is at y."""
+        lines: list[str] = []
+        for word in words.split():
+            if lines and self._text_width(f"{lines[-1]} {word}", size, bold=False) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        for row, line in enumerate(lines):
+            self.text(line, x, y + 1.3 * size * row, size, colour, room=room)
+
+    def portrait(
+        self, piece: Piece, x: float, y: float, size: float, *, angle: float = 0, flipped: bool = False
+    ) -> None:
+        self._add(x, y, icons.posed, piece, self._pixels(size), angle, flipped)
+
+    def icon(self, name: str, x: float, y: float, size: float, colour: str = INK) -> None:
+        """One of the drawings in meshes/icons."""
+        self._add(x, y, icons.icon, name, self._pixels(size), colour)
 
     def button(
         self,
@@ -118,21 +136,58 @@ class Canvas(Picture):
         key: str = "",
         size: int = 21,
         face: Piece | None = None,
+        icon: str = "",
     ) -> None:
-        """`key` presses it too, and is written under the label. A `face` is shown instead of the label."""
-        has_focus = self.focus == len(self.buttons)
-        self.buttons.append(Button(label, x, y, width, height, on_press, key))
-        plain = colour == PAPER
-        fill = PLAIN_BUTTON if plain else colour
-        self.card(x, y, width, height, fill, radius=height / 2.6, rim=GOLD if has_focus else "", shadow=4)
+        """`key` presses it too, and is written under the label. A `face` is shown instead of the label.
+
+        An `icon` stands before the label, or alone on a button that is too narrow for both.
+        """
+        self.blank_button(Button(label, x, y, width, height, on_press, key), colour, radius=height / 2.6)
+        ink = _ink_on(colour)
         label_y = y - 8 if key else y
+        icon_size = 0.5 * height if key else 0.62 * height
         if face:
             self.portrait(face, x, label_y, height - 26)
+        elif icon and width < 2 * height:
+            self.icon(icon, x, label_y, icon_size, ink)
+        elif icon:
+            indent = icon_size + 8
+            room = width - indent - 24
+            label_width = min(room, self._text_width(label, size, bold=True))
+            self.icon(icon, x - label_width / 2 - 4, label_y, icon_size, ink)
+            self.text(label, x + indent / 2, label_y, size, ink, bold=True, room=room)
         else:
-            self.text(label, x, label_y, size, INK if plain else WHITE, bold=True, room=width - 16)
+            self.text(label, x, label_y, size, ink, bold=True, room=width - 16)
         if key:
             key_y = y + min(height / 2 - 13, 1.6 * size)
-            self.text(key.capitalize(), x, key_y, 12, FAINT if plain else WHITE)
+            self.text(key.capitalize(), x, key_y, 12, FAINT if colour == PAPER else WHITE)
+
+    def tile(
+        self,
+        label: str,
+        x: float,
+        y: float,
+        on_press: Callable[[], object],
+        *,
+        width: float,
+        height: float,
+        colour: str = PAPER,
+        size: int = 17,
+        icon: str = "",
+    ) -> None:
+        """A button with its label at the foot. Above that is an icon, or room for the caller to draw in."""
+        self.blank_button(Button(label, x, y, width, height, on_press), colour, radius=min(24, height / 5))
+        ink = _ink_on(colour)
+        self.text(label, x, y + height / 2 - 1.2 * size, size, ink, bold=True, room=width - 14)
+        if icon:
+            self.icon(icon, x, y - 0.8 * size, 0.52 * height, ink)
+
+    def blank_button(self, button: Button, colour: str, radius: float) -> None:
+        """A button with nothing on it yet."""
+        rim = GOLD if self.focus == len(self.buttons) else ""
+        self.buttons.append(button)
+        fill = PLAIN_BUTTON if colour == PAPER else colour
+        self.card(button.x, button.y, button.width, button.height, fill, radius=radius, rim=rim, shadow=4)
 
     def _add(self, x: float, y: float, paint: Callable[..., Image.Image], *arguments: Any) -> None:
         self.sprites.append(Sprite(paint, arguments, x * self._scale, y * self._scale))
@@ -143,3 +198,7 @@ class Canvas(Picture):
     def _text_width(self, words: str, size: int, bold: bool) -> float:
         """In points. Letters snap to whole pixels, so this depends on the scale."""
         return sprites.text_width(words, self._pixels(size), bold) / self._scale
+
+
+def _ink_on(colour: str) -> str:
+    return INK if colour == PAPER else WHITE
