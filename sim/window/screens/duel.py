@@ -23,7 +23,8 @@ from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
 from sim.window.ui import duel_cards, duel_table
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import Overlay, draw_contacts, draw_world
+from sim.window.ui.contacts import draw_contacts
+from sim.window.ui.marks import Overlay, draw_world
 
 PERSON = "person"
 
@@ -69,12 +70,13 @@ class DuelScreen(Screen):
         entries: Sequence[Entry],
         head_start: float = 0,
     ) -> None:
+        """The head start (s) is for the first entry, on the left. A negative one is for the right."""
         super().__init__(app)
         self._pieces = duel_pieces(app.options.pieces, app.options.set_name)
         self._rematch = partial(DuelScreen, app, kind, entries, head_start)
         entrants = [self._entrant(entry) for entry in entries]
         names = [entry.name for entry in entries]
-        terms = Terms(self._pieces, head_start, TIME_LIMIT, tracked=True)
+        terms = Terms(self._pieces, head_start, TIME_LIMIT + abs(head_start), tracked=True)
         self.contest = Contest(kind, entrants, terms, app.new_seed(), names)
         self._duels = iter(self.contest)
         self._called_at = 0.0
@@ -228,7 +230,9 @@ class DuelScreen(Screen):
             if self._ticking and self.app.shows_overlay:
                 self._overlays[number].draw(canvas, side.world, side.hand.holding)
             elif is_judged:
-                draw_contacts(canvas, side.world.scene().touches)
+                draw_contacts(
+                    canvas, side.world.scene().touches, side.world.layout(), ruling.violations if ruling else ()
+                )
 
     def _draw_controls(self, canvas: Canvas) -> None:
         for side, player in enumerate(self.duel.players):

@@ -42,6 +42,8 @@ class Canvas(Picture):
         self._scale = scale
         self.focus = focus
         """Which button the pointer or the keyboard is on."""
+        self.calm = False
+        """Whether motion is turned down."""
         self.buttons: list[Button] = []
         self.words: list[str] = []
         """All that is written on it."""
@@ -188,6 +190,10 @@ class Canvas(Picture):
         self.buttons.append(button)
         fill = PLAIN_BUTTON if colour == PAPER else colour
         self.card(button.x, button.y, button.width, button.height, fill, radius=radius, rim=rim, shadow=4)
+
+    def painting(self, paint: Callable[..., Image.Image], x: float, y: float, size: float, *arguments: Any) -> None:
+        """`paint` is given the size in pixels, and then the arguments."""
+        self._add(x, y, paint, self._pixels(size), *arguments)
 
     def _add(self, x: float, y: float, paint: Callable[..., Image.Image], *arguments: Any) -> None:
         self.sprites.append(Sprite(paint, arguments, x * self._scale, y * self._scale))
