@@ -1,6 +1,5 @@
 """Free play: one hand, any number of animals, and no race."""
 
-from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from sim.errors import TeeterError
@@ -10,17 +9,14 @@ from sim.physics import moves
 from sim.physics.hand import Hand
 from sim.physics.settings import TICK
 from sim.physics.world import World
-from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid, any_solid
-from sim.planner.search import search
-from sim.referee.rules import Rule, Ruling, contact_graph, judge, tower
+from sim.referee.rules import Rule, Ruling, judge
 from sim.stack.events import Event
 from sim.stack.layout import MOST_PIECES, Layout, Placed, Scene, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
-from sim.statics.plane import require_plane
 
 STEEPEST = 30.0
 """The table tilts this far to either side (degrees)."""
@@ -38,9 +34,6 @@ SHAKE_SECONDS = 2.0
 
 ARRIVAL_HEIGHT = 1.3
 """A new animal's centre is this far above all else, in its own reaches: clear however it is turned."""
-
-HINT_BEAM = 6
-"""How many towers a hint keeps in mind: few enough to answer in a moment."""
 
 
 class Sandbox:
@@ -152,52 +145,3 @@ class Sandbox:
 
     def ruling(self) -> Ruling:
         return judge(self.scene(), rules=self.rules)
-
-    def hint(self, pieces: Sequence[Piece]) -> Generator[None, None, Placed]:
-        """Where the held animal, or else the next of these that is not in the tower yet, could go."""
-        for piece in (*pieces, *(placed.piece for placed in self.world.layout())):
-            if isinstance(piece, Solid):
-                raise TeeterError(f"Hints are only for flat cut-outs, and the {piece.name} is a solid.")
-        standing = self._tower_to_build_on()
-        held = self.world.placed(self.hand.holding).piece if self.hand.holding else None
-        below = [(placed.id, cutout(placed.piece)) for placed in standing]
-        for continuations in _continuations(pieces, standing, held):
-            orders = [below + _with_new_ids(continuation) for continuation in continuations]
-            towers = yield from search(orders, self.material, HINT_BEAM, standing=standing)
-            if towers:
-                return towers[0].layout[len(standing)]
-        raise TeeterError("I see no safe place on this tower.")
-
-    def _tower_to_build_on(self) -> Layout:
-        """The largest, bottom first, if it is one that the planner can go on from."""
-        scene = self.scene()
-        ruling = judge(replace(scene, layout=tower(scene, contact_graph(scene))))
-        if not ruling.legal:
-            raise TeeterError(f"{ruling.violations[0].message} Mend that first.")
-        standing = tuple(self.world.placed(id) for id in ruling.order or ())
-        try:
-            require_plane(standing)
-        except TeeterError:
-            raise TeeterError("Hints need animals that stand upright, and face you.") from None
-        return standing
-
-
-def _continuations(pieces: Sequence[Piece], standing: Layout, held: Piece | None) -> Iterator[list[list[Piece]]]:
-    """For one search after another, the ways in which the tower might go on.
-
-    The first leaves room for all the unused pieces. The second asks only for a place for one.
-    """
-    used = [placed.piece for placed in standing]
-    unused = [piece for piece in pieces if piece != held and piece not in used]
-    if held:
-        yield [[held, *unused]]
-        yield [[held]]
-    elif unused:
-        yield [unused]
-        yield [[piece] for piece in unused]
-    elif pieces:
-        yield [[piece] for piece in pieces]
-
-
-def _with_new_ids(pieces: Sequence[Piece]) -> list[tuple[str, Cutout]]:
-    return [(f"next {piece.name}", cutout(piece)) for piece in pieces]

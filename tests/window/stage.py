@@ -1,6 +1,7 @@
 """Playing the window as a person would, with no OpenGL."""
 
 import math
+import time
 
 import numpy as np
 
@@ -66,6 +67,21 @@ class Stage:
     @property
     def person(self):
         return self.app.screen.controls.people[0]
+
+    def think(self, assistant, seconds=0.6):
+        """Game time stands still while the assistant's process works, so a slow machine changes nothing."""
+        for _ in range(math.ceil(30 * seconds)):
+            self.run_frame()
+            while assistant.is_thinking:
+                time.sleep(0.002)
+
+    def hint(self, assistant):
+        """The next one, once the table is calm. None if it is to call Stop."""
+        for _ in range(20):
+            self.think(assistant, 0.4)
+            if assistant.hint or assistant.is_finished:
+                return assistant.hint
+        raise AssertionError(f"No hint came: {self.words}")
 
     def pose(self, id, person=None):
         return (person or self.person).world.placed(id).pose

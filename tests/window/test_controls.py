@@ -69,8 +69,7 @@ def test_undo_takes_back_one_change(free):
 
 def test_a_hint_is_a_place_that_holds(free):
     free.tap("h")
-    free.wait(1.5)
-    hint = free.app.screen.hint
+    hint = free.hint(free.app.screen.assistant).target
     sandbox = free.app.screen.sandbox
     sandbox.world.add(hint)
     sandbox.world.let_go([hint.id])

@@ -70,7 +70,9 @@ def stays(trial: Trial) -> bool:
         world.let_go(world.ids)
         for events in moves.settle(world, PATIENCE):
             has_fallen = any(event.kind in ("fall", "loss") for event in events)
-            if has_fallen or any(_shift(placed, world.placed(placed.id)) > ROCKING * placed.piece.reach for placed in layout):
+            if has_fallen or any(
+                _shift(placed, world.placed(placed.id)) > ROCKING * placed.piece.reach for placed in layout
+            ):
                 return False
     return True
 

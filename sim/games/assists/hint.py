@@ -177,7 +177,9 @@ def _first_step(plan: Layout, kept: int, scene: Scene, goal: Goal) -> Hint | Non
     wanted = [placed.id for placed in others if placed.id == target.id]
     # Whatever lies on one of those must come off before it.
     heaped = {id for root in obstacles or wanted for id in graph.group(root)}
-    highest = max((placed for placed in others if placed.id in heaped), key=lambda placed: placed.pose.z, default=target)
+    highest = max(
+        (placed for placed in others if placed.id in heaped), key=lambda placed: placed.pose.z, default=target
+    )
     if highest.id == target.id and not obstacles:
         return Hint(target)
     return _aside(highest, plan, scene, goal)

@@ -160,7 +160,7 @@ class _Room:
         points = target + NUDGES
         points = points[points[:, 1] >= min(self._floor, target[1])]
         free = points[~self._meets(self._shape, points)]
-        return free[0] if len(free) else None
+        return np.asarray(free[0]) if len(free) else None
 
     def _lowest_from_above(self, target: Floats) -> Floats:
         heights = np.arange(target[1], max(self._ceiling, target[1]) + SPACING, SPACING)

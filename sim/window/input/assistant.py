@@ -9,10 +9,12 @@ from sim import workers
 from sim.errors import TeeterError
 from sim.games.assists.forecast import Trial, are_alike, landing, stays, trial_of
 from sim.games.assists.hint import Goal, Hint, find_hint, require_cutouts, wrong_bottom
+from sim.games.duel.duel import Duel
+from sim.games.duel.side import HALF
 from sim.physics.settings import TICK
 from sim.stack.layout import Layout, Placed
 from sim.window.input.person import Person
-from sim.window.preferences import Assists
+from sim.window.preferences import Assists, Preferences
 
 STEADY = 40.0
 """A held animal that is faster (mm/s) would be somewhere else by the time that its forecast came."""
@@ -52,7 +54,7 @@ def _is_lost(answer: Future[T]) -> bool:
 
 
 class Assistant:
-    """Tick it after the person's world."""
+    """Tick it after the person's world, and show it with `draw_advice`."""
 
     def __init__(self, person: Person, goal: Goal, assists: Assists) -> None:
         self.person = person
@@ -99,7 +101,7 @@ class Assistant:
             self._watch_table()
         if not person.wants_hints:
             self._forget_hint()
-        elif self._calm_for >= CALM:
+        else:
             try:
                 self._seek_hint()
             except TeeterError:
@@ -157,6 +159,8 @@ class Assistant:
             require_cutouts([*self.goal.pieces, *(placed.piece for placed in world.layout())])
             if any(world.table.tilt):
                 raise TeeterError("Hints need a level table.")
+            if self._calm_for < CALM:
+                return
             scene = world.scene().without(self.person.holding)
             self._search = _ask(partial(find_hint, scene, self.in_hand, self.goal, world.material))
         elif self._search.done():
@@ -169,3 +173,16 @@ class Assistant:
         self._search = None
         self.hint = None
         self.is_finished = False
+
+
+def duel_assistants(duel: Duel, preferences: Preferences) -> dict[int, Assistant]:
+    """By side, for each person who plays. They also learn which side is theirs."""
+    assistants = {}
+    for number, profile in enumerate((preferences.left, preferences.right)):
+        player = duel.players[number]
+        if isinstance(player, Person):
+            player.side = number
+            spot = duel.sides[number].spot
+            goal = Goal(duel.terms.pieces, duel.roll, left=spot - HALF / 2, right=spot + HALF / 2)
+            assistants[number] = Assistant(player, goal, profile.assists)
+    return assistants

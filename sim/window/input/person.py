@@ -193,7 +193,7 @@ class Person:
             return Command(stop=True)
         if self._lowering_left is not None:
             self._lowering_left -= TICK
-            if self._lowering_left > 0 and not touching and self.holding in self.world:
+            if self._lowering_left > 0 and not touching and self.holding and self.holding in self.world:
                 return self._lower(self.world.placed(self.holding))
             self.holding = None
             self._lowering_left = None

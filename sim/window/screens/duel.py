@@ -16,12 +16,14 @@ from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.side import duel_pieces
 from sim.window.app import App, Screen
 from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND
+from sim.window.input.assistant import duel_assistants
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
 from sim.window.render.colours import BLUE, GREEN, RED
 from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
 from sim.window.ui import duel_cards, duel_table
+from sim.window.ui.advice import draw_advice, draw_arrow, draw_hint_button
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.marks import Overlay, draw_world
@@ -134,6 +136,7 @@ class DuelScreen(Screen):
                 player.world = side.world
                 if sharing_keyboard:
                     player.bindings = [bindings]
+        self.assistants = duel_assistants(duel, self.app.preferences)
         self._enter(Phase.STANDINGS if self.contest.outcome.kind == "tournament" else Phase.ROLL)
 
     def update(self, seconds: float) -> None:
@@ -163,6 +166,9 @@ class DuelScreen(Screen):
             self._enter(Phase.INSPECTION)
             self._called_at = duel.seconds
             self.app.sound("stop")
+        if self.phase is Phase.BUILDING:
+            for assistant in self.assistants.values():
+                self.app.attempt(assistant.tick)
 
     def aim_camera(self, seconds: float) -> None:
         if self.phase is Phase.BUILDING and self.controls.with_mouse:
@@ -227,6 +233,8 @@ class DuelScreen(Screen):
         for number, side in enumerate(self.duel.sides):
             is_judged = self.phase in (Phase.INSPECTION, Phase.RULING) and self.duel.caller == number
             draw_world(canvas, side.world, controls, ruling.violations if ruling and is_judged else ())
+            if controls and number in self.assistants:
+                draw_advice(canvas, self.assistants[number])
             if self._ticking and self.app.shows_overlay:
                 self._overlays[number].draw(canvas, side.world, side.hand.holding)
             elif is_judged:
@@ -262,6 +270,9 @@ class DuelScreen(Screen):
             y = canvas.height - 116
             key = bindings.stop_key
             canvas.button("STOP!", x, y, person.call_stop, width=190, height=92, colour=RED, key=key, size=36)
+            draw_hint_button(canvas, self.assistants[side], x + (145 if side == 0 else -145), y)
+            if self.assistants[side].is_finished:
+                draw_arrow(canvas, x, y - 46, self.duel.seconds)
         edge = 0 if side == 0 else canvas.width
         canvas.notice(bindings.legend, edge, canvas.height - 46, 14)
 

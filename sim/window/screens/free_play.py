@@ -1,27 +1,30 @@
 """Free play."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from sim.errors import TeeterError
+from sim.games.assists.hint import Goal
 from sim.games.free_play import Sandbox
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid, any_solid
 from sim.referee.rules import Rule, Ruling, Violation
 from sim.scenario import write
-from sim.stack.layout import Layout, Placed, height, loose
+from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
 from sim.window.app import App, Screen
 from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, SOLID_LEGEND
+from sim.window.input.assistant import Assistant
 from sim.window.input.controls import Controls
 from sim.window.render.camera import ANGLED, STRAIGHT
 from sim.window.render.colours import BLUE, GREEN, PAPER, RED
-from sim.window.render.picture import Tint, table_matrix
+from sim.window.render.picture import table_matrix
 from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
+from sim.window.ui.advice import draw_advice
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import Overlay, above, approval, draw_world
+from sim.window.ui.marks import Overlay, approval, draw_world
 from sim.window.ui.tray import Tray
 
 STOPPED = 0.0
@@ -31,8 +34,6 @@ REAL_TIME = 1.0
 
 TILT_STEP = 2.0
 """Degrees for each push of a tilt button."""
-
-HINT: Tint = (0.2, 0.85, 0.4, 0.45)
 
 
 class Tool(NamedTuple):
@@ -59,8 +60,7 @@ class FreePlayScreen(Screen):
         self.controls = Controls(self.app.devices, self.app.camera)
         self.person = self.controls.join(LETTERS, ARROWS)
         self.person.world = self.sandbox.world
-        self.hint: Placed | None = None
-        self._hint_search: Generator[None, None, Placed] | None = None
+        self.assistant = Assistant(self.person, Goal(self.app.options.pieces), self.app.preferences.left.assists)
         self.ruling: Ruling | None = None
         """While all is at rest."""
 
@@ -72,26 +72,11 @@ class FreePlayScreen(Screen):
     def pace(self) -> float:
         return self._pace
 
-    def update(self, seconds: float) -> None:
-        """Search a little further for a hint."""
-        search = self._hint_search
-        if search is None:
-            return
-        self._hint_search = None  # So it stays if the search ends, with a hint or an error.
-        try:
-            next(search)
-        except StopIteration as end:
-            self.hint = end.value
-        else:
-            self._hint_search = search
-
     def tick(self) -> None:
         sandbox = self.sandbox
-        was_holding = sandbox.hand.holding
         sandbox.tick(self.person.steer(sandbox.hand.touching))
         self.app.sound("clack", impact_volume(sandbox.events))
-        if was_holding and not sandbox.hand.holding:
-            self.hint = None
+        self.app.attempt(self.assistant.tick)
         if not sandbox.at_rest:
             self.ruling = None
         elif self.ruling is None:
@@ -128,7 +113,7 @@ class FreePlayScreen(Screen):
             Tool("◀ Tilt", "r", partial(self.sandbox.tilt, -TILT_STEP)),
             Tool("Tilt ▶", "t", partial(self.sandbox.tilt, TILT_STEP)),
             Tool("Shake", "b", self.sandbox.shake),
-            Tool("Hint", "h", self._ask_for_hint, is_on=self._hint_search is not None),
+            Tool("Hint", "h", self.person.toggle_hints, is_on=self.person.wants_hints),
             Tool("Clear", "n", self._clear),
             Tool("Save", "v", self._save),
         ]
@@ -151,10 +136,6 @@ class FreePlayScreen(Screen):
     def _toggle_pace(self, pace: float) -> None:
         self._pace = REAL_TIME if self._pace == pace else pace
 
-    def _ask_for_hint(self) -> None:
-        self.hint = None
-        self._hint_search = self.sandbox.hint(self.app.options.pieces)
-
     def _save(self) -> None:
         sandbox = self.sandbox
         if not (self.ruling and sandbox.world.ids):
@@ -173,9 +154,7 @@ class FreePlayScreen(Screen):
         world = self.sandbox.world
         canvas.table_matrix = self.controls.picker.table_matrix
         draw_world(canvas, world, self.controls, self._marked_violations())
-        if self.hint:
-            canvas.piece(self.hint, HINT, opacity=0.6)
-            canvas.notice(f"Try the {self.hint.piece.name} here", *above(canvas, self.hint, 12), 15, GREEN, bold=True)
+        draw_advice(canvas, self.assistant)
         if self.app.shows_overlay:
             self._overlay.draw(canvas, world, self.sandbox.hand.holding)
         self._draw_status(canvas)

@@ -7,7 +7,7 @@ import numpy as np
 from sim.games.assists.forecast import landing
 from sim.stack.layout import Placed
 from sim.window.input.assistant import Assistant
-from sim.window.render.colours import GOLD, GREEN, INK, WHITE
+from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
 
@@ -40,6 +40,14 @@ def draw_advice(canvas: Canvas, assistant: Assistant) -> None:
         _draw_ghost(canvas, held, landing(world, held.id), assistant.will_stay)
     if assistant.wrong_bottom and assistant.wrong_bottom in world:
         _draw_wrong_bottom(canvas, assistant, world.placed(assistant.wrong_bottom))
+
+
+def draw_hint_button(canvas: Canvas, assistant: Assistant, x: float, y: float) -> None:
+    """Unless this player goes without hints."""
+    person = assistant.person
+    if assistant.assists.hints:
+        colour = BLUE if person.wants_hints else PAPER
+        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, icon="bulb")
 
 
 def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
