@@ -146,7 +146,7 @@ class _Room:
     def way_out(self, here: Floats) -> Floats | None:
         """Upwards, or else towards the nearest point from which it can go up."""
         if self.is_empty or self._is_open(here):
-            return here + STRIDE * UP
+            return np.asarray(here + STRIDE * UP)
         for distance in (SPACING, SLACK, *(self._reach * np.array([0.3, 0.6, 1, 2]))):
             for direction in ((-1, 0), (1, 0), (-0.7, 0.7), (0.7, 0.7)):
                 point = here + distance * np.array(direction)
@@ -160,7 +160,7 @@ class _Room:
         points = target + NUDGES
         points = points[points[:, 1] >= min(self._floor, target[1])]
         free = points[~self._meets(self._shape, points)]
-        return np.asarray(free[0]) if len(free) else None
+        return free[0] if len(free) else None
 
     def _lowest_from_above(self, target: Floats) -> Floats:
         heights = np.arange(target[1], max(self._ceiling, target[1]) + SPACING, SPACING)
