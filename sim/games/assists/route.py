@@ -106,9 +106,7 @@ class _Room:
         own_depths = (*depths(held), *depths(replace(held, pose=then)))
         in_line = [other for other in others if _overlap(depths(other), (min(own_depths), max(own_depths)))]
         self.is_empty = not in_line
-        if self.is_empty:
-            return
-        self._others = np.array([silhouette_in_place(other) for other in in_line])
+        self._others = np.array([silhouette_in_place(other) for other in in_line], object)
         shapely.prepare(self._others)
         self._now = silhouette(held.piece, held.pose)
         self._then = silhouette(held.piece, then)
@@ -117,7 +115,7 @@ class _Room:
         self._shape = swept.buffer(MARGIN, quad_segs=1)
         _, lowest, _, _ = self._shape.bounds
         self._floor = -lowest - MARGIN
-        self._ceiling = float(shapely.total_bounds(self._others)[3]) - lowest + SPACING
+        self._ceiling = max((other.top for other in in_line), default=0) - lowest + SPACING
         self._reach = held.piece.reach
 
     def is_cramped(self, here: Floats) -> bool:
@@ -145,7 +143,7 @@ class _Room:
 
     def way_out(self, here: Floats) -> Floats | None:
         """Upwards, or else towards the nearest point from which it can go up."""
-        if self.is_empty or self._is_open(here):
+        if self._is_open(here):
             return np.asarray(here + STRIDE * UP)
         for distance in (SPACING, SLACK, *(self._reach * np.array([0.3, 0.6, 1, 2]))):
             for direction in ((-1, 0), (1, 0), (-0.7, 0.7), (0.7, 0.7)):
