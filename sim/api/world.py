@@ -148,6 +148,8 @@ class World:
 
     def balance(self) -> Balance:
         """The statics of the pieces as they are, on a level table."""
+        if lost := self._world.lost:
+            raise TeeterError(f"balance: '{min(lost)}' has left the table. Remove it first.")
         return balance_of(self._scenario, self._scene())
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -165,11 +167,20 @@ class World:
         with at(method):
             written = kind.read(_plain(keys))
             step = spelt(written, self._scenario.own, ids)
+            self._require_within_reach(step)
         self._settled = None
         if isinstance(step, Tilt):
             self._tilt = step
         ticks = take(step, self._scenario, self._world)
         return [event for events in ticks for event in events]
+
+    def _require_within_reach(self, step: Step) -> None:
+        """A file cannot know what will be lost by then, but a script can."""
+        match step:
+            case Place(on=str(id)) | Nudge(nudge=id) if id in self._world.lost:
+                raise TeeterError(f"'{id}' has left the table. Remove it, and add it again.")
+            case Nudge(nudge=id) if self._world.placed(id).fixed:
+                raise TeeterError(f"'{id}' is fixed, and never moves. Nudge a loose piece.")
 
     def _scene(self) -> Scene:
         at_rest = self._world.fastest < MOVING if self._settled is None else self._settled

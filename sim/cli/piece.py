@@ -27,6 +27,8 @@ Which = Annotated[
     list[str] | None, typer.Argument(metavar="[SET.toml] [NAME]...", help="By default, all of the set, or our four.")
 ]
 Picture = Annotated[Path | None, typer.Option(metavar="F.png", help="Draw it, as PNG, SVG or PDF.")]
+BEECH_DENSITY = 710
+
 Density = Annotated[float, typer.Option(metavar="KG/M3", help="For the mass; that of beech by default.")]
 
 
@@ -61,7 +63,7 @@ def import_(
     keep_background: Annotated[bool, typer.Option("--keep-background", help="A box behind it all is wood.")] = False,
     fill_holes: Annotated[bool, typer.Option("--fill-holes", help="Paint holes rather than cut them.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Take the place of a piece of the same name.")] = False,
-    density: Density = 710,
+    density: Density = BEECH_DENSITY,
     picture: Picture = None,
     as_json: Json = False,
     solid: Annotated[bool, typer.Option("--solid", help="Keep a mesh in 3D, rather than flatten it.")] = False,
@@ -105,6 +107,8 @@ def import_(
 
     for text, routine in notes:
         note(f"note: {text}" if routine else f"warning: {text}")
+    if density != BEECH_DENSITY:
+        note(f"note: --density is only for the mass shown here. To keep it, add `density = {density:g}` to the piece.")
     if as_json:
         say_json(facts.measures() | {"notes": [each.text for each in notes]})
     else:
@@ -143,7 +147,7 @@ def info(
     which: Which = None,
     pieces: Pieces = None,
     thinnest: Annotated[float, _millimetres("Narrower wood is too thin to cut.")] = 3,
-    density: Density = 710,
+    density: Density = BEECH_DENSITY,
     picture: Picture = None,
     as_json: Json = False,
 ) -> None:

@@ -10,6 +10,7 @@ from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progre
 if TYPE_CHECKING:
     from sim.api.result import Result
     from sim.race.runner import RaceResult
+    from sim.scenario.runner import Ending
 
 
 def _list_bundled(wanted: bool) -> None:
@@ -58,7 +59,20 @@ def _run(file: str) -> "Result | RaceResult":
     ending = simulate_with_progress(load(file))
     for warning in ending.warnings:
         note(f"warning: {file}: {warning}")
+    if _breaks_rules_for_animals(ending):
+        note(f'note: {file}: to ask only whether a pile of solids stands, put rules = ["standing"] on its first line.')
     return result_of(ending)
+
+
+def _breaks_rules_for_animals(ending: "Ending") -> bool:
+    """Whether a pile of solids stands, but is judged as a tower of the Duel by a file that says nothing of rules."""
+    from sim.pieces.solid import any_solid
+    from sim.referee.rules import Rule
+
+    broken = {violation.rule for violation in ending.ruling.violations}
+    only_untidy = bool(broken) and Rule.STANDING not in broken
+    unasked = ending.scenario.rules == set(Rule) and ending.scenario.expect.legal is None
+    return only_untidy and unasked and any_solid(placed.piece for placed in ending.scene.layout)
 
 
 def _tell(result: "Result | RaceResult") -> None:

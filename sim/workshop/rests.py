@@ -19,6 +19,9 @@ NEAR = math.cos(math.radians(2.5 * FACET))
 LEVEL = 0.02
 """and their centres are as high, within this share of the solid's reach."""
 
+KNIFE_EDGE = 0.2
+"""A stance that takes less tilt (degrees) is no rest: the jolt of letting go ends it."""
+
 
 class Rest(NamedTuple):
     pose: Pose
@@ -39,7 +42,8 @@ def rests(solid: Solid) -> list[Rest]:
     found = _merged([Rest(pose, margin) for pose, margin in stances(solid)], solid.reach)
     if isinstance(solid, Cylinder):
         found.append(Rest(Pose(z=solid.radius, angle=90), 0, rolls=True))
-    return sorted(found, key=_rank)
+    steadiest, *others = sorted(found, key=_rank)
+    return [steadiest, *(rest for rest in others if rest.rolls or rest.margin >= KNIFE_EDGE)]
 
 
 def _rank(rest: Rest) -> tuple[float, float]:

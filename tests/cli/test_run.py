@@ -152,3 +152,11 @@ def test_a_pile_that_need_only_stand_is_not_called_legal(teeter, tmp_path):
     (tmp_path / "falls.toml").write_text(pile % 40)
     assert teeter("run", "apart.toml")[1].splitlines() == ["apart", "  It stands, 14.0 mm high."]
     assert teeter("run", "falls.toml")[1].splitlines()[1] == "  It does not stand."
+
+
+@pytest.mark.parametrize(("rules", "told"), [("", True), ('rules = ["narrow_side"]', False)])
+def test_solids_that_break_the_duels_rules_are_told_of_rules(rules, told, teeter, tmp_path):
+    (tmp_path / "tile.toml").write_text(rules + '\npieces.tile.box = [40, 40, 5]\nstep = [{ place = "tile" }]')
+    _, out, err = teeter("run", "tile.toml")
+    assert "lies on its flat side" in out
+    assert ('rules = ["standing"]' in err) == told

@@ -220,3 +220,21 @@ def test_bad_input_is_refused_and_changes_nothing(misuse, words):
             each.place("goose", on="tiger")
             each.step(0.1)
         assert world.poses == untouched.poses
+
+
+def test_what_is_lost_or_fixed_is_out_of_reach():
+    with sim.World({"start": [{"piece": "tiger", "z": 50, "fixed": True}]}) as world:
+        world.add("goose", sim.Pose(x=1500, z=30))
+        world.step(2)
+        for deed in (lambda: world.place("octopus", on="goose"), lambda: world.nudge("goose"), world.balance):
+            with pytest.raises(sim.TeeterError, match=r"'goose' has left the table\. Remove it"):
+                deed()
+        with pytest.raises(sim.TeeterError, match="'tiger' is fixed"):
+            world.nudge("tiger")
+        assert list(world.poses) == ["tiger", "goose"]
+
+
+@pytest.mark.parametrize("function", [sim.World, sim.run, sim.balance])
+def test_what_is_no_scenario_is_named(function):
+    with pytest.raises(sim.TeeterError, match="a list is no scenario"):
+        function([])

@@ -233,3 +233,16 @@ def test_a_solid_cannot_be_cut_from_a_sheet(teeter, tmp_path):
     (tmp_path / "set.toml").write_text(EXACT)
     status, _, err = teeter("piece", "export", "set.toml", "tiger", "log", "--out", "sheet.svg")
     assert (status, "sheet.svg: 'log' is a solid" in err, (tmp_path / "sheet.svg").exists()) == (2, True, False)
+
+
+def test_a_density_that_is_not_kept_says_so(teeter):
+    box().export("it.stl")
+    _, _, err = teeter("piece", "import", "it.stl", "--solid", "--out", "set.toml", "--density", 2400)
+    assert "add `density = 2400`" in err
+
+
+def test_a_study_in_which_nothing_is_legal_names_the_rule(teeter, tmp_path):
+    tile = 'scenario = { pieces.tile.box = [40, 40, 5], step = [{ place = "tile" }] }'
+    (tmp_path / "tile.toml").write_text(f"{tile}\ntrials = 2\nnoise.x = 1")
+    _, _, err = teeter("study", "tile.toml", "--out", "out", "--workers", "1")
+    assert "Most break the rule narrow_side" in err

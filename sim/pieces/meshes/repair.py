@@ -151,7 +151,7 @@ def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
             body = body + shell.body
             outside = outside + shell.body
     united = len(shells) - cavities - buried
-    if united > 1:
+    if united > len(outside.decompose()):
         notes.append(Note(f"United {united} shells. Where they overlap, that counts once.", routine=True))
     if cavities:
         notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))

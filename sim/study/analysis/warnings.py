@@ -15,6 +15,9 @@ def warnings_of(results: Results) -> list[str]:
         warnings.append(
             "No place step has any noise, so all trials of a cell are the same, and the intervals mean nothing."
         )
+    if results.failures and not any(cell.stood for cell in results.cells):
+        commonest = max(results.failures, key=lambda failures: failures.trials)
+        warnings.append(f"No build ended legal, so nothing can be compared. Most break the rule {commonest.rule}.")
     if first := results.first_crash():
         count = sum(cell.crashed for cell in results.cells)
         warnings.append(
