@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import tomlkit
 from pydantic import Field, StrictBool
@@ -28,10 +28,16 @@ FEWEST_RACERS = 2
 LONGEST_HEAD_START = 300
 """In seconds: half of the longest duel."""
 
-HeadStart = Annotated[Number, Field(ge=0, le=LONGEST_HEAD_START)]
+HeadStart = Annotated[Number, Field(ge=-LONGEST_HEAD_START, le=LONGEST_HEAD_START)]
 
 
-class Assists(Table):
+class Choices(Table):
+    def but(self, **keys: object) -> Self:
+        """A checked copy, with these keys changed."""
+        return self.read(dict(self) | keys)
+
+
+class Assists(Choices):
     ghost: StrictBool = True
     """The ghost shows whether the animal will stay."""
     bottom: StrictBool = True
@@ -39,26 +45,33 @@ class Assists(Table):
     hints: StrictBool = True
 
 
-class Profile(Table):
+class Profile(Choices):
     """Of whoever plays on one side of the table."""
 
     name: Name | None = None
     assists: Assists = Field(default_factory=Assists)
-    head_start: HeadStart = 0
 
 
-class Competitor(Table):
+class HeadStarts(Choices):
+    """In seconds, for the left player. A negative one is for the right."""
+
+    against_computer: HeadStart = 0
+    against_person: HeadStart = 0
+
+
+class Competitor(Choices):
     """In a tournament."""
 
     name: Name
     plays: Annotated[str, one_of((PERSON, *LEVELS), "player")] = PERSON
+    assists: Assists = Field(default_factory=Assists)
 
 
 def _first_competitors() -> tuple[Competitor, ...]:
     return Competitor(name="Player 1"), Competitor(name="Player 2"), Competitor(name="Player 3", plays="easy")
 
 
-class RaceSetUp(Table):
+class RaceSetUp(Choices):
     players: Annotated[
         tuple[Annotated[str, one_of((HUMAN, *BOTS), "player")], ...],
         Field(min_length=FEWEST_RACERS, max_length=len(COLOURS)),
@@ -66,7 +79,7 @@ class RaceSetUp(Table):
     easy: StrictBool = False
 
 
-class Preferences(Table):
+class Preferences(Choices):
     format: Annotated[int, version(FORMAT)] = FORMAT
     sound: StrictBool = True
     full_screen: StrictBool = False
@@ -75,7 +88,7 @@ class Preferences(Table):
     lesson_seen: StrictBool = False
     left: Profile = Field(default_factory=Profile)
     right: Profile = Field(default_factory=Profile)
-    computer_head_start: HeadStart = 0
+    head_start: HeadStarts = Field(default_factory=HeadStarts)
     tournament: tuple[Competitor, ...] = Field(
         default_factory=_first_competitors, min_length=FEWEST_COMPETITORS, max_length=MOST_COMPETITORS
     )
@@ -105,7 +118,7 @@ class Memory:
         """As they were when this window last read or wrote them."""
 
     def change(self, **keys: object) -> None:
-        self.preferences = Preferences.read(dict(self.preferences) | keys)
+        self.preferences = self.preferences.but(**keys)
         if self.path is None or self.preferences == self._saved:
             return
         try:

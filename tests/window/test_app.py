@@ -6,6 +6,7 @@ from sim.files.records import write_record
 from sim.games.registry import RECORD_KINDS, Mode, load_record
 from sim.window.app import Screen
 from sim.window.reels.opening import open_reel
+from sim.window.screens.main_menu import MainMenu
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -39,7 +40,7 @@ def test_a_hitch_is_not_caught_up():
 def test_every_mode_opens_from_the_main_menu(mode):
     stage = Stage()
     stage.click(mode.value)
-    assert "Stack the animals" not in stage.words
+    assert not isinstance(stage.app.screen, MainMenu)
 
 
 def test_every_kind_of_record_has_a_sample_that_can_be_watched():

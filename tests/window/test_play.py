@@ -104,6 +104,7 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
     stage.click("Tournament")
     stage.click("Player 1")
     stage.app.screen.type_text("Zoë <b>")
+    stage.click("Done")
     stage.click("Start")
     for _ in range(6):
         stage.click("Roll the dice")

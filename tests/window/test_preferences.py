@@ -23,7 +23,8 @@ def test_the_sample_is_read_and_a_change_keeps_the_rest(path, encoding, newline)
     text = SAMPLE.read_text("utf-8")
     path.write_text(text, encoding, newline=newline)
     memory = Memory(path.parent)
-    assert (memory.trouble, memory.preferences.left.name, memory.preferences.left.head_start) == ("", "Zoë", 20)
+    kept = memory.preferences
+    assert (memory.trouble, kept.left.name, kept.head_start.against_computer) == ("", "Zoë", 20)
     memory.change(sound=True)
     assert tomllib.loads(path.read_text("utf-8")) == tomllib.loads(text) | {"sound": True}
 
@@ -101,11 +102,11 @@ def test_a_folder_that_cannot_be_made_does_not_stop_the_game(path):
 
 def test_two_windows_keep_each_others_changes(path):
     first, second = Memory(path.parent), Memory(path.parent)
-    first.change(left=dict(first.preferences.left) | {"name": "Ann"}, rebound={"left": {"up": "i"}})
-    second.change(left=dict(second.preferences.left) | {"head_start": 5}, full_screen=False)
+    first.change(left=first.preferences.left.but(name="Ann"), rebound={"left": {"up": "i"}})
+    second.change(left=second.preferences.left.but(assists={"ghost": False}), full_screen=False)
     first.change(sound=True)
     kept = Memory(path.parent).preferences
-    assert (kept.left.name, kept.left.head_start, kept.sound, kept.full_screen) == ("Ann", 5, True, False)
+    assert (kept.left.name, kept.left.assists.ghost, kept.sound, kept.full_screen) == ("Ann", False, True, False)
     assert first.preferences.full_screen, "The other window must not shrink."
     first.change(rebound={})
     assert Memory(path.parent).preferences.rebound == {}

@@ -27,8 +27,8 @@ def until(stage, condition, seconds=10):
 
 def test_roll_steal_with_the_rattle_key_and_move(stage):
     stage.click("Jungle race")
-    stage.click("Computer: greedy")
-    stage.click("Computer: strong")
+    stage.click("Greedy")
+    stage.click("Strong")
     stage.click("Start")
     game = stage.app.screen.game
     assert game.players == ("human", "human")
@@ -93,7 +93,7 @@ def test_a_person_has_time_to_steal_from_a_bot_but_not_after_its_touch(monkeypat
     stage, game = begun(monkeypatch, ["greedy", "human"], (3, 2, 1, 2))
     until(stage, lambda state: state.to_use)
     stage.wait(TUMBLE + 0.3)
-    assert "Rattle with P" in stage.words
+    assert "or press P" in stage.words
     until(stage, lambda state: state.moved)
     stage.wait(0.2 + FLIGHT + 3 * HOP)
     stage.tap("p")

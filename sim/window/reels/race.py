@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from sim.race.driver import Driver
 from sim.race.rules import Roll
-from sim.race.story import ending, seat_names, tell
+from sim.race.story import ending, seat_names
 from sim.window.reels.reel import VERDICT_TIME
 from sim.window.render.camera import Camera
 from sim.window.render.jungle import scene
 from sim.window.render.jungle.animation import Animation
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.race_cards import draw_cards, draw_news
+from sim.window.ui.race_cards import MOST_NEWS, News, draw_cards, draw_news, news_of
 from sim.window.ui.race_dice import Tray, draw_dice
 
 READING_TIME = 0.5
@@ -30,6 +30,7 @@ class _Clip(NamedTuple):
     names: Sequence[str]
     tray: Tray
     """With the latest roll."""
+    earlier_news: list[News]
 
 
 class RaceReel:
@@ -44,10 +45,12 @@ class RaceReel:
         animations = [Animation(game.start, None, game.start)]
         animations += [Animation(before, action, after) for before, action, after in game.history()]
         tray = Tray()
+        news: list[News] = []
         for animation in animations:
             if isinstance(animation.action, Roll):
                 tray = Tray(animation.action)
-            self._clips.append(_Clip(animation, self.seconds, names, tray))
+            self._clips.append(_Clip(animation, self.seconds, names, tray, news))
+            news = [*news, *news_of(animation)][-MOST_NEWS:]
             self.seconds += animation.seconds + (VERDICT_TIME if animation.after.over else READING_TIME)
 
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
@@ -66,6 +69,7 @@ class RaceReel:
         draw_cards(canvas, state, clip.names, keys={}, bottom=bottom)
         if animation.after.to_use:
             draw_dice(canvas, clip.tray, animation.after, animation.tumbling(seconds))
-        words = ending(state, clip.names) if state.over else tell(animation.before, animation.action, animation.after)
-        if words:
-            draw_news(canvas, words)
+        news = clip.earlier_news + ([] if animation.tumbling(seconds) else news_of(animation))
+        if state.over:
+            news.append(News(state.mover if state.winner is None else state.winner, ending(state, clip.names)))
+        draw_news(canvas, news)

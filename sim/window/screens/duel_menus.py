@@ -1,140 +1,109 @@
-"""Setting up a match or a tournament."""
+"""Setting up a match. Each choice is remembered as it is made."""
 
-from collections.abc import Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Literal
 
 from sim.games.duel.bot import LEVELS
 from sim.games.registry import Mode
-from sim.window.app import App
-from sim.window.render.colours import BLUE, GREEN, PAPER
-from sim.window.screens.duel import PERSON, DuelScreen, Entry
-from sim.window.screens.menu import BOTTOM_ROW, Menu
+from sim.window.preferences import PERSON, Assists, Profile
+from sim.window.render.colours import BLUE, GOLD, GREEN, MATS, PAPER
+from sim.window.screens.duel import DuelScreen, Entry
+from sim.window.screens.menu import Menu, columns
+from sim.window.screens.naming import NameMenu
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.choices import draw_assists
+from sim.window.ui.menu_pictures import draw_player
 
-HEAD_STARTS = (0, 5, 10, 20, 40)
-"""In seconds."""
+HEAD_STARTS = (40, 20, 10, 5, 0, -5, -10, -20, -40)
+"""In seconds, for the left player."""
 
-FEWEST_ENTRIES = 3
-MOST_ENTRIES = 7
-LONGEST_NAME = 14
+SIDES = ("left", "right")
 
-ENDS_TYPING = ("enter", "escape", "tab", "up", "down")
-
-Choice = TypeVar("Choice")
-
-
-def _following(choices: Sequence[Choice], choice: Choice) -> Choice:
-    """After the last comes the first."""
-    return choices[(choices.index(choice) + 1) % len(choices)]
+COMPUTER = "Computer"
 
 
 class MatchMenu(Menu):
-    subtitle = "Build the tower that the dice show, then press STOP!"
-    head_start = 0
+    rival: Literal["computer", "person"]
+    unnamed: tuple[str, str]
+    """What each side is called until it is given a name."""
 
-    def _next_head_start(self) -> None:
-        self.head_start = _following(HEAD_STARTS, self.head_start)
+    @property
+    def _head_start(self) -> float:
+        head_starts = self.app.preferences.head_start
+        return head_starts.against_computer if self.rival == "computer" else head_starts.against_person
 
-    def draw_head_start(self, canvas: Canvas, whose: str, x: float, y: float) -> None:
-        length = f"{self.head_start} s" if self.head_start else "none"
-        canvas.button(f"Head start for {whose}: {length}", x, y, self._next_head_start, width=400, size=18)
+    def _set_head_start(self, seconds: float) -> None:
+        head_starts = self.app.preferences.head_start.but(**{f"against_{self.rival}": seconds})
+        self.app.memory.change(head_start=head_starts)
 
-    def start(self, *entries: Entry) -> None:
-        self.app.show(DuelScreen(self.app, "match", entries, self.head_start))
+    def _profile(self, side: int) -> Profile:
+        return self.app.preferences.right if side else self.app.preferences.left
+
+    def _name(self, side: int) -> str:
+        if side and self.rival == "computer":
+            return COMPUTER
+        return self._profile(side).name or self.unnamed[side]
+
+    def _change(self, side: int, key: str, value: str | Assists) -> None:
+        self.app.memory.change(**{SIDES[side]: self._profile(side).but(**{key: value})})
+
+    def _rename(self, side: int) -> None:
+        self.app.show(NameMenu(self.app, self, self._name(side), partial(self._change, side, "name")))
+
+    def start(self, right_plays: str) -> None:
+        entries = [Entry(self._name(0), PERSON), Entry(self._name(1), right_plays)]
+        self.app.show(DuelScreen(self.app, "match", entries, self._head_start))
+
+    def draw_person(self, canvas: Canvas, side: int, x: float, top: float) -> None:
+        canvas.card(x, top + 186, 424, 368, radius=26, rim=MATS[side], shadow=0)
+        draw_player(canvas, x, top + 80, 130, seat=side)
+        rename = partial(self._rename, side)
+        canvas.button(self._name(side), x, top + 184, rename, width=376, height=62, size=26, icon="pencil")
+        change_assists = partial(self._change, side, "assists")
+        draw_assists(canvas, self._profile(side).assists, x, top + 292, change_assists, size=118)
+
+    def draw_head_start(self, canvas: Canvas, x: float, y: float) -> None:
+        """A row of times between the two faces: the nearer to a face, the longer that player's head start."""
+        chosen = self._head_start
+        canvas.card(x, y, 872, 104, radius=26, shadow=0)
+        draw_player(canvas, x - 386, y, 72)
+        draw_player(canvas, x + 386, y, 72, level="easy" if self.rival == "computer" else None, seat=1)
+        whose = self._name(0 if chosen > 0 else 1)
+        caption = f"Head start for {whose}: {abs(chosen):g} s" if chosen else "No head start"
+        canvas.text(caption, x, y - 33, 17, bold=True, room=640)
+        for seconds, button_x in zip(HEAD_STARTS, columns(x, 684, len(HEAD_STARTS)), strict=True):
+            choose = partial(self._set_head_start, seconds)
+            label = f"{abs(seconds)} s" if seconds else "="
+            colour, icon = (GOLD, "clock") if seconds == chosen else (PAPER, "")
+            canvas.button(label, button_x, y + 14, choose, width=68, height=58, colour=colour, size=18, icon=icon)
 
 
 class VersusMenu(MatchMenu):
     title = Mode.VERSUS.value
+    subtitle = "Choose a robot to begin."
+    colour = GREEN
+    rival = "computer"
+    unnamed = ("Player", COMPUTER)
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         for row, level in enumerate(LEVELS):
-            stars = "★" * (row + 1)
-            label = f"{stars} {level.capitalize()}"
-            start = partial(self.start, Entry("Player", PERSON), Entry("Computer", level))
-            colour = GREEN if row == 0 else BLUE
-            canvas.button(label, x, top + 20 + 92 * row, start, width=400, height=74, colour=colour, size=27)
-        self.draw_head_start(canvas, "you", x, top + 316)
+            y = top + 60 + 126 * row
+            label = f"{'★' * (row + 1)} {level.capitalize()}"
+            canvas.button(label, x + 224, y, partial(self.start, level), width=424, height=116, colour=GREEN, size=26)
+            draw_player(canvas, x + 66, y - 4, 92, level=level)
+            canvas.icon("play", x + 392, y - 3, 48, PAPER)
+        self.draw_person(canvas, 0, x - 224, top)
+        self.draw_head_start(canvas, x, top + 436)
 
 
 class TwoPlayersMenu(MatchMenu):
     title = Mode.TWO_PLAYERS.value
+    colour = BLUE
+    rival = "person"
+    unnamed = ("Left", "Right")
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        canvas.text("Left: W A S D and Space, or the mouse.", x, top + 10, 19)
-        canvas.text("Right: the arrows and Enter, or the mouse.", x, top + 46, 19)
-        canvas.text("Three coins win.", x, top + 82, 19)
-        start = partial(self.start, Entry("Left", PERSON), Entry("Right", PERSON))
-        canvas.button("Start", x, top + 190, start, width=400, height=74, colour=GREEN, size=27)
-        self.draw_head_start(canvas, "Left", x, top + 286)
-
-
-class TournamentMenu(Menu):
-    title = Mode.TOURNAMENT.value
-    subtitle = "Each pair plays two duels. Choose a name to change it."
-
-    def __init__(self, app: App) -> None:
-        super().__init__(app)
-        self.entries = [Entry("Player 1", PERSON), Entry("Player 2", PERSON), Entry("Player 3", "easy")]
-        self._typing_in: int | None = None
-        """The row whose name is being changed."""
-        self._typed = ""
-
-    def _begin_typing(self, row: int) -> None:
-        self._end_typing()
-        self._typing_in = row
-
-    def _end_typing(self) -> None:
-        row = self._typing_in
-        name = self._typed.strip()
-        if row is not None and name:
-            self.entries[row] = self.entries[row]._replace(name=name)
-        self._typing_in = None
-        self._typed = ""
-
-    def type_text(self, text: str) -> None:
-        if self._typing_in is not None and text.isprintable():
-            self._typed = (self._typed + text).lstrip()[:LONGEST_NAME]
-
-    def key(self, name: str) -> bool:
-        if self._typing_in is None:
-            return False
-        if name == "backspace":
-            self._typed = self._typed[:-1]
-        elif name in ENDS_TYPING:
-            self._end_typing()
-        return True
-
-    def _change_player(self, row: int) -> None:
-        entry = self.entries[row]
-        self.entries[row] = entry._replace(plays=_following([PERSON, *LEVELS], entry.plays))
-
-    def _add(self) -> None:
-        self._end_typing()
-        if len(self.entries) < MOST_ENTRIES:
-            self.entries.append(Entry(f"Player {len(self.entries) + 1}", "easy"))
-
-    def _remove(self) -> None:
-        self._end_typing()
-        if len(self.entries) > FEWEST_ENTRIES:
-            self.entries.pop()
-
-    def _start(self) -> None:
-        self._end_typing()
-        self.app.show(DuelScreen(self.app, "tournament", self.entries))
-
-    def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        canvas.button("Start", x + 110, top + BOTTOM_ROW, self._start, width=250, colour=GREEN)
-        for row in range(len(self.entries)):
-            self._draw_entry(canvas, row, x, top - 12 + 48 * row)
-        canvas.button("+ Add", x - 70, top + 345, self._add, width=128, height=42, size=16)
-        canvas.button("− Remove", x + 70, top + 345, self._remove, width=128, height=42, size=16)
-
-    def _draw_entry(self, canvas: Canvas, row: int, x: float, y: float) -> None:
-        entry = self.entries[row]
-        typing = self._typing_in == row
-        name = f"{self._typed}|" if typing else entry.name
-        colour = BLUE if typing else PAPER
-        canvas.button(name, x - 110, y, partial(self._begin_typing, row), width=250, height=40, size=18, colour=colour)
-        player = "Person" if entry.plays == PERSON else f"Computer: {entry.plays}"
-        canvas.button(player, x + 132, y, partial(self._change_player, row), width=206, height=40, size=16)
+        self.draw_go_button(canvas, "Start", partial(self.start, PERSON))
+        self.draw_person(canvas, 0, x - 224, top)
+        self.draw_person(canvas, 1, x + 224, top)
+        self.draw_head_start(canvas, x, top + 436)

@@ -1,45 +1,120 @@
-"""The first screen: a button for each mode in the list of games."""
+"""The first screen: a picture for each mode in the list of games, and a tower beside them."""
 
-from functools import partial
+import math
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import NamedTuple
 
 from sim.games.registry import Mode
-from sim.window.app import Screen
-from sim.window.render.colours import BLUE, GREEN, PAPER
-from sim.window.screens.duel_menus import TournamentMenu, TwoPlayersMenu, VersusMenu
+from sim.pieces.piece import Piece
+from sim.scenario.runner import simulate
+from sim.scenario.scenario import load
+from sim.stack.layout import Layout, Placed
+from sim.stack.stances import at_ease
+from sim.window.app import App, Screen
+from sim.window.render.colours import BLUE, GREEN
+from sim.window.screens.best import BestMenu
+from sim.window.screens.duel_menus import TwoPlayersMenu, VersusMenu
 from sim.window.screens.free_play import FreePlayScreen
-from sim.window.screens.menu import Menu
+from sim.window.screens.menu import aim_beside_tower, columns
 from sim.window.screens.race_menu import RaceMenu
+from sim.window.screens.settings import SettingsMenu
+from sim.window.screens.tournament_menu import TournamentMenu
 from sim.window.screens.watch_menu import WatchMenu
-from sim.window.ui.canvas import Canvas
+from sim.window.ui import menu_pictures
+from sim.window.ui.canvas import Canvas, OnPress
+from sim.window.ui.wood import CORAL, ORANGE, PLUM, ROSE, TEAL, letter_block
 
-FIRST_SCREENS: dict[Mode, type[Screen]] = {
-    Mode.VERSUS: VersusMenu,
-    Mode.TWO_PLAYERS: TwoPlayersMenu,
-    Mode.TOURNAMENT: TournamentMenu,
-    Mode.FREE_PLAY: FreePlayScreen,
-    Mode.RACE: RaceMenu,
+WIDTH = 690
+GAP = 14
+"""Of the buttons together, and between two (points)."""
+
+TITLE = (("T", CORAL, 7), ("e", ORANGE, -5), ("e", GREEN, 3), ("t", TEAL, -8), ("e", BLUE, 4), ("r", PLUM, -13))
+"""Each block's letter, paint and tilt (degrees)."""
+
+
+class Game(NamedTuple):
+    first_screen: Callable[[App], Screen]
+    colour: str
+    draw_picture: Callable[[Canvas, float, float], None]
+
+
+GAMES = {
+    Mode.VERSUS: Game(VersusMenu, VersusMenu.colour, menu_pictures.versus),
+    Mode.TWO_PLAYERS: Game(TwoPlayersMenu, TwoPlayersMenu.colour, menu_pictures.two_players),
+    Mode.TOURNAMENT: Game(TournamentMenu, TournamentMenu.colour, menu_pictures.tournament),
+    Mode.FREE_PLAY: Game(FreePlayScreen, ROSE, menu_pictures.free_play),
+    Mode.RACE: Game(RaceMenu, RaceMenu.colour, menu_pictures.race),
 }
+"""They are shared out between two rows, which have room for three and four."""
 
 
-class MainMenu(Menu):
-    title = "Teeter"
-    title_size = 64
-    subtitle = "Stack the animals. Be quick, but be careful!"
-    has_back_button = False
+class MainMenu(Screen):
+    def __init__(self, app: App) -> None:
+        super().__init__(app)
+        self._shown_for = 0.0
 
-    def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        def draw_row(row: int, label: str, screen: type[Screen], colour: str) -> None:
-            y = top - 6 + 72 * row
-            canvas.button(label, x, y, partial(self._open, screen), width=400, height=60, colour=colour, size=25)
+    def update(self, seconds: float) -> None:
+        if not self.app.preferences.calm:
+            self._shown_for += seconds
 
-        for row, mode in enumerate(Mode):
-            draw_row(row, mode.value, FIRST_SCREENS[mode], GREEN if row == 0 else BLUE)
-        draw_row(len(Mode), "Watch", WatchMenu, PAPER)
-        canvas.button("Quit", x, top + 428, self.app.quit, width=160, height=48, size=18)
-
-    def _open(self, screen: type[Screen]) -> None:
-        self.app.show(screen(self.app))
+    def aim_camera(self, seconds: float) -> None:
+        aim_beside_tower(self.app, seconds)
+        self.app.camera.yaw = -8 + 7 * math.sin(self._shown_for / 3)
 
     def back(self) -> None:
         """Go to Quit, but do not press it."""
         self.app.focus = len(self.app.picture().buttons) - 1
+
+    def _open(self, screen: Callable[[App], Screen]) -> None:
+        self.app.show(screen(self.app))
+
+    def _continue(self, game: Screen) -> None:
+        self.app.waiting = None
+        self.app.show(game)
+
+    def draw(self, canvas: Canvas) -> None:
+        for placed in _showpiece(self.app.options.pieces):
+            canvas.piece(placed)
+        x = canvas.width / 2 - 122
+        y = canvas.height / 2
+        for letter_x, letter in zip(columns(x, 564, len(TITLE)), TITLE, strict=True):
+            canvas.painting(letter_block, letter_x, y - 286, 86, *letter)
+        if self.app.waiting:
+            go_on = partial(self._continue, self.app.waiting)
+            canvas.tile("Continue", x + 464, y + 268, go_on, width=212, height=124, colour=GREEN, size=22, icon="play")
+        modes = list(Mode)
+        half = len(modes) // 2
+        self._draw_games(canvas, modes[:half], x, y - 115)
+        self._draw_games(canvas, modes[half:], x, y + 92)
+        self._draw_extras(canvas, x, y + 268)
+
+    def _draw_games(self, canvas: Canvas, modes: Sequence[Mode], x: float, y: float) -> None:
+        width = WIDTH / len(modes) - GAP
+        for mode, tile_x in zip(modes, columns(x, WIDTH, len(modes)), strict=True):
+            game = GAMES[mode]
+            begin = partial(self._open, game.first_screen)
+            canvas.tile(mode.value, tile_x, y, begin, width=width, height=192, colour=game.colour, size=23)
+            game.draw_picture(canvas, tile_x, y - 22)
+
+    def _draw_extras(self, canvas: Canvas, x: float, y: float) -> None:
+        extras: list[tuple[str, str, OnPress]] = [
+            ("Watch", "television", partial(self._open, WatchMenu)),
+            ("Best", "star", partial(self._open, BestMenu)),
+            ("Settings", "gear", partial(self._open, SettingsMenu)),
+            ("Quit", "door", self.app.quit_or_ask),
+        ]
+        for (label, icon, on_press), tile_x in zip(extras, columns(x, WIDTH, len(extras)), strict=True):
+            canvas.tile(label, tile_x, y, on_press, width=WIDTH / len(extras) - GAP, height=124, icon=icon)
+
+
+@cache
+def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
+    """Our animals in a tower, or the first four of the player's own in a row from front to back."""
+    tower = simulate(load("first-tower")).scene.layout
+    if {placed.piece for placed in tower} == set(pieces):
+        return tower
+    row = []
+    for piece, y in zip(pieces, (-150.0, -50.0, 50.0, 150.0), strict=False):
+        row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 4, y=y)))
+    return tuple(row)

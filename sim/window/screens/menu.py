@@ -1,66 +1,77 @@
-"""What all menus share: a card of buttons, with a tower beside it."""
+"""What all menus share: a wooden board under a painted sign, and a way back."""
 
-import math
-from functools import cache
-
-from sim.pieces.piece import Piece
-from sim.scenario.runner import simulate
-from sim.scenario.scenario import load
-from sim.stack.layout import Layout, Placed
-from sim.stack.stances import at_ease
 from sim.window.app import App, Screen
-from sim.window.render.colours import FAINT, GREEN
-from sim.window.ui.canvas import Canvas
+from sim.window.render.colours import FAINT, GREEN, WHITE
+from sim.window.ui.canvas import Canvas, OnPress
+from sim.window.ui.wood import OAK
 
-BOTTOM_ROW = 432
-"""From the first row of a menu to that of its Back button (points)."""
+WIDTH = 880
+"""Of the room for buttons (points)."""
+
+BOTTOM_ROW = 540
+"""From the top of that room to the middle of the Back button (points)."""
 
 
 class Menu(Screen):
     title = ""
-    title_size = 36
     subtitle = ""
-    has_back_button = True
+    """One short line, beside the Back button."""
+    icon = ""
+    colour = GREEN
+    """Of the sign, as of the button that leads here."""
 
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, came_from: Screen | None = None) -> None:
+        """Back leads to where it came from, or else to the main menu."""
         super().__init__(app)
-        self._shown_for = 0.0
-
-    def update(self, seconds: float) -> None:
-        self._shown_for += seconds
+        self._came_from = came_from
 
     def aim_camera(self, seconds: float) -> None:
-        """To the left of the tower, swaying slowly."""
-        self.app.camera.glide_to(seconds, left=-130, right=-30, top=162)
-        self.app.camera.yaw = -8 + 7 * math.sin(self._shown_for / 3)
+        aim_beside_tower(self.app, seconds)
 
     def draw(self, canvas: Canvas) -> None:
-        for placed in _showpiece(self.app.options.pieces):
-            canvas.piece(placed)
-        x = canvas.width / 2 - 170
+        x = canvas.width / 2
         y = canvas.height / 2
-        canvas.card(x, y, 540, 660, radius=34, shadow=10)
-        canvas.text(self.title, x, y - 268, self.title_size, GREEN, bold=True, room=490)
-        canvas.text(self.subtitle, x, y - 214, 17, FAINT, room=500)
-        top = y - 150
+        top = y - 250
+        canvas.block(x, y + 22, WIDTH + 56, 650, OAK, radius=36, thickness=8)
+        self._draw_sign(canvas, x, y - 306)
+        if self.subtitle:
+            canvas.notice(self.subtitle, x, top + BOTTOM_ROW, 17, FAINT, room=WIDTH - 260)
         self.draw_buttons(canvas, x, top)
-        if self.has_back_button:
-            canvas.button("Back", x - 165, top + BOTTOM_ROW, self.back, width=140, height=48, size=18)
+        canvas.button("Back", x - WIDTH / 2 + 55, top + BOTTOM_ROW, self.back, width=110, height=76, icon="back")
+
+    def _draw_sign(self, canvas: Canvas, x: float, y: float) -> None:
+        canvas.block(x, y, 480, 80, self.colour, radius=22, thickness=7)
+        canvas.text(self.title, x, y - 3, 34, WHITE, bold=True, room=330)
+        if self.icon:
+            for side in (-1, 1):
+                canvas.icon(self.icon, x + 200 * side, y - 3, 52, WHITE)
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        """In a column about x, whose first row is at about `top`."""
+        """About x, and from `top` down. The first is the one that Enter presses."""
+
+    def draw_go_button(self, canvas: Canvas, label: str, on_press: OnPress, icon: str = "play") -> None:
+        """Opposite the Back button."""
+        x = canvas.width / 2 + WIDTH / 2 - 135
+        y = canvas.height / 2 - 250 + BOTTOM_ROW
+        canvas.button(label, x, y, on_press, width=270, height=76, colour=GREEN, size=28, icon=icon)
 
     def back(self) -> None:
-        self.app.go_home()
+        if self._came_from:
+            self.app.show(self._came_from)
+        else:
+            self.app.go_home()
 
 
-@cache
-def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
-    """Our animals in a tower, or the first four of the player's own in a row from front to back."""
-    tower = simulate(load("first-tower")).scene.layout
-    if {placed.piece for placed in tower} == set(pieces):
-        return tower
-    row = []
-    for piece, y in zip(pieces, (-150.0, -50.0, 50.0, 150.0), strict=False):
-        row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 4, y=y)))
-    return tuple(row)
+def aim_beside_tower(app: App, seconds: float) -> None:
+    """So that what stands in the middle of the table is at the right of the page."""
+    app.camera.glide_to(seconds, left=-312, right=42, top=162)
+
+
+def eight_places(x: float, top: float) -> list[tuple[float, float]]:
+    """Two rows of four, for cards of 210 by 236."""
+    return [(column, top + 120 + 248 * row) for row in range(2) for column in columns(x, WIDTH + 6, 4)]
+
+
+def columns(x: float, width: float, count: int) -> list[float]:
+    """The middles of so many equal columns that share a width about x."""
+    return [x + width * ((column + 0.5) / count - 0.5) for column in range(count)]

@@ -11,12 +11,15 @@ from sim.race.story import ending
 from sim.window.app import App, Screen
 from sim.window.render.colours import BLUE, GREEN, RED, WHITE
 from sim.window.render.jungle import scene
+from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.render.jungle.places import figure_place, square_centre
-from sim.window.screens.race_pace import PacedRace
+from sim.window.screens.race_pace import PacedRace, rounds
+from sim.window.screens.race_rules import RaceRulesMenu
 from sim.window.screens.saving import free_path
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.race_cards import draw_cards, draw_news, room_between_cards
+from sim.window.ui.flourish import draw_flourish
+from sim.window.ui.race_cards import draw_cards, draw_news, rattle_button, room_between_cards
 from sim.window.ui.race_dice import die_centre, draw_dice
 
 RATTLE_KEYS = "zqpn"
@@ -29,11 +32,11 @@ NEAR_ENOUGH = 42.0
 
 
 class RaceScreen(Screen):
-    def __init__(self, app: App, players: Sequence[str], easy: bool = False, number: int = 0) -> None:
+    def __init__(self, app: App, players: Sequence[str], easy: bool = False) -> None:
         super().__init__(app)
-        self._again = partial(RaceScreen, app, players, easy, number + 1)
+        self._again = partial(RaceScreen, app, players, easy)
         self._easy = easy
-        self.race = PacedRace(app, players, easy=easy, number=number)
+        self.race = PacedRace(app, players, easy=easy)
         self._rattle_keys: dict[int, str] = {}
         """Of the people, by seat."""
         start = self.game.start
@@ -153,8 +156,8 @@ class RaceScreen(Screen):
         state = self.game.state
         scene.draw_scene(canvas, race.animation, race.clock, lit=self._hinted())
         draw_cards(canvas, race.animation.state_at(race.clock), race.names, self._rattle_keys, bottom=canvas.height)
-        if state.over and race.at_rest:
-            self._draw_end(canvas)
+        if race.since_end is not None:
+            self._draw_end(canvas, race.since_end)
             return
         tumbling = race.animation.tumbling(race.clock)
         if state.to_use or not race.at_rest:
@@ -163,9 +166,12 @@ class RaceScreen(Screen):
             self._draw_choices(canvas)
         elif race.persons_turn:
             self._draw_roll_button(canvas)
-        if race.news and not tumbling:
-            draw_news(canvas, race.news)
+        for seat in self._rattle_keys:
+            if state.crocodiles[seat]:
+                canvas.buttons.append(rattle_button(canvas, state, seat, partial(race.rattle, seat)))
+        draw_news(canvas, race.news)
         self._draw_help(canvas)
+        canvas.button("Rules", 40, canvas.height / 2, self._show_rules, width=56, height=56, icon="question")
 
     def _draw_roll_button(self, canvas: Canvas) -> None:
         _, y = die_centre(canvas, 0)
@@ -209,17 +215,30 @@ class RaceScreen(Screen):
     def _rattle_prompt(self) -> str:
         keys = [key.upper() for seat, key in self._rattle_keys.items() if seat in self.game.undecided]
         if keys and self.race.at_rest:
-            return f"Want this roll? Rattle with {' or '.join(keys)}!"
+            return f"Want it? Click your crocodile, or press {' or '.join(keys)}!"
         return ""
 
-    def _draw_end(self, canvas: Canvas) -> None:
+    def _draw_end(self, canvas: Canvas, since: float) -> None:
+        race = self.race
+        state = self.game.state
         x = canvas.width / 2
         y = canvas.height / 2
-        canvas.card(x, y, 440, 300, radius=28, shadow=10)
-        canvas.text(ending(self.game.state, self.race.names), x, y - 105, 26, GREEN, bold=True, room=410)
-        canvas.button("Play again", x, y - 36, lambda: self.app.show(self._again()), colour=GREEN)
-        canvas.button("Save this game", x, y + 30, self._save)
-        canvas.button("Main menu", x, y + 96, self.app.go_home)
+        canvas.card(x, y + 30, 500, 380, radius=32, shadow=10)
+        if state.winner is not None:
+            canvas.portrait(cut_out("monkey", state.winner), x - 70, y - 86, 128)
+            canvas.icon("cup", x + 64, y - 84, 110)
+        canvas.text(ending(state, race.names), x, y + 2, 20, bold=True, room=460)
+        if race.is_best:
+            canvas.text(f"★ The shortest race yet: {rounds(state)} rounds", x, y + 32, 18, GREEN, bold=True)
+        tile = partial(canvas.tile, width=146, height=130, size=16)
+        tile("Play again", x, y + 130, lambda: self.app.show(self._again()), colour=GREEN, icon="again")
+        tile("Save this game", x + 158, y + 130, self._save, icon="save")
+        tile("Main menu", x - 158, y + 130, self.app.go_home, icon="home")
+        if race.is_cheered and state.winner is not None:
+            draw_flourish(canvas, f"{COLOURS[state.winner]} wins!", since, y=64)
+
+    def _show_rules(self) -> None:
+        self.app.show(RaceRulesMenu(self.app, self))
 
     def _save(self) -> None:
         path = free_path("race", ".teeter")

@@ -8,9 +8,9 @@ from sim.race.actions import MoveBy, TouchFigure
 from sim.race.bots import HUMAN
 from sim.race.driver import Driver, Phase
 from sim.race.rules import COLOURS, Roll, State, require_may_rattle
-from sim.race.story import tell
 from sim.window.app import App
 from sim.window.render.jungle.animation import HOP, Animation
+from sim.window.ui.race_cards import News, news_of
 from sim.window.ui.race_dice import Tray
 
 RATTLE_DELAY = (1.0, 2.2)
@@ -23,21 +23,28 @@ GENTLY = 2.0
 PAUSE = 0.6
 """Before anything else that a bot does (s), so that people can follow."""
 
+BEST_RACE = "race rounds"
+"""Its name among the best results."""
+
 
 class PacedRace:
     """`animation` is the action that is being shown, and `clock` is how long ago that began (s)."""
 
-    def __init__(self, app: App, players: Sequence[str], *, easy: bool, number: int) -> None:
+    def __init__(self, app: App, players: Sequence[str], *, easy: bool) -> None:
         self._app = app
-        self.game = Driver(State.new(len(players)), players, seed=(app.options.seed, number))
+        seed = app.new_seed()
+        self.game = Driver(State.new(len(players)), players, seed=seed)
         self.bots = {seat: self.game.new_bot(name) for seat, name in enumerate(players) if name != HUMAN}
         self.names = [self._name(seat) for seat in range(len(players))]
         self.animation = Animation(self.game.start, None, self.game.start)
         self.clock = 0.0
         self.tray = Tray()
-        self.news = ""
+        self._news: list[News] = []
+        self._is_finished = False
+        self.is_best = False
+        """Whether a person has won it in fewer rounds than ever before."""
         self._slowness = GENTLY if easy else 1
-        self._reflexes = Random(app.options.seed)
+        self._reflexes = Random(str(seed))
         self._rattle_times: dict[int, float] = {}
         """When each seat rattles, in seconds after the dice lie still."""
         self._bot_delay = PAUSE
@@ -52,6 +59,22 @@ class PacedRace:
     @property
     def persons_turn(self) -> bool:
         return self.at_rest and self.game.state.mover not in self.bots and self.game.phase is not Phase.OVER
+
+    @property
+    def news(self) -> list[News]:
+        """All that has happened, but for a roll that still tumbles."""
+        return self._news[:-1] if self.animation.tumbling(self.clock) else self._news
+
+    @property
+    def is_cheered(self) -> bool:
+        """Unless the computer has beaten the people, or nobody has won."""
+        winner = self.game.state.winner
+        return winner is not None and (winner not in self.bots or len(self.bots) == len(self.names))
+
+    @property
+    def since_end(self) -> float | None:
+        """In seconds, once the last move has been shown."""
+        return self._waited if self._is_finished else None
 
     @property
     def _waited(self) -> float:
@@ -110,7 +133,7 @@ class PacedRace:
         action = self.game.actions[-1]
         self.animation = Animation(self.animation.after, action, self.game.state)
         self.clock = 0.0
-        self.news = tell(self.animation.before, action, self.animation.after, self.names) or self.news
+        self._news += news_of(self.animation)
         self._rattle_times = {}
         self._bot_delay = PAUSE
         if isinstance(action, Roll):
@@ -122,8 +145,18 @@ class PacedRace:
         self.settle_rattles()
         self._make_sounds(self.clock, self.clock + seconds)
         self.clock += seconds
+        if self.game.state.over and self.at_rest and not self._is_finished:
+            self._finish()
         if self._bot_delay <= self._waited < self._first_rattle_time:
             self._let_bot_act()
+
+    def _finish(self) -> None:
+        self._is_finished = True
+        state = self.game.state
+        if self.is_cheered:
+            self._app.sound("fanfare")
+        if state.winner is not None and state.winner not in self.bots:
+            self.is_best = self._app.memory.beats_best(BEST_RACE, rounds(state), less_is_better=True)
 
     def _let_bot_act(self) -> None:
         bot = self.bots.get(self.game.state.mover)
@@ -147,6 +180,11 @@ class PacedRace:
                 self._app.sound("coin")
             elif not animation.hops or _monkeys_at_home(animation.after) > _monkeys_at_home(animation.before):
                 self._app.sound("oops")
+
+
+def rounds(state: State) -> int:
+    """In each, everyone rolls once."""
+    return math.ceil(state.turns / len(state.homes))
 
 
 def _monkeys_at_home(state: State) -> int:

@@ -18,7 +18,7 @@ AHEAD = 8
 SKIP = 1.0
 """While it plays, the arrows skip this far (s)."""
 
-BAR_LEFT = 350.0
+BAR_LEFT = 394.0
 BAR_RIGHT = 270.0
 BAR_UP = 46.0
 """The scrubbing bar's distances from the window's edges (points)."""
@@ -28,8 +28,9 @@ BAR_REACH = 30.0
 
 
 class WatchScreen(Screen):
-    def __init__(self, app: App, reel: Reel) -> None:
+    def __init__(self, app: App, reel: Reel, came_from: Screen | None = None) -> None:
         super().__init__(app)
+        self._came_from = came_from
         self.reel = reel
         self.moment = 0.0
         """Seconds into the reel."""
@@ -73,6 +74,12 @@ class WatchScreen(Screen):
         layout = tuple(placed for placed in ending.scene.layout if placed.id not in ending.scene.lost)
         self.app.show(FreePlayScreen(self.app, layout, ending.scenario.material))
 
+    def back(self) -> None:
+        if self._came_from:
+            self.app.show(self._came_from)
+        else:
+            self.app.go_home()
+
     def press(self, button: str) -> bool:
         _, y = self.app.devices.pointer
         _, height = self.app.camera.size
@@ -88,21 +95,20 @@ class WatchScreen(Screen):
         canvas.card(canvas.width / 2, y, canvas.width - 24, 72, radius=26)
         self._draw_transport(canvas, y)
         self._draw_bar(canvas, y)
-        x = canvas.width - 94
+        canvas.button("Back", 62, y, self.back, width=74, icon="back")
         if isinstance(self.reel, ScenarioReel) and self.reel.ending:
             build_on = partial(self._build_on, self.reel.ending)
-            canvas.button("Build on", x, y, build_on, width=130, colour=GREEN, key="b", size=18)
-        else:
-            canvas.button("Menu", x, y, self.app.go_home, width=130, size=18)
+            x = canvas.width - 100
+            canvas.button("Build on", x, y, build_on, width=150, colour=GREEN, key="b", size=18, icon="finger")
 
     def _draw_transport(self, canvas: Canvas, y: float) -> None:
         label = "Pause" if self.playing else "Play"
         if self._ended:
             label = "Again"
-        canvas.button(label, 84, y, self._play_or_pause, width=110, colour=BLUE, key="space", size=18)
+        canvas.button(label, 158, y, self._play_or_pause, width=90, colour=BLUE, key="space", icon=label.lower())
         step = SKIP if self.playing else TICK
-        canvas.button("◀", 190, y, partial(self._skip, -step), width=74, key="left", size=18)
-        canvas.button("▶", 274, y, partial(self._skip, step), width=74, key="right", size=18)
+        canvas.button("◀", 246, y, partial(self._skip, -step), width=74, key="left", size=18)
+        canvas.button("▶", 326, y, partial(self._skip, step), width=74, key="right", size=18)
 
     def _draw_bar(self, canvas: Canvas, y: float) -> None:
         length = canvas.width - BAR_LEFT - BAR_RIGHT

@@ -12,7 +12,7 @@ from sim.window.render import sprites
 from sim.window.render.camera import Camera
 from sim.window.render.colours import FAINT, GOLD, INK, PAPER, WHITE
 from sim.window.render.picture import Picture, Sprite
-from sim.window.ui import icons
+from sim.window.ui import icons, wood
 from sim.window.ui.buttons import Button
 
 LEAST_WIDTH = 960
@@ -22,8 +22,10 @@ LEAST_HEIGHT = 720
 SMALLEST_TEXT = 13
 """Text that would have to shrink below this size is cut short instead."""
 
-PLAIN_BUTTON = "#f5e6c8"
-"""A little darker than the paper that it lies on."""
+LINE = 1.3
+"""From one line of a paragraph to the next, as a share of the text's size."""
+
+OnPress = Callable[[], object]
 
 
 def fit_page(camera: Camera, width: int, height: int) -> float:
@@ -58,8 +60,9 @@ class Canvas(Picture):
         *,
         bold: bool = False,
         room: float = math.inf,
+        from_left: bool = False,
     ) -> None:
-        """One line, made smaller and then shorter until it fits its room."""
+        """One line, made smaller and then shorter until it fits its room. `from_left`, it begins at x."""
         self.words.append(words)
         width = self._text_width(words, size, bold)
         if width > room:
@@ -67,6 +70,8 @@ class Canvas(Picture):
             size = max(smallest, int(size * room / width))
             while len(words) > 2 and self._text_width(words, size, bold) > room:
                 words = words[:-2] + "…"
+        if from_left:
+            x += self._text_width(words, size, bold) / 2
         self._add(x, y, sprites.text, words, self._pixels(size), colour, bold)
 
     def card(
@@ -85,6 +90,13 @@ class Canvas(Picture):
         shape = (pixels(width), pixels(height), pixels(min(radius, width / 2 - 1, height / 2 - 1)))
         rim_width = pixels(min(4, height / 7))
         self._add(x, y, sprites.card, *shape, colour, rim or colour, rim_width, round(shadow * self._scale))
+
+    def block(
+        self, x: float, y: float, width: float, height: float, colour: str, *, radius: float, thickness: int = 4
+    ) -> None:
+        """Of painted wood."""
+        pixels = self._pixels
+        self._add(x, y, wood.block, pixels(width), pixels(height), pixels(radius), colour, pixels(thickness))
 
     def notice(
         self,
@@ -107,14 +119,18 @@ class Canvas(Picture):
 
     def paragraph(self, words: str, x: float, y: float, room: float, size: int = 16, colour: str = INK) -> None:
         """On as many lines as it needs, of which the first is at y."""
-        lines: list[str] = []
-        for word in words.split():
-            if lines and self._text_width(f"{lines[-1]} {word}", size, bold=False) <= room:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        for row, line in enumerate(lines):
-            self.text(line, x, y + 1.3 * size * row, size, colour, room=room)
+        for row, line in enumerate(self._lines(words, size, room)):
+            self.text(line, x, y + LINE * size * row, size, colour, room=room)
+
+    def message(self, words: str, x: float, y: float, size: int, colour: str, *, room: float) -> None:
+        """A notice that grows downwards rather than lose its end, where an error has its mend."""
+        inside = room - 1.6 * size
+        if self._text_width(words, size, bold=True) <= inside:
+            self.notice(words, x, y, size, colour, bold=True)
+            return
+        below = LINE * size * (len(self._lines(words, size, inside)) - 1)
+        self.card(x, y + below / 2, room, below + 2.4 * size, radius=size, rim=colour, shadow=3)
+        self.paragraph(words, x, y, inside, size, colour)
 
     def portrait(
         self, piece: Piece, x: float, y: float, size: float, *, angle: float = 0, flipped: bool = False
@@ -130,7 +146,7 @@ class Canvas(Picture):
         label: str,
         x: float,
         y: float,
-        on_press: Callable[[], object],
+        on_press: OnPress,
         *,
         width: float = 300,
         height: float = 54,
@@ -169,7 +185,7 @@ class Canvas(Picture):
         label: str,
         x: float,
         y: float,
-        on_press: Callable[[], object],
+        on_press: OnPress,
         *,
         width: float,
         height: float,
@@ -178,7 +194,7 @@ class Canvas(Picture):
         icon: str = "",
     ) -> None:
         """A button with its label at the foot. Above that is an icon, or room for the caller to draw in."""
-        self.blank_button(Button(label, x, y, width, height, on_press), colour, radius=min(24, height / 5))
+        self.blank_button(Button(label, x, y, width, height, on_press), colour, radius=height / 5)
         ink = _ink_on(colour)
         self.text(label, x, y + height / 2 - 1.2 * size, size, ink, bold=True, room=width - 14)
         if icon:
@@ -186,10 +202,12 @@ class Canvas(Picture):
 
     def blank_button(self, button: Button, colour: str, radius: float) -> None:
         """A button with nothing on it yet."""
-        rim = GOLD if self.focus == len(self.buttons) else ""
+        radius = min(radius, 24)
+        if self.focus == len(self.buttons):
+            self.card(button.x, button.y, button.width + 10, button.height + 10, GOLD, radius=radius + 5, shadow=0)
         self.buttons.append(button)
-        fill = PLAIN_BUTTON if colour == PAPER else colour
-        self.card(button.x, button.y, button.width, button.height, fill, radius=radius, rim=rim, shadow=4)
+        paint = wood.BIRCH if colour == PAPER else colour
+        self.block(button.x, button.y, button.width, button.height, paint, radius=radius)
 
     def painting(self, paint: Callable[..., Image.Image], x: float, y: float, size: float, *arguments: Any) -> None:
         """`paint` is given the size in pixels, and then the arguments."""
@@ -197,6 +215,15 @@ class Canvas(Picture):
 
     def _add(self, x: float, y: float, paint: Callable[..., Image.Image], *arguments: Any) -> None:
         self.sprites.append(Sprite(paint, arguments, x * self._scale, y * self._scale))
+
+    def _lines(self, words: str, size: int, room: float) -> list[str]:
+        lines: list[str] = []
+        for word in words.split():
+            if lines and self._text_width(f"{lines[-1]} {word}", size, bold=False) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
 
     def _pixels(self, points: float) -> int:
         return max(1, round(points * self._scale))
@@ -207,4 +234,4 @@ class Canvas(Picture):
 
 
 def _ink_on(colour: str) -> str:
-    return INK if colour == PAPER else WHITE
+    return INK if colour in (PAPER, GOLD) else WHITE

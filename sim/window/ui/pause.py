@@ -1,12 +1,8 @@
 """The cards that lie over a game that has been stopped. While one does, the screen's own buttons are out of reach."""
 
-from collections.abc import Callable
-
 from sim.pieces.animals import animal
 from sim.window.render.colours import GREEN, RED
-from sim.window.ui.canvas import Canvas
-
-OnPress = Callable[[], object]
+from sim.window.ui.canvas import Canvas, OnPress
 
 
 def draw_pause(

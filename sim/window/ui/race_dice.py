@@ -3,8 +3,11 @@
 import math
 from dataclasses import dataclass, field
 
+from PIL import Image, ImageDraw
+
 from sim.race.rules import FACES, RED_FACES, Roll, State
 from sim.window.render.colours import BLUE, INK, PAPER, RED, WHITE
+from sim.window.render.sprites import SUPERSAMPLING
 from sim.window.ui.canvas import Canvas
 
 RED_DIE = 3
@@ -12,6 +15,9 @@ RED_DIE = 3
 
 USED = "#a9d58c"
 """The patch of grass where a die lay."""
+
+FRONT = 0.2
+"""How much of a die's front shows, as a share of its top."""
 
 PIPS = {
     1: [(0, 0)],
@@ -77,11 +83,14 @@ def draw_dice(canvas: Canvas, tray: Tray, state: State, tumbling: float) -> None
         pips = faces.get(index)
         if tumbling > 0:
             pips = _passing_face(index, tumbling)
-            y -= 60 * tumbling * abs(math.sin(11 * tumbling + index))
+            y -= 0 if canvas.calm else 60 * tumbling * abs(math.sin(11 * tumbling + index))
         if pips is None:
             canvas.card(x, y, 62, 62, USED, radius=13, shadow=0)
-        else:
-            _draw_die(canvas, pips, x, y, red=index == RED_DIE, picked=index == tray.picked)
+            continue
+        if index == tray.picked:
+            y -= 10
+            canvas.card(x, y, 72, 84, BLUE, radius=17, shadow=4)
+        draw_die(canvas, pips, x, y, 48 if index == RED_DIE else 62, red=index == RED_DIE)
 
 
 def _passing_face(index: int, tumbling: float) -> int:
@@ -91,11 +100,18 @@ def _passing_face(index: int, tumbling: float) -> int:
     return faces[(5 * flips + 2 * index) % len(faces)]
 
 
-def _draw_die(canvas: Canvas, pips: int, x: float, y: float, *, red: bool, picked: bool) -> None:
-    size = 48 if red else 62
-    if picked:
-        y -= 10
-    canvas.card(x, y, size, size, RED if red else PAPER, radius=13, rim=BLUE if picked else "", shadow=4)
-    spacing = 0.26 * size
+def draw_die(canvas: Canvas, pips: int, x: float, y: float, size: float, *, red: bool = False) -> None:
+    canvas.painting(paint_die, x, y, size, pips, red)
+
+
+def paint_die(size: int, pips: int, red: bool) -> Image.Image:
+    """From above, as the board is. What counts is on top, and of its front only a bare strip shows."""
+    large = SUPERSAMPLING * size
+    top, front, ink = (RED, "#8f1f17", WHITE) if red else (PAPER, "#c9b590", INK)
+    image = Image.new("RGBA", (large, round(large * (1 + FRONT))), front + "00")
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((0, 0, image.width - 1, image.height - 1), large / 5, front)
+    pen.rounded_rectangle((0, 0, large - 1, large - 1), large / 5, top, front, SUPERSAMPLING)
     for across, down in PIPS[pips]:
-        canvas.card(x + spacing * across, y + spacing * down, 12, 12, WHITE if red else INK, radius=6, shadow=0)
+        pen.circle((large * (0.5 + 0.26 * across), large * (0.5 + 0.26 * down)), 0.1 * large, ink)
+    return image.reduce(SUPERSAMPLING)

@@ -1,0 +1,30 @@
+"""The best results so far."""
+
+from sim.window.render.colours import FAINT
+from sim.window.screens.menu import WIDTH, Menu, columns
+from sim.window.screens.race_pace import BEST_RACE
+from sim.window.ui import menu_pictures
+from sim.window.ui.canvas import Canvas
+from sim.window.ui.wood import ORANGE
+
+
+class BestMenu(Menu):
+    title = "Best"
+    icon = "star"
+    colour = ORANGE
+
+    def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
+        results = [
+            ("Shortest race", menu_pictures.race, BEST_RACE, "{:.0f} rounds"),
+        ]
+        for (title, draw_picture, name, form), card_x in zip(results, columns(x, WIDTH, len(results)), strict=True):
+            best = self.app.preferences.best.get(name)
+            canvas.card(card_x, top + 244, 276, 440, radius=26, shadow=0)
+            draw_picture(canvas, card_x, top + 116)
+            canvas.text(title, card_x, top + 216, 24, bold=True, room=250)
+            if best is None:
+                canvas.text("☆", card_x, top + 306, 120, FAINT)
+                canvas.text("Not yet", card_x, top + 406, 24, FAINT)
+            else:
+                canvas.icon("star", card_x, top + 306, 110)
+                canvas.text(form.format(best), card_x, top + 406, 40, bold=True, room=250)

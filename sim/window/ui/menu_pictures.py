@@ -1,0 +1,46 @@
+"""The pictures on the main menu's buttons. Each fills about 150 by 110 points round (x, y)."""
+
+from sim.pieces.animals import animal
+from sim.window.render.jungle.cut_outs import cut_out
+from sim.window.render.robots import face
+from sim.window.ui.canvas import Canvas
+
+PERSONS = (("person", "#f6c03c"), ("friend", "#ef6a5a"))
+"""The icons and shirts of people who sit side by side, in turn."""
+
+
+def draw_player(canvas: Canvas, x: float, y: float, size: float, *, level: str | None = None, seat: int = 0) -> None:
+    """The computer's face for that level, or else a person's."""
+    if level:
+        canvas.painting(face, x, y, size, level)
+    else:
+        icon, shirt = PERSONS[seat % len(PERSONS)]
+        canvas.icon(icon, x, y, size, shirt)
+
+
+def versus(canvas: Canvas, x: float, y: float) -> None:
+    draw_player(canvas, x - 52, y, 100)
+    draw_player(canvas, x + 50, y - 2, 100, level="easy")
+
+
+def two_players(canvas: Canvas, x: float, y: float) -> None:
+    draw_player(canvas, x - 48, y, 100)
+    draw_player(canvas, x + 48, y, 100, seat=1)
+
+
+def tournament(canvas: Canvas, x: float, y: float) -> None:
+    canvas.icon("cup", x, y - 6, 100)
+    draw_player(canvas, x - 52, y + 28, 50, seat=1)
+    draw_player(canvas, x + 52, y + 26, 50, level="medium")
+
+
+def free_play(canvas: Canvas, x: float, y: float) -> None:
+    canvas.portrait(animal("tiger"), x - 24, y + 24, 82)
+    canvas.portrait(animal("squirrel"), x + 20, y - 26, 62, angle=-20)
+    canvas.icon("finger", x + 48, y + 14, 48)
+
+
+def race(canvas: Canvas, x: float, y: float) -> None:
+    canvas.portrait(cut_out("palm"), x + 32, y - 4, 108)
+    canvas.portrait(cut_out("monkey", 2), x - 28, y + 8, 90)
+    canvas.portrait(cut_out("coconut"), x + 52, y + 38, 32)
