@@ -9,6 +9,7 @@ import numpy as np
 from sim.games.duel.side import four_pieces
 from sim.physics.settings import TICK
 from sim.window.app import App, Options
+from sim.window.events import Events
 from sim.window.screens.duel import PERSON, DuelScreen, Entry, Phase
 from sim.window.screens.main_menu import MainMenu
 from sim.window.shell import Shell
@@ -29,7 +30,7 @@ def wave_an_animal(app, screen):
     """As a person who takes one, and moves it up and down while turning it."""
     (person,) = screen.controls.people
     if not person.busy:
-        app.key_down("space")
+        Events(app).key_down("space")
     rising = int(screen.duel.seconds * 1.5) % 2 == 0
     app.devices.keys = {"q", "w" if rising else "s"}
 
@@ -54,7 +55,7 @@ def play(left):
             if left == PERSON:
                 wave_an_animal(app, screen)
         if screen.phase is Phase.RULING:
-            app.key_down("enter")
+            Events(app).key_down("enter")
         if played > SECONDS:
             app.quit()
 

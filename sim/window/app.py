@@ -1,4 +1,4 @@
-"""The window's logic, with no pyglet: it takes events, keeps time, and gives pictures and sounds."""
+"""The window's logic, with no pyglet: it shows one screen at a time, keeps time, and gives pictures and sounds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from sim.errors import TeeterError
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
-from sim.window.input.actions import WINDOW_KEYS, Action
-from sim.window.input.devices import Devices
+from sim.window.input.actions import Intent
+from sim.window.input.controls import Controls
+from sim.window.input.devices import Devices, Kind
 from sim.window.preferences import Memory, Preferences
 from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
-from sim.window.ui.buttons import DIRECTIONS, Button, index_at, neighbour
+from sim.window.ui.buttons import Button, following, index_at
 from sim.window.ui.canvas import Canvas, fit_page
+from sim.window.ui.corner import Corner
+from sim.window.ui.focus import draw_focus
 from sim.window.ui.pause import draw_pause, draw_quit_question
 
 LONGEST_FRAME = 0.06
@@ -38,6 +41,8 @@ class Screen:
 
     def __init__(self, app: "App") -> None:
         self.app = app
+        self.controls = Controls(app.devices, app.camera)
+        """People join it, if the screen has hands to steer."""
 
     @property
     def has_hands(self) -> bool:
@@ -74,14 +79,18 @@ class Screen:
         """Whether the screen used it. If not, it zooms."""
         return False
 
+    def act(self, intent: Intent) -> bool:
+        """Whether the screen used a player's key or gamepad button. If not, it may work a button."""
+        return False
+
     def key(self, name: str) -> bool:
-        """Whether the screen used it."""
+        """Whether the screen used it before it could mean an action, as when a name is typed."""
         return False
 
     def type_text(self, text: str) -> None: ...
 
     def back(self) -> None:
-        self.app.paused = True
+        self.app.pause()
 
 
 class App:
@@ -90,7 +99,7 @@ class App:
         self.memory = memory or Memory()
         self._games = 0
         self._home = home
-        self.devices = Devices()
+        self.devices = Devices(self.memory)
         self.camera = Camera()
         self.scale = 1.0
         """Pixels for each point."""
@@ -100,6 +109,8 @@ class App:
         self.closed = False
         self.waiting: Screen | None = None
         """The unfinished game that was left last, for the main menu to continue."""
+        self._corner = Corner()
+        self._told_trouble = ""
         self._notice = ""
         self._notice_colour = FAINT
         self._notice_left = 0.0
@@ -115,6 +126,11 @@ class App:
     def muted(self) -> bool:
         return not self.preferences.sound
 
+    @property
+    def in_buttons(self) -> bool:
+        """Whether the keys and gamepads work the buttons, rather than a hand."""
+        return self.paused or self.browsing or not self.screen.has_hands
+
     def new_seed(self) -> tuple[int, int]:
         """For the dice and bots of one game. Each game gets another."""
         self._games += 1
@@ -125,9 +141,10 @@ class App:
         self.paused = False
         self._asking_to_quit = False
         self.focus: int | None = None
-        self._buttons: list[Button] = []
+        self.buttons: list[Button] = []
         """Those of the last picture."""
-        self._orbiting = False
+        self.browsing = False
+        """Whether the keys and gamepads have gone from the hand to the game's buttons."""
         self._unticked = 0.0
         """Simulated time that is due, but is less than a tick (s)."""
         self.camera.stand(STRAIGHT)
@@ -136,6 +153,30 @@ class App:
 
     def go_home(self) -> None:
         self.show(self._home(self))
+
+    def pause(self) -> None:
+        self.paused = True
+        self.browsing = False
+        self.focus = None
+        self.buttons = []
+
+    def back(self) -> None:
+        if self.browsing:
+            self.browsing = False
+            return
+        self.focus = None
+        if self.paused:
+            self.paused = False
+            self._asking_to_quit = False
+        else:
+            self.screen.back()
+
+    def toggle_sound(self) -> None:
+        self.memory.change(sound=self.muted)
+        self.tell("Sound is off." if self.muted else "Sound is on.")
+
+    def toggle_overlay(self) -> None:
+        self.shows_overlay = not self.shows_overlay
 
     def leave(self) -> None:
         """For the main menu."""
@@ -148,9 +189,8 @@ class App:
 
     def quit_or_ask(self) -> None:
         if self.screen.unfinished or self.waiting:
-            self.paused = True
+            self.pause()
             self._asking_to_quit = True
-            self.focus = None
         else:
             self.quit()
 
@@ -173,7 +213,10 @@ class App:
     # Time and pictures
 
     def update(self, seconds: float) -> None:
-        self._notice_left -= seconds
+        self._notice_left -= min(seconds, LONGEST_FRAME)
+        if self.memory.trouble not in ("", self._told_trouble):
+            self._told_trouble = self.memory.trouble
+            self.tell(self.memory.trouble, RED)
         if not self.paused:
             self.attempt(lambda: self._advance(min(seconds, LONGEST_FRAME)))
 
@@ -181,6 +224,7 @@ class App:
         """If more ticks are due than the screen allows, time slows down rather than the picture."""
         screen = self.screen
         due, self._unticked = divmod(self._unticked + seconds * screen.pace, TICK)
+        screen.controls.update(seconds)
         screen.update(seconds)
         for _ in range(min(int(due), screen.most_ticks)):
             screen.tick()
@@ -190,125 +234,44 @@ class App:
         self.scale = fit_page(self.camera, width, height)
 
     def picture(self) -> Canvas:
-        if self.devices.pointing:
-            self.focus = index_at(self._buttons, *self.devices.pointer)
-        steering = self.screen.has_hands and not self.devices.pointing
-        canvas = Canvas(self.camera, self.scale, focus=None if self.paused or steering else self.focus)
+        self._place_focus()
+        shows_focus = self.devices.pointing or self.in_buttons
+        focus = self.focus if shows_focus else None
+        canvas = Canvas(self.camera, self.scale, focus=None if self.paused else focus)
         canvas.calm = self.preferences.calm
+        canvas.key_label = self.screen.controls.label
         self.screen.draw(canvas)
         if self.paused:
             self._draw_pause(canvas)
+        elif self.screen.unfinished:
+            self._corner.draw(canvas, self.pause, self.toggle_overlay, self.shows_overlay)
+        if focus is not None and focus < len(canvas.buttons) and not self.devices.pointing:
+            draw_focus(canvas, canvas.buttons[focus])
         if self._notice and self._notice_left > 0:
             canvas.notice(self._notice, canvas.width / 2, 150, 18, self._notice_colour, bold=True)
-        self._buttons = canvas.buttons
+        self.buttons = canvas.buttons
         return canvas
+
+    def _place_focus(self) -> None:
+        """On a button of the last picture. Whoever has no other way to press one always sees it."""
+        if self.devices.pointing:
+            self.focus = index_at(self.buttons, *self.devices.pointer)
+            return
+        if self.focus is not None and not (self.focus < len(self.buttons) and self.buttons[self.focus].takes_focus):
+            self.focus = None
+        if self.focus is None and (self.browsing or self.devices.latest().kind is Kind.GAMEPAD):
+            self.focus = following(self.buttons, None)
 
     def _draw_pause(self, canvas: Canvas) -> None:
         canvas.focus = self.focus
         if self._asking_to_quit:
-            draw_quit_question(canvas, stay=self._back, quit=self.quit)
+            draw_quit_question(canvas, stay=self.back, quit=self.quit)
         else:
             draw_pause(
                 canvas,
                 muted=self.muted,
-                go_on=self._back,
-                toggle_sound=self._toggle_sound,
+                go_on=self.back,
+                toggle_sound=self.toggle_sound,
                 leave=self.leave,
                 quit=self.quit_or_ask,
             )
-
-    # The mouse
-
-    def move(self, x: float, y: float) -> None:
-        """In pixels from the top left."""
-        old_x, old_y = self.devices.pointer
-        new_x = x / self.scale
-        new_y = y / self.scale
-        self.devices.pointer = (new_x, new_y)
-        self.devices.pointing = True
-        if self._orbiting:
-            self.camera.orbit(new_x - old_x, new_y - old_y)
-
-    def press(self, button: str) -> None:
-        self.devices.pointing = True
-        index = index_at(self._buttons, *self.devices.pointer)
-        if button == "left" and index is not None:
-            self._push(self._buttons[index])
-        elif not self.paused:
-            self._orbiting = not self.screen.press(button)
-
-    def release(self, button: str) -> None:
-        self._orbiting = False
-        self.screen.release(button)
-
-    def scroll(self, notches: float) -> None:
-        if not (self.paused or self.screen.scroll(notches)):
-            self.camera.zoom_by(notches)
-
-    # The keyboard
-
-    def key_down(self, name: str) -> None:
-        """It goes to the screen, or else to a button, or else to the window."""
-        self.devices.pointing = False
-        if not self.paused and self.screen.key(name):
-            self.devices.keys.add(name)
-            return
-        for button in self._buttons:
-            if button.key == name:
-                self._push(button)
-                return
-        if name in WINDOW_KEYS:
-            self.act(WINDOW_KEYS[name])
-
-    def key_up(self, name: str) -> None:
-        self.devices.keys.discard(name)
-
-    def deactivate(self) -> None:
-        """Another window has the keyboard. No key or button will be reported as it comes up, so all are up now."""
-        self.devices.keys.clear()
-        self.release("left")
-        if self.screen.has_hands:
-            self.paused = True
-
-    # Actions
-
-    def act(self, action: Action) -> None:
-        if action is Action.BACK:
-            self._back()
-        elif action is Action.MUTE:
-            self._toggle_sound()
-        elif action is Action.OVERLAY:
-            self.shows_overlay = not self.shows_overlay
-        elif action is Action.RESET_CAMERA:
-            self.camera.reset()
-        elif self._buttons and (self.paused or not self.screen.has_hands):
-            self._navigate(action)
-
-    def _back(self) -> None:
-        self.focus = None
-        self._asking_to_quit = False
-        if self.paused:
-            self.paused = False
-        else:
-            self.screen.back()
-
-    def _toggle_sound(self) -> None:
-        self.memory.change(sound=self.muted)
-        self.tell("Sound is off." if self.muted else "Sound is on.")
-
-    def _navigate(self, action: Action) -> None:
-        focus = self.focus
-        if focus is not None and focus >= len(self._buttons):
-            focus = None
-        if action is Action.CONFIRM:
-            self._push(self._buttons[focus or 0])
-        elif focus is None:
-            self.focus = 0
-        elif action is Action.NEXT_BUTTON:
-            self.focus = (focus + 1) % len(self._buttons)
-        elif action in DIRECTIONS:
-            self.focus = neighbour(self._buttons, focus, action)
-
-    def _push(self, button: Button) -> None:
-        self.sound("tick", 0.4)
-        self.attempt(button.on_press)

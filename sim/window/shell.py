@@ -11,6 +11,7 @@ import pyglet
 
 from sim.window import sound
 from sim.window.app import App
+from sim.window.events import Events
 from sim.window.render.context import open_window
 
 SHORTEST_FRAME = 1 / 60
@@ -27,6 +28,7 @@ class Shell:
     def __init__(self, app: App, size: tuple[int, int], antialias: bool | None = None) -> None:
         """Unless it is told, it smooths edges for as long as the machine keeps up."""
         self.app = app
+        self.events = Events(app)
         self._adapts = antialias is None
         self._slow_frames = 0
         self._audible = True
@@ -85,32 +87,32 @@ class Shell:
         # On HiDPI screens, events may count in larger units than pixels.
         pixels_across, _height = self.window.get_framebuffer_size()
         ratio = pixels_across / max(1, self.window.width)
-        self.app.move(x * ratio, (self.window.height - y) * ratio)
+        self.events.move(x * ratio, (self.window.height - y) * ratio)
 
     on_mouse_drag = on_mouse_motion
 
     def on_mouse_press(self, x: float, y: float, button: int, _: int) -> None:
         self.on_mouse_motion(x, y)
-        self.app.press(_button_name(button))
+        self.events.press(_button_name(button))
 
     def on_mouse_release(self, x: float, y: float, button: int, _: int) -> None:
-        self.app.release(_button_name(button))
+        self.events.release(_button_name(button))
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
-        self.app.scroll(up or across)  # Some systems turn the wheel sideways while Shift is down.
+        self.events.scroll(up or across)  # Some systems turn the wheel sideways while Shift is down.
 
     def on_key_press(self, symbol: int, _: int) -> bool:
-        self.app.key_down(_key_name(symbol))
+        self.events.key_down(_key_name(symbol))
         return True  # Or Escape would close the window.
 
     def on_key_release(self, symbol: int, _: int) -> None:
-        self.app.key_up(_key_name(symbol))
+        self.events.key_up(_key_name(symbol))
 
     def on_text(self, text: str) -> None:
         self.app.screen.type_text(text)
 
     def on_deactivate(self) -> None:
-        self.app.deactivate()
+        self.events.deactivate()
 
     def on_close(self) -> bool:
         self.app.quit()

@@ -8,6 +8,7 @@ import sim
 from sim.games.duel.side import four_pieces
 from sim.pieces.sets import read_set
 from sim.window.app import App, Options
+from sim.window.events import Events
 from sim.window.input.person import NOTCH
 from sim.window.screens.main_menu import MainMenu
 
@@ -17,6 +18,7 @@ class Stage:
 
     def __init__(self, size=(1280, 720), seed=1, pieces=None):
         self.app = App(Options(tuple(read_set(pieces)) if pieces else four_pieces(None), seed), MainMenu)
+        self.events = Events(self.app)
         self.app.resize(*size)
         self.begin(size)
         self.wait(0.1)
@@ -25,20 +27,21 @@ class Stage:
         pass
 
     def run_frame(self):
+        self.events.read_gamepads(1 / 30)
         self.app.update(1 / 30)
         self.app.picture()
 
     def point(self, x, y):
-        self.app.move(x * self.app.scale, y * self.app.scale)
+        self.events.move(x * self.app.scale, y * self.app.scale)
 
     def mouse(self, button, down):
-        (self.app.press if down else self.app.release)(button)
+        (self.events.press if down else self.events.release)(button)
 
     def wheel(self, notches):
-        self.app.scroll(notches)
+        self.events.scroll(notches)
 
     def key(self, name, down):
-        (self.app.key_down if down else self.app.key_up)(name)
+        (self.events.key_down if down else self.events.key_up)(name)
 
     def wait(self, seconds):
         for _ in range(math.ceil(30 * seconds)):

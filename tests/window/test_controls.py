@@ -99,7 +99,7 @@ def test_losing_focus_pauses_and_leaves_no_key_down(free):
     free.tap("space")
     free.key("w", True)
     free.wait(0.3)
-    free.app.deactivate()
+    free.events.deactivate()
     time = free.person.world.time
     free.wait(1)
     assert free.person.world.time == time

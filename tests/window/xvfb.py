@@ -31,6 +31,7 @@ class RealStage(Stage):
 
     def begin(self, size):
         self.shell = Shell(self.app, size)
+        self.events = self.shell.events
         self.window_id = self.shell.window._window
         self.xdotool("windowfocus", "--sync", self.window_id)
 

@@ -1,4 +1,4 @@
-"""What a player can ask for, and the keys that ask for it. Keys have pyglet's names, in lower case."""
+"""What a player can ask for, whatever the device."""
 
 from collections.abc import Mapping
 from enum import Enum, auto
@@ -22,84 +22,65 @@ class Action(Enum):
     """Or put down what is in hand."""
     OUT_OF_PLANE = auto()
     """While it is held, the others change depth, yaw and lean."""
+    STOP = auto()
 
     # Of the window
     CONFIRM = auto()
     NEXT_BUTTON = auto()
+    """In a game, it first goes from the hand to the buttons."""
+    CANCEL = auto()
+    """As BACK, but it never pauses a game."""
     BACK = auto()
     MUTE = auto()
     OVERLAY = auto()
     RESET_CAMERA = auto()
+    FULL_SCREEN = auto()
 
 
-class Bindings(NamedTuple):
-    """The keys of one hand."""
+class Bindings(Enum):
+    """One player's share of the devices: a set of keys, and a gamepad. A player who is alone has both shares."""
 
-    actions: Mapping[str, Action]
-    stop_key: str
-    """It presses that player's Stop button."""
-    legend: str
+    LETTERS = "left"
+    ARROWS = "right"
+
+    @property
+    def stop_key(self) -> "Intent":
+        return Intent(self, Action.STOP)
+
+    @property
+    def legend(self) -> str:
+        """Going, with MOUSE_LEGEND and SOLID_LEGEND: draw ui/legend.py instead."""
+        if self is Bindings.LETTERS:
+            return "Space take, put down · WASD move · Q E turn · F flip"
+        return "Enter take, put down · arrows move · K L turn · J flip"
 
 
-LETTERS = Bindings(
-    actions={
-        "a": Action.LEFT,
-        "d": Action.RIGHT,
-        "w": Action.UP,
-        "s": Action.DOWN,
-        "q": Action.ANTICLOCKWISE,
-        "e": Action.CLOCKWISE,
-        "f": Action.FLIP,
-        "space": Action.TAKE,
-        "lshift": Action.OUT_OF_PLANE,
-    },
-    stop_key="b",
-    legend="Space take, put down · WASD move · Q E turn · F flip",
-)
-
-ARROWS = Bindings(
-    actions={
-        "left": Action.LEFT,
-        "right": Action.RIGHT,
-        "up": Action.UP,
-        "down": Action.DOWN,
-        "k": Action.ANTICLOCKWISE,
-        "l": Action.CLOCKWISE,
-        "j": Action.FLIP,
-        "enter": Action.TAKE,
-        "rshift": Action.OUT_OF_PLANE,
-    },
-    stop_key="backspace",
-    legend="Enter take, put down · arrows move · K L turn · J flip",
-)
+LETTERS = Bindings.LETTERS
+ARROWS = Bindings.ARROWS
 
 MOUSE_LEGEND = "Drag an animal · wheel turns · right click flips"
 
 SOLID_LEGEND = "Drag a piece · wheel tips it · right click turns it crosswise · or: Space, WASD, Q E, F"
 
-WINDOW_KEYS = {
-    "left": Action.LEFT,
-    "right": Action.RIGHT,
-    "up": Action.UP,
-    "down": Action.DOWN,
-    "enter": Action.CONFIRM,
-    "space": Action.CONFIRM,
-    "tab": Action.NEXT_BUTTON,
-    "escape": Action.BACK,
-    "m": Action.MUTE,
-    "o": Action.OVERLAY,
-    "c": Action.RESET_CAMERA,
-}
-"""For a key that neither the screen nor one of its buttons uses."""
+
+class Intent(NamedTuple):
+    """An action of a hand, and whose key or gamepad asks for it."""
+
+    bindings: Bindings
+    action: Action
+
+
+Shortcut = str | Intent
+"""What presses a button from afar: a key, or one player's action. Another player cannot click on the latter."""
 
 
 class Held(NamedTuple):
-    """The actions that are being held down, once for each key."""
+    """The actions that are being held down, and how hard: 1 for a key, and up to that for a stick."""
 
-    actions: list[Action]
+    strengths: Mapping[Action, float]
 
     def has(self, action: Action) -> bool:
-        return action in self.actions
+        return self.strengths.get(action, 0) > 0
 
     def axis(self, negative: Action, positive: Action) -> float:
-        return self.actions.count(positive) - self.actions.count(negative)
+        return self.strengths.get(positive, 0) - self.strengths.get(negative, 0)

@@ -113,14 +113,6 @@ class Person:
         held = self._devices.held(self.bindings)
         self._turn(NOTCH * notches, lean=held.has(Action.OUT_OF_PLANE))
 
-    def key(self, name: str) -> bool:
-        """Whether it is one of this player's."""
-        for bindings in self.bindings:
-            if name in bindings.actions:
-                self.act(bindings.actions[name])
-                return True
-        return False
-
     def act(self, action: Action) -> None:
         """As it begins. What is held down is read at every tick."""
         if self.carrying or self._to_take:

@@ -15,7 +15,7 @@ from sim.games.duel.record import save_record
 from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.side import duel_pieces
 from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND
+from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, Intent
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
 from sim.window.render.colours import BLUE, GREEN, RED
@@ -191,8 +191,8 @@ class DuelScreen(Screen):
     def scroll(self, notches: float) -> bool:
         return self.phase is Phase.BUILDING and self.controls.scroll(notches)
 
-    def key(self, name: str) -> bool:
-        return self.phase is Phase.BUILDING and self.controls.key(name)
+    def act(self, intent: Intent) -> bool:
+        return self.phase is Phase.BUILDING and self.controls.act(intent)
 
     # Drawing
 

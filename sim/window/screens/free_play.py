@@ -13,7 +13,7 @@ from sim.scenario import write
 from sim.stack.layout import Layout, Placed, height, loose
 from sim.stack.material import Material
 from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, SOLID_LEGEND
+from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, SOLID_LEGEND, Intent
 from sim.window.input.controls import Controls
 from sim.window.render.camera import ANGLED, STRAIGHT
 from sim.window.render.colours import BLUE, GREEN, PAPER, RED
@@ -115,8 +115,8 @@ class FreePlayScreen(Screen):
     def scroll(self, notches: float) -> bool:
         return self.controls.scroll(notches)
 
-    def key(self, name: str) -> bool:
-        return self.controls.key(name)
+    def act(self, intent: Intent) -> bool:
+        return self.controls.act(intent)
 
     # What the buttons do
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from sim.window.input.actions import Action
+from sim.window.input.actions import Action, Intent, Shortcut
 
 DIRECTIONS = {Action.LEFT: (-1, 0), Action.RIGHT: (1, 0), Action.UP: (0, -1), Action.DOWN: (0, 1)}
 
@@ -21,8 +21,15 @@ class Button(NamedTuple):
     width: float
     height: float
     on_press: Callable[[], object]
-    key: str = ""
+    key: Shortcut = ""
     """It presses the button too."""
+    for_mouse: bool = False
+    """Whether it only does for the mouse what the other devices have a key for."""
+
+    @property
+    def takes_focus(self) -> bool:
+        """One that is a player's own does not, or another player could go there and press it."""
+        return not (self.for_mouse or isinstance(self.key, Intent))
 
     def covers(self, x: float, y: float) -> bool:
         return abs(x - self.x) <= self.width / 2 and abs(y - self.y) <= self.height / 2
@@ -30,6 +37,13 @@ class Button(NamedTuple):
 
 def index_at(buttons: Sequence[Button], x: float, y: float) -> int | None:
     return next((index for index, button in enumerate(buttons) if button.covers(x, y)), None)
+
+
+def following(buttons: Sequence[Button], focus: int | None) -> int | None:
+    """The index of the next button that takes the focus. After the last, or after none, comes the first."""
+    indices = [index for index, button in enumerate(buttons) if button.takes_focus]
+    later = [index for index in indices if focus is not None and index > focus]
+    return next(iter(later + indices), None)
 
 
 def neighbour(buttons: Sequence[Button], focus: int, direction: Action) -> int:
@@ -41,6 +55,6 @@ def neighbour(buttons: Sequence[Button], focus: int, direction: Action) -> int:
         dy = button.y - buttons[focus].y
         ahead = dx * right + dy * down
         aside = abs(dx * down - dy * right)
-        if ahead > IN_LINE:
+        if ahead > IN_LINE and button.takes_focus:
             costs[index] = ahead + SIDEWAYS_COST * aside
     return min(costs, key=lambda index: costs[index], default=focus)

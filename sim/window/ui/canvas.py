@@ -8,6 +8,7 @@ from PIL import Image
 
 from sim.numbers import clamp
 from sim.pieces.piece import Piece
+from sim.window.input.actions import Shortcut
 from sim.window.render import sprites
 from sim.window.render.camera import Camera
 from sim.window.render.colours import FAINT, GOLD, INK, PAPER, WHITE
@@ -44,6 +45,8 @@ class Canvas(Picture):
         """Which button the pointer or the keyboard is on."""
         self.calm = False
         """Whether motion is turned down."""
+        self.key_label: Callable[[Shortcut], str] = str
+        """What is printed on the player's own key or gamepad button for it."""
         self.buttons: list[Button] = []
         self.words: list[str] = []
         """All that is written on it."""
@@ -135,7 +138,7 @@ class Canvas(Picture):
         width: float = 300,
         height: float = 54,
         colour: str = PAPER,
-        key: str = "",
+        key: Shortcut = "",
         size: int = 21,
         face: Piece | None = None,
         icon: str = "",
@@ -146,8 +149,9 @@ class Canvas(Picture):
         """
         self.blank_button(Button(label, x, y, width, height, on_press, key), colour, radius=height / 2.6)
         ink = _ink_on(colour)
-        label_y = y - 8 if key else y
-        icon_size = 0.5 * height if key else 0.62 * height
+        key_label = self.key_label(key) if key else ""
+        label_y = y - 8 if key_label else y
+        icon_size = 0.5 * height if key_label else 0.62 * height
         if face:
             self.portrait(face, x, label_y, height - 26)
         elif icon and width < 2 * height:
@@ -160,9 +164,9 @@ class Canvas(Picture):
             self.text(label, x + indent / 2, label_y, size, ink, bold=True, room=room)
         else:
             self.text(label, x, label_y, size, ink, bold=True, room=width - 16)
-        if key:
+        if key_label:
             key_y = y + min(height / 2 - 13, 1.6 * size)
-            self.text(key.capitalize(), x, key_y, 12, FAINT if colour == PAPER else WHITE)
+            self.text(key_label, x, key_y, 12, FAINT if colour == PAPER else WHITE)
 
     def tile(
         self,
