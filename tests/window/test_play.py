@@ -108,7 +108,7 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
     for _ in range(6):
         stage.click("Roll the dice")
         stage.wait(READY)
-        stage.click("STOP!")
+        stage.tap("b")
         stage.wait(2.1)
         stage.click("Next")
     assert "Player 3 wins!" in stage.words

@@ -19,7 +19,7 @@ _LEFT_AND_RIGHT_KEYS = {
     Action.CLOCKWISE: ("e", "l"),
     Action.FLIP: ("f", "j"),
     Action.UPRIGHT: ("x", "semicolon"),
-    Action.HINT: ("h", "slash"),
+    Action.HINT: ("g", "slash"),
     Action.OUT_OF_PLANE: ("lshift", "rshift"),
 }
 
