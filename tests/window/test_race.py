@@ -107,7 +107,7 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
     for _ in range(20_000):
         if screen.game.state.over:
             break
-        stage.app.key_down(rng.choice(["space", "left", "right", "enter", *"123tzp"]))
+        stage.events.key_down(rng.choice(["space", "left", "right", "enter", *"123tzp"]))
         for _ in range(5):
             stage.app.update(0.06)
         stage.app.picture()
