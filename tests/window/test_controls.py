@@ -69,8 +69,7 @@ def test_undo_takes_back_one_change(free):
 
 def test_a_hint_is_a_place_that_holds(free):
     free.tap("h")
-    free.wait(1.5)
-    hint = free.app.screen.hint
+    hint = free.hint(free.app.screen.assistant).target
     sandbox = free.app.screen.sandbox
     sandbox.world.add(hint)
     sandbox.world.let_go([hint.id])
@@ -99,7 +98,7 @@ def test_losing_focus_pauses_and_leaves_no_key_down(free):
     free.tap("space")
     free.key("w", True)
     free.wait(0.3)
-    free.app.deactivate()
+    free.events.deactivate()
     time = free.person.world.time
     free.wait(1)
     assert free.person.world.time == time

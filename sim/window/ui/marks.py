@@ -1,4 +1,4 @@
-"""The animals, and what is drawn over them: ghosts, contacts, faults and balance."""
+"""The animals, and what is drawn over them: markers, contacts, faults and balance."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -12,23 +12,19 @@ from sim.stack.layout import Layout, Placed, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
-from sim.window.render.colours import BLUE, GREEN, INK, RED, WHITE
+from sim.window.render.colours import GREEN, INK, MATS, RED, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 
 AT_FAULT: Tint = (0.9, 0.1, 0.05, 0.35)
 PICKABLE: Tint = (1, 1, 0.85, 0.25)
-GHOST: Tint = (1, 1, 1, 0.12)
 
 MOST_VIOLATIONS = 3
 """A ruling shows no more than these."""
 
 MOST_CROSSES = 8
 """With more animals at fault, their crosses would hide them."""
-
-LEAST_DROP = 1.0
-"""A held animal that is nearer than this (mm) to what is below has no ghost, which would only blur it."""
 
 REFRESH = 0.25
 """The overlay works out the tilt margin this often (s), for statics takes a few frames' worth of time."""
@@ -42,7 +38,7 @@ def approval(layout: Layout, rules: frozenset[Rule]) -> str:
 def draw_world(
     canvas: Canvas, world: World, controls: Controls | None = None, violations: Sequence[Violation] = ()
 ) -> None:
-    """Its animals, and what helps whoever plays there."""
+    """Its animals, and which of them whoever plays there would take."""
     person = controls.person_in(world) if controls else None
     pickable = _pickable(person, controls) if person and controls else set()
     layout = [placed for placed in world.layout() if placed.id in world]
@@ -50,12 +46,14 @@ def draw_world(
     for placed in layout:
         if placed.id in pickable:
             canvas.piece(placed, PICKABLE)
-    if person is None:
-        return
-    if person.holding and person.holding in world:
-        _draw_ghost(canvas, world, person.holding)
-    elif person.chosen and person.chosen in world:
-        canvas.text("▼", *above(canvas, world.placed(person.chosen), 9), 26, BLUE)
+    if person and not person.holding and person.chosen and person.chosen in world:
+        _draw_marker(canvas, world.placed(person.chosen), MATS[person.side])
+
+
+def _draw_marker(canvas: Canvas, placed: Placed, colour: str) -> None:
+    x, y = above(canvas, placed, 0)
+    canvas.card(x, y - 24, 34, 34, colour, radius=17, rim=WHITE, shadow=2)
+    canvas.text("▼", x, y - 23, 18, WHITE)
 
 
 def _pickable(person: Person, controls: Controls) -> set[str]:
@@ -67,13 +65,6 @@ def _pickable(person: Person, controls: Controls) -> set[str]:
     if pick and pick.person is person:
         ids.add(pick.placed.id)
     return ids
-
-
-def _draw_ghost(canvas: Canvas, world: World, id: str) -> None:
-    """Where a held animal would touch down."""
-    drop = world.clearance(id)
-    if drop > LEAST_DROP:
-        canvas.piece(raised(world.placed(id), -drop), GHOST, opacity=0.42)
 
 
 def raised(placed: Placed, by: float) -> Placed:
