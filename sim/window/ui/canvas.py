@@ -23,6 +23,9 @@ LEAST_HEIGHT = 720
 SMALLEST_TEXT = 13
 """Text that would have to shrink below this size is cut short instead."""
 
+PLAIN_BUTTON = "#fdedcb"
+"""Birch: a little darker than the paper that it lies on."""
+
 LINE = 1.3
 """From one line of a paragraph to the next, as a share of the text's size."""
 
@@ -210,7 +213,7 @@ class Canvas(Picture):
         if self.focus == len(self.buttons):
             self.card(button.x, button.y, button.width + 10, button.height + 10, GOLD, radius=radius + 5, shadow=0)
         self.buttons.append(button)
-        paint = wood.BIRCH if colour == PAPER else colour
+        paint = PLAIN_BUTTON if colour == PAPER else colour
         self.block(button.x, button.y, button.width, button.height, paint, radius=radius)
 
     def painting(self, paint: Callable[..., Image.Image], x: float, y: float, size: float, *arguments: Any) -> None:

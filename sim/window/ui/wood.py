@@ -8,7 +8,6 @@ from sim.window.render import sprites
 from sim.window.render.colours import INK, WHITE
 from sim.window.render.textures import grained
 
-BIRCH = "#fdedcb"
 OAK = "#a9713f"
 
 CORAL = "#d9573f"
