@@ -77,12 +77,13 @@ def _app(pieces: Path | None, seed: int | None) -> "App":
     from sim.games.duel.side import four_pieces
     from sim.pieces.sets import read_set
     from sim.window.app import App, Options
+    from sim.window.preferences import Memory, users_folder
     from sim.window.screens.main_menu import MainMenu
 
     if seed is None:
         seed = secrets.randbits(32)
     options = Options(tuple(read_set(pieces)), seed, pieces.name) if pieces else Options(four_pieces(None), seed)
-    return App(options, MainMenu)
+    return App(options, MainMenu, Memory(users_folder()))
 
 
 def _size(text: str | None) -> tuple[int, int] | None:

@@ -22,7 +22,8 @@ LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""
 
 NOTICE_TIME = 6.0
-"""In seconds."""
+READING_RATE = 15
+"""A notice stays this long (s), or for as long as it takes to read at so many letters a second."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Screen:
 
     most_ticks = 4
     """In one frame. This many keep up with the longest."""
+
+    came_from: "Screen | None" = None
+    """Where `App.go_back` leads, if not to the main menu."""
 
     def __init__(self, app: "App") -> None:
         self.app = app
@@ -151,6 +155,9 @@ class App:
         self.camera.reset()
         self._advance(0)
 
+    def go_back(self) -> None:
+        self.show(self.screen.came_from or self._home(self))
+
     def go_home(self) -> None:
         self.show(self._home(self))
 
@@ -188,7 +195,9 @@ class App:
         self.closed = True
 
     def quit_or_ask(self) -> None:
-        if self.screen.unfinished or self.waiting:
+        """It asks only if a game would be lost, and only once: closing the window again closes it."""
+        games = (self.screen, self.screen.came_from, self.waiting)
+        if any(game and game.unfinished for game in games) and not self._asking_to_quit:
             self.pause()
             self._asking_to_quit = True
         else:
@@ -197,7 +206,7 @@ class App:
     def tell(self, words: str, colour: str = GREEN) -> None:
         self._notice = words
         self._notice_colour = colour
-        self._notice_left = NOTICE_TIME
+        self._notice_left = max(NOTICE_TIME, len(words) / READING_RATE)
 
     def sound(self, name: str, volume: float = 1) -> None:
         if volume > 0 and not self.muted:
@@ -248,7 +257,7 @@ class App:
         if focus is not None and focus < len(canvas.buttons) and not self.devices.pointing:
             draw_focus(canvas, canvas.buttons[focus])
         if self._notice and self._notice_left > 0:
-            canvas.notice(self._notice, canvas.width / 2, 150, 18, self._notice_colour, bold=True)
+            canvas.message(self._notice, canvas.width / 2, 150, 18, self._notice_colour, room=840)
         self.buttons = canvas.buttons
         return canvas
 

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
+import platformdirs
 import tomlkit
 from pydantic import Field, StrictBool
 
@@ -97,6 +98,10 @@ class Preferences(Choices):
     """For each set of keys, the actions that the player has given another key."""
     best: dict[Name, Number] = Field(default_factory=dict)
     """Best results, by what they are of."""
+
+
+def users_folder() -> Path:
+    return platformdirs.user_config_path("teeter", appauthor=False)
 
 
 class Memory:

@@ -115,7 +115,7 @@ class Shell:
         self.events.deactivate()
 
     def on_close(self) -> bool:
-        self.app.quit()
+        self.app.quit_or_ask()
         return True
 
 

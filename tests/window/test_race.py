@@ -1,12 +1,18 @@
 from random import Random
 
+import numpy as np
 import pytest
+from scipy import ndimage
 
 from sim.race import TIGER, Roll, State
 from sim.race.actions import TouchFigure
+from sim.window.input.gamepad import Gamepad
 from sim.window.render.jungle.animation import FLIGHT, HANDOVER, HOP, TUMBLE
+from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.render.jungle.places import figure_place, square_centre
 from sim.window.screens.race import RaceScreen
+from sim.window.screens.race_pace import BEST_RACE
+from sim.window.ui.race_dice import paint_die
 from tests.window.stage import Stage
 
 
@@ -120,3 +126,115 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
     assert "Red rolls" in stage.words
     stage.app.screen.moment = stage.app.screen.reel.seconds
     assert "wins, after" in stage.words
+
+
+@pytest.mark.parametrize("what", ["crocodile", "badge"])
+def test_a_click_on_the_crocodile_or_its_badge_rattles(stage, what):
+    stage.app.show(screen := RaceScreen(stage.app, ["human", "human"]))
+    stage.wait(0.1)
+    stage.click("Roll")
+    stage.wait(TUMBLE)
+    drawn = cut_out("crocodile") if what == "crocodile" else "P"
+    blues = max((sprite for sprite in stage.app.picture().sprites if sprite.arguments[0] == drawn), key=lambda s: s.x)
+    stage.point(blues.x / stage.app.scale, blues.y / stage.app.scale)
+    stage.click()
+    assert (screen.game.state.roller, screen.game.state.mover) == (0, 1)
+
+
+def test_each_race_from_the_menu_has_new_dice_and_a_seed_repeats_them():
+    def first_rolls(stage):
+        rolls = []
+        for _ in range(4):
+            for label in ("Jungle race", "Start", "Roll"):
+                stage.click(label)
+            rolls.append(stage.app.screen.game.actions[0])
+            stage.tap("escape")
+            stage.click("Main menu")
+        return rolls
+
+    rolls = first_rolls(Stage())
+    assert len(set(rolls)) == 4
+    assert rolls == first_rolls(Stage()) != first_rolls(Stage(seed=2))
+
+
+@pytest.mark.parametrize("roll", [(1, 2, 3, 3), (4, 5, 6, 1)])
+def test_the_pips_that_can_be_seen_are_on_top_and_are_those_that_count(monkeypatch, roll):
+    stage, _ = begun(monkeypatch, ["human"] * 2, roll)
+    counted = []
+    for die in sorted((each for each in stage.app.picture().sprites if each.paint is paint_die), key=lambda s: s.x):
+        image = die.paint(*die.arguments)
+        grey = np.asarray(image.convert("L"), int)
+        is_pip = (np.asarray(image)[..., 3] == 255) & (abs(grey - np.median(grey)) > 120)
+        assert not is_pip[image.width :].any(), "The front is bare."
+        counted.append(ndimage.label(is_pip)[1])
+    assert tuple(counted) == roll
+
+
+def test_a_whole_turn_stays_in_view_and_a_roll_is_not_told_while_it_tumbles(monkeypatch):
+    stage, _ = begun(monkeypatch, ["human"] * 2, (1, 2, 3, 3))
+    for number in (1, 2, 3):
+        stage.click(f"die {number}")
+        click_on(stage, number)
+        stage.wait(1.1)
+    stage.click("Roll")
+    moves = [f"Red moves monkey {number} by {number}." for number in (1, 2, 3)]
+
+    def news():
+        return [line for line in stage.app.picture().words if " rolls " in line or " moves " in line]
+
+    assert news() == ["Red rolls 1, 2, 3, and uses all three.", *moves]
+    stage.wait(TUMBLE)
+    assert news() == [*moves, "Blue rolls 1, 2, 3, and uses all three."]
+
+
+def test_the_race_waits_while_its_rules_are_read(monkeypatch):
+    stage, game = begun(monkeypatch, ["human", "greedy"], (3, 1, 1, 1), monkeys=((0, 0, 0), (7, 10, 10)))
+    stage.click("Rules")
+    stage.wait(4)
+    assert ("Three coconuts win." in stage.words, game.state.rattled) == (True, False)
+    stage.app.quit_or_ask()
+    stage.click("No, stay")
+    stage.click("Back")
+    stage.wait(2.3)
+    assert game.state.rattled
+
+
+def test_a_gamepad_rattles_and_moves_for_its_own_player(monkeypatch):
+    stage, game = begun(monkeypatch, ["human"] * 2, (4, 5, 6, 1))
+    left, right = Gamepad(), Gamepad()
+
+    def press(gamepad, *buttons):
+        for button in buttons:
+            if button in ("right", "down"):
+                gamepad.tilt("cross", button == "right", -(button == "down"))
+                gamepad.tilt("cross", 0, 0)
+            else:
+                gamepad.push(button, 1)
+                gamepad.push(button, 0)
+            stage.wait(0.1)
+
+    for gamepad in (left, right):
+        stage.events.plug(gamepad)
+        press(gamepad, "a")
+    press(right, "y")
+    stage.wait(HANDOVER)
+    press(right, "right", "right", "down", "down", "a")
+    assert game.state.monkeys == ((0, 0, 0), (10, 15, 10))
+    stage.wait(1.5)
+    press(right, "a")
+    assert game.state.turns == 2
+
+
+@pytest.mark.parametrize(("winner", "cheered"), [("human", True), ("greedy", False)])
+def test_only_a_persons_win_is_cheered_and_kept_as_a_best(monkeypatch, winner, cheered):
+    position = {"monkeys": ((17, 0, 0), (10, 10, 10)), "coconuts": (2, 0), "turns": 12}
+    stage, _ = begun(monkeypatch, [winner, "human"], (3, 3, 3, 1), **position)
+    stage.tap("1")
+    stage.wait(6)
+    assert "wins, after 13 turns!" in stage.words
+    heard = [name for name, _ in stage.app.sounds]
+    assert ("Red wins!" in stage.words, heard.count("fanfare")) == (cheered, cheered)
+    assert stage.app.preferences.best == ({BEST_RACE: 7} if cheered else {})
+    stage.click("Main menu")
+    stage.click("Best")
+    assert ("7 rounds" in stage.words) == cheered

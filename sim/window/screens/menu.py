@@ -21,9 +21,8 @@ class Menu(Screen):
     """Of the sign, as of the button that leads here."""
 
     def __init__(self, app: App, came_from: Screen | None = None) -> None:
-        """Back leads to where it came from, or else to the main menu."""
         super().__init__(app)
-        self._came_from = came_from
+        self.came_from = came_from
 
     def aim_camera(self, seconds: float) -> None:
         aim_beside_tower(self.app, seconds)
@@ -56,10 +55,7 @@ class Menu(Screen):
         canvas.button(label, x, y, on_press, width=270, height=76, colour=GREEN, size=28, icon=icon)
 
     def back(self) -> None:
-        if self._came_from:
-            self.app.show(self._came_from)
-        else:
-            self.app.go_home()
+        self.app.go_back()
 
 
 def aim_beside_tower(app: App, seconds: float) -> None:

@@ -3,23 +3,23 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import cycle
 
 from sim.race.driver import Driver
-from sim.race.record import save_record
-from sim.race.rules import COLOURS, TIGER, all_figures, square_ahead
-from sim.race.story import ending
+from sim.race.rules import TIGER, all_figures, square_ahead
 from sim.window.app import App, Screen
-from sim.window.render.colours import BLUE, GREEN, RED, WHITE
+from sim.window.input.actions import LETTERS, Action, Bindings, Intent
+from sim.window.render.colours import GREEN, RED, WHITE
 from sim.window.render.jungle import scene
-from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.render.jungle.places import figure_place, square_centre
-from sim.window.screens.race_pace import PacedRace, rounds
+from sim.window.screens.race_end import draw_end
+from sim.window.screens.race_help import draw_help
+from sim.window.screens.race_pace import PacedRace
 from sim.window.screens.race_rules import RaceRulesMenu
-from sim.window.screens.saving import free_path
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.flourish import draw_flourish
-from sim.window.ui.race_cards import draw_cards, draw_news, rattle_button, room_between_cards
+from sim.window.ui.choices import following
+from sim.window.ui.race_cards import draw_cards, draw_news, rattle_button
 from sim.window.ui.race_dice import die_centre, draw_dice
 
 RATTLE_KEYS = "zqpn"
@@ -44,6 +44,10 @@ class RaceScreen(Screen):
             if seat not in self.race.bots:
                 corner = 4 * home // start.squares
                 self._rattle_keys[seat] = RATTLE_KEYS[corner]
+        self._seats = dict(zip(Bindings, cycle(self._rattle_keys)))
+        """Whom each gamepad or set of keys rattles for: the first two people, or both for one."""
+        self._pointed_at: int | None = None
+        """The figure that the arrows have chosen."""
 
     @property
     def game(self) -> Driver:
@@ -62,20 +66,51 @@ class RaceScreen(Screen):
     # What a person does
 
     def key(self, name: str) -> bool:
-        race = self.race
         for seat, key in self._rattle_keys.items():
             if name == key:
-                self.app.attempt(partial(race.rattle, seat))
+                self.app.attempt(partial(self.race.rattle, seat))
                 return True
-        if name in ("left", "right") and race.persons_turn and self.game.state.to_use:
-            race.tray.pick_next(self.game.state, leftwards=name == "left")
-        elif name == "enter" and race.tray.picked is not None:
-            self.app.attempt(partial(self._choose_die, race.tray.picked))
-        elif name in FIGURE_KEYS:
+        if name in FIGURE_KEYS:
             self.app.attempt(partial(self._choose_figure, FIGURE_KEYS[name]))
+        return name in FIGURE_KEYS
+
+    def act(self, intent: Intent) -> bool:
+        """Sideways picks a die, up and down point at a figure, Take moves it, and Stop rattles."""
+        state = self.game.state
+        action = intent.action
+        if action is Action.STOP and self.has_hands and intent.bindings in self._seats:
+            self.app.attempt(partial(self.race.rattle, self._seats[intent.bindings]))
+        elif not (self.race.persons_turn and state.to_use):
+            return False
+        elif action in (Action.LEFT, Action.RIGHT):
+            self.race.tray.pick_next(state, leftwards=action is Action.LEFT)
+        elif action in (Action.UP, Action.DOWN):
+            self._point_at_next(backwards=action is Action.UP)
+        elif action is Action.TAKE:
+            self.app.attempt(self._take)
         else:
             return False
         return True
+
+    def _point_at_next(self, *, backwards: bool = False) -> None:
+        """The monkeys come first."""
+        figures = sorted(self.game.state.figures(), key=lambda figure: figure == TIGER)
+        if backwards:
+            figures.reverse()
+        self._pointed_at = following(figures, self._pointed_at) if self._pointed_at in figures else figures[0]
+
+    def _take(self) -> None:
+        """Until there is both a die and a figure, it offers the one that is missing."""
+        state = self.game.state
+        tray = self.race.tray
+        if tray.picked is None:
+            tray.pick_next(state, leftwards=False)
+        elif state.touched is not None:
+            self._choose_die(tray.picked)
+        elif self._pointed_at is None or self._pointed_at not in state.figures():
+            self._point_at_next()
+        else:
+            self._choose_figure(self._pointed_at)
 
     def press(self, button: str) -> bool:
         """On a figure, or on where a figure would land if none of the mover's stands there."""
@@ -118,6 +153,7 @@ class RaceScreen(Screen):
                 self.app.tell("That monkey cannot go there. Try a figure with a ring.", RED)
                 return
             self.race.touch(figure)
+            self._pointed_at = None
         if die is not None:
             self.race.move(die)
 
@@ -155,9 +191,9 @@ class RaceScreen(Screen):
         race = self.race
         state = self.game.state
         scene.draw_scene(canvas, race.animation, race.clock, lit=self._hinted())
-        draw_cards(canvas, race.animation.state_at(race.clock), race.names, self._rattle_keys, bottom=canvas.height)
+        draw_cards(canvas, race.animation.state_at(race.clock), race.names, self._rattle_labels(), bottom=canvas.height)
         if race.since_end is not None:
-            self._draw_end(canvas, race.since_end)
+            draw_end(canvas, self.app, race, race.since_end, self._again)
             return
         tumbling = race.animation.tumbling(race.clock)
         if state.to_use or not race.at_rest:
@@ -170,81 +206,45 @@ class RaceScreen(Screen):
             if state.crocodiles[seat]:
                 canvas.buttons.append(rattle_button(canvas, state, seat, partial(race.rattle, seat)))
         draw_news(canvas, race.news)
-        self._draw_help(canvas)
+        draw_help(canvas, self.app.devices, race, self._rattle_labels())
         canvas.button("Rules", 40, canvas.height / 2, self._show_rules, width=56, height=56, icon="question")
 
     def _draw_roll_button(self, canvas: Canvas) -> None:
         _, y = die_centre(canvas, 0)
         x = canvas.width / 2
-        canvas.button("Roll", x, y, self.race.roll, width=220, height=70, colour=GREEN, key="space", size=28)
+        key = Intent(LETTERS, Action.TAKE)
+        canvas.button("Roll", x, y, self.race.roll, width=220, height=70, colour=GREEN, key=key, size=28, icon="die")
 
     def _draw_choices(self, canvas: Canvas) -> None:
         state = self.game.state
         for index in self.race.tray.unused(state):
             x, y = die_centre(canvas, index)
-            canvas.buttons.append(Button(f"die {index + 1}", x, y, 70, 80, partial(self._choose_die, index)))
+            choose = partial(self._choose_die, index)
+            canvas.buttons.append(Button(f"die {index + 1}", x, y, 70, 80, choose, for_mouse=True))
         hinted = self._hinted()
         for figure in state.figures():
             at = figure_place(state, state.mover, figure)
             x, y = canvas.on_screen((at.real, at.imag - 18, 0))
             canvas.card(x, y, 24, 24, WHITE, radius=12, rim=GREEN if figure in hinted else "", shadow=2)
-            canvas.text(_label(figure), x, y, 14, bold=True)
+            canvas.text(self._label(figure), x, y, 14, bold=True)
+            if figure == self._pointed_at:
+                canvas.icon("finger", x + 26, y - 4, 56)
         for at, figure in self._targets().items():
             x, y = canvas.on_screen((at.real, at.imag, 0))
             canvas.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
-            canvas.text(_label(figure), x, y, 18, WHITE, bold=True)
+            canvas.text(self._label(figure), x, y, 18, WHITE, bold=True)
 
-    def _draw_help(self, canvas: Canvas) -> None:
-        x = canvas.width / 2
-        prompt = self._movers_prompt() if self.race.persons_turn else self._rattle_prompt()
-        if prompt:
-            canvas.notice(prompt, x, canvas.height - 62, 18, BLUE, bold=True, room=room_between_cards(canvas))
-        monkeys = " ".join(_label(figure) for figure in all_figures(self.game.state) if figure != TIGER)
-        canvas.notice(f"← → die · {monkeys} T figure · Esc pause", x, canvas.height - 22, 13)
-
-    def _movers_prompt(self) -> str:
-        state = self.game.state
-        colour = COLOURS[state.mover]
-        if not state.to_use:
-            return f"{colour}, it is your turn."
-        if state.touched is None:
-            prompt = f"{colour}: click a die, then a figure."
-            return f"{prompt} {state.to_use} to go." if state.to_use > 1 else prompt
-        return "Touched means moved: click a die." if state.moves() else "It must go back. Click a die to spend."
-
-    def _rattle_prompt(self) -> str:
-        keys = [key.upper() for seat, key in self._rattle_keys.items() if seat in self.game.undecided]
-        if keys and self.race.at_rest:
-            return f"Want it? Click your crocodile, or press {' or '.join(keys)}!"
-        return ""
-
-    def _draw_end(self, canvas: Canvas, since: float) -> None:
-        race = self.race
-        state = self.game.state
-        x = canvas.width / 2
-        y = canvas.height / 2
-        canvas.card(x, y + 30, 500, 380, radius=32, shadow=10)
-        if state.winner is not None:
-            canvas.portrait(cut_out("monkey", state.winner), x - 70, y - 86, 128)
-            canvas.icon("cup", x + 64, y - 84, 110)
-        canvas.text(ending(state, race.names), x, y + 2, 20, bold=True, room=460)
-        if race.is_best:
-            canvas.text(f"★ The shortest race yet: {rounds(state)} rounds", x, y + 32, 18, GREEN, bold=True)
-        tile = partial(canvas.tile, width=146, height=130, size=16)
-        tile("Play again", x, y + 130, lambda: self.app.show(self._again()), colour=GREEN, icon="again")
-        tile("Save this game", x + 158, y + 130, self._save, icon="save")
-        tile("Main menu", x - 158, y + 130, self.app.go_home, icon="home")
-        if race.is_cheered and state.winner is not None:
-            draw_flourish(canvas, f"{COLOURS[state.winner]} wins!", since, y=64)
+    def _rattle_labels(self) -> dict[int, str]:
+        """What is printed on each person's gamepad button, or else on their key."""
+        devices = self.app.devices
+        labels = {seat: devices.key_label(key) for seat, key in self._rattle_keys.items()}
+        for bindings, seat in self._seats.items():
+            if gamepad := devices.gamepad_of.get(bindings):
+                labels[seat] = gamepad.label(Action.STOP)
+        return labels
 
     def _show_rules(self) -> None:
         self.app.show(RaceRulesMenu(self.app, self))
 
-    def _save(self) -> None:
-        path = free_path("race", ".teeter")
-        save_record(path, [self.game])
-        self.app.tell(f"Saved as {path}. Find it under Watch.")
-
-
-def _label(figure: int) -> str:
-    return "T" if figure == TIGER else str(figure)
+    def _label(self, figure: int) -> str:
+        return self.app.devices.key_label("t") if figure == TIGER else str(figure)

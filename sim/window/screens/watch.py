@@ -30,7 +30,7 @@ BAR_REACH = 30.0
 class WatchScreen(Screen):
     def __init__(self, app: App, reel: Reel, came_from: Screen | None = None) -> None:
         super().__init__(app)
-        self._came_from = came_from
+        self.came_from = came_from
         self.reel = reel
         self.moment = 0.0
         """Seconds into the reel."""
@@ -75,10 +75,7 @@ class WatchScreen(Screen):
         self.app.show(FreePlayScreen(self.app, layout, ending.scenario.material))
 
     def back(self) -> None:
-        if self._came_from:
-            self.app.show(self._came_from)
-        else:
-            self.app.go_home()
+        self.app.go_back()
 
     def press(self, button: str) -> bool:
         _, y = self.app.devices.pointer

@@ -34,7 +34,7 @@ def news_of(animation: Animation) -> list[News]:
 
 
 def draw_cards(canvas: Canvas, state: State, names: Sequence[str], keys: Mapping[int, str], bottom: float) -> None:
-    """Each is in the corner by its tree-house. `keys` are those that people rattle with, by seat."""
+    """Each is in the corner by its tree-house. `keys` are the labels of those that people rattle with, by seat."""
     for seat in range(len(state.homes)):
         x, y = _card_centre(canvas, state, seat, bottom)
         _draw_name(canvas, state, seat, names[seat], x, y)
@@ -48,7 +48,7 @@ def draw_cards(canvas: Canvas, state: State, names: Sequence[str], keys: Mapping
 def rattle_button(canvas: Canvas, state: State, seat: int, rattle: OnPress) -> Button:
     """Over the crocodile and its key, and as far as the card's edges."""
     x, y = _card_centre(canvas, state, seat, canvas.height)
-    return Button(f"rattle {seat + 1}", x + 58, y + 14, 128, 60, rattle)
+    return Button(f"rattle {seat + 1}", x + 58, y + 14, 128, 60, rattle, for_mouse=True)
 
 
 def draw_news(canvas: Canvas, news: Sequence[News]) -> None:
@@ -107,4 +107,4 @@ def _draw_crocodiles(canvas: Canvas, count: int, x: float, y: float) -> None:
 
 def _draw_key(canvas: Canvas, key: str, x: float, y: float, *, usable: bool) -> None:
     canvas.card(x, y, 36, 32, GREEN if usable else BLANK, radius=9, shadow=2 if usable else 0)
-    canvas.text(key.upper(), x, y, 18, WHITE if usable else FAINT, bold=True)
+    canvas.text(key, x, y, 18, WHITE if usable else FAINT, bold=True)
