@@ -1,106 +1,72 @@
-"""The table of a duel, live or recorded: the camera on it, its dice and its coins."""
+"""The table of a duel, live or recorded: its mats, and the camera on it."""
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
 
-import numpy as np
-
-from sim.games.duel.report import COINS, Outcome
-from sim.games.duel.side import HALF
+from sim.games.duel.side import HALF, LEFT, OVER_THE_EDGE
 from sim.numbers import clamp
-from sim.pieces.piece import Floats, Piece
-from sim.referee.roll import ANY, Roll
-from sim.stack.layout import Layout, height
-from sim.stack.pose import Pose
+from sim.stack.layout import Layout, Placed, height
 from sim.window.render import models
 from sim.window.render.camera import Camera
-from sim.window.render.mesh import BOX_FACES
-from sim.window.render.picture import Picture, Prop, pose_matrix
+from sim.window.render.picture import Picture
 
-TUMBLE = 1.4
-COIN_FLIGHT = 0.9
-"""In seconds."""
+YAW = 13.0
+PITCH = 23.0
+"""From here (degrees) the animals show their thickness, and those that wait behind show over those in front."""
 
-HOPS = 3.5
-"""The dice are thrown at the top of a hop, and land four times."""
+HEADROOM = 75.0
+"""Over the highest animal, to bring the next one in (mm). The camera cannot make room while the mouse has it."""
 
-BOUNCES = [TUMBLE * (hop + 0.5) / HOPS for hop in range(math.ceil(HOPS))]
-"""When they land (s)."""
+LOW = 100.0
+"""An animal that stays below this (mm) never decides what the camera shows."""
 
-LEAST_TOP = 200.0
-"""The camera shows at least this much above the table (mm)."""
+MARGIN = 16.0
+"""Beside the outermost animals (mm). It allows for perspective too."""
 
-DICE_ROW = -120.0
-COIN_ROW = -180.0
-"""Their y: in front of the towers, where they hide nothing."""
-
-COIN_SPACING = 31.0
-COIN_Z = 2.0
-"""Of the centres of coins that lie flat (mm)."""
+GLIMPSE = 72.0
+"""The camera shows this much beyond the spot of a side that it does not favour (mm): the tower, and the hand."""
 
 
-def aim_at_both_sides(camera: Camera, layouts: Sequence[Layout], seconds: float) -> None:
-    # Heights are slow to find, so leave out the animals that cannot matter.
-    high = [placed for layout in layouts for placed in layout if placed.pose.z + placed.piece.reach > LEAST_TOP]
-    camera.glide_to(seconds, left=-HALF - 8, right=HALF + 8, top=max(LEAST_TOP, height(high)))
+def draw_mats(picture: Picture, spot: float) -> None:
+    """For towers this far from the middle (mm)."""
+    picture.table_model = models.wooden_table(spot=round(abs(spot)))
+
+
+def aim_at_both_sides(
+    camera: Camera,
+    layouts: Sequence[Layout],
+    seconds: float,
+    *,
+    spot: float,
+    favoured: int | None = None,
+    held: Sequence[Placed] = (),
+) -> None:
+    """For towers this far from the middle. Of a side that is not `favoured`, the outer animals may be cut off."""
+    everything = [placed for layout in layouts for placed in layout]
+    outwards = [_furthest_out(layouts[LEFT], -1, spot), _furthest_out(layouts[1 - LEFT], 1, spot)]
+    if favoured is not None:
+        rival = 1 - favoured
+        tower = [placed for placed in layouts[rival] if placed.pose.z > placed.piece.reach and placed not in held]
+        outwards[rival] = max(abs(spot) + GLIMPSE, _furthest_out(tower, -1 if rival == LEFT else 1, 0))
+    left, right = outwards
+    camera.turn_to((YAW if favoured == 1 - LEFT else -YAW, PITCH), seconds)
+    camera.glide_to(seconds, left=-left, right=right, top=_top(everything, held, animals=len(layouts[LEFT])))
 
 
 def aim_at_one_side(camera: Camera, layout: Layout, seconds: float) -> None:
-    camera.glide_to_fit(layout, seconds, width=HALF + 60, top=205)
+    camera.turn_to((-YAW, PITCH), seconds)
+    camera.glide_to_fit(layout, seconds, width=HALF, top=_top(layout, (), animals=len(layout)))
 
 
-def draw_dice(picture: Picture, roll: Roll, pieces: tuple[Piece, ...], since_throw: float) -> None:
-    """The throw is only a show: the roll is known before it begins, and ends up facing the players."""
-    picture.props += _dice(roll, pieces, to_go=max(0, 1 - since_throw / TUMBLE))
+def _furthest_out(layout: Sequence[Placed], sign: int, spot: float) -> float:
+    """From the middle (mm). It is never less than the mat, or the picture would shift as the animals are gathered."""
+    ends = [sign * placed.pose.x + placed.piece.reach for placed in layout if placed.pose.z > 0]
+    return clamp(max(ends, default=0), 2 * abs(spot) - MARGIN, HALF + OVER_THE_EDGE) + MARGIN
 
 
-@lru_cache(maxsize=1)
-def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float) -> list[Prop]:
-    """The big one from the left and the small one from the right, with this share of their tumble to go."""
-    model = models.die(pieces)
-    faces = (*roll.animals, ANY)
-    big = _die_matrix(faces.index(roll.bottom), to_go, size=38, rest_x=-22, side=-1)
-    small = _die_matrix(faces.index(roll.top), to_go, size=28, rest_x=24, side=1)
-    return [Prop(model, big), Prop(model, small)]
-
-
-def _die_matrix(face: int, to_go: float, *, size: float, rest_x: float, side: int) -> Floats:
-    energy = to_go**2
-    spin = Pose(angle=side * 630 * energy, lean=-540 * to_go**1.6, yaw=side * (8 + 120 * to_go))
-    _, _, upwards = spin.rotation
-    on_table = size / 2 * abs(upwards).sum()
-    hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
-    pose = spin._replace(x=rest_x + side * 120 * energy, y=DICE_ROW - 130 * energy, z=on_table + hop)
-    face_to_front = pose_matrix(BOX_FACES[face]).T
-    return pose_matrix(pose, size) @ face_to_front
-
-
-def draw_mats_and_coins(picture: Picture, outcome: Outcome, since_won: float = math.inf) -> None:
-    """In a match, the coins won lie before their owners. The latest has been on its way for this long (s)."""
-    picture.table_model = models.wooden_table(mats=True)
-    if outcome.kind != "match":
-        return
-    owners = [duel.coin_to for duel in outcome.duels if duel.coin_to is not None]
-    for number in range(COINS):
-        start = (COIN_SPACING * (number - COINS // 2), COIN_ROW, COIN_Z)
-        if number < len(owners):
-            owner = owners[number]
-            is_latest = number == len(owners) - 1
-            share = clamp(since_won / COIN_FLIGHT, 0, 1) if is_latest else 1
-            pose = _flying_coin(start, _coin_home(owner, owners[:number].count(owner)), share)
-        else:
-            pose = Pose(*start, lean=-90)
-        picture.props.append(Prop(models.coin(), pose_matrix(pose)))
-
-
-def _coin_home(owner: int, won_before: int) -> Sequence[float]:
-    from_middle = HALF / 2 - 45 + COIN_SPACING * won_before
-    x = -from_middle if owner == 0 else from_middle
-    return x, DICE_ROW, COIN_Z
-
-
-def _flying_coin(start: Sequence[float], end: Sequence[float], share: float) -> Pose:
-    """It arcs, and turns over twice."""
-    x, y, z = (start + np.subtract(end, start) * share).tolist()
-    return Pose(x, y, z + 90 * math.sin(math.pi * share), lean=-90 + 720 * share)
+def _top(layout: Sequence[Placed], held: Sequence[Placed], animals: int) -> float:
+    """With headroom, but no more than a whole tower of so many animals needs."""
+    # Heights are slow to find, so leave out the animals that cannot matter.
+    high = [placed for placed in layout if placed.pose.z + placed.piece.reach > LOW]
+    standing = max(LOW, height([placed for placed in high if placed not in held]))
+    tallest_tower = 1.75 * animals * max(placed.piece.reach for placed in layout)
+    return max(min(standing + HEADROOM, tallest_tower), height(high), LOW)

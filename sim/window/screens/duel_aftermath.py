@@ -1,0 +1,101 @@
+"""What follows a duel that was played in the window: the verdict, a best time, and perhaps a replay."""
+
+import zlib
+from collections.abc import Collection
+
+from sim.games.duel.duel import Duel
+from sim.games.duel.report import Outcome
+from sim.pieces.piece import Piece
+from sim.stack.layout import Layout
+from sim.window.app import App
+from sim.window.render.colours import BLUE
+from sim.window.render.robots import Mood
+from sim.window.ui import duel_replay
+from sim.window.ui.canvas import Canvas
+from sim.window.ui.duel_replay import Crash
+from sim.window.ui.duel_verdict import Verdict
+
+REPLAY_AFTER = 3.0
+"""From the ruling (s): time to read it, and for the coin to land."""
+
+
+def best_time_name(pieces: tuple[Piece, ...]) -> str:
+    """Each set of animals has a best time of its own. Their names may be too long to spell out."""
+    names = "\n".join(sorted(piece.name for piece in pieces))
+    return f"duel time {zlib.crc32(names.encode()):08x}"
+
+
+class Aftermath:
+    def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int], crash: Crash | None) -> None:
+        """The outcome ends with that duel. `people` are the seats that no bot plays."""
+        self._app = app
+        self._pieces = duel.terms.pieces
+        self._crash = crash
+        self._report = report = outcome.duels[-1]
+        self.seconds = report.seconds if duel.caller is None else round(report.seconds - duel.waits[duel.caller], 1)
+        """That the caller took, not counting any wait for the other's head start."""
+        is_timed = bool(report.legal) and report.caller in people
+        self.is_best = is_timed and app.memory.beats_best(
+            best_time_name(self._pieces), self.seconds, less_is_better=True
+        )
+        remark = f"{self.seconds:.1f} s" if report.legal else ""
+        self.verdict = Verdict(outcome, self._pieces, people, f"{remark}: a best time!" if self.is_best else remark)
+        self.since = 0.0
+        """The ruling (s)."""
+        self._replay_is_due = crash is not None and not app.preferences.calm
+        self._replayed_for: float | None = None
+        """In seconds, while the replay runs."""
+        app.sound(self.verdict.sound)
+
+    @property
+    def replaying(self) -> bool:
+        return self._replayed_for is not None
+
+    def update(self, seconds: float) -> None:
+        self.since += seconds
+        if self._crash and self._replayed_for is not None:
+            before = self._crash.moment(self._replayed_for)
+            self._replayed_for += seconds
+            if before < self._crash.seconds <= self._crash.moment(self._replayed_for):
+                self._app.sound("crash")
+            if self._replayed_for >= duel_replay.LENGTH:
+                self.skip_replay()
+        elif self._replay_is_due and self.since >= REPLAY_AFTER:
+            self._replay()
+
+    def _replay(self) -> None:
+        self._replay_is_due = False
+        self._replayed_for = 0.0
+
+    def skip_replay(self) -> None:
+        self._replay_is_due = False
+        self._replayed_for = None
+
+    @property
+    def layouts(self) -> list[Layout]:
+        if self._crash and self._replayed_for is not None:
+            return self._crash.layouts(self._report, self._pieces, self._replayed_for)
+        return self.verdict.layouts(self.since)
+
+    def mood(self, seat: int) -> Mood:
+        if self.replaying or self._report.void:
+            return Mood.STARTLED
+        return Mood.GLAD if seat == self._report.coin_to else Mood.SAD
+
+    def draw_animals(self, canvas: Canvas) -> None:
+        if not self.replaying:
+            self.verdict.draw_animals(canvas, self.since)
+            return
+        for layout in self.layouts:
+            for placed in layout:
+                canvas.piece(placed)
+
+    def draw_cards(self, canvas: Canvas, has_faces: tuple[bool, bool]) -> None:
+        y = canvas.height - 52
+        if self.replaying:
+            canvas.notice("◀◀  Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
+            canvas.button("Skip", 82, y, self.skip_replay, width=132, height=72, key="space")
+            return
+        self.verdict.draw_cards(canvas, self.since, canvas.height - 14, has_faces=has_faces)
+        if self._crash:
+            canvas.button("◀◀ Crash", 82, y, self._replay, width=132, height=72, key="space", size=18)

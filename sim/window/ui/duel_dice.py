@@ -1,0 +1,64 @@
+"""A duel's two dice. The throw is only a show: the roll is known before it begins."""
+
+import math
+from functools import lru_cache
+
+from sim.pieces.piece import Floats, Piece
+from sim.referee.roll import ANY, Roll
+from sim.stack.pose import Pose
+from sim.window.render import models
+from sim.window.render.camera import Camera
+from sim.window.render.mesh import BOX_FACES
+from sim.window.render.picture import Prop, pose_matrix
+from sim.window.ui.canvas import Canvas
+
+TUMBLE = 1.4
+"""In seconds."""
+
+HOPS = 3.5
+"""The dice are thrown at the top of a hop, and land four times."""
+
+BOUNCES = [TUMBLE * (hop + 0.5) / HOPS for hop in range(math.ceil(HOPS))]
+"""When they land (s)."""
+
+ROW = -118.0
+"""Their y: in front of the animals, where they hide nothing."""
+
+FROM_ABOVE = (0.0, 52.0)
+"""The camera's yaw and pitch for reading them (degrees)."""
+
+FRONT_TO_TOP = Pose(lean=-90)
+
+
+def aim_at_dice(camera: Camera, seconds: float) -> None:
+    camera.turn_to(FROM_ABOVE, seconds)
+    camera.glide_to(seconds, left=-190, right=190, top=0, y=ROW - 30)
+
+
+def draw_dice(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...], since_throw: float) -> None:
+    """They end with the roll on top, and their other faces fade, for those are in sight too."""
+    to_go = 0 if canvas.calm else max(0, 1 - since_throw / TUMBLE)
+    canvas.props += _dice(roll, pieces, to_go)
+
+
+@lru_cache(maxsize=1)
+def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float) -> list[Prop]:
+    """The big one from the left and the small one from the right, with this share of their tumble to go."""
+    faces = (*roll.animals, ANY)
+    dice = []
+    for shown, size, side in ((roll.bottom, 34, -1), (roll.top, 26, 1)):
+        face = faces.index(shown)
+        model = models.die(pieces, None if to_go else face)
+        dice.append(Prop(model, _die_matrix(face, to_go, size, side)))
+    return dice
+
+
+def _die_matrix(face: int, to_go: float, size: float, side: int) -> Floats:
+    energy = to_go**2
+    spin = Pose(angle=side * 630 * energy, lean=-540 * to_go**1.6, yaw=side * (8 + 120 * to_go))
+    _, _, upwards = spin.rotation
+    on_table = size / 2 * abs(upwards).sum()
+    hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
+    pose = spin._replace(x=side * (21 + 120 * energy), y=ROW - 110 * energy, z=on_table + hop)
+    face_to_front = pose_matrix(BOX_FACES[face]).T
+    return pose_matrix(pose, size) @ pose_matrix(FRONT_TO_TOP) @ face_to_front
