@@ -15,7 +15,6 @@ from sim.window.reels.duel import DuelReel
 from sim.window.reels.scenario import ScenarioReel
 from sim.window.screens.duel import READY
 from sim.window.screens.watch import WatchScreen
-from sim.window.ui.duel_table import TUMBLE
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -78,4 +77,4 @@ def test_a_recorded_duel_clacks_once_for_each_collapse():
     reel = DuelReel(record.model_copy(update={"outcomes": (outcome.model_copy(update={"duels": (duel,)}),)}))
     ticks = range(round(reel.seconds / TICK))
     heard = [tick * TICK for tick in ticks if reel.clack_volume(tick * TICK, (tick + 1) * TICK)]
-    assert heard == pytest.approx([TUMBLE + 1.0, TUMBLE + 3.5], abs=1.5 * TICK)
+    assert heard == pytest.approx([READY + 1.0, READY + 3.5], abs=1.5 * TICK)

@@ -75,6 +75,9 @@ class Bot:
         self._level = level
         self._executor = executor
         self._commands: Commands | None = None
+        self.is_thinking = False
+        self.reaching_for: str | None = None
+        """The animal that it will take next. Both are only for onlookers."""
 
     def command(self, view: View) -> Command:
         self._view = view
@@ -95,7 +98,9 @@ class Bot:
             if len(tower) == len(self._pieces):
                 yield Command(stop=True)
             if not _on_course(tower, plan):
+                self.is_thinking = True
                 plan = yield from self._think(tower, beam)
+                self.is_thinking = False
             if not plan:
                 if stacked:
                     stacked.pop()  # The top animal then counts as in the way.
@@ -103,12 +108,14 @@ class Bot:
                     beam = min(WIDEST_BEAM, WIDENING * beam)
                 continue
 
-            yield from self._idle(self._level.dawdling)
             following = plan[len(tower)]
             obstacles = [placed for placed in in_the_way if placed.id != following.id]
+            wanted = max(obstacles, key=lambda placed: placed.pose.z, default=following)
+            self.reaching_for = wanted.id
+            yield from self._idle(self._level.dawdling)
+            self.reaching_for = None
             if obstacles:
-                highest = max(obstacles, key=lambda placed: placed.pose.z)
-                yield from self._put_aside(highest)
+                yield from self._put_aside(wanted)
             else:
                 stacked.append(following.id)
                 is_last = len(stacked) == len(plan)

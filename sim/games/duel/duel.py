@@ -44,6 +44,8 @@ class Terms:
     tracked: bool = False
     """Whether each report keeps where the animals were, as a record needs."""
     material: Material = field(default_factory=Material)
+    close: bool = False
+    """Whether the players sit close together, so that a picture of both can show their animals large."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.time_limit <= LONGEST_TIME_LIMIT:
@@ -75,8 +77,8 @@ class Duel:
         self.terms = terms
         self.roll = Roll.thrown(tuple(piece.name for piece in terms.pieces), rng)
 
-        left = Side(LEFT, terms.pieces, terms.material)
-        right = Side(RIGHT, terms.pieces, terms.material)
+        left = Side(LEFT, terms.pieces, terms.material, close=terms.close)
+        right = Side(RIGHT, terms.pieces, terms.material, close=terms.close)
         self.sides = [left, right]
         left_rng, right_rng = rng.spawn(2)
         self.views = [View(self.roll, left_rng, left, right), View(self.roll, right_rng, right, left)]

@@ -66,13 +66,14 @@ def duel_pieces(in_set: Sequence[Piece], path: Path | str) -> tuple[Cutout, ...]
 class Side:
     """Each side is a world of its own, so nothing that one player does can touch the other's tower."""
 
-    def __init__(self, side: int, pieces: Sequence[Cutout], material: Material) -> None:
+    def __init__(self, side: int, pieces: Sequence[Cutout], material: Material, *, close: bool = False) -> None:
         self.pieces = tuple(pieces)
         self._outwards = -1 if side == LEFT else 1
         """The sign of x on this side."""
-        self.spot = self._outwards * HALF / 2
-        """The x of the middle of the side, which is kept free for the tower."""
-        self.homes = _homes(pieces, self.spot)
+        corner = _close_corner(pieces) if close else None
+        self.spot = self._outwards * (MIDDLE_MARGIN + corner[0] if corner else HALF / 2)
+        """The x of the place that is kept free for the tower."""
+        self.homes = _around(self.spot, *corner) if corner else _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
         self.world = World(material, dozing=True)
         self.hand = Hand(self.world)
@@ -118,10 +119,20 @@ def _homes(pieces: Sequence[Cutout], spot: float) -> list[tuple[float, float]]:
     inner = outer - width
     if inner >= width:
         return [(spot + x, 0.0) for x in (-outer, -inner, inner, outer)]
-    left = spot - width / 2
-    right = spot + width / 2
-    back = TABLE_DEPTH / 3
-    return [(left, -back), (right, -back), (left, back), (right, back)]
+    return _around(spot, width / 2, TABLE_DEPTH / 3)
+
+
+def _around(spot: float, across: float, back: float) -> list[tuple[float, float]]:
+    return [(spot + x, y) for y in (-back, back) for x in (-across, across)]
+
+
+def _close_corner(pieces: Sequence[Cutout]) -> tuple[float, float] | None:
+    """How far aside and back from the tower animals wait so that none hides another, unless they are too large."""
+    width = 2 * max(_half_width(piece) for piece in pieces)
+    thickness = max(piece.thickness for piece in pieces)
+    if MIDDLE_MARGIN + width > HALF / 2:
+        return None
+    return max(width, MIDDLE_MARGIN), max(width, thickness + ELBOW_ROOM)
 
 
 def _half_width(piece: Cutout) -> float:

@@ -1,9 +1,14 @@
 """Keeping where the animals were, so that a duel can be watched again with no physics."""
 
+import math
 from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from sim.games.duel.report import Keyframe, Track
-from sim.stack.layout import Layout
+from sim.pieces.piece import Piece
+from sim.stack.layout import Layout, Placed
 from sim.stack.pose import Pose
 
 TICKS_A_SECOND = 60
@@ -11,6 +16,9 @@ TICKS_A_SECOND = 60
 
 TENTHS = 10
 """Poses are kept to a tenth of a millimetre or degree: a fifth of a pixel in the window."""
+
+LEAP = 50.0
+"""An animal that moves further in a tick (mm) has been sent home. Nothing falls so fast."""
 
 
 class Tracker:
@@ -28,9 +36,33 @@ class Tracker:
 
 def pose_at(track: Track, seconds: float) -> Pose:
     """That of the latest keyframe by then, or else of the first."""
-    passed = bisect_right(track, round(seconds * TICKS_A_SECOND), key=_tick_of)
+    passed = bisect_right(track, round(seconds * TICKS_A_SECOND, 0), key=_tick_of)
     _, *tenths = track[max(0, passed - 1)]
     return Pose._make(number / TENTHS for number in tenths)
+
+
+def layout_at(tracks: Mapping[str, Track], pieces: Sequence[Piece], seconds: float) -> Layout:
+    return tuple(Placed(piece.name, piece, pose_at(tracks[piece.name], seconds)) for piece in pieces)
+
+
+def smooth_layout_at(tracks: Mapping[str, Track], pieces: Sequence[Piece], seconds: float) -> Layout:
+    """Between two ticks, for slow motion."""
+    tick, share = divmod(seconds * TICKS_A_SECOND, 1)
+    layout = []
+    for piece in pieces:
+        before = pose_at(tracks[piece.name], tick / TICKS_A_SECOND)
+        after = pose_at(tracks[piece.name], (tick + 1) / TICKS_A_SECOND)
+        leaps = math.dist(before.position, after.position) > LEAP
+        layout.append(Placed(piece.name, piece, before if leaps else between(before, after, share)))
+    return tuple(layout)
+
+
+def between(start: Pose, end: Pose, share: float) -> Pose:
+    """That share of the way, turning the short way round."""
+    position = start.position + share * np.subtract(end.position, start.position)
+    sign = math.copysign(1, np.dot(start.quaternion, end.quaternion))
+    quaternion = np.multiply(1 - share, start.quaternion) + np.multiply(sign * share, end.quaternion)
+    return Pose.of(position.tolist(), quaternion.tolist())
 
 
 def _keyframe(seconds: float, pose: Pose) -> Keyframe:

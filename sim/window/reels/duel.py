@@ -1,35 +1,55 @@
 """Watching a record of duels. Nothing is simulated: the record holds every pose."""
 
-import math
 from bisect import bisect_right
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from sim.errors import TeeterError
 from sim.games.duel.duel import INSPECTION
 from sim.games.duel.record import DuelRecord
 from sim.games.duel.report import DuelReport, Outcome
-from sim.games.duel.tracks import pose_at
-from sim.stack.layout import Layout, Placed
+from sim.games.duel.tracks import layout_at
+from sim.pieces.piece import Piece
+from sim.stack.layout import Layout
 from sim.window.reels.reel import VERDICT_TIME
 from sim.window.render.camera import Camera
 from sim.window.render.colours import RED
-from sim.window.ui import duel_cards, duel_table
+from sim.window.render.robots import ROBOTS, Mood
+from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_table
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.contacts import draw_contacts
-from sim.window.ui.marks import draw_judged
+from sim.window.ui.duel_table import Framing
+from sim.window.ui.duel_verdict import Verdict
+
+FOOTER = 0.17
+"""The share of the picture's height that is left to the ruling, and to whatever plays the reel."""
 
 
-class _Clip(NamedTuple):
+@dataclass
+class _Clip:
     """One duel, and its moments in the reel."""
 
     duel: DuelReport
     before: Outcome
     """The match or tournament up to this duel."""
+    pieces: tuple[Piece, ...]
     thrown_at: float
+
+    @cached_property
+    def framings(self) -> list[Framing]:
+        return [Framing.of(layout) for layout in self.layouts(self.thrown_at)]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return Verdict(self.before.after(self.duel), self.pieces)
+
+    def layouts(self, moment: float) -> list[Layout]:
+        if moment >= self.ruled_at:
+            return self.verdict.layouts(moment - self.ruled_at)
+        return [layout_at(tracks, self.pieces, moment - self.begun_at) for tracks in self.duel.tracks]
 
     @property
     def begun_at(self) -> float:
-        return self.thrown_at + duel_table.TUMBLE
+        return self.thrown_at + duel_dice.READY
 
     @property
     def called_at(self) -> float:
@@ -48,7 +68,7 @@ class DuelReel:
         for outcome in record.outcomes:
             before = outcome.model_copy(update={"duels": ()})
             for duel in outcome.duels:
-                clip = _Clip(duel, before, thrown_at=self.seconds)
+                clip = _Clip(duel, before, self._pieces, thrown_at=self.seconds)
                 self._clips.append(clip)
                 self.seconds = clip.ruled_at + VERDICT_TIME
                 before = before.after(duel)
@@ -59,17 +79,12 @@ class DuelReel:
         begun = bisect_right(self._clips, moment, key=lambda clip: clip.thrown_at)
         return self._clips[begun - 1]
 
-    def _sides_at(self, moment: float) -> list[Layout]:
-        clip = self._clip_at(moment)
-        seconds = moment - clip.begun_at
-        sides = []
-        for tracks in clip.duel.tracks:
-            layout = tuple(Placed(piece.name, piece, pose_at(tracks[piece.name], seconds)) for piece in self._pieces)
-            sides.append(layout)
-        return sides
-
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
-        duel_table.aim_at_both_sides(camera, self._sides_at(moment), seconds)
+        clip = self._clip_at(moment)
+        if moment - clip.thrown_at < duel_dice.SHOWN:
+            duel_dice.aim_at_dice(camera, seconds)
+        else:
+            duel_table.aim_at_both_sides(camera, clip.framings, clip.layouts(moment), seconds, footer=FOOTER)
 
     def clack_volume(self, start: float, end: float) -> float:
         """Of the world's events, a record keeps only when a tower fell. So that is all there is to hear."""
@@ -80,19 +95,26 @@ class DuelReel:
     def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
         clip = self._clip_at(moment)
         duel = clip.duel
-        is_ruled = moment >= clip.ruled_at
-        outcome = clip.before.after(duel) if is_ruled else clip.before
-        for seat, layout in zip(duel.seats, self._sides_at(moment), strict=True):
-            draw_judged(canvas, layout, duel.violations if is_ruled and seat == duel.caller else ())
-            if is_ruled and seat == duel.caller:
-                draw_contacts(canvas, duel.touches, layout, duel.violations)
-        duel_table.draw_dice(canvas, duel.roll, self._pieces, since_throw=moment - clip.thrown_at)
-        since_won = moment - clip.ruled_at if is_ruled and not duel.void else math.inf
-        duel_table.draw_mats_and_coins(canvas, outcome, since_won)
-        duel_cards.draw_names(canvas, outcome, duel.seats)
-        if moment >= clip.begun_at:
+        since_throw = moment - clip.thrown_at
+        since_ruling = moment - clip.ruled_at
+        verdict = clip.verdict if since_ruling >= 0 else None
+        duel_table.draw_mats(canvas, clip.framings)
+        duel_coins.draw_waiting_coins(canvas, verdict.outcome if verdict else clip.before)
+        duel_dice.draw_dice(canvas, duel.roll, self._pieces, since_throw)
+        duel_cards.draw_names(canvas, verdict.score(canvas, since_ruling) if verdict else clip.before, duel.seats)
+        for side, seat in enumerate(duel.seats):
+            level, *_ = clip.before.players[seat].partition(" ")  # Bots go by their levels, as "easy" or "easy 2".
+            if level in ROBOTS:
+                duel_cards.draw_face(canvas, side, level, verdict.mood(seat) if verdict else Mood.CONTENT)
+        if since_throw >= duel_dice.TUMBLE:
             duel_cards.draw_order(canvas, duel.roll, self._pieces)
-        if is_ruled:
-            duel_cards.draw_ruling(canvas, duel, outcome, bottom - 10)
-        elif moment >= clip.called_at and duel.caller is not None:
-            canvas.notice(f"{outcome.players[duel.caller]}: Stop!", canvas.width / 2, bottom - 40, 28, RED, bold=True)
+        if verdict:
+            verdict.draw_animals(canvas, since_ruling)
+            verdict.draw_cards(canvas, since_ruling, bottom - 10)
+            return
+        for layout in clip.layouts(moment):
+            for placed in layout:
+                canvas.piece(placed)
+        if moment >= clip.called_at and duel.caller is not None:
+            caller = clip.before.players[duel.caller]
+            canvas.notice(f"{caller}: Stop!", canvas.width / 2, bottom - 40, 28, RED, bold=True)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,14 @@ NEAR = 20
 FAR = 40_000
 """It sees what lies between these distances (mm)."""
 
-STRAIGHT = (0.0, 15.0)
+Home = tuple[float, float]
+"""Its yaw and pitch until the player orbits (degrees)."""
+
+STRAIGHT = (-15.0, 22.0)
+"""For towers in a plane: from the front, but enough from the lit side and from above to show their thickness."""
+
 ANGLED = (28.0, 27.0)
-"""Its yaw and pitch at first (degrees): for towers in a plane, and for piles whose depth must show."""
+"""For piles whose depth must show."""
 
 YAW_RANGE = (-75, 75)
 PITCH_RANGE = (3, 65)
@@ -38,8 +44,8 @@ GLIDE = 4.0
 """How quickly it moves to a new aim (1/s)."""
 
 HEADER = 0.13
-FOOTER = 0.26
-"""Shares of the picture's height that are kept clear of towers, for cards above, and dice and buttons below."""
+FOOTER = 0.22
+"""Shares of the picture's height that are kept clear unless a screen says otherwise, for cards and buttons."""
 
 SIDE_MARGIN = 0.12
 """The least room on either side of a layout, as a share of its width."""
@@ -51,6 +57,13 @@ GRAZING = 0.05
 class Ray(NamedTuple):
     origin: Floats
     direction: Floats
+
+
+class _Stance(NamedTuple):
+    eye: Floats
+    axes: Floats
+    """Its right, up and backward directions, as rows."""
+    matrix: Floats
 
 
 class Camera:
@@ -68,11 +81,26 @@ class Camera:
         self.yaw, self.pitch = self._home
         self.zoom = 1.0
 
-    def stand(self, home: tuple[float, float]) -> None:
-        """STRAIGHT or ANGLED. Unless that is news, it stays where the player has turned it."""
+    def stand(self, home: Home) -> None:
+        """At once. Unless that is news, it stays where the player has turned it."""
         if home != self._home:
             self._home = home
             self.reset()
+
+    def turn_to(self, home: Home, seconds: float) -> None:
+        """Swing towards it for this long, keeping whatever the player has added."""
+        way = 1 - self._lag(seconds)
+        yaw, pitch = self._home
+        wanted_yaw, wanted_pitch = home
+        across = way * (wanted_yaw - yaw)
+        up = way * (wanted_pitch - pitch)
+        self._home = (yaw + across, pitch + up)
+        self.yaw = clamp(self.yaw + across, *YAW_RANGE)
+        self.pitch = clamp(self.pitch + up, *PITCH_RANGE)
+
+    def cut(self) -> None:
+        """Jump to the next aim."""
+        self._aimed = False
 
     def orbit(self, dx: float, dy: float) -> None:
         self.yaw = clamp(self.yaw - ORBIT_RATE * dx, *YAW_RANGE)
@@ -93,70 +121,66 @@ class Camera:
         self._aimed = True
 
     def glide_to(self, seconds: float, *, left: float, right: float, top: float, y: float = 0) -> None:
-        """Move for this long towards showing this much of the towers' plane. The first time, it jumps there."""
-        span = max(top / (1 - HEADER - FOOTER), self.span_for_width(right - left))
-        target = np.array([(left + right) / 2, y, span * (0.5 - FOOTER)])
-        self._glide(seconds, target, span)
-
-    def _glide(self, seconds: float, target: Floats, span: float) -> None:
-        lag = math.exp(-GLIDE * seconds) if self._aimed else 0
-        self._target = target + (self._target - target) * lag
-        self._span = span + (self._span - span) * lag
-        self._aimed = True
+        """Towards showing this much of the towers' plane."""
+        self.glide_to_show(np.array([(x, y, z) for x in (left, right) for z in (0, top)]), seconds)
 
     def glide_to_fit(self, layout: Iterable[Placed], seconds: float, *, width: float = 200, top: float = 120) -> None:
         """Towards showing all that is above the table, and at least this width and this top (mm)."""
         corners = [placed.corners for placed in layout if placed.pose.z > 0]
         points = np.vstack(corners) if corners else np.zeros((1, 3))
-        if self._home == ANGLED:
-            self._glide_to_fit_pile(points, seconds, width, top)
-            return
         left, front, _ = points.min(axis=0)
-        right, back, highest = points.max(axis=0)
-        margin = max(SIDE_MARGIN * (right - left), (width - right + left) / 2)
-        self.glide_to(seconds, left=left - margin, right=right + margin, top=max(top, highest), y=(front + back) / 2)
+        right, back, _ = points.max(axis=0)
+        x = (left + right) / 2
+        y = (front + back) / 2
+        half_width = max(width / 2, (0.5 + SIDE_MARGIN) * (right - left))
+        least = [(x - half_width, y, 0), (x + half_width, y, 0), (x, y, top)]
+        self.glide_to_show(np.vstack([points, least]), seconds)
 
-    def _glide_to_fit_pile(self, points: Floats, seconds: float, width: float, top: float) -> None:
-        """As it is seen from home, where what is further back is higher in the picture."""
+    def glide_to_show(self, points: Floats, seconds: float, header: float = HEADER, footer: float = FOOTER) -> None:
+        """Move for this long towards showing these points [point, xyz] as large as they fit, seen from home.
+
+        The lowest is just above the footer. The first time, it jumps there.
+        """
         axes = directions(*self._home)
-        x, y, _ = (points.min(axis=0) + points.max(axis=0)) / 2
-        seen = np.vstack([points, (x, y, 0), (x, y, top)]) @ axes.T
-        low = seen.min(axis=0)
-        wide, high, deep = np.ptp(seen, axis=0)
-        span = max(high / (1 - HEADER - FOOTER), self.span_for_width(max(width, (1 + 2 * SIDE_MARGIN) * wide)))
-        span += LENS * deep  # What is nearer than the middle looks larger.
-        middle = low + np.array([wide / 2, span * (0.5 - FOOTER), deep / 2])
-        self._glide(seconds, middle @ axes, float(span))
+        across, up, back = axes @ points.T
+        middle = (back.min() + back.max()) / 2
+        nearer = back - middle
+        # Each edge of the clear part of the picture is a plane through the eye, with this slope.
+        width, height = self.size
+        side_slope = LENS * width / height
+        top_slope = LENS * (1 - 2 * header)
+        bottom_slope = LENS * (1 - 2 * footer)
+        left = (across - side_slope * nearer).min()
+        right = (across + side_slope * nearer).max()
+        bottom = (up - bottom_slope * nearer).min()
+        top = (up + top_slope * nearer).max()
+        distance = max((right - left) / (2 * side_slope), (top - bottom) / (top_slope + bottom_slope))
+        target = np.array([(left + right) / 2, bottom + bottom_slope * distance, middle]) @ axes
+        span = float(2 * LENS * distance)
 
-    def _eye_and_axes(self) -> tuple[Floats, Floats]:
-        """Where it is, and its right, up and backward directions as rows."""
-        axes = directions(self.yaw, self.pitch)
-        _, _, back = axes
+        lag = self._lag(seconds)
+        self._target = target + (self._target - target) * lag
+        self._span = span + (self._span - span) * lag
+        self._aimed = True
+
+    def _lag(self, seconds: float) -> float:
+        """The share of the way to an aim that is left after this long."""
+        return math.exp(-GLIDE * seconds) if self._aimed else 0
+
+    @property
+    def _stance(self) -> _Stance:
+        width, height = self.size
         distance = self._span / 2 / LENS / self.zoom
-        return self._target + back * distance, axes
+        return _stance(self.yaw, self.pitch, tuple(self._target.tolist()), distance, width / height)
 
     @property
     def eye(self) -> Floats:
-        eye, _ = self._eye_and_axes()
-        return eye
+        return self._stance.eye
 
     @property
     def matrix(self) -> Floats:
         """From the room to OpenGL's clip space."""
-        eye, axes = self._eye_and_axes()
-        view = np.eye(4)
-        view[:3, :3] = axes
-        view[:3, 3] = -axes @ eye
-        width, height = self.size
-        projection = np.array(
-            [
-                [height / width / LENS, 0, 0, 0],
-                [0, 1 / LENS, 0, 0],
-                [0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)],
-                [0, 0, -1, 0],
-            ]
-        )
-        return np.asarray(projection @ view)
+        return self._stance.matrix
 
     def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
         """Where a point of the room is, in points from the top left."""
@@ -166,7 +190,7 @@ class Camera:
 
     def ray(self, x: float, y: float) -> Ray:
         """From the eye through a point of the screen."""
-        eye, axes = self._eye_and_axes()
+        eye, axes, _ = self._stance
         width, height = self.size
         right = (2 * x - width) / height * LENS
         up = (1 - 2 * y / height) * LENS
@@ -176,3 +200,22 @@ class Camera:
         """The point of the room that is behind a point of the screen, and has `depth` for its y."""
         eye, direction = self.ray(x, y)
         return np.asarray(eye + direction * (depth - eye[1]) / max(direction[1], GRAZING))
+
+
+@lru_cache(maxsize=1)  # A frame asks many times.
+def _stance(yaw: float, pitch: float, target: tuple[float, ...], distance: float, aspect: float) -> _Stance:
+    axes = directions(yaw, pitch)
+    _, _, back = axes
+    eye = target + back * distance
+    view = np.eye(4)
+    view[:3, :3] = axes
+    view[:3, 3] = -axes @ eye
+    projection = np.array(
+        [
+            [1 / aspect / LENS, 0, 0, 0],
+            [0, 1 / LENS, 0, 0],
+            [0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)],
+            [0, 0, -1, 0],
+        ]
+    )
+    return _Stance(eye, axes, projection @ view)

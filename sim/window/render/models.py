@@ -23,22 +23,42 @@ PLANK_TONES = ("#c99560", "#cf9d68", "#c6915c") * 2
 
 PLANK_LENGTH = 1024
 PLANK_WIDTH = 128
-DIE_FACE = 170
+DIE_FACE = 200
 """In pixels."""
 
+FADED = 0.16
+"""How strongly a face shows that does not count."""
 
-@lru_cache(maxsize=4)
-def die(pieces: tuple[Piece, ...]) -> Model:
-    """One millimetre across: the four animals, then two question marks. Its skin has the faces in a row."""
-    question_mark = sprites.text(ANY, 120, GREEN, bold=True)
-    images = [sprites.portrait(piece, 132) for piece in pieces] + [question_mark] * 2
+MAT_DEPTH = 176
+PATCH = 68
+"""Of a player's mat, and across the pale patch where the tower can go (mm)."""
+
+
+def _coin_piece() -> Cutout:
+    angles = np.pi * (np.arange(10) / 5 + 0.5)
+    radii = np.tile([8.5, 4], 5)
+    star = shapely.Polygon(np.c_[radii * np.cos(angles), radii * np.sin(angles)])
+    centre = shapely.Point(0, 0)
+    paint = [Paint("#d99a1c", centre.buffer(11)), Paint("#ffe58a", star.buffer(0.6))]
+    return Cutout.cut("coin", centre.buffer(14, quad_segs=6), 4, GOLD, paint)
+
+
+COIN = _coin_piece()
+
+
+@lru_cache(maxsize=28)
+def die(pieces: tuple[Piece, ...], counted: int | None = None) -> Model:
+    """One millimetre across: the four animals, then two question marks. All but the `counted` face are faint."""
+    question_mark = sprites.text(ANY, 150, GREEN, bold=True)
+    images = [sprites.portrait(piece, 164) for piece in pieces] + [question_mark] * 2
     faces = mesh.rounded_box(np.full(3, 0.5), radius=0.13)
     skin = grained(Image.new("RGB", (len(faces) * DIE_FACE, DIE_FACE), "#fff3da"), rings=8, depth=0.08)
     parts = []
     for number, (image, face) in enumerate(zip(images, faces, strict=True)):
         left = number * DIE_FACE + (DIE_FACE - image.width) // 2
         top = (DIE_FACE - image.height) // 2
-        skin.paste(image, (left, top), image)
+        strength = 1 if counted in (None, number) else FADED
+        skin.paste(image, (left, top), image.getchannel("A").point((strength * np.arange(256)).round().tolist()))
         uvs = (face.uvs + np.array([number, 0])) / (len(faces), 1)
         parts.append(mesh.triangulate(mesh.vertices(face.positions, face.normals, uvs)))
     return Model(mesh.join(parts), skin)
@@ -47,22 +67,16 @@ def die(pieces: tuple[Piece, ...]) -> Model:
 @cache
 def coin() -> Model:
     """Standing on its edge, like any piece."""
-    angles = np.pi * (np.arange(10) / 5 + 0.5)
-    radii = np.tile([8.5, 4], 5)
-    star = shapely.Polygon(np.c_[radii * np.cos(angles), radii * np.sin(angles)])
-    centre = shapely.Point(0, 0)
-    paint = [Paint("#d99a1c", centre.buffer(11)), Paint("#ffe58a", star.buffer(0.6))]
-    piece = Cutout.cut("coin", centre.buffer(14, quad_segs=6), 4, GOLD, paint)
-    return cut_out_model(piece, "#e0a526")
+    return cut_out_model(COIN, "#e0a526")
 
 
 @cache
-def wooden_table(*, mats: bool) -> Model:
-    """With `mats`, each player's side is marked on it."""
+def wooden_table(spot: int = 0) -> Model:
+    """With a `spot`, each player has a mat, for a tower that far from the middle (mm)."""
     skin = _planks()
-    if mats:
-        for colour, share in zip(MATS, (0.25, 0.75), strict=True):
-            _stain_mat(skin, colour, share)
+    if spot:
+        for colour, x in zip(MATS, (-spot, spot), strict=True):
+            _stain_mat(skin, colour, x)
     return table(skin)
 
 
@@ -77,14 +91,15 @@ def _planks() -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _stain_mat(skin: Image.Image, colour: str, share: float) -> None:
-    """This share of the way across, with a pale patch where the tower can go."""
+def _stain_mat(skin: Image.Image, colour: str, spot: float) -> None:
     large = Image.new("RGBA", (2 * skin.width, 2 * skin.height))
-    x = share * large.width
-    y = large.height / 2
+    scale = np.divide(large.size, (TABLE_WIDTH, TABLE_SKIN))
+    middle = scale * (spot + TABLE_WIDTH / 2, TABLE_SKIN / 2)
+    mat = scale * (abs(spot) - 4, MAT_DEPTH / 2)
+    patch = scale * PATCH / 2
     pen = ImageDraw.Draw(large)
-    pen.rounded_rectangle((x - 492, y - 208, x + 492, y + 208), 70, colour + "d8")
-    pen.ellipse((x - 110, y - 100, x + 110, y + 100), "#fff8e4b0")
+    pen.rounded_rectangle([*(middle - mat), *(middle + mat)], 70, colour + "d8")
+    pen.ellipse([*(middle - patch), *(middle + patch)], "#fff8e4b0")
     stain = large.reduce(2)
     skin.paste(stain, mask=stain)
 

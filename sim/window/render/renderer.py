@@ -9,7 +9,7 @@ from PIL import Image
 from pyglet import gl
 
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
-from sim.window.render import models, shaders, textures
+from sim.window.render import models, room, shaders
 from sim.window.render.gl_objects import (
     SHADOW_UNIT,
     DepthTarget,
@@ -58,7 +58,7 @@ class Renderer:
         self._blur_program = Program(shaders.QUAD_VERTEX, shaders.BLUR_FRAGMENT)
 
         self._no_vertices = generate(gl.glGenVertexArrays)
-        self._wall = upload_image(textures.wall())
+        self._wall = upload_image(room.wall())
         self._models: dict[Model, tuple[VertexArray, Texture]] = {}
         self._sprites: OrderedDict[Hashable, Texture] = OrderedDict()
         """The one that was used longest ago is first."""
@@ -163,7 +163,7 @@ class Renderer:
                 self._draw_prop(program, prop)
 
         self._table_program.use(camera=camera, model=np.eye(4), table=HALF_TABLE)
-        self._draw_model(picture.table_model or models.wooden_table(mats=False))
+        self._draw_model(picture.table_model or models.wooden_table())
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)

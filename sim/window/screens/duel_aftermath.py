@@ -1,19 +1,21 @@
 """What follows a duel that was played in the window: the verdict, a best time, and perhaps a replay."""
 
 import zlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from sim.games.duel.duel import Duel
 from sim.games.duel.report import Outcome
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout
 from sim.window.app import App
+from sim.window.render.camera import Camera
 from sim.window.render.colours import BLUE
 from sim.window.render.robots import Mood
 from sim.window.ui import duel_replay
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_replay import Crash
-from sim.window.ui.duel_verdict import Verdict
+from sim.window.ui.duel_table import Framing, aim_at_both_sides, aim_at_crash
+from sim.window.ui.duel_verdict import FOOTER, Verdict
 
 REPLAY_AFTER = 3.0
 """From the ruling (s): time to read it, and for the coin to land."""
@@ -78,9 +80,15 @@ class Aftermath:
         return self.verdict.layouts(self.since)
 
     def mood(self, seat: int) -> Mood:
-        if self.replaying or self._report.void:
-            return Mood.STARTLED
-        return Mood.GLAD if seat == self._report.coin_to else Mood.SAD
+        return Mood.STARTLED if self.replaying else self.verdict.mood(seat)
+
+    def aim_camera(self, camera: Camera, framings: Sequence[Framing], seconds: float) -> None:
+        crash = self._crash
+        if crash and self.replaying and not self._app.preferences.calm:
+            ends = [crash.layouts(self._report, self._pieces, since)[crash.side] for since in (0, duel_replay.LENGTH)]
+            aim_at_crash(camera, ends, seconds)
+        else:
+            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER)
 
     def draw_animals(self, canvas: Canvas) -> None:
         if not self.replaying:
@@ -90,12 +98,12 @@ class Aftermath:
             for placed in layout:
                 canvas.piece(placed)
 
-    def draw_cards(self, canvas: Canvas, has_faces: tuple[bool, bool]) -> None:
+    def draw_cards(self, canvas: Canvas) -> None:
         y = canvas.height - 52
         if self.replaying:
             canvas.notice("◀◀  Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
             canvas.button("Skip", 82, y, self.skip_replay, width=132, height=72, key="space")
             return
-        self.verdict.draw_cards(canvas, self.since, canvas.height - 14, has_faces=has_faces)
+        self.verdict.draw_cards(canvas, self.since, canvas.height - 14)
         if self._crash:
             canvas.button("◀◀ Crash", 82, y, self._replay, width=132, height=72, key="space", size=18)

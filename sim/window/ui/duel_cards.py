@@ -1,32 +1,58 @@
-"""The cards over a duel, live or recorded: names, the order wanted, the ruling and the standings."""
+"""The cards over a duel, live or recorded: names, faces, the order wanted and the ruling."""
 
 from sim.games.duel.report import COINS_TO_WIN, DuelReport, Outcome
+from sim.games.duel.side import LEFT
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
-from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, MATS, PAPER, RED
+from sim.window.render import robots
+from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, MATS, PAPER, RED
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.duel_coins import draw_coin
 from sim.window.ui.marks import MOST_VIOLATIONS
+
+NAMES_ROW = 42
+"""In points from the top."""
+
+GLOW = "#fff0b8"
+
+
+def from_edge(width: float, side: int, points: float) -> float:
+    """The x that is this far in from that side's edge of a page."""
+    return points if side == LEFT else width - points
 
 
 def draw_names(canvas: Canvas, outcome: Outcome, seats: tuple[int, int]) -> None:
-    y = 42
     wins = outcome.wins
-    for seat, x, mat in zip(seats, (150, canvas.width - 150), MATS, strict=True):
-        canvas.card(x, y, 270, 56, radius=28, rim=mat)
-        canvas.text(outcome.players[seat], x - 50, y, 21, bold=True, room=140)
+    for side, seat in enumerate(seats):
+        x = from_edge(canvas.width, side, 150)
+        canvas.card(x, NAMES_ROW, 276, 56, radius=28, rim=MATS[side])
+        canvas.text(outcome.players[seat], x - 56, NAMES_ROW, 21, bold=True, room=134)
         if outcome.kind == "match":
-            _draw_coins(canvas, wins[seat], x + 42, y)
+            _draw_coins(canvas, side, wins[seat])
         else:
-            canvas.text(f"{wins[seat]} won", x + 75, y, 18, FAINT)
+            draw_coin(canvas, *coin_slot(canvas, side, 0))
+            canvas.text(f"× {wins[seat]}", x + 86, NAMES_ROW, 21, bold=True)
 
 
-def _draw_coins(canvas: Canvas, coins: int, left: float, y: float) -> None:
+def _draw_coins(canvas: Canvas, side: int, coins: int) -> None:
     for number in range(COINS_TO_WIN):
-        x = left + 32 * number
-        won = number < coins
-        canvas.card(x, y, 28, 28, GOLD if won else BLANK, radius=14, shadow=0)
-        if won:
-            canvas.text("★", x, y - 1, 20, PAPER)
+        x, y = coin_slot(canvas, side, number)
+        if number < coins:
+            draw_coin(canvas, x, y)
+        else:
+            canvas.card(x, y, 28, 28, BLANK, radius=14, shadow=0)
+
+
+def coin_slot(canvas: Canvas, side: int, number: int) -> tuple[float, float]:
+    return from_edge(canvas.width, side, 150) + 36 + 35 * number, NAMES_ROW
+
+
+def face_centre(width: float, side: int) -> tuple[float, float]:
+    return from_edge(width, side, 84), 142
+
+
+def draw_face(canvas: Canvas, side: int, level: str, mood: robots.Mood) -> None:
+    canvas.painting(robots.face, *face_centre(canvas.width, side), 128, level, mood)
 
 
 def draw_order(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...]) -> None:
@@ -62,18 +88,19 @@ def _draw_storey(canvas: Canvas, piece: Piece | None, x: float, *, y: float, siz
         canvas.text(ANY, x, y, round(size * 0.4 + 8), FAINT, bold=True)
 
 
-def draw_ruling(canvas: Canvas, report: DuelReport, outcome: Outcome, bottom: float) -> None:
+def draw_ruling(canvas: Canvas, outcome: Outcome, bottom: float, *, cheered: bool, remark: str = "") -> None:
+    """Of the last duel. A coin that is `cheered` gets a golden card. The `remark` follows the verdict."""
+    report = outcome.duels[-1]
     verdict, colour = _verdict(report)
-    lines = [violation.message for violation in report.violations[:MOST_VIOLATIONS]]
-    lines.append(_prize(report, outcome))
+    faults = [violation.message for violation in report.violations[:MOST_VIOLATIONS]]
     x = canvas.width / 2
-    height = 62 + 24 * len(lines)
+    height = 88 + 22 * len(faults)
     top = bottom - height
-    canvas.card(x, bottom - height / 2, 640, height, radius=24)
-    canvas.text(verdict, x, top + 30, 26, colour, bold=True)
-    for number, line in enumerate(lines):
-        is_last = number == len(lines) - 1
-        canvas.text(line, x, top + 63 + 24 * number, 17, bold=is_last, room=610)
+    canvas.card(x, bottom - height / 2, 620, height, GLOW if cheered else PAPER, radius=24, rim=GOLD if cheered else "")
+    canvas.text(_prize(report, outcome, cheered), x, top + 29, 28 if cheered else 22, INK, bold=True, room=580)
+    canvas.text(f"{verdict}  {remark}".strip(), x, top + 63, 19, colour, bold=True, room=590)
+    for number, fault in enumerate(faults):
+        canvas.text(fault, x, top + 88 + 22 * number, 16, room=590)
 
 
 def _verdict(report: DuelReport) -> tuple[str, str]:
@@ -87,32 +114,8 @@ def _verdict(report: DuelReport) -> tuple[str, str]:
     return "✗ The tower is not legal", RED
 
 
-def _prize(report: DuelReport, outcome: Outcome) -> str:
+def _prize(report: DuelReport, outcome: Outcome, cheered: bool) -> str:
     if report.coin_to is None:
         return "This duel does not count."
-    winner = outcome.players[report.coin_to]
-    return f"{winner} gets the coin." if outcome.kind == "match" else f"{winner} wins this duel."
-
-
-def draw_standings(canvas: Canvas, outcome: Outcome, title: str, top: float) -> float:
-    """Gives the y of the card's lower edge."""
-    x = canvas.width / 2
-    height = 90 + 36 * len(outcome.players)
-    canvas.card(x, top + height / 2, 520, height, radius=26, shadow=8)
-    canvas.text(title, x, top + 42, 30, GREEN, bold=True, room=480)
-    wins = outcome.wins
-    best_first = sorted(range(len(wins)), key=lambda seat: -wins[seat])
-    for rank, seat in enumerate(best_first):
-        y = top + 94 + 36 * rank
-        canvas.text(outcome.players[seat], x - 130, y, 21, bold=True, room=200)
-        canvas.text(f"{wins[seat]} won", x + 20, y, 19, FAINT)
-        canvas.text("★" * wins[seat], x + 155, y, 22, "#d99a1c", room=180)
-    return top + height
-
-
-def who_wins(outcome: Outcome) -> str:
-    names = [outcome.players[seat] for seat in outcome.winners]
-    if not names:
-        return "Nobody wins"
-    verb = "wins" if len(names) == 1 else "win"
-    return f"{' and '.join(names)} {verb}!"
+    words = f"{outcome.players[report.coin_to]} gets the coin"
+    return f"★ {words}! ★" if cheered else f"{words}."

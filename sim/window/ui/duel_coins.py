@@ -14,7 +14,7 @@ from sim.window.ui.canvas import Canvas
 FLIGHT = 1.3
 """In seconds."""
 
-ROW = 150.0
+ROW = 212.0
 SPACING = 31.0
 """Of the coins that wait behind the animals (mm)."""
 

@@ -12,7 +12,7 @@ from sim.window.render.camera import Camera
 from sim.window.render.picture import Prop
 from sim.window.render.robots import ROBOTS, Mood
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_cards import face_centre
+from sim.window.ui.duel_cards import draw_face, face_centre
 
 STARTLED = 1.5
 """It is startled by a fall for this long (s)."""
@@ -27,14 +27,14 @@ HOVER = 34.0
 IN_FRONT = 4.0
 """The hand is this far before the face of its animal (mm)."""
 
-AT_REST = (30.0, 128.0)
+AT_REST = (26.0, 170.0)
 """From the face, inwards and down (points)."""
 
 
 class Computer:
     def __init__(self, bot: Bot, level: str, side: int) -> None:
         self._bot = bot
-        self.level = level
+        self._level = level
         self._side = side
         self._startled_for = 0.0
         self._goal: tuple[str | None, bool] = (None, False)
@@ -64,7 +64,7 @@ class Computer:
             above = 4 if holding else HOVER
             goal = np.array([x, y - animal.piece.thinnest / 2 - IN_FRONT, z + above])
         else:
-            x, y = face_centre(camera, self._side)
+            x, y = face_centre(camera.size[0], self._side)
             inwards, down = AT_REST
             goal = camera.in_plane(x + (inwards if self._side == 0 else -inwards), y + down, 0)
         if self.fingertips is not None and self._goal != (wanted, bool(holding)):
@@ -73,11 +73,14 @@ class Computer:
         self._lag = self._lag * math.exp(-(SNATCH if holding else DRIFT) * seconds)
         self.fingertips = goal + self._lag
 
+    def draw_face(self, canvas: Canvas, mood: Mood | None = None) -> None:
+        draw_face(canvas, self._side, self._level, mood or self.mood)
+
     def draw_hand(self, canvas: Canvas) -> None:
         """On an arm that comes from behind the face."""
         if self.fingertips is None:
             return
-        colour = ROBOTS[self.level].colour
-        shoulder = canvas.camera.in_plane(*face_centre(canvas.camera, self._side), self.fingertips[1])
+        colour = ROBOTS[self._level].colour
+        shoulder = canvas.camera.in_plane(*face_centre(canvas.width, self._side), self.fingertips[1])
         hand, arm = robot_hand.matrices(self.fingertips, shoulder)
         canvas.props += [Prop(robot_hand.hand(colour), hand), Prop(robot_hand.arm(colour), arm)]

@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+import numpy as np
+
 from sim.pieces.piece import Floats, Piece
 from sim.referee.roll import ANY, Roll
 from sim.stack.pose import Pose
@@ -15,6 +17,13 @@ from sim.window.ui.canvas import Canvas
 TUMBLE = 1.4
 """In seconds."""
 
+SHOWN = TUMBLE + 1.2
+VANISHING = 0.3
+"""They lie there to be read until this long after the throw, and then shrink away in this time (s)."""
+
+READY = SHOWN + 0.9
+"""From the throw until building may begin (s). By then the camera has come back from them."""
+
 HOPS = 3.5
 """The dice are thrown at the top of a hop, and land four times."""
 
@@ -24,7 +33,7 @@ BOUNCES = [TUMBLE * (hop + 0.5) / HOPS for hop in range(math.ceil(HOPS))]
 ROW = -118.0
 """Their y: in front of the animals, where they hide nothing."""
 
-FROM_ABOVE = (0.0, 52.0)
+FROM_ABOVE = (0.0, 58.0)
 """The camera's yaw and pitch for reading them (degrees)."""
 
 FRONT_TO_TOP = Pose(lean=-90)
@@ -32,24 +41,26 @@ FRONT_TO_TOP = Pose(lean=-90)
 
 def aim_at_dice(camera: Camera, seconds: float) -> None:
     camera.turn_to(FROM_ABOVE, seconds)
-    camera.glide_to(seconds, left=-190, right=190, top=0, y=ROW - 30)
+    camera.glide_to_show(np.array([(-170, ROW - 30, 0), (170, ROW - 30, 0), (0, ROW + 130, 0)]), seconds, footer=0.16)
 
 
 def draw_dice(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...], since_throw: float) -> None:
-    """They end with the roll on top, and their other faces fade, for those are in sight too."""
+    """They end with the roll on top, and their other faces fade, for those are in sight too. Then they go."""
     to_go = 0 if canvas.calm else max(0, 1 - since_throw / TUMBLE)
-    canvas.props += _dice(roll, pieces, to_go)
+    gone = max(0, since_throw - SHOWN) / VANISHING
+    if gone < 1 and not (gone and canvas.calm):
+        canvas.props += _dice(roll, pieces, to_go, 1 - gone)
 
 
 @lru_cache(maxsize=1)
-def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float) -> list[Prop]:
+def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float, scale: float) -> list[Prop]:
     """The big one from the left and the small one from the right, with this share of their tumble to go."""
     faces = (*roll.animals, ANY)
     dice = []
-    for shown, size, side in ((roll.bottom, 34, -1), (roll.top, 26, 1)):
+    for shown, size, side in ((roll.bottom, 44, -1), (roll.top, 34, 1)):
         face = faces.index(shown)
         model = models.die(pieces, None if to_go else face)
-        dice.append(Prop(model, _die_matrix(face, to_go, size, side)))
+        dice.append(Prop(model, _die_matrix(face, to_go, scale * size, side)))
     return dice
 
 
@@ -59,6 +70,6 @@ def _die_matrix(face: int, to_go: float, size: float, side: int) -> Floats:
     _, _, upwards = spin.rotation
     on_table = size / 2 * abs(upwards).sum()
     hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
-    pose = spin._replace(x=side * (21 + 120 * energy), y=ROW - 110 * energy, z=on_table + hop)
+    pose = spin._replace(x=side * (28 + 120 * energy), y=ROW - 110 * energy, z=on_table + hop)
     face_to_front = pose_matrix(BOX_FACES[face]).T
     return pose_matrix(pose, size) @ pose_matrix(FRONT_TO_TOP) @ face_to_front

@@ -1,72 +1,93 @@
 """The table of a duel, live or recorded: its mats, and the camera on it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from sim.games.duel.side import HALF, LEFT, OVER_THE_EDGE
+import numpy as np
+
+from sim.games.duel.side import HALF, LEFT, OVER_THE_EDGE, RIGHT
 from sim.numbers import clamp
 from sim.stack.layout import Layout, Placed, height
+from sim.stack.pose import Vector
 from sim.window.render import models
-from sim.window.render.camera import Camera
+from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.picture import Picture
 
-YAW = 13.0
-PITCH = 23.0
-"""From here (degrees) the animals show their thickness, and those that wait behind show over those in front."""
+HEADER = 0.04
+FOOTER = 0.1
+"""Shares of the picture's height that are kept clear. The cards at the top are beside the towers, not over them."""
 
-HEADROOM = 75.0
-"""Over the highest animal, to bring the next one in (mm). The camera cannot make room while the mouse has it."""
+HEADROOM = 2.1
+"""Over the tower, in reaches of the largest animal: to bring the next one in."""
 
-LOW = 100.0
-"""An animal that stays below this (mm) never decides what the camera shows."""
+TALLEST = 1.45
+"""In a tower, an animal seldom adds more than so many of those reaches."""
 
-MARGIN = 16.0
-"""Beside the outermost animals (mm). It allows for perspective too."""
-
-GLIMPSE = 72.0
-"""The camera shows this much beyond the spot of a side that it does not favour (mm): the tower, and the hand."""
+MARGIN = 8.0
+"""Round each animal (mm)."""
 
 
-def draw_mats(picture: Picture, spot: float) -> None:
-    """For towers this far from the middle (mm)."""
-    picture.table_model = models.wooden_table(spot=round(abs(spot)))
+class Framing(NamedTuple):
+    """What the camera shows of one side, wherever the animals go. So the picture holds still as they are gathered."""
+
+    spot: float
+    homes: list[Vector]
+    """Points round the animals as they wait."""
+    reach: float
+
+    @classmethod
+    def of(cls, waiting: Layout) -> "Framing":
+        """From the animals as a duel begins, when they stand evenly about the spot."""
+        homes = []
+        for placed in waiting:
+            corners = placed.corners
+            left, front, _ = corners.min(axis=0).tolist()
+            right, _, _ = corners.max(axis=0).tolist()
+            homes += [(left - MARGIN, front, 0.0), (right + MARGIN, front, 0.0)]
+        spot = float(np.mean([placed.pose.x for placed in waiting]))
+        return cls(spot, homes, max(placed.piece.reach for placed in waiting))
+
+    def points(self, layout: Layout, held: str | None) -> list[Vector]:
+        """Those homes, the tower with room over it, and any animal that has strayed."""
+        on_table = [placed for placed in layout if placed.pose.z > 0]
+        # Heights are slow to find, so leave out the animals that cannot matter.
+        high = [placed for placed in on_table if placed.pose.z > self.reach and placed.id != held]
+        tower = max(height(high), 2 * self.reach)
+        room = min(tower + HEADROOM * self.reach, TALLEST * self.reach * len(layout))
+        points = [*self.homes, (self.spot, 0.0, max(room, tower) + MARGIN)]
+        for placed in on_table:
+            points += _round(placed)
+        return points
+
+
+def _round(placed: Placed) -> list[Vector]:
+    """Points about most of it."""
+    x, y, z = placed.pose.position
+    x = clamp(x, -HALF - OVER_THE_EDGE, HALF + OVER_THE_EDGE)
+    radius = 0.8 * placed.piece.reach
+    return [(x - radius, y, z), (x + radius, y, z), (x, y, z + radius), (x, y, max(0, z - radius))]
+
+
+def draw_mats(picture: Picture, framings: Sequence[Framing]) -> None:
+    picture.table_model = models.wooden_table(round(abs(framings[RIGHT].spot)))
 
 
 def aim_at_both_sides(
     camera: Camera,
+    framings: Sequence[Framing],
     layouts: Sequence[Layout],
     seconds: float,
     *,
-    spot: float,
-    favoured: int | None = None,
-    held: Sequence[Placed] = (),
+    held: Sequence[str | None] = (None, None),
+    footer: float = FOOTER,
 ) -> None:
-    """For towers this far from the middle. Of a side that is not `favoured`, the outer animals may be cut off."""
-    everything = [placed for layout in layouts for placed in layout]
-    outwards = [_furthest_out(layouts[LEFT], -1, spot), _furthest_out(layouts[1 - LEFT], 1, spot)]
-    if favoured is not None:
-        rival = 1 - favoured
-        tower = [placed for placed in layouts[rival] if placed.pose.z > placed.piece.reach and placed not in held]
-        outwards[rival] = max(abs(spot) + GLIMPSE, _furthest_out(tower, -1 if rival == LEFT else 1, 0))
-    left, right = outwards
-    camera.turn_to((YAW if favoured == 1 - LEFT else -YAW, PITCH), seconds)
-    camera.glide_to(seconds, left=-left, right=right, top=_top(everything, held, animals=len(layouts[LEFT])))
+    points = [point for side in (LEFT, RIGHT) for point in framings[side].points(layouts[side], held[side])]
+    camera.turn_to(STRAIGHT, seconds)
+    camera.glide_to_show(np.array(points), seconds, HEADER, footer)
 
 
-def aim_at_one_side(camera: Camera, layout: Layout, seconds: float) -> None:
-    camera.turn_to((-YAW, PITCH), seconds)
-    camera.glide_to_fit(layout, seconds, width=HALF, top=_top(layout, (), animals=len(layout)))
-
-
-def _furthest_out(layout: Sequence[Placed], sign: int, spot: float) -> float:
-    """From the middle (mm). It is never less than the mat, or the picture would shift as the animals are gathered."""
-    ends = [sign * placed.pose.x + placed.piece.reach for placed in layout if placed.pose.z > 0]
-    return clamp(max(ends, default=0), 2 * abs(spot) - MARGIN, HALF + OVER_THE_EDGE) + MARGIN
-
-
-def _top(layout: Sequence[Placed], held: Sequence[Placed], animals: int) -> float:
-    """With headroom, but no more than a whole tower of so many animals needs."""
-    # Heights are slow to find, so leave out the animals that cannot matter.
-    high = [placed for placed in layout if placed.pose.z + placed.piece.reach > LOW]
-    standing = max(LOW, height([placed for placed in high if placed not in held]))
-    tallest_tower = 1.75 * animals * max(placed.piece.reach for placed in layout)
-    return max(min(standing + HEADROOM, tallest_tower), height(high), LOW)
+def aim_at_crash(camera: Camera, layouts: Sequence[Layout], seconds: float) -> None:
+    """At the animals of one side, in all the layouts that they go through."""
+    points = [point for layout in layouts for placed in layout if placed.pose.z > 0 for point in _round(placed)]
+    camera.turn_to(STRAIGHT, seconds)
+    camera.glide_to_show(np.array([*points, (0, 0, 0)]), seconds, 2 * HEADER, 1.5 * FOOTER)

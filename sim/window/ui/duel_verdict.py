@@ -11,11 +11,15 @@ from sim.physics.world import World
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
+from sim.window.render.robots import Mood
 from sim.window.ui import duel_cards, duel_coins
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.flourish import draw_confetti
 from sim.window.ui.marks import draw_judged
+
+FOOTER = 0.15
+"""The share of the picture's height that the camera leaves to the ruling."""
 
 HANGING = 1.0
 """An animal with more than this below it (mm) is in a hand, or falling."""
@@ -61,6 +65,11 @@ class Verdict:
             for last, away in zip(self._last, self._put_away, strict=True)
         ]
 
+    def mood(self, seat: int) -> Mood:
+        if self.report.void:
+            return Mood.STARTLED
+        return Mood.GLAD if seat == self.report.coin_to else Mood.SAD
+
     def draw_animals(self, canvas: Canvas, since: float) -> None:
         report = self.report
         reacting = since < REACTION and not (canvas.calm or report.void)
@@ -81,7 +90,7 @@ class Verdict:
             return self.outcome.model_copy(update={"duels": self.outcome.duels[:-1]})
         return self.outcome
 
-    def draw_cards(self, canvas: Canvas, since: float, bottom: float, *, has_faces: tuple[bool, bool]) -> None:
+    def draw_cards(self, canvas: Canvas, since: float, bottom: float) -> None:
         duel_cards.draw_ruling(canvas, self.outcome, bottom, cheered=self.cheered, remark=self._remark)
         winner = self.report.coin_to
         if winner is None:
@@ -91,7 +100,7 @@ class Verdict:
             draw_confetti(canvas, since, canvas.width * (0.25 + 0.5 * side), spread=canvas.width / 4)
         if self.is_flying(canvas, since):
             number = self.outcome.wins[winner] - 1 if self.outcome.kind == "match" else 0
-            slot = duel_cards.coin_slot(canvas, side, number, has_face=has_faces[side])
+            slot = duel_cards.coin_slot(canvas, side, number)
             duel_coins.draw_flight(canvas, self.outcome, slot, since, cheered=self.cheered)
 
 

@@ -33,6 +33,7 @@ CROCODILES = (-22 + 56j, 36 + 50j, -22 + 22j, 36 + 16j)
 
 
 def aim_camera(camera: Camera) -> None:
+    camera.stand((0, PITCH))
     camera.pitch = PITCH
     camera.look_at(0, -2, max(476, camera.span_for_width(735)))
 
