@@ -22,7 +22,7 @@ FAR = 40_000
 Home = tuple[float, float]
 """Its yaw and pitch until the player orbits (degrees)."""
 
-STRAIGHT = (-15.0, 22.0)
+STRAIGHT = (-12.0, 20.0)
 """For towers in a plane: from the front, but enough from the lit side and from above to show their thickness."""
 
 ANGLED = (28.0, 27.0)

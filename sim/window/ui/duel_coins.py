@@ -14,9 +14,9 @@ from sim.window.ui.canvas import Canvas
 FLIGHT = 1.3
 """In seconds."""
 
-ROW = 212.0
+FIRST = (-22.0, 205.0)
 SPACING = 31.0
-"""Of the coins that wait behind the animals (mm)."""
+"""Of the coins that wait in a row behind the animals (mm). From the camera, it lies between the towers."""
 
 SIZE = 34
 """Of a coin on a player's card (points)."""
@@ -33,7 +33,8 @@ def draw_waiting_coins(canvas: Canvas, outcome: Outcome) -> None:
 
 
 def _waiting(number: int) -> Pose:
-    return Pose(SPACING * (number - COINS // 2), ROW, models.COIN.thickness / 2, lean=-90)
+    x, y = FIRST
+    return Pose(x + SPACING * number, y, models.COIN.thickness / 2, lean=-90)
 
 
 def draw_coin(canvas: Canvas, x: float, y: float, size: float = SIZE) -> None:

@@ -30,7 +30,7 @@ HOPS = 3.5
 BOUNCES = [TUMBLE * (hop + 0.5) / HOPS for hop in range(math.ceil(HOPS))]
 """When they land (s)."""
 
-ROW = -118.0
+ROW = -150.0
 """Their y: in front of the animals, where they hide nothing."""
 
 FROM_ABOVE = (0.0, 58.0)
@@ -41,7 +41,7 @@ FRONT_TO_TOP = Pose(lean=-90)
 
 def aim_at_dice(camera: Camera, seconds: float) -> None:
     camera.turn_to(FROM_ABOVE, seconds)
-    camera.glide_to_show(np.array([(-170, ROW - 30, 0), (170, ROW - 30, 0), (0, ROW + 130, 0)]), seconds, footer=0.16)
+    camera.glide_to_show(np.array([(-130, ROW - 30, 0), (130, ROW - 30, 0), (0, ROW + 90, 0)]), seconds, footer=0.12)
 
 
 def draw_dice(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...], since_throw: float) -> None:
@@ -70,6 +70,6 @@ def _die_matrix(face: int, to_go: float, size: float, side: int) -> Floats:
     _, _, upwards = spin.rotation
     on_table = size / 2 * abs(upwards).sum()
     hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
-    pose = spin._replace(x=side * (28 + 120 * energy), y=ROW - 110 * energy, z=on_table + hop)
+    pose = spin._replace(x=side * (28 + 120 * energy), y=ROW - 60 * energy, z=on_table + hop)
     face_to_front = pose_matrix(BOX_FACES[face]).T
     return pose_matrix(pose, size) @ pose_matrix(FRONT_TO_TOP) @ face_to_front

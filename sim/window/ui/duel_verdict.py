@@ -18,7 +18,7 @@ from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.flourish import draw_confetti
 from sim.window.ui.marks import draw_judged
 
-FOOTER = 0.15
+FOOTER = 0.19
 """The share of the picture's height that the camera leaves to the ruling."""
 
 HANGING = 1.0
