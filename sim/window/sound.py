@@ -39,7 +39,9 @@ SOUNDS = {
         *(Tone(0.4, hertz, 0.18) for hertz in (523, 784, 1047, 1319)),
     ],
     "sigh": [Tone(0, 392, 0.09), Tone(0.16, 349, 0.09), Tone(0.32, 294, 0.2)],
-    "crash": [Tone(start, hertz, 0.04) for start in (0, 0.13, 0.34, 0.45, 0.6) for hertz in (140, 390 - 90 * start, 640)],
+    "crash": [
+        Tone(start, hertz, 0.04) for start in (0, 0.13, 0.34, 0.45, 0.6) for hertz in (140, 390 - 90 * start, 640)
+    ],
     "oops": [Tone(0, 392, 0.14), Tone(0.18, 311, 0.25)],
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from sim.window.reels.opening import open_reel
+from sim.window.render.camera import STRAIGHT
 from sim.window.screens.duel import READY
 from sim.window.screens.watch import WatchScreen
 from tests.cli.test_duel import SAMPLE
@@ -118,7 +119,7 @@ def test_orbit_zoom_mute_and_overlay(free):
     free.mouse("left", False)
     free.wheel(2)
     camera = free.app.camera
-    assert (camera.yaw, camera.zoom) == (-25, pytest.approx(1.21))
+    assert (camera.yaw, camera.zoom) == (STRAIGHT[0] - 25, pytest.approx(1.21))
     assert camera.in_plane(*camera.on_screen((40, 5, 60)), 5) == pytest.approx([40, 5, 60])
     free.tap("o", "m")
     free.app.sounds.clear()
@@ -163,7 +164,7 @@ def test_scrubbing_a_record():
     stage.mouse("left", True)
     stage.wait(0.1)
     assert watch.moment == pytest.approx(watch.reel.seconds)
-    assert "hard gets the coin." in stage.words
+    assert "hard gets the coin!" in stage.words
 
 
 @pytest.mark.parametrize("seed", range(3))

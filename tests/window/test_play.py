@@ -60,7 +60,7 @@ def test_two_people_hold_animals_at_once(stage):
     stage.wait(READY)
     left, right = stage.app.screen.controls.people
     stage.grab("goose", left)
-    stage.tap("right", "right", "enter")
+    stage.tap("right", "right", "right", "enter")
     stage.key("up", True)
     stage.drag_to(-200, 120)
     stage.wait(0.3)

@@ -1,5 +1,7 @@
 """Painting the wall behind the table: a playroom's, a little out of focus."""
 
+from itertools import pairwise
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
@@ -62,7 +64,7 @@ def _bunting(pen: ImageDraw.ImageDraw) -> None:
     xs = np.linspace(0, WIDTH, 25)
     ys = 4 + 46 * abs(np.sin(2 * np.pi * xs / WIDTH))
     string = list(zip(xs.tolist(), ys.tolist(), strict=True))
-    for number, ((x, y), (next_x, next_y)) in enumerate(zip(string, string[1:], strict=False)):
+    for number, ((x, y), (next_x, next_y)) in enumerate(pairwise(string)):
         tip = ((x + next_x) / 2, (y + next_y) / 2 + 44)
         pen.polygon([(x + 4, y), (next_x - 4, next_y), tip], FLAGS[number % len(FLAGS)])
     pen.line(string, "#c9a57c", 3)
@@ -70,6 +72,6 @@ def _bunting(pen: ImageDraw.ImageDraw) -> None:
 
 def _lamplit(image: Image.Image) -> Image.Image:
     """Darker and warmer towards the corners."""
-    down, across = np.ogrid[-0.8 : 1.2 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]  # type: ignore[misc]
+    down, across = np.ogrid[-0.8 : 1.2 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
     dimming = (across**2 + down**2)[..., None] * (0.035, 0.06, 0.09)
     return Image.fromarray((np.asarray(image) * (1 - dimming)).astype(np.uint8))
