@@ -62,11 +62,11 @@ def test_two_people_hold_animals_at_once(stage):
     stage.grab("goose", left)
     stage.tap("right", "right", "right", "enter")
     stage.key("up", True)
-    stage.drag_to(-200, 120)
+    stage.drag_to(-100, 120)
     stage.wait(0.3)
     stage.key("up", False)
     assert [view.holding for view in stage.app.screen.duel.views] == ["goose", "goose"]
-    assert stage.pose("goose", left)[:3] == pytest.approx((-200, 0, 120), abs=2)
+    assert stage.pose("goose", left)[:3] == pytest.approx((-100, 0, 120), abs=2)
     assert stage.pose("goose", right).z > 80
     stage.mouse("left", False)
     stage.wait(1)

@@ -48,8 +48,13 @@ class Goal(NamedTuple):
     left: float = -TABLE_WIDTH / 2
     right: float = TABLE_WIDTH / 2
     """The ends of the player's part of the table (mm)."""
-    spot: float = 0.0
-    """Where a new tower begins (mm)."""
+    patch: float | None = None
+    """The x of the place that is marked for a tower, if one is (mm)."""
+
+    @property
+    def spot(self) -> float:
+        """Where a new tower begins."""
+        return (self.left + self.right) / 2 if self.patch is None else self.patch
 
 
 class Hint(NamedTuple):

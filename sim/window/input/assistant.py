@@ -184,6 +184,6 @@ def duel_assistants(duel: Duel, preferences: Preferences) -> dict[int, Assistant
             player.side = number
             spot = duel.sides[number].spot
             left, right = (-HALF, -MIDDLE_MARGIN) if spot < 0 else (MIDDLE_MARGIN, HALF)
-            goal = Goal(duel.terms.pieces, duel.roll, left, right, spot)
+            goal = Goal(duel.terms.pieces, duel.roll, left, right, patch=spot)
             assistants[number] = Assistant(player, goal, profile.assists)
     return assistants
