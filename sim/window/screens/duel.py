@@ -13,7 +13,7 @@ from sim.games.duel.duel import Terms
 from sim.games.duel.report import Outcome
 from sim.games.duel.side import duel_pieces
 from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS
+from sim.window.input.actions import ARROWS, LETTERS, Intent
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
 from sim.window.render.colours import GREEN
@@ -185,8 +185,8 @@ class DuelScreen(Screen):
     def scroll(self, notches: float) -> bool:
         return self.phase is Phase.BUILDING and self.controls.scroll(notches)
 
-    def key(self, name: str) -> bool:
-        return self.phase is Phase.BUILDING and self.controls.key(name)
+    def act(self, intent: Intent) -> bool:
+        return self.phase is Phase.BUILDING and self.controls.act(intent)
 
     # Drawing
 
