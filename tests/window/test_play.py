@@ -9,6 +9,7 @@ import sim
 from sim.files.records import read_record
 from sim.games.duel.record import DuelRecord
 from sim.window.screens.duel import READY
+from sim.window.ui.flourish import FLOURISH
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 
@@ -23,6 +24,7 @@ def test_from_the_menu_to_a_coin(stage):
     assert "The tower is legal" in stage.words
     assert stage.app.screen.outcome.wins == [1, 0]
     if isinstance(stage, RealStage):
+        stage.wait(FLOURISH)
         photograph = np.asarray(stage.shell.renderer.photograph(stage.app.picture(), (800, 600)), int)
         x, y = np.multiply(
             stage.app.camera.on_screen(np.add(stage.pose("octopus").position, (0, -7, 16))), stage.app.scale
@@ -73,7 +75,7 @@ def test_two_people_hold_animals_at_once(stage):
     stage.tap("space", "j")
     stage.wait(0.6)
     assert [view.holding for view in stage.app.screen.duel.views] == ["tiger", "goose"]
-    assert abs(stage.pose("goose", right).yaw) == pytest.approx(180, abs=1)
+    assert stage.pose("goose", right).yaw == pytest.approx(0, abs=1), "It waited facing the other way."
 
 
 def test_save_and_reload(stage):

@@ -112,11 +112,11 @@ class Building:
     def _draw_persons_controls(self, canvas: Canvas, person: Person, side: int) -> None:
         x = from_edge(canvas.width, side, COLUMN)
         key = person.bindings[0].stop_key
-        canvas.button("STOP!", x, 210, person.call_stop, width=170, height=88, colour=RED, key=key, size=34)
+        canvas.button("STOP!", x, 124, person.call_stop, width=170, height=88, colour=RED, key=key, size=34)
         assistant = self.assistants[side]
-        draw_hint_button(canvas, assistant, from_edge(canvas.width, side, COLUMN - 46), 118)
+        draw_hint_button(canvas, assistant, x, 216)
         if assistant.is_finished:
-            draw_arrow(canvas, from_edge(canvas.width, side, COLUMN + 40), 166, self._duel.seconds)
+            draw_arrow(canvas, from_edge(canvas.width, side, COLUMN + 66), 116, self._duel.seconds)
         legend.draw_legend(canvas, self._controls, person, from_edge(canvas.width, side, legend.WIDEST / 2 + 8))
 
     def draw_inspection(self, canvas: Canvas, caller: str) -> None:

@@ -48,7 +48,7 @@ def coin_slot(canvas: Canvas, side: int, number: int) -> tuple[float, float]:
 
 
 def face_centre(width: float, side: int) -> tuple[float, float]:
-    return from_edge(width, side, 84), 142
+    return from_edge(width, side, 112), 138
 
 
 def draw_face(canvas: Canvas, side: int, level: str, mood: robots.Mood) -> None:
