@@ -98,7 +98,8 @@ def test_wherever_clicks_lead_the_buttons_are_big_apart_and_on_the_page(seed, fo
         buttons = stage.app.picture().buttons
         for button in buttons:
             assert min(button.width, button.height) >= 40
-            assert abs(button.x - 480) + button.width / 2 <= 480 and abs(button.y - 360) + button.height / 2 <= 360
+            assert abs(button.x - 480) + button.width / 2 <= 480
+            assert abs(button.y - 360) + button.height / 2 <= 360
         for a, b in combinations(buttons, 2):
             assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
         avoided = ("Quit", "Start", "Watch", "Keys", "★")
@@ -152,7 +153,8 @@ def test_damaged_preferences_are_told_of_in_full_and_stop_nothing(folder):
     (folder / "preferences.toml").write_text("sound = maybe")
     stage = started()
     stage.wait(0.1)
-    assert "Some settings could not be read" in stage.words and "line 1" in stage.words
+    assert "Some settings could not be read" in stage.words
+    assert "line 1" in stage.words
     click(stage, "Settings", "Calm")
     assert (folder / "preferences-damaged-1.toml").read_text() == "sound = maybe"
 
