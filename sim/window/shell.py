@@ -2,7 +2,7 @@
 
 import gc
 import io
-import time
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -13,6 +13,8 @@ from sim.window import sound
 from sim.window.app import App
 from sim.window.events import Events
 from sim.window.render.context import open_window
+from sim.window.system.gamepads import Gamepads, find_manager
+from sim.window.system.keyboard import keyboard_of
 
 SHORTEST_FRAME = 1 / 60
 """In seconds."""
@@ -21,44 +23,82 @@ SLOW_FRAME = 1 / 28
 MOST_SLOW_FRAMES = 45
 """More than so many frames in a row that each take this long (s) turn the smoothing of edges off."""
 
-KEY_ALIASES = {"return": "enter", "num_enter": "enter"}
+LOOK_EVERY = 1.0
+"""So often (s) it looks whether the keyboard's layout has changed, or gamepads can now be listed."""
+
+USUAL_SIZE = (1280, 720)
+"""On a screen of ordinary density (pixels)."""
+
+MOST_OF_SCREEN = 0.92
+"""The share of the screen's width or height that a window of the usual size may take."""
 
 
 class Shell:
-    def __init__(self, app: App, size: tuple[int, int], antialias: bool | None = None) -> None:
-        """Unless it is told, it smooths edges for as long as the machine keeps up."""
+    def __init__(self, app: App, size: tuple[int, int] | None = None, antialias: bool | None = None) -> None:
+        """Unless it is told, it suits its size to the screen, and smooths edges for as long as the machine keeps up."""
         self.app = app
         self.events = Events(app)
         self._adapts = antialias is None
         self._slow_frames = 0
         self._audible = True
-        self.window, self.renderer = open_window(size, visible=True, antialias=antialias)
+        self.window, self.renderer = open_window(size or USUAL_SIZE, visible=True, antialias=antialias)
+        if size is None:
+            self._suit_screen()
         self.window.set_minimum_size(640, 480)
+        self._keyboard = keyboard_of(self.window)
+        self._plain_key = ""
+        """The last to go down, unless another changed its meaning."""
+        self._gamepads: Gamepads | None = None
+        self._until_look = 0.0
+        self._each_frame: Callable[[], None] = lambda: None
         self.window.push_handlers(self)
 
+    def _suit_screen(self) -> None:
+        screen = self.window.screen
+        width, height = USUAL_SIZE
+        density = 1 if sys.platform == "darwin" else screen.get_scale()  # macOS sizes its windows in points.
+        scale = min(density, MOST_OF_SCREEN * screen.width / width, MOST_OF_SCREEN * screen.height / height)
+        if scale != 1:
+            self.window.set_size(round(scale * width), round(scale * height))
+
     def run(self, each_frame: Callable[[], None] = lambda: None) -> None:
+        """In pyglet's own loop: on macOS, no other gets events reliably."""
         gc.freeze()  # Or the collector now and then walks every library that is loaded, for several frames.
-        last = time.perf_counter()
-        while not self.app.closed:
-            time.sleep(max(0, last + SHORTEST_FRAME - time.perf_counter()))
-            now = time.perf_counter()
-            seconds = now - last
-            last = now
-            self.run_frame(seconds)
-            each_frame()
-            self._adapt(seconds)
+        self._each_frame = each_frame
+        pyglet.clock.tick()  # So that the first frame does not count the time of starting.
+        pyglet.app.run(SHORTEST_FRAME)
         self.window.close()
 
-    def run_frame(self, seconds: float) -> None:
+    def on_refresh(self, seconds: float) -> None:
+        """A frame. pyglet shows it afterwards."""
+        self._look_at_devices(seconds)
         width, height = self.window.get_framebuffer_size()
         size = (max(1, width), max(1, height))
         self.app.resize(*size)
         self.renderer.draw(self.app.picture(), size)
         # The game moves on while that picture is being filled in, on the graphics card or the other cores.
-        self.window.dispatch_events()
+        self.events.read_gamepads(seconds)
         self.app.update(seconds)
         self._play_sounds()
-        self.window.flip()
+        self._each_frame()
+        self._adapt(seconds)
+        if self.app.closed:
+            pyglet.app.exit()
+
+    def on_draw(self) -> None:
+        """Before each frame."""
+        if self.window.fullscreen != self.app.preferences.full_screen:
+            self.window.set_fullscreen(self.app.preferences.full_screen)
+            self.app.devices.keys.clear()  # They were pressed in a window that is no more.
+
+    def _look_at_devices(self, seconds: float) -> None:
+        self._until_look -= seconds
+        if self._until_look > 0:
+            return
+        self._until_look = LOOK_EVERY
+        self.app.devices.printed = self._keyboard.printed()
+        if self._gamepads is None and (manager := find_manager()):
+            self._gamepads = Gamepads(self.events, manager)
 
     def _adapt(self, seconds: float) -> None:
         self._slow_frames = self._slow_frames + 1 if seconds > SLOW_FRAME else 0
@@ -76,8 +116,6 @@ class Shell:
                 for name, volume in volumes.items():
                     player = _source(name).play()
                     player.volume = volume
-            pyglet.clock.tick()
-            pyglet.app.platform_event_loop.dispatch_posted_events()
         except Exception:
             self._audible = False  # Each sound driver fails in its own way, and none is worth ending the game for.
 
@@ -101,14 +139,19 @@ class Shell:
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.events.scroll(up or across)  # Some systems turn the wheel sideways while Shift is down.
 
-    def on_key_press(self, symbol: int, _: int) -> bool:
-        self.events.key_down(_key_name(symbol))
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        keys = pyglet.window.key
+        name = self._keyboard.name(symbol)
+        self._plain_key = "" if modifiers & (keys.MOD_SHIFT | keys.MOD_OPTION) else name
+        if name:
+            self.events.key_down(name)
         return True  # Or Escape would close the window.
 
-    def on_key_release(self, symbol: int, _: int) -> None:
-        self.events.key_up(_key_name(symbol))
+    def on_key_release(self, symbol: int | None, _: int) -> None:
+        self.events.key_up(self._keyboard.name(symbol))
 
     def on_text(self, text: str) -> None:
+        self._keyboard.typed(self._plain_key, text)
         self.app.screen.type_text(text)
 
     def on_deactivate(self) -> None:
@@ -126,8 +169,3 @@ def _source(name: str) -> Any:
 
 def _button_name(button: int) -> str:
     return "left" if button == pyglet.window.mouse.LEFT else "right"
-
-
-def _key_name(symbol: int) -> str:
-    name = pyglet.window.key.symbol_string(symbol).lower().lstrip("_")
-    return KEY_ALIASES.get(name, name)

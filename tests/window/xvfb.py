@@ -40,7 +40,8 @@ class RealStage(Stage):
         self.shell.window.flip()  # A round trip to the server, after which its events are here.
 
     def run_frame(self):
-        self.shell.run_frame(1 / 30)
+        self.shell.window.dispatch_events()
+        self.shell.window.draw(1 / 30)
 
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window_id, round(x * self.app.scale), round(y * self.app.scale))

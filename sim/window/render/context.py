@@ -16,6 +16,7 @@ def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None 
     """A pyglet window, and a renderer that draws with its context. An invisible one needs no display."""
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
+    pyglet.options.osx_alt_loop = True  # The other takes one event a frame, and pyglet itself calls it broken.
     pyglet.options.headless = not visible and sys.platform == "linux" and not os.environ.get("DISPLAY")
     try:
         # A missing display, driver or library raises one of many types, some of them on import.
