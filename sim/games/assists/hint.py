@@ -47,11 +47,14 @@ class Goal(NamedTuple):
     """Without one, any order will do, and there are more of each piece to be had."""
     left: float = -TABLE_WIDTH / 2
     right: float = TABLE_WIDTH / 2
-    """The ends of the player's part of the table (mm). A new tower begins half way between them."""
+    """The ends of the player's part of the table (mm)."""
+    patch: float | None = None
+    """The x of the place that is marked for a tower, if one is (mm)."""
 
     @property
     def spot(self) -> float:
-        return (self.left + self.right) / 2
+        """Where a new tower begins."""
+        return (self.left + self.right) / 2 if self.patch is None else self.patch
 
 
 class Hint(NamedTuple):

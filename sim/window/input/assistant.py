@@ -10,7 +10,7 @@ from sim.errors import TeeterError
 from sim.games.assists.forecast import Trial, are_alike, landing, stays, trial_of
 from sim.games.assists.hint import Goal, Hint, find_hint, require_cutouts, wrong_bottom
 from sim.games.duel.duel import Duel
-from sim.games.duel.side import HALF
+from sim.games.duel.side import HALF, MIDDLE_MARGIN
 from sim.physics.settings import TICK
 from sim.stack.layout import Layout, Placed
 from sim.window.input.person import Person
@@ -183,6 +183,7 @@ def duel_assistants(duel: Duel, preferences: Preferences) -> dict[int, Assistant
         if isinstance(player, Person):
             player.side = number
             spot = duel.sides[number].spot
-            goal = Goal(duel.terms.pieces, duel.roll, left=spot - HALF / 2, right=spot + HALF / 2)
+            left, right = (-HALF, -MIDDLE_MARGIN) if spot < 0 else (MIDDLE_MARGIN, HALF)
+            goal = Goal(duel.terms.pieces, duel.roll, left, right, patch=spot)
             assistants[number] = Assistant(player, goal, profile.assists)
     return assistants

@@ -1,106 +1,84 @@
-"""The table of a duel, live or recorded: the camera on it, its dice and its coins."""
+"""The table of a duel, live or recorded: its mats, and the camera on it."""
 
-import math
 from collections.abc import Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.games.duel.report import COINS, Outcome
-from sim.games.duel.side import HALF
-from sim.numbers import clamp
-from sim.pieces.piece import Floats, Piece
-from sim.referee.roll import ANY, Roll
-from sim.stack.layout import Layout, height
-from sim.stack.pose import Pose
+from sim.games.duel.side import LEFT, RIGHT
+from sim.stack.layout import Layout, Placed, height
+from sim.stack.pose import Vector
 from sim.window.render import models
-from sim.window.render.camera import Camera
-from sim.window.render.mesh import BOX_FACES
-from sim.window.render.picture import Picture, Prop, pose_matrix
+from sim.window.render.camera import STRAIGHT, Camera
+from sim.window.render.picture import Picture
 
-TUMBLE = 1.4
-COIN_FLIGHT = 0.9
-"""In seconds."""
+HEADER = 0.04
+FOOTER = 0.12
+"""Shares of the picture's height that are kept clear. The cards at the top are beside the towers, not over them."""
 
-HOPS = 3.5
-"""The dice are thrown at the top of a hop, and land four times."""
+HEADROOM = 2.1
+"""Over the tower, in reaches of the largest animal: to bring the next one in."""
 
-BOUNCES = [TUMBLE * (hop + 0.5) / HOPS for hop in range(math.ceil(HOPS))]
-"""When they land (s)."""
-
-LEAST_TOP = 200.0
-"""The camera shows at least this much above the table (mm)."""
-
-DICE_ROW = -120.0
-COIN_ROW = -180.0
-"""Their y: in front of the towers, where they hide nothing."""
-
-COIN_SPACING = 31.0
-COIN_Z = 2.0
-"""Of the centres of coins that lie flat (mm)."""
+TALLEST = 1.6
+"""In a tower, an animal seldom adds more than so many of those reaches."""
 
 
-def aim_at_both_sides(camera: Camera, layouts: Sequence[Layout], seconds: float) -> None:
-    # Heights are slow to find, so leave out the animals that cannot matter.
-    high = [placed for layout in layouts for placed in layout if placed.pose.z + placed.piece.reach > LEAST_TOP]
-    camera.glide_to(seconds, left=-HALF - 8, right=HALF + 8, top=max(LEAST_TOP, height(high)))
+class Framing(NamedTuple):
+    """Of one side. Its whole width stays in view, so that the picture holds still as the animals are gathered."""
+
+    spot: float
+    half_width: float
+    reach: float
+    """Of the largest animal."""
+
+    @classmethod
+    def of(cls, waiting: Layout) -> "Framing":
+        """From the animals as a duel begins, when they stand evenly about the spot."""
+        xs = np.array([placed.pose.x for placed in waiting])
+        reach = max(placed.piece.reach for placed in waiting)
+        return cls(float(xs.mean()), float(np.ptp(xs) / 2 + reach), reach)
+
+    def points(self, layout: Layout, held: str | None) -> list[Vector]:
+        """Its width, the animals, and the tower with room over it."""
+        on_table = [placed for placed in layout if placed.pose.z > 0]
+        # Heights are slow to find, so leave out the animals that cannot matter.
+        high = [placed for placed in on_table if placed.pose.z > self.reach and placed.id != held]
+        tower = max(height(high), 2 * self.reach)
+        room = min(tower + HEADROOM * self.reach, TALLEST * self.reach * len(layout))
+        points = [(self.spot + across, 0.0, 0.0) for across in (-self.half_width, self.half_width)]
+        points.append((self.spot, 0.0, max(room, tower)))
+        for placed in on_table:
+            points += _round(placed)
+        return points
 
 
-def aim_at_one_side(camera: Camera, layout: Layout, seconds: float) -> None:
-    camera.glide_to_fit(layout, seconds, width=HALF + 60, top=205)
+def _round(placed: Placed) -> list[Vector]:
+    """Points that hold it however it is turned."""
+    x, y, z = placed.pose.position
+    reach = placed.piece.reach
+    return [(x - reach, y, z), (x + reach, y, z), (x, y, z + reach), (x, y, max(0, z - reach))]
 
 
-def draw_dice(picture: Picture, roll: Roll, pieces: tuple[Piece, ...], since_throw: float) -> None:
-    """The throw is only a show: the roll is known before it begins, and ends up facing the players."""
-    picture.props += _dice(roll, pieces, to_go=max(0, 1 - since_throw / TUMBLE))
+def draw_mats(picture: Picture, framings: Sequence[Framing]) -> None:
+    picture.table_model = models.wooden_table(round(abs(framings[RIGHT].spot)))
 
 
-@lru_cache(maxsize=1)
-def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float) -> list[Prop]:
-    """The big one from the left and the small one from the right, with this share of their tumble to go."""
-    model = models.die(pieces)
-    faces = (*roll.animals, ANY)
-    big = _die_matrix(faces.index(roll.bottom), to_go, size=38, rest_x=-22, side=-1)
-    small = _die_matrix(faces.index(roll.top), to_go, size=28, rest_x=24, side=1)
-    return [Prop(model, big), Prop(model, small)]
+def aim_at_both_sides(
+    camera: Camera,
+    framings: Sequence[Framing],
+    layouts: Sequence[Layout],
+    seconds: float,
+    *,
+    held: Sequence[str | None] = (None, None),
+    footer: float = FOOTER,
+) -> None:
+    points = [point for side in (LEFT, RIGHT) for point in framings[side].points(layouts[side], held[side])]
+    camera.turn_to(STRAIGHT, seconds)
+    camera.glide_to_show(np.array(points), seconds, HEADER, footer)
 
 
-def _die_matrix(face: int, to_go: float, *, size: float, rest_x: float, side: int) -> Floats:
-    energy = to_go**2
-    spin = Pose(angle=side * 630 * energy, lean=-540 * to_go**1.6, yaw=side * (8 + 120 * to_go))
-    _, _, upwards = spin.rotation
-    on_table = size / 2 * abs(upwards).sum()
-    hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
-    pose = spin._replace(x=rest_x + side * 120 * energy, y=DICE_ROW - 130 * energy, z=on_table + hop)
-    face_to_front = pose_matrix(BOX_FACES[face]).T
-    return pose_matrix(pose, size) @ face_to_front
-
-
-def draw_mats_and_coins(picture: Picture, outcome: Outcome, since_won: float = math.inf) -> None:
-    """In a match, the coins won lie before their owners. The latest has been on its way for this long (s)."""
-    picture.table_model = models.wooden_table(mats=True)
-    if outcome.kind != "match":
-        return
-    owners = [duel.coin_to for duel in outcome.duels if duel.coin_to is not None]
-    for number in range(COINS):
-        start = (COIN_SPACING * (number - COINS // 2), COIN_ROW, COIN_Z)
-        if number < len(owners):
-            owner = owners[number]
-            is_latest = number == len(owners) - 1
-            share = clamp(since_won / COIN_FLIGHT, 0, 1) if is_latest else 1
-            pose = _flying_coin(start, _coin_home(owner, owners[:number].count(owner)), share)
-        else:
-            pose = Pose(*start, lean=-90)
-        picture.props.append(Prop(models.coin(), pose_matrix(pose)))
-
-
-def _coin_home(owner: int, won_before: int) -> Sequence[float]:
-    from_middle = HALF / 2 - 45 + COIN_SPACING * won_before
-    x = -from_middle if owner == 0 else from_middle
-    return x, DICE_ROW, COIN_Z
-
-
-def _flying_coin(start: Sequence[float], end: Sequence[float], share: float) -> Pose:
-    """It arcs, and turns over twice."""
-    x, y, z = (start + np.subtract(end, start) * share).tolist()
-    return Pose(x, y, z + 90 * math.sin(math.pi * share), lean=-90 + 720 * share)
+def aim_at_crash(camera: Camera, layouts: Sequence[Layout], seconds: float) -> None:
+    """At the animals of one side, in all the layouts that they go through."""
+    points = [point for layout in layouts for placed in layout if placed.pose.z > 0 for point in _round(placed)]
+    camera.turn_to(STRAIGHT, seconds)
+    camera.glide_to_show(np.array([*points, (0, 0, 0)]), seconds, 2 * HEADER, 1.3 * FOOTER)
