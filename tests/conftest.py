@@ -8,10 +8,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")
-def own_cache(tmp_path_factory):
-    """Tests neither use nor fill the user's."""
+def own_folders(tmp_path_factory):
+    """Tests neither use nor fill the user's cache and preferences."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEETER_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("TEETER_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 
 

@@ -1,6 +1,7 @@
 """teeter play and teeter view"""
 
 import math
+import os
 import re
 import secrets
 from pathlib import Path
@@ -12,9 +13,8 @@ from sim.cli.output import Pieces, note
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
+    from sim.games.registry import Mode
     from sim.window.app import App
-
-WINDOW = (1280, 720)
 
 SHORTEST_SIDE = 100
 LONGEST_SIDE = 4096
@@ -27,16 +27,24 @@ def play(
     pieces: Pieces = None,
     size: Size = None,
     seed: Annotated[int | None, typer.Option(help="For the dice and the bots; by default, new each time.")] = None,
+    mode: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Skip the main menu: such as versus, free-play or race.")
+    ] = None,
 ) -> None:
     """Open the game in a window.
 
     \b
-    Example:
+    Examples:
       teeter play --size 800x600
+      teeter play --mode free-play
     """
+    from sim.window.screens.main_menu import GAMES
     from sim.window.shell import Shell
 
-    Shell(_app(pieces, seed), _size(size) or WINDOW).run()
+    app = _app(pieces, seed)
+    if mode is not None:
+        app.show(GAMES[_mode(mode)].first_screen(app))
+    Shell(app, _size(size)).run()
 
 
 def view(
@@ -70,19 +78,33 @@ def view(
     else:
         app = _app(None, None)
         app.show(WatchScreen(app, reel))
-        Shell(app, _size(size) or WINDOW).run()
+        Shell(app, _size(size)).run()
 
 
 def _app(pieces: Path | None, seed: int | None) -> "App":
+    import platformdirs
+
     from sim.games.duel.side import four_pieces
     from sim.pieces.sets import read_set
     from sim.window.app import App, Options
+    from sim.window.preferences import Memory
     from sim.window.screens.main_menu import MainMenu
 
     if seed is None:
         seed = secrets.randbits(32)
     options = Options(tuple(read_set(pieces)), seed, pieces.name) if pieces else Options(four_pieces(None), seed)
-    return App(options, MainMenu)
+    home = os.environ.get("TEETER_HOME") or platformdirs.user_config_path("teeter", appauthor=False)
+    return App(options, MainMenu, Memory(Path(os.path.expanduser(home))))  # noqa: PTH111, for it never raises
+
+
+def _mode(name: str) -> "Mode":
+    from sim.games.registry import Mode
+
+    modes = {mode.name.lower().replace("_", "-"): mode for mode in Mode}
+    mode = modes.get(re.sub("[_ ]", "-", name.lower()))
+    if mode is None:
+        raise TeeterError(f"--mode {name} will not do. Write one of: {', '.join(modes)}.")
+    return mode
 
 
 def _size(text: str | None) -> tuple[int, int] | None:

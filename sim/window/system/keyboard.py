@@ -114,7 +114,8 @@ class WindowsKeyboard(Keyboard):
 
     def name(self, symbol: int | None) -> str:
         for code, name in PLACES.items():
-            if symbol == self._reported(self._map_key(code, self.TO_VIRTUAL_KEY)):
+            virtual_key = self._map_key(code, self.TO_VIRTUAL_KEY)
+            if virtual_key and symbol == self._reported(virtual_key):
                 return name
         return super().name(symbol)
 
