@@ -9,10 +9,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def own_folders(tmp_path_factory):
-    """Tests neither use nor fill the user's."""
+    """Tests neither use nor fill the user's cache and preferences."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEETER_CACHE", str(tmp_path_factory.mktemp("cache")))
-        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("TEETER_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 
 

@@ -14,7 +14,7 @@ from PIL import Image
 
 from sim.cli import play
 from sim.files.catalogue import bundled
-from sim.window.preferences import Memory, users_folder
+from sim.window.preferences import Memory
 from sim.window.screens.duel import READY
 from sim.window.screens.main_menu import MainMenu
 from sim.window.screens.menu import Menu
@@ -28,8 +28,8 @@ SAMPLES = Path(__file__).parents[1] / "data/formats"
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
-    return users_folder()
+    monkeypatch.setenv("TEETER_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
 
 
 def click(stage, *labels):
