@@ -70,6 +70,7 @@ def test_choices_are_played_and_are_there_after_a_restart(folder):
     click(stage, "Two players", "Start")
     screen = stage.app.screen
     assert (screen.outcome.players, list(screen.duel.waits)) == (("Al B", "Right"), [10, 0])
+    assert [each.assists.hints for each in screen.building.assistants.values()] == [True, False]
     assert [path.name for path in folder.iterdir()] == ["preferences.toml"]
 
 
@@ -80,6 +81,23 @@ def test_either_a_person_or_the_computer_may_have_the_head_start(choose, waits):
     choose(stage, "20 s")
     stage.click("★★ Medium")
     assert list(stage.app.screen.duel.waits) == waits
+
+
+def test_in_a_tournament_assists_follow_a_player_from_side_to_side():
+    stage = Stage()
+    click(stage, "Tournament", "Easy", "Medium", "Hard", "Hints", "Start")
+    screen = stage.app.screen
+    sides = set()
+    for _ in range(2):
+        hints = {screen.duel.seats[side]: each.assists.hints for side, each in screen.building.assistants.items()}
+        assert hints == {seat: seat != 0 for seat in screen.duel.seats}
+        sides.add(screen.duel.seats.index(0))
+        stage.click("Roll the dice")
+        stage.wait(READY)
+        stage.tap("b")
+        stage.wait(2.2)
+        stage.click("Next")
+    assert sides == {0, 1}
 
 
 def test_a_name_is_typed_with_real_keys_that_mean_nothing_else(screen):

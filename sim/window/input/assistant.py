@@ -1,6 +1,6 @@
 """One person's assists. It asks its slow questions in another process, and never waits for an answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import cache, partial
 from typing import TypeVar
@@ -14,7 +14,7 @@ from sim.games.duel.side import HALF, MIDDLE_MARGIN
 from sim.physics.settings import TICK
 from sim.stack.layout import Layout, Placed
 from sim.window.input.person import Person
-from sim.window.preferences import Assists, Preferences
+from sim.window.preferences import Assists
 
 STEADY = 40.0
 """A held animal that is faster (mm/s) would be somewhere else by the time that its forecast came."""
@@ -175,15 +175,14 @@ class Assistant:
         self.is_finished = False
 
 
-def duel_assistants(duel: Duel, preferences: Preferences) -> dict[int, Assistant]:
+def duel_assistants(duel: Duel, assists: Sequence[Assists]) -> dict[int, Assistant]:
     """By side, for each person who plays. They also learn which side is theirs."""
     assistants = {}
-    for number, profile in enumerate((preferences.left, preferences.right)):
-        player = duel.players[number]
+    for number, player in enumerate(duel.players):
         if isinstance(player, Person):
             player.side = number
             spot = duel.sides[number].spot
             left, right = (-HALF, -MIDDLE_MARGIN) if spot < 0 else (MIDDLE_MARGIN, HALF)
             goal = Goal(duel.terms.pieces, duel.roll, left, right, patch=spot)
-            assistants[number] = Assistant(player, goal, profile.assists)
+            assistants[number] = Assistant(player, goal, assists[number])
     return assistants

@@ -1,6 +1,7 @@
 """The best results so far."""
 
 from sim.window.render.colours import FAINT
+from sim.window.screens.duel_aftermath import best_time_name
 from sim.window.screens.menu import WIDTH, Menu, columns
 from sim.window.screens.race_pace import BEST_RACE
 from sim.window.ui import menu_pictures
@@ -15,6 +16,7 @@ class BestMenu(Menu):
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         results = [
+            ("Quickest tower", menu_pictures.against_the_clock, best_time_name(self.app.options.pieces), "{:.1f} s"),
             ("Shortest race", menu_pictures.race, BEST_RACE, "{:.0f} rounds"),
         ]
         for (title, draw_picture, name, form), card_x in zip(results, columns(x, WIDTH, len(results)), strict=True):

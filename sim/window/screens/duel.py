@@ -16,6 +16,7 @@ from sim.window.app import App, Screen
 from sim.window.input.actions import ARROWS, LETTERS, Intent
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
+from sim.window.preferences import PERSON, Assists
 from sim.window.render.colours import GREEN
 from sim.window.render.robots import Mood
 from sim.window.screens.duel_aftermath import Aftermath
@@ -25,8 +26,6 @@ from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_score, duel_ta
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_dice import READY
 
-PERSON = "person"
-
 TIME_LIMIT = 600.0
 """Small children take their time (s)."""
 
@@ -35,6 +34,7 @@ class Entry(NamedTuple):
     name: str
     plays: str
     """PERSON, or a bot's level."""
+    assists: Assists = Assists()
 
 
 class Phase(Enum):
@@ -131,7 +131,8 @@ class DuelScreen(Screen):
                 player.world = side.world
                 if sharing_keyboard:
                     player.bindings = [bindings]
-        self.building = Building(self.app, duel, self.controls, [self._entries[seat].plays for seat in duel.seats])
+        _, levels, assists = zip(*(self._entries[seat] for seat in duel.seats), strict=True)
+        self.building = Building(self.app, duel, self.controls, levels, assists)
         self._enter(Phase.STANDINGS if self.contest.outcome.kind == "tournament" else Phase.ROLL)
 
     def update(self, seconds: float) -> None:

@@ -8,6 +8,7 @@ from sim.window.app import App
 from sim.window.input.assistant import duel_assistants
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
+from sim.window.preferences import Assists
 from sim.window.render.colours import BLUE, GREEN, RED
 from sim.window.render.robots import Mood
 from sim.window.sound import impact_volume
@@ -29,8 +30,10 @@ COLUMN = 98
 
 
 class Building:
-    def __init__(self, app: App, duel: Duel, controls: Controls, levels: Sequence[str]) -> None:
-        """The level of each side counts only where a bot plays."""
+    def __init__(
+        self, app: App, duel: Duel, controls: Controls, levels: Sequence[str], assists: Sequence[Assists]
+    ) -> None:
+        """The level of each side counts only where a bot plays, and its assists only where a person does."""
         self._app = app
         self._duel = duel
         self._controls = controls
@@ -41,7 +44,7 @@ class Building:
             for side, player in enumerate(duel.players)
             if isinstance(player, Bot)
         }
-        self.assistants = duel_assistants(duel, app.preferences)
+        self.assistants = duel_assistants(duel, assists)
         self._overlays = [Overlay(), Overlay()]
         self._called_at = 0.0
 

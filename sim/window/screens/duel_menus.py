@@ -51,7 +51,8 @@ class MatchMenu(Menu):
         self.app.show(NameMenu(self.app, self, self._name(side), partial(self._change, side, "name")))
 
     def start(self, right_plays: str) -> None:
-        entries = [Entry(self._name(0), PERSON), Entry(self._name(1), right_plays)]
+        plays = (PERSON, right_plays)
+        entries = [Entry(self._name(side), plays[side], self._profile(side).assists) for side in (0, 1)]
         self.app.show(DuelScreen(self.app, "match", entries, self._head_start))
 
     def draw_person(self, canvas: Canvas, side: int, x: float, top: float) -> None:

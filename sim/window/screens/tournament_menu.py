@@ -44,7 +44,7 @@ class TournamentMenu(Menu):
         self.app.memory.change(tournament=competitors)
 
     def _start(self) -> None:
-        entries = [Entry(competitor.name, competitor.plays) for competitor in self._competitors]
+        entries = [Entry(competitor.name, competitor.plays, competitor.assists) for competitor in self._competitors]
         self.app.show(DuelScreen(self.app, "tournament", entries))
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:

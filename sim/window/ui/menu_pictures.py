@@ -1,4 +1,4 @@
-"""The pictures on the main menu's buttons. Each fills about 150 by 110 points round (x, y)."""
+"""The pictures on the main menu's buttons, and over best results. Each fills about 150 by 110 points round (x, y)."""
 
 from sim.pieces.animals import animal
 from sim.window.render.jungle.cut_outs import cut_out
@@ -32,6 +32,12 @@ def tournament(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("cup", x, y - 6, 100)
     draw_player(canvas, x - 52, y + 28, 50, seat=1)
     draw_player(canvas, x + 52, y + 26, 50, level="medium")
+
+
+def against_the_clock(canvas: Canvas, x: float, y: float) -> None:
+    canvas.portrait(animal("octopus"), x - 36, y + 30, 70)
+    canvas.portrait(animal("goose"), x - 36, y - 32, 70)
+    canvas.icon("clock", x + 44, y, 84)
 
 
 def free_play(canvas: Canvas, x: float, y: float) -> None:
