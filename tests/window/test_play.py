@@ -9,6 +9,7 @@ import sim
 from sim.files.records import read_record
 from sim.games.duel.record import DuelRecord
 from sim.window.screens.duel import READY
+from sim.window.ui.flourish import FLOURISH
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 
@@ -23,6 +24,7 @@ def test_from_the_menu_to_a_coin(stage):
     assert "The tower is legal" in stage.words
     assert stage.app.screen.outcome.wins == [1, 0]
     if isinstance(stage, RealStage):
+        stage.wait(FLOURISH)
         photograph = np.asarray(stage.shell.renderer.photograph(stage.app.picture(), (800, 600)), int)
         x, y = np.multiply(
             stage.app.camera.on_screen(np.add(stage.pose("octopus").position, (0, -7, 16))), stage.app.scale
@@ -60,20 +62,20 @@ def test_two_people_hold_animals_at_once(stage):
     stage.wait(READY)
     left, right = stage.app.screen.controls.people
     stage.grab("goose", left)
-    stage.tap("right", "right", "enter")
+    stage.tap("right", "right", "right", "enter")
     stage.key("up", True)
-    stage.drag_to(-200, 120)
+    stage.drag_to(-100, 120)
     stage.wait(0.3)
     stage.key("up", False)
     assert [view.holding for view in stage.app.screen.duel.views] == ["goose", "goose"]
-    assert stage.pose("goose", left)[:3] == pytest.approx((-200, 0, 120), abs=2)
+    assert stage.pose("goose", left)[:3] == pytest.approx((-100, 0, 120), abs=2)
     assert stage.pose("goose", right).z > 80
     stage.mouse("left", False)
     stage.wait(1)
     stage.tap("space", "j")
     stage.wait(0.6)
     assert [view.holding for view in stage.app.screen.duel.views] == ["tiger", "goose"]
-    assert abs(stage.pose("goose", right).yaw) == pytest.approx(180, abs=1)
+    assert stage.pose("goose", right).yaw == pytest.approx(0, abs=1), "It waited facing the other way."
 
 
 def test_save_and_reload(stage):
@@ -104,11 +106,12 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
     stage.click("Tournament")
     stage.click("Player 1")
     stage.app.screen.type_text("Zoë <b>")
+    stage.click("Done")
     stage.click("Start")
     for _ in range(6):
         stage.click("Roll the dice")
         stage.wait(READY)
-        stage.click("STOP!")
+        stage.tap("b")
         stage.wait(2.1)
         stage.click("Next")
     assert "Player 3 wins!" in stage.words

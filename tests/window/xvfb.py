@@ -31,6 +31,7 @@ class RealStage(Stage):
 
     def begin(self, size):
         self.shell = Shell(self.app, size)
+        self.events = self.shell.events
         self.window_id = self.shell.window._window
         self.xdotool("windowfocus", "--sync", self.window_id)
 
@@ -39,7 +40,8 @@ class RealStage(Stage):
         self.shell.window.flip()  # A round trip to the server, after which its events are here.
 
     def run_frame(self):
-        self.shell.run_frame(1 / 30)
+        self.shell.window.dispatch_events()
+        self.shell.window.draw(1 / 30)
 
     def point(self, x, y):
         self.xdotool("mousemove", "--window", self.window_id, round(x * self.app.scale), round(y * self.app.scale))
