@@ -38,6 +38,9 @@ ROOM = 3.0
 PARKING_STEP = 6.0
 """Between the places that are tried for an animal that is put aside (mm)."""
 
+PARKING_ROWS = (0.0, 40.0, -40.0)
+"""Their y (mm): behind the tower or in front, if there is no room beside it."""
+
 
 class Goal(NamedTuple):
     """What the player is building."""
@@ -206,8 +209,8 @@ def _aside(placed: Placed, plan: Layout, scene: Scene, goal: Goal) -> Hint | Non
     stance = at_ease(placed.piece)
     towards = 1 if placed.pose.x > middle else -1
     distances = np.arange(0, goal.right - goal.left, PARKING_STEP).tolist()
-    for distance, side in product(distances, (towards, -towards)):
-        parked = replace(placed, pose=stance._replace(x=middle + side * distance))
+    for y, distance, side in product(PARKING_ROWS, distances, (towards, -towards)):
+        parked = replace(placed, pose=stance._replace(x=middle + side * distance, y=y))
         left, _, right, _ = silhouette_in_place(parked).bounds
         if goal.left < left and right < goal.right and not any(_is_in_the_way(other, parked) for other in others):
             return Hint(parked, aside=True)

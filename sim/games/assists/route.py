@@ -6,6 +6,7 @@ It goes straight if it can, even under an overhang. Otherwise it goes over the t
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -41,6 +42,8 @@ HEADROOM = 3.0
 
 UP = np.array([0.0, 1.0])
 
+WAYS_OUT = [np.array([math.cos(angle), math.sin(angle)]) for angle in np.radians([0, 30, 60, 120, 150, 180])]
+
 NUDGES = np.array(
     sorted(
         (nudge for nudge in product(np.arange(-SLACK, SLACK + 1), repeat=2) if math.hypot(*nudge) <= SLACK),
@@ -63,15 +66,17 @@ def next_pose(held: Placed, aim: Pose, others: Iterable[Placed]) -> Pose:
     room = _Room(held, turned, neighbours)
     if room.is_empty:
         return turned._replace(x=aim.x, z=aim.z)
-    if room.is_cramped(here):
-        # There is no room to turn, or to change depth. It must come out as it is.
+    waypoint = None if room.is_cramped(here) else room.waypoint(here, target)
+    if waypoint is None:
+        if math.dist(here, target) < SLACK and room.is_covered(here):
+            return pose  # Merely to take hold of a piece must not pull it out of a pile.
+        # It must come out as it is. If it is wedged, only force will do.
         turned = pose
         room = _Room(held, pose, neighbours)
-        waypoint = room.way_out(here)
-    else:
-        waypoint = room.waypoint(here, target)
-    if waypoint is None:
-        return aim  # It is wedged, or carries others. Only force will do.
+        waypoint = room.way_out(here, target)
+        if waypoint is None:
+            turned = _turned_towards(pose, aim)
+            waypoint = target
 
     stride = CAREFUL_STRIDE if room.is_near(here) else STRIDE
     distance = math.dist(here, waypoint)
@@ -128,29 +133,38 @@ class _Room:
         (shape,) = _copies(self._now, here[None])
         return bool(shapely.dwithin(self._others, shape, ELBOW_ROOM).any())
 
+    def is_covered(self, here: Floats) -> bool:
+        return not self._is_open(self._grazing, here)
+
     def waypoint(self, here: Floats, target: Floats) -> Floats | None:
-        """The end of the first straight stretch of the way. None if there is no way."""
+        """The end of the first straight stretch of the way. None if it must first get out into the open."""
         beside = self._free_point_near(target)
-        if beside is not None and self._is_clear(here, beside):
+        if beside is not None and self._is_clear(self._shape, here, beside):
             return beside
         above = self._lowest_from_above(target)
-        if self._is_clear(here, above):
+        if self._is_clear(self._shape, here, above):
             return above
         across = np.array([target[0], here[1]])
-        if here[1] >= above[1] and self._is_clear(here - HEADROOM * UP, across - HEADROOM * UP):
+        if here[1] >= above[1] and self._is_clear(self._shape, here - HEADROOM * UP, across - HEADROOM * UP):
             return across
-        return self.way_out(here)
+        return np.asarray(here + STRIDE * UP) if self._is_open(self._shape, here) else None
 
-    def way_out(self, here: Floats) -> Floats | None:
-        """Upwards, or else towards the nearest point from which it can go up."""
-        if self._is_open(here):
-            return np.asarray(here + STRIDE * UP)
-        for distance in (SPACING, SLACK, *(self._reach * np.array([0.3, 0.6, 1, 2]))):
-            for direction in ((-1, 0), (1, 0), (-0.7, 0.7), (0.7, 0.7)):
-                point = here + distance * np.array(direction)
-                if self._is_clear(here, point) and self._is_open(point):
-                    return np.asarray(point + SPACING * np.array(direction))
+    def way_out(self, here: Floats, target: Floats) -> Floats | None:
+        """Upwards, or else towards the nearest point from which it can go up. If it must, it brushes past others."""
+        for shape in (self._shape, self._grazing):
+            if self._is_open(shape, here):
+                return np.asarray(here + STRIDE * UP)
+            ways = sorted(WAYS_OUT, key=lambda way: way @ (here - target))
+            for distance in (2 * SPACING, *(self._reach * np.array([0.2, 0.5, 1, 2]))):
+                ways = [way for way in ways if self._is_clear(shape, here, here + distance * way)]
+                for way in ways:
+                    if self._is_open(shape, here + distance * way):
+                        return np.asarray(here + (distance + SPACING) * way)
         return None
+
+    @cached_property
+    def _grazing(self) -> shapely.Geometry:
+        return self._now.buffer(-MARGIN, quad_segs=1)
 
     def _free_point_near(self, target: Floats) -> Floats | None:
         if not self._meets(self._shape, target[None]).any():
@@ -166,15 +180,15 @@ class _Room:
         blocked = column[self._meets(self._shape, column)]
         return blocked[-1] + SPACING * UP if len(blocked) else target
 
-    def _is_open(self, point: Floats) -> bool:
+    def _is_open(self, shape: shapely.Geometry, point: Floats) -> bool:
         """To the sky."""
-        return self._is_clear(point, np.array([point[0], max(self._ceiling, point[1])]))
+        return self._is_clear(shape, point, np.array([point[0], max(self._ceiling, point[1])]))
 
-    def _is_clear(self, start: Floats, end: Floats) -> bool:
+    def _is_clear(self, shape: shapely.Geometry, start: Floats, end: Floats) -> bool:
         """The start is not tried, for a piece that has just been taken still touches what it stood on."""
         length = math.dist(start, end)
         shares = np.arange(SPACING, length, SPACING) / length
-        return not self._meets(self._shape, start + np.outer(shares, end - start)).any()
+        return not self._meets(shape, start + np.outer(shares, end - start)).any()
 
     def _meets(self, shape: shapely.Geometry, centres: Floats) -> Bools:
         """For each of these centres."""

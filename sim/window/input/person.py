@@ -71,6 +71,7 @@ class Person:
         self.wants_hints = False
         self.magnet = Magnet()
         self.holding: str | None = None
+        self.last_held: str | None = None
         self.chosen: str | None = None
         """The animal that TAKE would take, once the keys have been used."""
         self.pointer_offset: Floats | None = None
@@ -79,7 +80,6 @@ class Person:
         self._sent: Pose | None = None
         """Where the hand was last sent, on its way to the aim."""
         self._sinking = False
-        self._last_held: str | None = None
         self._to_right = False
         """Whether the animal that is about to be taken is only to be stood on its feet."""
         self._wanted_y = 0.0
@@ -128,7 +128,7 @@ class Person:
 
     def stand_upright(self) -> None:
         """What is in hand. An empty hand does it to the chosen animal, or else to the last one that it held."""
-        id = self.holding or self.chosen or self._last_held
+        id = self.holding or self.chosen or self.last_held
         if id is None or id not in self.world:
             return
         if self.carrying:
@@ -209,9 +209,8 @@ class Person:
         on_table = -Placed("", held.piece, self._aim._replace(z=0)).bottom
         self._aim = self._aim._replace(y=y, z=max(self._aim.z, on_table + ABOVE_TABLE))
         aim = self.magnet.pull(held.piece, self._aim)
-        if self.magnet.has_it:
-            # Turning goes on from here, if the player moves it away again.
-            self._aim = self._aim._replace(angle=aim.angle, lean=aim.lean, yaw=aim.yaw)
+        # If the player moves it away from the magnet, turning goes on from here.
+        self._aim = self._aim._replace(angle=aim.angle, lean=aim.lean, yaw=aim.yaw)
         others = [placed for placed in self.world.layout() if placed.id != held.id and placed.id in self.world]
         self._sent = next_pose(held, aim, others)
         return Command(held.id, self._sent)
@@ -225,7 +224,7 @@ class Person:
         """A cut-out rights itself, and comes to the towers' plane. A solid stays as it lies, to the nearest notch."""
         pose = self.world.placed(id).pose
         self.holding = id
-        self._last_held = id
+        self.last_held = id
         self._sinking = False
         self.magnet.let_go()
         if self.has_solid:

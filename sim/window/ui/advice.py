@@ -2,11 +2,11 @@
 
 import math
 
-import numpy as np
-
 from sim.games.assists.forecast import landing
 from sim.stack.layout import Placed
+from sim.window.input.actions import Action, Intent
 from sim.window.input.assistant import Assistant
+from sim.window.input.person import Person
 from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
@@ -22,7 +22,7 @@ TARGET: Tint = (1, 0.85, 0.25, 0.6)
 LEAST_DROP = 3.0
 """A held animal that is nearer than this (mm) to where it would be shown again is not: that would only blur it."""
 
-BEAD_SPACING = 22.0
+BEAD_SPACING = 36.0
 """Along the way from an animal to its target (points)."""
 
 BEAT = 1.4
@@ -35,11 +35,33 @@ def draw_advice(canvas: Canvas, assistant: Assistant) -> None:
     held = assistant.in_hand
     hint = assistant.hint
     if hint and (held is None or held.id == hint.target.id):
-        _draw_hint(canvas, assistant, hint.target)
+        draw_target(canvas, assistant.person, hint.target)
     elif held:
         _draw_ghost(canvas, held, landing(world, held.id), assistant.will_stay)
     if assistant.wrong_bottom and assistant.wrong_bottom in world:
         _draw_wrong_bottom(canvas, assistant, world.placed(assistant.wrong_bottom))
+
+
+def draw_target(canvas: Canvas, person: Person, target: Placed, *, arrow: bool = True) -> None:
+    """Where an animal should go, and the way there. The arrow is over the animal until it is taken."""
+    world = person.world
+    animal = world.placed(target.id) if target.id in world else None
+    if not (animal and math.dist(animal.pose.position, target.pose.position) < LEAST_DROP):
+        canvas.piece(target, TARGET, opacity=0.7)
+    if person.holding and person.magnet.has_it:
+        draw_badge(canvas, "✓", *_beside(canvas, target), GREEN)
+    elif animal:
+        _draw_beads(canvas, animal, target, world.time)
+    if arrow and animal and not person.holding:
+        draw_arrow(canvas, *canvas.on_screen((animal.pose.x, animal.pose.y, animal.top)), world.time)
+
+
+def on_arch(start: tuple[float, float], end: tuple[float, float], share: float) -> tuple[float, float]:
+    """This far along the way that is shown between two points of the screen."""
+    start_x, start_y = start
+    end_x, end_y = end
+    rise = share * (1 - share) * abs(end_x - start_x)
+    return start_x + share * (end_x - start_x), start_y + share * (end_y - start_y) - rise
 
 
 def draw_hint_button(canvas: Canvas, assistant: Assistant, x: float, y: float) -> None:
@@ -47,49 +69,33 @@ def draw_hint_button(canvas: Canvas, assistant: Assistant, x: float, y: float) -
     person = assistant.person
     if assistant.assists.hints:
         colour = BLUE if person.wants_hints else PAPER
-        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, icon="bulb")
+        key = Intent(person.bindings[0], Action.HINT)
+        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, key=key, icon="bulb")
 
 
 def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
     """It bobs over that point, and says "this one"."""
     lift = 0 if canvas.calm else 12 * abs(math.sin(math.pi * BEAT * time))
-    _draw_badge(canvas, "⬇", x, y - 28 - lift, GOLD, INK, size=46)
+    draw_badge(canvas, "⬇", x, y - 28 - lift, GOLD, INK, size=46)
 
 
 def _draw_ghost(canvas: Canvas, held: Placed, landed: Placed, will_stay: bool | None) -> None:
     if held.pose.z - landed.pose.z > LEAST_DROP:
         canvas.piece(landed, GHOSTS[will_stay], opacity=0.5)
     if will_stay:
-        _draw_badge(canvas, "✓", *_beside(canvas, landed), GREEN)
+        draw_badge(canvas, "✓", *_beside(canvas, landed), GREEN)
     elif will_stay is False:
-        _draw_badge(canvas, "!", *_beside(canvas, landed), ORANGE)
-
-
-def _draw_hint(canvas: Canvas, assistant: Assistant, target: Placed) -> None:
-    person = assistant.person
-    world = person.world
-    animal = world.placed(target.id) if target.id in world else None
-    if not (animal and math.dist(animal.pose.position, target.pose.position) < LEAST_DROP):
-        canvas.piece(target, TARGET, opacity=0.7)
-    if person.holding and person.magnet.has_it:
-        _draw_badge(canvas, "✓", *_beside(canvas, target), GREEN)
-    elif animal:
-        _draw_beads(canvas, animal, target, world.time)
-    if animal and not person.holding:
-        draw_arrow(canvas, *canvas.on_screen((animal.pose.x, animal.pose.y, animal.top)), world.time)
+        draw_badge(canvas, "!", *_beside(canvas, landed), ORANGE)
 
 
 def _draw_beads(canvas: Canvas, animal: Placed, target: Placed, time: float) -> None:
-    """On an arch from the one to the other."""
-    start = np.array(canvas.on_screen(animal.pose.position))
-    end = np.array(canvas.on_screen(target.pose.position))
-    arch = np.array([0, -abs(end[0] - start[0])])
+    start = canvas.on_screen(animal.pose.position)
+    end = canvas.on_screen(target.pose.position)
     count = int(1.3 * math.dist(start, end) / BEAD_SPACING)
     moved_up = 0 if canvas.calm else BEAT * time % 1
     for bead in range(1, count - 1):
-        share = (bead + moved_up) / count
-        x, y = start + share * (end - start) + share * (1 - share) * arch
-        canvas.card(x, y, 11, 11, GOLD, radius=5, rim=WHITE, shadow=1)
+        x, y = on_arch(start, end, (bead + moved_up) / count)
+        canvas.card(x, y, 16, 16, GOLD, radius=8, shadow=1)
 
 
 def _draw_wrong_bottom(canvas: Canvas, assistant: Assistant, placed: Placed) -> None:
@@ -105,7 +111,7 @@ def _draw_wrong_bottom(canvas: Canvas, assistant: Assistant, placed: Placed) -> 
     canvas.text("▲", x, y - 38, 22, ORANGE)
     canvas.card(x, y, width, 68, rim=ORANGE, radius=20, shadow=3)
     canvas.portrait(placed.piece, left + 38, y, 46)
-    _draw_badge(canvas, "✕", left + 54, y + 14, ORANGE, size=24)
+    draw_badge(canvas, "✕", left + 54, y + 14, ORANGE, size=24)
     canvas.text("➜", left + 90, y, 26, INK)
     for number, piece in enumerate(wanted):
         canvas.portrait(piece, left + 134 + 52 * number, y, 46)
@@ -116,6 +122,6 @@ def _beside(canvas: Canvas, placed: Placed) -> tuple[float, float]:
     return x + 30, y
 
 
-def _draw_badge(canvas: Canvas, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
+def draw_badge(canvas: Canvas, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
     canvas.card(x, y, size, size, colour, radius=size / 2, rim=WHITE, shadow=2)
     canvas.text(sign, x, y, round(0.6 * size), ink, bold=True)

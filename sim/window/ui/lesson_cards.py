@@ -1,0 +1,177 @@
+"""The lesson's pictures: which key or button to press for what, and how far the player has got."""
+
+import math
+from collections.abc import Collection, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+
+from sim.stack.layout import Placed
+from sim.window.input.actions import Action
+from sim.window.input.devices import Device, Devices, Kind
+from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, PAPER, WHITE
+from sim.window.render.sprites import SUPERSAMPLING
+from sim.window.ui.advice import draw_badge
+from sim.window.ui.canvas import Canvas
+from sim.window.ui.duel_coins import draw_coin
+
+CARD_WIDTH = 430
+CARD_HEIGHT = 132
+CAP = 48
+SLOT = 76
+"""In points. A cap is the picture of a key, and a slot the room for one step of the lesson."""
+
+SHOW = 1.6
+"""A card shows its move again after this long (s)."""
+
+FRAMES = 8
+"""An animal on a card turns in so many pictures."""
+
+CROSS = {Action.UP: (0, -1), Action.LEFT: (-1, 0), Action.DOWN: (0, 1), Action.RIGHT: (1, 0)}
+
+
+class Step(Enum):
+    TAKE = auto()
+    TURN = auto()
+    MOVE = auto()
+    PUT_DOWN = auto()
+    STOP = auto()
+
+
+class Cue(NamedTuple):
+    step: Step
+    actions: Collection[Action]
+    """What does it on the keys or a gamepad."""
+
+
+def draw_cue(canvas: Canvas, cue: Cue, target: Placed | None, devices: Devices, device: Device, time: float) -> None:
+    """At the foot of the page: what to press on the left, and what that does on the right."""
+    x = canvas.width / 2
+    y = canvas.height - CARD_HEIGHT / 2 - 10
+    share = 1 if canvas.calm else min(1, 1.3 * (time / SHOW % 1))
+    canvas.card(x, y, CARD_WIDTH, CARD_HEIGHT, radius=30)
+    is_pressed = share > 0.2
+    if device.kind is Kind.MOUSE:
+        _draw_mouse(canvas, cue, x - 110, y, share)
+    elif cue.step is Step.MOVE:
+        _draw_cross(canvas, cue.actions if is_pressed else (), devices, device, x - 110, y)
+    else:
+        (action,) = cue.actions
+        label = devices.label(device, action)
+        width = 170 if len(label) > 3 else 1.5 * CAP
+        _draw_cap(canvas, label, x - 110, y, (width, 1.5 * CAP), device, is_pressed)
+    canvas.icon("arrow-right", x + 14, y, 34, FAINT)
+    if target:
+        _draw_effect(canvas, cue, target, x + 116, y, share)
+    else:
+        canvas.icon("stop", x + 116, y, 92)
+
+
+def draw_progress(canvas: Canvas, tower: Sequence[Placed], done: int) -> None:
+    """A row of the animals as they will stand, then Stop, and then the coin."""
+    slots = len(tower) + 2
+    xs = [canvas.width / 2 + SLOT * (slot - (slots - 1) / 2) for slot in range(slots)]
+    y = 48
+    canvas.card(canvas.width / 2, y, SLOT * slots + 16, SLOT + 4, radius=26)
+    if done < slots:
+        canvas.card(xs[done], y, SLOT - 4, SLOT - 8, WHITE, radius=18, rim=GOLD, shadow=0)
+    for placed, x in zip(tower, xs, strict=False):
+        _draw_animal(canvas, placed, x, y, 52)
+    canvas.icon("stop", xs[-2], y, 50)
+    draw_coin(canvas, xs[-1], y, 54)
+    for x in xs[:done]:
+        draw_badge(canvas, "✓", x + 22, y + 22, GREEN, size=26)
+
+
+def draw_finger(canvas: Canvas, x: float, y: float, *, pressing: bool) -> None:
+    """With its tip at that point."""
+    if pressing:
+        canvas.card(x, y, 30, 30, GOLD, radius=15, rim=WHITE, shadow=0)
+    canvas.icon("finger", x + 7, y + (32 if pressing else 44), 76)
+
+
+def _draw_effect(canvas: Canvas, cue: Cue, target: Placed, x: float, y: float, share: float) -> None:
+    if cue.step is Step.TURN:
+        _draw_animal(canvas, target, x - 16, y, 78, turned=round(FRAMES * share) / FRAMES)
+        canvas.icon(turn_icon(cue), x + 62, y - 26, 42, GREEN)
+    elif cue.step is Step.MOVE:
+        across, down = CROSS[next(iter(cue.actions))]
+        _draw_animal(canvas, target, x + 44 * across * (share - 0.5), y + 34 * down * (share - 0.5), 78)
+    else:
+        is_rising = cue.step is Step.TAKE
+        lift = 26 * (share if is_rising else 1 - share)
+        canvas.card(x - 16, y + 52, 96, 9, BLANK, radius=4, shadow=0)
+        _draw_animal(canvas, target, x - 16, y + 14 - lift, 74, turned=0 if is_rising else 1)
+        canvas.icon("arrow-up" if is_rising else "arrow-down", x + 58, y, 42, GREEN)
+
+
+def turn_icon(cue: Cue) -> str:
+    return "turn-left" if Action.ANTICLOCKWISE in cue.actions else "turn-right"
+
+
+def _draw_animal(canvas: Canvas, placed: Placed, x: float, y: float, size: float, turned: float = 1) -> None:
+    """With this share of its angle."""
+    flipped = abs(placed.pose.yaw) > 90
+    angle = turned * (-placed.pose.angle if flipped else placed.pose.angle)
+    canvas.portrait(placed.piece, x, y, size, angle=angle, flipped=flipped)
+
+
+def _draw_cross(
+    canvas: Canvas, pressed: Collection[Action], devices: Devices, device: Device, x: float, y: float
+) -> None:
+    """As on the gamepad, or as the four keys lie."""
+    for action, (across, down) in CROSS.items():
+        if device.kind is Kind.GAMEPAD:
+            arrow = {Action.UP: "▲", Action.LEFT: "◀", Action.DOWN: "▼", Action.RIGHT: "▶"}[action]
+            _draw_cap(canvas, arrow, x + 38 * across, y + 36 * down, (42, 42), device, action in pressed)
+        else:
+            row_y = y + (-27 if action is Action.UP else 27)
+            label = devices.label(device, action)
+            _draw_cap(canvas, label, x + 54 * across, row_y, (CAP, CAP), device, action in pressed)
+
+
+def _draw_cap(
+    canvas: Canvas, label: str, x: float, y: float, size: tuple[float, float], device: Device, is_pressed: bool
+) -> None:
+    """A key is square, and a gamepad's button round."""
+    width, height = size
+    radius = height / 2 - 1 if device.kind is Kind.GAMEPAD else 9
+    sunk = 3 if is_pressed else 0
+    canvas.block(x, y + sunk, width, height, GOLD if is_pressed else BLANK, radius=radius, thickness=6 - sunk)
+    canvas.text(label, x, y + sunk - 2, round(0.42 * height), bold=True, room=width - 10)
+
+
+def _draw_mouse(canvas: Canvas, cue: Cue, x: float, y: float, share: float) -> None:
+    if cue.step is Step.TURN:
+        is_up = Action.ANTICLOCKWISE in cue.actions
+        canvas.painting(_paint_mouse, x, y, 112, "wheel")
+        canvas.icon("arrow-up" if is_up else "arrow-down", x + 60, y - 14 + (-22 if is_up else 22) * share, 34, GREEN)
+    elif cue.step is Step.MOVE:
+        across, down = CROSS[next(iter(cue.actions))]
+        canvas.painting(_paint_mouse, x + 50 * across * (share - 0.5), y + 14 * down * (share - 0.5), 112, "")
+    else:
+        canvas.painting(_paint_mouse, x, y, 112, "button" if share > 0.2 else "")
+
+
+def _paint_mouse(size: int, lit: str) -> Image.Image:
+    """From above, with its left "button" or its "wheel" lit. It is drawn on a grid of 100."""
+    large = SUPERSAMPLING * size
+    unit = large / 100
+    line = math.ceil(3 * unit)
+    image = Image.new("RGBA", (large, large), INK + "00")
+    pen = ImageDraw.Draw(image)
+
+    def box(*corners: float) -> list[float]:
+        return [unit * corner for corner in corners]
+
+    pen.rounded_rectangle(box(20, 4, 80, 96), 30 * unit, PAPER)
+    if lit == "button":
+        pen.pieslice(box(20, 4, 80, 64), 180, 270, GOLD)
+        pen.rectangle(box(20, 34, 50, 48), GOLD)
+    pen.rounded_rectangle(box(20, 4, 80, 96), 30 * unit, None, INK, line)
+    pen.line(box(21, 48, 79, 48), INK, line)
+    pen.line(box(50, 5, 50, 48), INK, line)
+    wheel = box(40, 12, 60, 42) if lit == "wheel" else box(44, 17, 56, 38)
+    pen.rounded_rectangle(wheel, 8 * unit, GOLD if lit == "wheel" else WHITE, INK, line)
+    return image.reduce(SUPERSAMPLING)
