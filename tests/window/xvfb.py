@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sim.window.shell import Shell
 from tests.window.stage import Stage
 
-KEYS = {"enter": "Return", "backspace": "BackSpace", "lshift": "Shift_L"} | {
+KEYS = {"enter": "Return", "f11": "F11", "backspace": "BackSpace", "lshift": "Shift_L"} | {
     name: name.capitalize() for name in ("left", "right", "up", "down", "escape", "tab")
 }
 
