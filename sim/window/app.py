@@ -270,6 +270,8 @@ class App:
             self.focus = None
         if self.focus is None and (self.browsing or self.devices.latest().kind is Kind.GAMEPAD):
             self.focus = following(self.buttons, None)
+        if self.focus is None:
+            self.browsing = False  # The buttons have gone.
 
     def _draw_pause(self, canvas: Canvas) -> None:
         canvas.focus = self.focus

@@ -46,8 +46,9 @@ class Shell:
             self._suit_screen()
         self.window.set_minimum_size(640, 480)
         self._keyboard = keyboard_of(self.window)
-        self._plain_key = ""
-        """The last to go down, unless another changed its meaning."""
+        self._last_key = ""
+        self._is_plain = True
+        """Whether that key went down without Shift or Option."""
         self._gamepads: Gamepads | None = None
         self._until_look = 0.0
         self._each_frame: Callable[[], None] = lambda: None
@@ -86,10 +87,11 @@ class Shell:
             pyglet.app.exit()
 
     def on_draw(self) -> None:
-        """Before each frame."""
-        if self.window.fullscreen != self.app.preferences.full_screen:
-            self.window.set_fullscreen(self.app.preferences.full_screen)
-            self.app.devices.keys.clear()  # They were pressed in a window that is no more.
+        """Before each frame. Full screen may be a new window, so it waits for the key that asked to come up."""
+        wanted = self.app.preferences.full_screen
+        if self.window.fullscreen != wanted and self._last_key not in self.app.devices.keys:
+            self.window.set_fullscreen(wanted)
+            self.app.devices.keys.clear()
 
     def _look_at_devices(self, seconds: float) -> None:
         self._until_look -= seconds
@@ -141,17 +143,18 @@ class Shell:
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         keys = pyglet.window.key
-        name = self._keyboard.name(symbol)
-        self._plain_key = "" if modifiers & (keys.MOD_SHIFT | keys.MOD_OPTION) else name
-        if name:
-            self.events.key_down(name)
+        self._last_key = self._keyboard.name(symbol)
+        self._is_plain = not modifiers & (keys.MOD_SHIFT | keys.MOD_OPTION)
+        if self._last_key:
+            self.events.key_down(self._last_key)
         return True  # Or Escape would close the window.
 
     def on_key_release(self, symbol: int | None, _: int) -> None:
         self.events.key_up(self._keyboard.name(symbol))
 
     def on_text(self, text: str) -> None:
-        self._keyboard.typed(self._plain_key, text)
+        if self._is_plain:
+            self._keyboard.typed(self._last_key, text)
         self.app.screen.type_text(text)
 
     def on_deactivate(self) -> None:
