@@ -14,7 +14,7 @@ from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
 from sim.window.ui.buttons import Button, following, index_at
 from sim.window.ui.canvas import Canvas, fit_page
-from sim.window.ui.corner import Corner
+from sim.window.ui.corner import ViewButtons, draw_contacts_button, draw_pause_button
 from sim.window.ui.focus import draw_focus
 from sim.window.ui.pause import draw_pause, draw_quit_question
 
@@ -39,6 +39,9 @@ class Screen:
 
     most_ticks = 4
     """In one frame. This many keep up with the longest."""
+
+    has_camera = False
+    """Whether the player may zoom, even though nobody has joined its controls."""
 
     came_from: "Screen | None" = None
     """Where `App.go_back` leads, if not to the main menu."""
@@ -113,7 +116,7 @@ class App:
         self.closed = False
         self.waiting: Screen | None = None
         """The unfinished game that was left last, for the main menu to continue."""
-        self._corner = Corner()
+        self._view_buttons = ViewButtons()
         self._told_trouble = ""
         self._notice = ""
         self._notice_colour = FAINT
@@ -252,8 +255,8 @@ class App:
         self.screen.draw(canvas)
         if self.paused:
             self._draw_pause(canvas)
-        elif self.screen.unfinished:
-            self._corner.draw(canvas, self.pause, self.toggle_overlay, self.shows_overlay)
+        else:
+            self._draw_corner(canvas)
         if focus is not None and focus < len(canvas.buttons) and not self.devices.pointing:
             draw_focus(canvas, canvas.buttons[focus])
         if self._notice and self._notice_left > 0:
@@ -272,6 +275,15 @@ class App:
             self.focus = following(self.buttons, None)
         if self.focus is None:
             self.browsing = False  # The buttons have gone.
+
+    def _draw_corner(self, canvas: Canvas) -> None:
+        screen = self.screen
+        if screen.unfinished:
+            draw_pause_button(canvas, self.pause)
+        if screen.has_camera or (screen.unfinished and screen.controls.people):
+            self._view_buttons.draw(canvas)
+        if self._view_buttons.is_open and screen.has_hands and screen.controls.people:
+            draw_contacts_button(canvas, self.toggle_overlay, is_on=self.shows_overlay)
 
     def _draw_pause(self, canvas: Canvas) -> None:
         canvas.focus = self.focus

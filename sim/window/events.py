@@ -150,7 +150,8 @@ class Events:
         if first is None:
             return
         if not app.in_buttons:
-            app.browsing = action is Action.NEXT_BUTTON or app.screen.controls.have_nothing
+            controls = app.screen.controls
+            app.browsing = controls.can_rest and (action is Action.NEXT_BUTTON or controls.have_nothing)
         elif action is Action.CONFIRM:
             self._push(app.buttons[first if app.focus is None else app.focus])
         elif app.focus is None:

@@ -99,7 +99,9 @@ def test_two_gamepads_each_steer_their_own_animal_at_their_own_speed(duel):
 @pytest.mark.parametrize("caller", [0, 1])
 def test_each_gamepad_calls_stop_for_its_own_player(duel, caller):
     stage, *pads = duel
-    pads[1 - caller].tap("back", "right", "left")
+    pads[1 - caller].tap("back")
+    pads[caller].tap("a")
+    assert stage.app.screen.controls.people[caller].holding, "The other cannot send this hand to the buttons."
     pads[caller].tap("y")
     assert stage.app.screen.duel.caller == caller
 

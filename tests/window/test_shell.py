@@ -67,6 +67,7 @@ def test_full_screen_and_back(screen):
     stage = RealStage((800, 600))
     for size in ((1400, 900), (800, 600)):
         stage.tap("f11")
+        stage.wait(0.1)
         stage.window_id = stage.shell.window._window
         stage.xdotool("windowfocus", "--sync", stage.window_id)
         assert stage.shell.window.get_framebuffer_size() == size

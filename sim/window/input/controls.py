@@ -106,6 +106,11 @@ class Controls:
         """Whether there are people, but no animal that one of them could take."""
         return bool(self.people) and not any(person.busy or loose(person.world.layout()) for person in self.people)
 
+    @property
+    def can_rest(self) -> bool:
+        """Whether the keys may go to the screen's buttons: not with an animal in hand, or a rival who needs them."""
+        return len(self.people) < 2 and not any(person.carrying for person in self.people)
+
     # The mouse
 
     @property

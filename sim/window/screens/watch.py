@@ -28,6 +28,8 @@ BAR_REACH = 30.0
 
 
 class WatchScreen(Screen):
+    has_camera = True
+
     def __init__(self, app: App, reel: Reel, came_from: Screen | None = None) -> None:
         super().__init__(app)
         self.came_from = came_from
