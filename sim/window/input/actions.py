@@ -47,20 +47,9 @@ class Bindings(Enum):
     def stop_key(self) -> "Intent":
         return Intent(self, Action.STOP)
 
-    @property
-    def legend(self) -> str:
-        """Going, with MOUSE_LEGEND and SOLID_LEGEND: draw ui/legend.py instead."""
-        if self is Bindings.LETTERS:
-            return "Space take, put down · WASD move · Q E turn · F flip"
-        return "Enter take, put down · arrows move · K L turn · J flip"
-
 
 LETTERS = Bindings.LETTERS
 ARROWS = Bindings.ARROWS
-
-MOUSE_LEGEND = "Drag an animal · wheel turns · right click flips"
-
-SOLID_LEGEND = "Drag a piece · wheel tips it · right click turns it crosswise · or: Space, WASD, Q E, F"
 
 
 class Intent(NamedTuple):

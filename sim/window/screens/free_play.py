@@ -14,7 +14,7 @@ from sim.scenario import write
 from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
 from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, MOUSE_LEGEND, SOLID_LEGEND, Intent
+from sim.window.input.actions import ARROWS, LETTERS, Intent
 from sim.window.input.assistant import Assistant
 from sim.window.input.controls import Controls
 from sim.window.render.camera import ANGLED, STRAIGHT
@@ -24,6 +24,7 @@ from sim.window.screens.saving import free_path
 from sim.window.sound import impact_volume
 from sim.window.ui.advice import draw_advice
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import Overlay, approval, draw_world
 from sim.window.ui.tray import Tray
 
@@ -160,11 +161,7 @@ class FreePlayScreen(Screen):
         self._draw_status(canvas)
         self._tray.draw(canvas, self._add)
         self._draw_tools(canvas)
-        x = canvas.width / 2
-        legend = SOLID_LEGEND if self._has_solids else f"{MOUSE_LEGEND} · or: {LETTERS.legend}"
-        canvas.notice(legend, x, canvas.height - 46, 13)
-        more_keys = "Shift with W S: depth, A D: yaw, Q E: lean · O contacts · M sound · Esc menu"
-        canvas.notice(more_keys, x, canvas.height - 17, 13)
+        draw_legend(canvas, self.controls, self.person, canvas.width / 2, has_buttons=True)
 
     def _marked_violations(self) -> list[Violation]:
         """Animals that merely stand about are no fault worth a cross, but in the overlay."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.games.assists.forecast import landing
 from sim.stack.layout import Placed
+from sim.window.input.actions import Action, Intent
 from sim.window.input.assistant import Assistant
 from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, WHITE
 from sim.window.render.picture import Tint
@@ -47,7 +48,8 @@ def draw_hint_button(canvas: Canvas, assistant: Assistant, x: float, y: float) -
     person = assistant.person
     if assistant.assists.hints:
         colour = BLUE if person.wants_hints else PAPER
-        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, icon="bulb")
+        key = Intent(person.bindings[0], Action.HINT)
+        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, key=key, icon="bulb")
 
 
 def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
