@@ -173,7 +173,7 @@ def test_pyglets_own_controller_is_understood(screen):
     device = base.Device(None, "Fake")
     device.get_controls = lambda: [a, stick, hat]
     mapping = controller._parse_mapping("0,Fake,a:b0,lefty:a0,dpup:h0.1,dpdown:h0.4")
-    Manager(stage, [base.Controller(device, mapping)])
+    stage.manager = Manager(stage, [base.Controller(device, mapping)])  # pyglet holds its handlers weakly.
 
     def press(control, value, rest):
         for control.value in (value, rest):

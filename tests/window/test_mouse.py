@@ -26,6 +26,7 @@ def start_alone(stage):
     return stage.pose("tiger")
 
 
+@pytest.mark.slow
 def test_the_legends_buttons_turn_flip_and_right_the_last_animal(stage):
     before = start_alone(stage)
     hold(stage, "Turn left", 0)
