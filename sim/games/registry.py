@@ -1,9 +1,9 @@
 """The one list of games: the modes in which they are played, and the kinds of record that they save.
 
-A new game is a module beside this one, as `free_play.py` is. It gets a `Mode` here, and a first screen in
+A new game is a module beside this one, as `free_play.py` is. It gets a `Mode` here, and a first screen and a picture in
 `window/screens/main_menu.py`; a command for it is a file in `cli`, named in `cli/app.py`. If it saves records, their
-class joins `Record` and `RECORD_KINDS`; mypy then points at the two places that must learn to show one, which are
-`cli/replay.py` and `window/reels/opening.py`.
+class joins `Record` and `RECORD_KINDS`; mypy then points at the places that must learn to show one, which are
+`cli/replay.py`, `window/reels/opening.py` and `window/ui/thumbnails.py`.
 """
 
 from enum import Enum

@@ -40,7 +40,7 @@ class Menu(Screen):
 
     def _draw_sign(self, canvas: Canvas, x: float, y: float) -> None:
         canvas.block(x, y, 480, 80, self.colour, radius=22, thickness=7)
-        canvas.text(self.title, x, y - 3, 34, WHITE, bold=True, room=330)
+        canvas.text(self.title, x, y - 3, 34, WHITE, bold=True, room=330 if self.icon else 440)
         if self.icon:
             for side in (-1, 1):
                 canvas.icon(self.icon, x + 200 * side, y - 3, 52, WHITE)
@@ -60,7 +60,7 @@ class Menu(Screen):
 
 def aim_beside_tower(app: App, seconds: float) -> None:
     """So that what stands in the middle of the table is at the right of the page."""
-    app.camera.glide_to(seconds, left=-312, right=42, top=162)
+    app.camera.glide_to(seconds, left=-298, right=62, top=162)
 
 
 def eight_places(x: float, top: float) -> list[tuple[float, float]]:

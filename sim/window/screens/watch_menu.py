@@ -16,8 +16,8 @@ from sim.window.ui.thumbnails import Thumbnails, fitted
 
 A_PAGE = 8
 
-DULL_FOLDERS = ("physics", "race")
-"""Of our scenarios, these come last: they check one point each, and all look much alike."""
+LAST_FOLDERS = {"rules": 1, "physics": 2, "race": 3}
+"""Of our scenarios, these come last, in this order: they check one point each, and look much alike."""
 
 
 class WatchMenu(Menu):
@@ -28,7 +28,7 @@ class WatchMenu(Menu):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._own = _own_files()
-        self._paths = [*self._own, *sorted(bundled().values(), key=lambda path: path.parent.name in DULL_FOLDERS)]
+        self._paths = [*self._own, *sorted(bundled().values(), key=lambda path: LAST_FOLDERS.get(path.parent.name, 0))]
         self._pages = math.ceil(len(self._paths) / A_PAGE)
         self._page = 0
         self.thumbnails = Thumbnails()

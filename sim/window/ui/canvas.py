@@ -74,6 +74,8 @@ class Canvas(Picture):
         if width > room:
             smallest = min(size, SMALLEST_TEXT)
             size = max(smallest, int(size * room / width))
+            while size > smallest and self._text_width(words, size, bold) > room:
+                size -= 1
             while len(words) > 2 and self._text_width(words, size, bold) > room:
                 words = words[:-2] + "…"
         if from_left:

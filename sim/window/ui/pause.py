@@ -1,7 +1,9 @@
 """The cards that lie over a game that has been stopped. While one does, the screen's own buttons are out of reach."""
 
+from PIL import Image
+
 from sim.pieces.animals import animal
-from sim.window.render.colours import GREEN, RED
+from sim.window.render.colours import GREEN, INK, RED
 from sim.window.ui.canvas import Canvas, OnPress
 
 
@@ -28,8 +30,13 @@ def _draw_card(canvas: Canvas, title: str) -> tuple[float, float]:
     canvas.buttons = []
     x = canvas.width / 2
     y = canvas.height / 2 + 20
+    canvas.painting(_paint_veil, x, canvas.height / 2, canvas.width, canvas.height / canvas.width)
     canvas.card(x, y, 530, 400, radius=32, shadow=10)
     canvas.portrait(animal("goose"), x - 170, y - 248, 110)
     canvas.portrait(animal("squirrel"), x + 170, y - 243, 100, flipped=True)
     canvas.text(title, x, y - 142, 34, bold=True, room=480)
     return x, y
+
+
+def _paint_veil(width: int, aspect: float) -> Image.Image:
+    return Image.new("RGBA", (width + 2, round(width * aspect) + 2), INK + "70")
