@@ -1,9 +1,9 @@
 """Small pictures of saved games and scenarios. Another process paints them, for a file may be slow to open."""
 
 import io
+import time
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, assert_never
 
@@ -18,7 +18,6 @@ from sim.files.records import is_record
 from sim.games.duel.record import DuelRecord
 from sim.games.duel.tracks import pose_at
 from sim.games.registry import load_record
-from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.pieces.animals import animal
 from sim.pieces.solid import any_solid
@@ -36,8 +35,8 @@ from sim.window.render.sprites import portrait
 SIZE = (540, 450)
 """In pixels. It is shrunk to fit."""
 
-LONGEST_WAIT = 15.0
-"""A longer scenario is shown as it is after this much simulated time (s)."""
+LONGEST_WORK = 3.0
+"""A scenario is shown as far as it has got in this much of the processor's time (s), for others are waiting."""
 
 
 class Thumbnail(NamedTuple):
@@ -96,7 +95,7 @@ def thumbnail(path: Path) -> Thumbnail:
             case DuelRecord():
                 return _of_duels(record)
             case RaceRecord():
-                return _of_race(record.replay()[0].state)
+                return _of_race(record.games[0].replay().state)
             case _:
                 assert_never(record)
     except TeeterError:
@@ -108,8 +107,10 @@ def _of_scenario(path: Path) -> Thumbnail:
     if not scenario.steps:
         return Thumbnail(_paint_layout(scenario.start))
     with World(scenario.material) as world:
-        for _ in islice(play(scenario, world), round(LONGEST_WAIT / TICK)):
-            pass
+        deadline = time.process_time() + LONGEST_WORK
+        for _ in play(scenario, world):
+            if time.process_time() > deadline:
+                break
         return Thumbnail(_paint_layout(tuple(world.placed(id) for id in world.ids)))
 
 
