@@ -11,9 +11,9 @@ from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid, any_solid
-from sim.referee.rules import Rule, Ruling, judge
+from sim.referee.rules import Rule, Ruling, contact_graph, judge
 from sim.stack.events import Event
-from sim.stack.layout import MOST_PIECES, Layout, Placed, Scene, free_id, height, loose
+from sim.stack.layout import MOST_PIECES, TABLE, Layout, Placed, Scene, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
@@ -145,3 +145,9 @@ class Sandbox:
 
     def ruling(self) -> Ruling:
         return judge(self.scene(), rules=self.rules)
+
+    def stacked_height(self) -> float:
+        """Of what stands on other pieces only (mm): 0 if nothing does."""
+        scene = self.scene()
+        graph = contact_graph(scene)
+        return height([placed for placed in loose(scene.layout) if not graph.touch(TABLE, placed.id)])

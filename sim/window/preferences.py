@@ -1,6 +1,8 @@
 """What the window remembers from one day to the next."""
 
 import os
+import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -14,6 +16,7 @@ from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
 from sim.files.writing import require_writable, write_atomically
 from sim.games.duel.bot import LEVELS
+from sim.pieces.piece import Piece
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
 
@@ -97,6 +100,12 @@ class Preferences(Choices):
     """For each set of keys, the actions that the player has given another key."""
     best: dict[Name, Number] = Field(default_factory=dict)
     """Best results, by what they are of."""
+
+
+def best_name(what: str, pieces: Iterable[Piece]) -> str:
+    """Each set of pieces has best results of its own. Their names may be too long to spell out."""
+    names = "\n".join(sorted(piece.name for piece in pieces))
+    return f"{what} {zlib.crc32(names.encode()):08x}"
 
 
 class Memory:

@@ -54,7 +54,6 @@ class Controls:
         self._mouse_owner: Person | None = None
         self._without_mouse: set[Person] = set()
         self._pressed_at: tuple[float, float] | None = None
-        self._last_held: dict[Person, str] = {}
         self._hovering: Person | None = None
         """Whose animal a button of the legend has lifted. It waits there for the mouse."""
         self._hold: _Hold | None = None
@@ -144,16 +143,13 @@ class Controls:
 
     def hold(self, person: Person, *actions: Action) -> None:
         """As if their keys were down, until the mouse's button comes up. An empty hand first lifts its last animal."""
-        last = self._last_held.get(person)
+        last = person.last_held
         if not person.carrying and last and last in person.world:
             person.take(last)
             self._hovering = person
         self._hold = _Hold(person, actions)
 
     def update(self, seconds: float) -> None:
-        for person in self.people:
-            if person.holding:
-                self._last_held[person] = person.holding
         if self._hovering and not self._hovering.busy:
             self._hovering = None
         self._go_on_holding(seconds)

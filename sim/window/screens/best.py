@@ -6,6 +6,7 @@ from sim.window.screens.menu import WIDTH, Menu, columns
 from sim.window.screens.race_pace import BEST_RACE
 from sim.window.ui import menu_pictures
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.height_record import best_height_name
 from sim.window.ui.wood import ORANGE
 
 
@@ -17,6 +18,7 @@ class BestMenu(Menu):
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         results = [
             ("Quickest tower", menu_pictures.against_the_clock, best_time_name(self.app.options.pieces), "{:.1f} s"),
+            ("Highest tower", menu_pictures.free_play, best_height_name(self.app.options.pieces), "{:.0f} mm"),
             ("Shortest race", menu_pictures.race, BEST_RACE, "{:.0f} rounds"),
         ]
         for (title, draw_picture, name, form), card_x in zip(results, columns(x, WIDTH, len(results)), strict=True):

@@ -1,6 +1,5 @@
 """What follows a duel that was played in the window: the verdict, a best time, and perhaps a replay."""
 
-import zlib
 from collections.abc import Collection, Sequence
 
 from sim.games.duel.duel import Duel
@@ -8,6 +7,7 @@ from sim.games.duel.report import Outcome
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout
 from sim.window.app import App
+from sim.window.preferences import best_name
 from sim.window.render.camera import Camera
 from sim.window.render.colours import BLUE
 from sim.window.render.robots import Mood
@@ -22,9 +22,7 @@ REPLAY_AFTER = 3.0
 
 
 def best_time_name(pieces: tuple[Piece, ...]) -> str:
-    """Each set of animals has a best time of its own. Their names may be too long to spell out."""
-    names = "\n".join(sorted(piece.name for piece in pieces))
-    return f"duel time {zlib.crc32(names.encode()):08x}"
+    return best_name("duel time", pieces)
 
 
 class Aftermath:

@@ -99,13 +99,13 @@ class LessonScreen(Screen):
         person = self.person
         target = self.lesson.target
         if target is None:
-            return Cue(Step.STOP, [Action.STOP]) if self.lesson.phase is Phase.BUILT else None
+            return Cue(Step.STOP, Action.STOP) if self.lesson.phase is Phase.BUILT else None
         if not person.busy:
-            return None if self.lesson.is_settling else Cue(Step.TAKE, [Action.TAKE])
+            return None if self.lesson.is_settling else Cue(Step.TAKE, Action.TAKE)
         if not person.carrying:
             return None
         if person.holding != target.id or person.magnet.has_it:
-            return Cue(Step.PUT_DOWN, [Action.TAKE])
+            return Cue(Step.PUT_DOWN, Action.TAKE)
         return self._turning(target) or self._moving(target)
 
     def _turning(self, target: Placed) -> Cue | None:
@@ -114,17 +114,17 @@ class LessonScreen(Screen):
         turn = turn_to_go(self.person.world.placed(target.id).pose, target.pose)
         if abs(turn) <= TURN_CATCH:
             return None
-        return Cue(Step.TURN, [Action.ANTICLOCKWISE if turn > 0 else Action.CLOCKWISE])
+        return Cue(Step.TURN, Action.ANTICLOCKWISE if turn > 0 else Action.CLOCKWISE)
 
     def _moving(self, target: Placed) -> Cue:
         """Up, then across, and then down."""
         pose = self.person.world.placed(target.id).pose
         across = target.pose.x - pose.x
         if pose.z < target.pose.z - BELOW / 2:
-            return Cue(Step.MOVE, [Action.UP])
+            return Cue(Step.MOVE, Action.UP)
         if abs(across) > CATCH / 2:
-            return Cue(Step.MOVE, [Action.RIGHT if across > 0 else Action.LEFT])
-        return Cue(Step.MOVE, [Action.DOWN])
+            return Cue(Step.MOVE, Action.RIGHT if across > 0 else Action.LEFT)
+        return Cue(Step.MOVE, Action.DOWN)
 
     # Input
 
@@ -193,9 +193,11 @@ class LessonScreen(Screen):
             draw_finger(canvas, x, y, pressing=0.15 < time < 0.9)
         turning = self._turning(target)
         if turning and person.last_held == target.id:
-            turn = partial(self.controls.hold, person, *turning.actions)
+            turn = partial(self.controls.hold, person, turning.action)
             x = canvas.width / 2 + ASIDE
-            canvas.button("Turn", x, canvas.height - 76, turn, width=112, height=112, colour=BLUE, icon=turn_icon(turning))
+            canvas.button(
+                "Turn", x, canvas.height - 76, turn, width=112, height=112, colour=BLUE, icon=turn_icon(turning)
+            )
 
     def _draw_end(self, canvas: Canvas) -> None:
         x = canvas.width / 2

@@ -16,6 +16,7 @@ from sim.window.render.colours import BLUE, GREEN
 from sim.window.screens.best import BestMenu
 from sim.window.screens.duel_menus import TwoPlayersMenu, VersusMenu
 from sim.window.screens.free_play import FreePlayScreen
+from sim.window.screens.lesson import LessonScreen
 from sim.window.screens.menu import aim_beside_tower, columns
 from sim.window.screens.race_menu import RaceMenu
 from sim.window.screens.settings import SettingsMenu
@@ -99,6 +100,7 @@ class MainMenu(Screen):
 
     def _draw_extras(self, canvas: Canvas, x: float, y: float) -> None:
         extras: list[tuple[str, str, OnPress]] = [
+            ("Learn", "learn", partial(self._open, LessonScreen)),
             ("Watch", "television", partial(self._open, WatchMenu)),
             ("Best", "star", partial(self._open, BestMenu)),
             ("Settings", "gear", partial(self._open, SettingsMenu)),

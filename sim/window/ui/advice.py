@@ -10,14 +10,13 @@ from sim.window.input.person import Person
 from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, WHITE
 from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.wood import ORANGE
 
-ORANGE = "#e2711d"
-"""Of a warning. Red is the referee's."""
-
-GHOSTS: dict[bool | None, Tint] = {None: (1, 1, 1, 0.3), True: (0.15, 0.8, 0.35, 0.7), False: (1, 0.45, 0.1, 0.7)}
+GHOSTS: dict[bool | None, Tint] = {None: (1, 1, 1, 0.3), True: (0.15, 0.8, 0.35, 0.7), False: (0.95, 0.25, 0.15, 0.7)}
 """By whether the animal will stay, if that is known."""
 
-TARGET: Tint = (1, 0.85, 0.25, 0.6)
+TARGET: Tint = (0.1, 0.5, 1, 0.62)
+"""Blue, for nothing else shows as well against wood."""
 
 LEAST_DROP = 3.0
 """A held animal that is nearer than this (mm) to where it would be shown again is not: that would only blur it."""
@@ -81,7 +80,7 @@ def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
 
 def _draw_ghost(canvas: Canvas, held: Placed, landed: Placed, will_stay: bool | None) -> None:
     if held.pose.z - landed.pose.z > LEAST_DROP:
-        canvas.piece(landed, GHOSTS[will_stay], opacity=0.5)
+        canvas.piece(landed, GHOSTS[will_stay], opacity=0.55)
     if will_stay:
         draw_badge(canvas, "✓", *_beside(canvas, landed), GREEN)
     elif will_stay is False:
@@ -95,7 +94,7 @@ def _draw_beads(canvas: Canvas, animal: Placed, target: Placed, time: float) -> 
     moved_up = 0 if canvas.calm else BEAT * time % 1
     for bead in range(1, count - 1):
         x, y = on_arch(start, end, (bead + moved_up) / count)
-        canvas.card(x, y, 16, 16, GOLD, radius=8, shadow=1)
+        canvas.card(x, y, 17, 17, BLUE, radius=8, rim=WHITE, shadow=0)
 
 
 def _draw_wrong_bottom(canvas: Canvas, assistant: Assistant, placed: Placed) -> None:

@@ -1,7 +1,7 @@
 """The lesson's pictures: which key or button to press for what, and how far the player has got."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from sim.stack.layout import Placed
 from sim.window.input.actions import Action
 from sim.window.input.devices import Device, Devices, Kind
-from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, PAPER, WHITE
+from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
 from sim.window.render.sprites import SUPERSAMPLING
 from sim.window.ui.advice import draw_badge
 from sim.window.ui.canvas import Canvas
@@ -41,7 +41,7 @@ class Step(Enum):
 
 class Cue(NamedTuple):
     step: Step
-    actions: Collection[Action]
+    action: Action
     """What does it on the keys or a gamepad."""
 
 
@@ -55,17 +55,16 @@ def draw_cue(canvas: Canvas, cue: Cue, target: Placed | None, devices: Devices, 
     if device.kind is Kind.MOUSE:
         _draw_mouse(canvas, cue, x - 110, y, share)
     elif cue.step is Step.MOVE:
-        _draw_cross(canvas, cue.actions if is_pressed else (), devices, device, x - 110, y)
+        _draw_cross(canvas, cue.action if is_pressed else None, devices, device, x - 110, y)
     else:
-        (action,) = cue.actions
-        label = devices.label(device, action)
+        label = devices.label(device, cue.action)
         width = 170 if len(label) > 3 else 1.5 * CAP
         _draw_cap(canvas, label, x - 110, y, (width, 1.5 * CAP), device, is_pressed)
     canvas.icon("arrow-right", x + 14, y, 34, FAINT)
     if target:
         _draw_effect(canvas, cue, target, x + 116, y, share)
     else:
-        canvas.icon("stop", x + 116, y, 92)
+        _draw_stop(canvas, x + 120, y, 130)
 
 
 def draw_progress(canvas: Canvas, tower: Sequence[Placed], done: int) -> None:
@@ -78,7 +77,7 @@ def draw_progress(canvas: Canvas, tower: Sequence[Placed], done: int) -> None:
         canvas.card(xs[done], y, SLOT - 4, SLOT - 8, WHITE, radius=18, rim=GOLD, shadow=0)
     for placed, x in zip(tower, xs, strict=False):
         _draw_animal(canvas, placed, x, y, 52)
-    canvas.icon("stop", xs[-2], y, 50)
+    _draw_stop(canvas, xs[-2], y, 60)
     draw_coin(canvas, xs[-1], y, 54)
     for x in xs[:done]:
         draw_badge(canvas, "✓", x + 22, y + 22, GREEN, size=26)
@@ -96,8 +95,9 @@ def _draw_effect(canvas: Canvas, cue: Cue, target: Placed, x: float, y: float, s
         _draw_animal(canvas, target, x - 16, y, 78, turned=round(FRAMES * share) / FRAMES)
         canvas.icon(turn_icon(cue), x + 62, y - 26, 42, GREEN)
     elif cue.step is Step.MOVE:
-        across, down = CROSS[next(iter(cue.actions))]
-        _draw_animal(canvas, target, x + 44 * across * (share - 0.5), y + 34 * down * (share - 0.5), 78)
+        across, down = CROSS[cue.action]
+        _draw_animal(canvas, target, x - 16 + 24 * across * (share - 0.5), y + 34 * down * (share - 0.5), 74)
+        canvas.icon(f"arrow-{cue.action.name.lower()}", x + 62, y, 42, GREEN)
     else:
         is_rising = cue.step is Step.TAKE
         lift = 26 * (share if is_rising else 1 - share)
@@ -106,8 +106,14 @@ def _draw_effect(canvas: Canvas, cue: Cue, target: Placed, x: float, y: float, s
         canvas.icon("arrow-up" if is_rising else "arrow-down", x + 58, y, 42, GREEN)
 
 
+def _draw_stop(canvas: Canvas, x: float, y: float, width: float) -> None:
+    """A small picture of the button."""
+    canvas.block(x, y, width, 0.6 * width, RED, radius=width / 6)
+    canvas.text("STOP!", x, y - 1, round(width / 4.6), WHITE, bold=True)
+
+
 def turn_icon(cue: Cue) -> str:
-    return "turn-left" if Action.ANTICLOCKWISE in cue.actions else "turn-right"
+    return "turn-left" if cue.action is Action.ANTICLOCKWISE else "turn-right"
 
 
 def _draw_animal(canvas: Canvas, placed: Placed, x: float, y: float, size: float, turned: float = 1) -> None:
@@ -117,18 +123,16 @@ def _draw_animal(canvas: Canvas, placed: Placed, x: float, y: float, size: float
     canvas.portrait(placed.piece, x, y, size, angle=angle, flipped=flipped)
 
 
-def _draw_cross(
-    canvas: Canvas, pressed: Collection[Action], devices: Devices, device: Device, x: float, y: float
-) -> None:
+def _draw_cross(canvas: Canvas, pressed: Action | None, devices: Devices, device: Device, x: float, y: float) -> None:
     """As on the gamepad, or as the four keys lie."""
     for action, (across, down) in CROSS.items():
         if device.kind is Kind.GAMEPAD:
             arrow = {Action.UP: "▲", Action.LEFT: "◀", Action.DOWN: "▼", Action.RIGHT: "▶"}[action]
-            _draw_cap(canvas, arrow, x + 38 * across, y + 36 * down, (42, 42), device, action in pressed)
+            _draw_cap(canvas, arrow, x + 38 * across, y + 36 * down, (42, 42), device, action is pressed)
         else:
             row_y = y + (-27 if action is Action.UP else 27)
             label = devices.label(device, action)
-            _draw_cap(canvas, label, x + 54 * across, row_y, (CAP, CAP), device, action in pressed)
+            _draw_cap(canvas, label, x + 54 * across, row_y, (CAP, CAP), device, action is pressed)
 
 
 def _draw_cap(
@@ -144,11 +148,11 @@ def _draw_cap(
 
 def _draw_mouse(canvas: Canvas, cue: Cue, x: float, y: float, share: float) -> None:
     if cue.step is Step.TURN:
-        is_up = Action.ANTICLOCKWISE in cue.actions
+        is_up = cue.action is Action.ANTICLOCKWISE
         canvas.painting(_paint_mouse, x, y, 112, "wheel")
         canvas.icon("arrow-up" if is_up else "arrow-down", x + 60, y - 14 + (-22 if is_up else 22) * share, 34, GREEN)
     elif cue.step is Step.MOVE:
-        across, down = CROSS[next(iter(cue.actions))]
+        across, down = CROSS[cue.action]
         canvas.painting(_paint_mouse, x + 50 * across * (share - 0.5), y + 14 * down * (share - 0.5), 112, "")
     else:
         canvas.painting(_paint_mouse, x, y, 112, "button" if share > 0.2 else "")
