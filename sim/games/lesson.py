@@ -44,8 +44,9 @@ class Lesson:
     def __init__(self) -> None:
         self.tower = tuple(Placed(name, animal(name), pose) for name, pose in POSES.items())
         self._built: Layout = ()
+        self.phase = Phase.BUILDING
         self.sandbox = Sandbox()
-        self._set_out()
+        self._begin_step()
 
     @property
     def done(self) -> int:

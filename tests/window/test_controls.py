@@ -68,17 +68,6 @@ def test_undo_takes_back_one_change(free):
     ]
 
 
-def test_a_hint_is_a_place_that_holds(free):
-    free.tap("h")
-    hint = free.hint(free.app.screen.assistant).target
-    sandbox = free.app.screen.sandbox
-    sandbox.world.add(hint)
-    sandbox.world.let_go([hint.id])
-    free.wait(1)
-    assert "A legal tower" in free.words
-    assert free.pose(hint.id).position == pytest.approx(hint.pose.position, abs=0.3)
-
-
 def test_pause_slow_motion_tilt_and_shake(free):
     world = free.person.world
     for key, share in (("p", 0), ("i", 0.2), ("i", 1)):

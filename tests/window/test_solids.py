@@ -161,6 +161,8 @@ def test_a_crossed_pile_is_built_with_the_mouse_and_saved(toys):
     put(toys, "block", then=lambda: toys.click(button="right"))
     assert toys.pose("block 2").position == pytest.approx((0, 0, 21), abs=0.3)
     assert abs(toys.pose("block 2").yaw) == pytest.approx(90, abs=1)
+    assert "A record: 28 mm!" in toys.words
+    toys.wait(3)
     assert "It stands, 28 mm high" in toys.words
     toys.click("Save")
     result = sim.run("tower-1.toml")

@@ -13,11 +13,11 @@ from sim.window.input.controls import Controls
 from sim.window.input.devices import Kind
 from sim.window.render.colours import BLUE, GREEN, RED
 from sim.window.sound import impact_volume
-from sim.window.ui.advice import draw_arrow, draw_target, on_arch
+from sim.window.ui.advice import draw_arrow, draw_finger, draw_target, on_arch
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_coins import draw_coin
 from sim.window.ui.flourish import draw_confetti
-from sim.window.ui.lesson_cards import SHOW, Cue, Step, draw_cue, draw_finger, draw_progress, turn_icon
+from sim.window.ui.lesson_cards import SHOW, Cue, Step, draw_cue, draw_progress, turn_icon
 from sim.window.ui.marks import draw_world
 
 HEADER = 0.13

@@ -78,6 +78,13 @@ def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
     draw_badge(canvas, "⬇", x, y - 28 - lift, GOLD, INK, size=46)
 
 
+def draw_finger(canvas: Canvas, x: float, y: float, *, pressing: bool) -> None:
+    """With its tip at that point."""
+    if pressing:
+        canvas.card(x, y, 30, 30, GOLD, radius=15, rim=WHITE, shadow=0)
+    canvas.icon("finger", x + 7, y + (32 if pressing else 44), 76)
+
+
 def _draw_ghost(canvas: Canvas, held: Placed, landed: Placed, will_stay: bool | None) -> None:
     if held.pose.z - landed.pose.z > LEAST_DROP:
         canvas.piece(landed, GHOSTS[will_stay], opacity=0.55)

@@ -48,8 +48,8 @@ class HeightRecord:
             return
         points = [canvas.on_screen((left + (right - left) * dash / DASHES, 0, best)) for dash in range(DASHES + 1)]
         if all(y > TOP for _, y in points):
-            for x, y in points[:-1]:
+            for x, y in points[1:]:
                 canvas.card(x, y, 22, 7, GOLD, radius=3, shadow=1)
-            canvas.notice(f"★ {best:.0f} mm", *points[-1], 18, bold=True)
+            canvas.notice(f"★ {best:.0f} mm", *points[0], 18, bold=True)
         if self.is_cheering:
             draw_flourish(canvas, f"A record: {best:.0f} mm!", self._since, y=56)

@@ -83,13 +83,6 @@ def draw_progress(canvas: Canvas, tower: Sequence[Placed], done: int) -> None:
         draw_badge(canvas, "✓", x + 22, y + 22, GREEN, size=26)
 
 
-def draw_finger(canvas: Canvas, x: float, y: float, *, pressing: bool) -> None:
-    """With its tip at that point."""
-    if pressing:
-        canvas.card(x, y, 30, 30, GOLD, radius=15, rim=WHITE, shadow=0)
-    canvas.icon("finger", x + 7, y + (32 if pressing else 44), 76)
-
-
 def _draw_effect(canvas: Canvas, cue: Cue, target: Placed, x: float, y: float, share: float) -> None:
     if cue.step is Step.TURN:
         _draw_animal(canvas, target, x - 16, y, 78, turned=round(FRAMES * share) / FRAMES)

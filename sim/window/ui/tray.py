@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.pieces.piece import Piece
-from sim.window.ui.advice import draw_arrow
+from sim.window.ui.advice import draw_finger
 from sim.window.ui.canvas import Canvas
 
 ROWS = 4
@@ -28,10 +28,10 @@ class Tray:
             self._first = 0
 
     def draw(self, canvas: Canvas, take: Callable[[Piece], object], suggested: Piece | None, time: float) -> None:
-        """An arrow points at the suggested piece, or at the way to its page."""
+        """A finger taps the suggested piece, or the way to its page."""
         page = self.pieces[self._first : self._first + PIECES_A_PAGE]
         more = (LEFT, TOP + SPACING * ROWS - 22)
-        arrow = more
+        tapped = more
         for number, piece in enumerate(page):
             column, row = divmod(number, ROWS)
             x = LEFT + SPACING * column
@@ -39,9 +39,9 @@ class Tray:
             key = str(number + 1)
             canvas.button(piece.name, x, y, partial(take, piece), width=BUTTON, height=BUTTON, key=key, face=piece)
             if piece == suggested:
-                arrow = (x, y)
+                tapped = (x, y)
         if len(self.pieces) > PIECES_A_PAGE:
             canvas.button("More…", *more, self._turn_page, width=BUTTON, height=52, key="9", icon="next")
         if suggested:
-            x, y = arrow
-            draw_arrow(canvas, x + BUTTON / 3, y - BUTTON / 4, time)
+            x, y = tapped
+            draw_finger(canvas, x + BUTTON / 3, y + 8, pressing=canvas.calm or time % 1 < 0.5)
