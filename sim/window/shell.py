@@ -66,7 +66,6 @@ class Shell:
         """In pyglet's own loop: on macOS, no other gets events reliably."""
         gc.freeze()  # Or the collector now and then walks every library that is loaded, for several frames.
         self._each_frame = each_frame
-        pyglet.clock.tick()  # So that the first frame does not count the time of starting.
         pyglet.app.run(SHORTEST_FRAME)
         self.window.close()
 

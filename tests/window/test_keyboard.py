@@ -48,6 +48,15 @@ def test_the_same_places_play_on_any_layout(window, layout, moves, turns):
     assert not devices.keys
 
 
+def test_the_labels_follow_a_switch_between_two_layouts(window):
+    subprocess.run(["setxkbmap", "us,ru"], check=True)
+    keyboard = window.shell._keyboard
+    window.wait(0.1)
+    for group, label in ((1, "Ц"), (0, "W")):
+        keyboard._library.XkbLockGroup(keyboard._display, 0x100, group)
+        assert keyboard.printed()["w"] == label
+
+
 def test_windows_keys_on_azerty(screen):
     """Windows is not here. These are its French layout's answers for the places of Q, W, ; and M."""
     virtual_keys = {0x10: ord("A"), 0x11: ord("Z"), 0x27: ord("M"), 0x32: 0xBC, 0x28: 0xC0}
