@@ -72,7 +72,7 @@ def next_pose(held: Placed, aim: Pose, others: Iterable[Placed]) -> Pose:
             return pose  # Merely to take hold of a piece must not pull it out of a pile.
         # It must come out as it is. If it is wedged, only force will do.
         turned = pose
-        room = _Room(held, pose, neighbours)
+        room = _Room(held, pose, [other for other in neighbours if not _one_hides_the_other(held, other)])
         waypoint = room.way_out(here, target)
         if waypoint is None:
             turned = _turned_towards(pose, aim)
@@ -89,6 +89,12 @@ def _may_be_in_the_way(other: Placed, held: Placed, aim: Pose) -> bool:
     left, right = sorted((held.pose.x, aim.x))
     is_between = left - within < other.pose.x < right + within
     return is_between and other.pose.z + within > min(held.pose.z, aim.z)
+
+
+def _one_hides_the_other(held: Placed, other: Placed) -> bool:
+    """They are then one behind the other, or one inside the other, and the held one can go straight up."""
+    overlap = shapely.intersection(silhouette_in_place(held), silhouette_in_place(other))
+    return not overlap.buffer(-MARGIN, quad_segs=1).is_empty
 
 
 def _turned_towards(pose: Pose, aim: Pose) -> Pose:
