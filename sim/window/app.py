@@ -58,8 +58,13 @@ class Screen:
 
     @property
     def unfinished(self) -> bool:
-        """Whether it is a game that the player may want to come back to."""
+        """Whether it is a game that is still going on."""
         return self.has_hands
+
+    @property
+    def worth_keeping(self) -> bool:
+        """Whether the player may want to come back to it."""
+        return self.unfinished
 
     @property
     def pace(self) -> float:
@@ -190,7 +195,7 @@ class App:
 
     def leave(self) -> None:
         """For the main menu."""
-        if self.screen.unfinished:
+        if self.screen.worth_keeping:
             self.waiting = self.screen
         self.go_home()
 
@@ -200,7 +205,7 @@ class App:
     def quit_or_ask(self) -> None:
         """It asks only if a game would be lost, and only once: closing the window again closes it."""
         games = (self.screen, self.screen.came_from, self.waiting)
-        if any(game and game.unfinished for game in games) and not self._asking_to_quit:
+        if any(game and game.worth_keeping for game in games) and not self._asking_to_quit:
             self.pause()
             self._asking_to_quit = True
         else:

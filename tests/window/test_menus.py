@@ -16,8 +16,10 @@ from sim.cli import play
 from sim.files.catalogue import bundled
 from sim.window.preferences import Memory
 from sim.window.screens.duel import READY
+from sim.window.screens.lesson import LessonScreen
 from sim.window.screens.main_menu import MainMenu
 from sim.window.screens.menu import Menu
+from sim.window.shell import Shell
 from sim.window.ui.thumbnails import thumbnail
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
@@ -127,6 +129,19 @@ def test_wherever_clicks_lead_the_buttons_are_big_apart_and_on_the_page(seed, fo
     assert Memory(folder).preferences == stage.app.preferences
 
 
+def test_the_lesson_opens_by_itself_only_until_it_has_been_seen(teeter, monkeypatch):
+    first_screens = []
+
+    def skip(_, app, size):
+        first_screens.append(type(app.screen))
+        app.back()
+
+    monkeypatch.setattr(Shell, "__init__", skip)
+    monkeypatch.setattr(Shell, "run", lambda _: None)
+    assert [teeter()[0], teeter()[0]] == [0, 0]
+    assert first_screens == [LessonScreen, MainMenu]
+
+
 def test_a_game_that_is_left_can_be_continued(stage):
     click(stage, "Two players", "Start")
     stage.wait(READY + 0.3)
@@ -139,6 +154,16 @@ def test_a_game_that_is_left_can_be_continued(stage):
     stage.wait(0.2)
     assert (stage.app.screen, stage.app.waiting) == (game, None)
     assert game.duel.seconds > seconds
+
+
+def test_neither_an_empty_table_nor_the_lesson_takes_the_place_of_a_waiting_game():
+    stage = Stage()
+    click(stage, "Jungle race", "Start")
+    race = stage.app.screen
+    click(stage, "Pause the game", "Main menu", "Free play", "Pause the game", "Main menu", "Learn")
+    stage.tap("escape")
+    stage.click("Continue")
+    assert stage.app.screen is race
 
 
 def test_quitting_asks_only_if_a_game_would_be_lost():

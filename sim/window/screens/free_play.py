@@ -87,6 +87,10 @@ class FreePlayScreen(Screen):
         return True
 
     @property
+    def worth_keeping(self) -> bool:
+        return bool(self.sandbox.world.ids)
+
+    @property
     def pace(self) -> float:
         return self._pace
 
