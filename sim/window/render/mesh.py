@@ -27,6 +27,8 @@ class Model:
     """A rougher shape that is good enough for its shadow."""
     repeats: bool = False
     """Whether the skin begins again beyond its edges."""
+    mipmaps: bool = True
+    """Whether its skin is smoothed when it is seen small. That takes time for each pixel."""
 
 
 class Face(NamedTuple):

@@ -113,4 +113,4 @@ def table(skin: Image.Image) -> Model:
         uvs = np.stack([x / TABLE_WIDTH, (y - z) / TABLE_SKIN], axis=-1) + 0.5
         lowered = face.positions - np.array([0, 0, TABLE_THICKNESS / 2])
         parts.append(mesh.triangulate(mesh.vertices(lowered, face.normals, uvs)))
-    return Model(mesh.join(parts), skin)
+    return Model(mesh.join(parts), skin, mipmaps=False)

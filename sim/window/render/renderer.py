@@ -4,7 +4,6 @@ import ctypes
 from collections import OrderedDict
 from collections.abc import Hashable
 
-import numpy as np
 from PIL import Image
 from pyglet import gl
 
@@ -52,7 +51,7 @@ class Renderer:
 
         self._prop_program = Program(shaders.MESH_VERTEX, shaders.PROP_FRAGMENT)
         self._pile_program = Program(shaders.MESH_VERTEX, shaders.PILE_FRAGMENT)
-        self._table_program = Program(shaders.MESH_VERTEX, shaders.TABLE_FRAGMENT)
+        self._table_program = Program(shaders.TABLE_VERTEX, shaders.TABLE_FRAGMENT)
         self._shadow_program = Program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
         self._image_program = Program(shaders.QUAD_VERTEX, shaders.IMAGE_FRAGMENT)
         self._blur_program = Program(shaders.QUAD_VERTEX, shaders.BLUR_FRAGMENT)
@@ -162,7 +161,7 @@ class Renderer:
             if prop.opacity == 1:
                 self._draw_prop(program, prop)
 
-        self._table_program.use(camera=camera, model=np.eye(4), table=HALF_TABLE)
+        self._table_program.use(camera=camera, table=HALF_TABLE)
         self._draw_model(picture.table_model or models.wooden_table())
 
         gl.glEnable(gl.GL_BLEND)
@@ -185,7 +184,7 @@ class Renderer:
 
     def _uploaded(self, model: Model) -> tuple[VertexArray, Texture]:
         if model not in self._models:
-            skin = upload_image(model.skin, mipmaps=True, repeats=model.repeats)
+            skin = upload_image(model.skin, mipmaps=model.mipmaps, repeats=model.repeats)
             self._models[model] = (VertexArray(model.mesh), skin)
         return self._models[model]
 

@@ -70,16 +70,28 @@ vec3 daylight(vec3 n) {{ return vec3(0.64, 0.63, 0.64) + dot(n, vec3(0.0, -0.1, 
 {_PROP}"""
 """Among solids, pieces shade one another, and daylight has a direction, so that a shape shows in the shade too."""
 
+TABLE_VERTEX = f"""{_HEAD}{_MESH}
+uniform mat4 camera;
+uniform vec4 table;
+out vec2 uv, shadow_uv;
+out float light, upwards;
+void main() {{
+    uv = vertex_uv;
+    shadow_uv = 0.5 + 0.5 * position.xy / table.xy;
+    light = 0.72 + 0.44 * dot(normal, LIGHT);
+    upwards = normal.z;
+    gl_Position = camera * vec4(position, 1);
+}}"""
+"""The table fills most of the picture, so all that can be is worked out at its corners."""
+
 TABLE_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin, shadows;
-uniform vec4 table;
-in vec3 at, facing;
-in vec2 uv;
+in vec2 uv, shadow_uv;
+in float light, upwards;
 out vec4 colour;
 void main() {{
-    float shade = texture(shadows, 0.5 + 0.5 * at.xy / table.xy).r * facing.z;
-    vec3 light = 0.72 + 0.44 * dot(facing, LIGHT) - shade * vec3(0.42, 0.44, 0.40);
-    colour = vec4(textureLod(skin, uv, 0.0).rgb * light, 1);
+    float shade = texture(shadows, shadow_uv).r * upwards;
+    colour = vec4(texture(skin, uv).rgb * (light - shade * vec3(0.42, 0.44, 0.40)), 1);
 }}"""
 
 SHADOW_VERTEX = f"""{_HEAD}{_MESH}{_FROM_THE_LIGHT}
