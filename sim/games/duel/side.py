@@ -1,5 +1,6 @@
 """One player's half of the table: four animals and a hand."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -36,6 +37,10 @@ CEILING = 700.0
 
 MIDDLE_MARGIN = LARGEST / 2
 """A hand stays this far from the line between the two sides (mm)."""
+
+LEEWAY = 0.6
+LANDED = 10.0
+"""Between close towers, an animal may tumble this share of the way to the other, until it is this slow (mm/s)."""
 
 LEFT = 0
 RIGHT = 1
@@ -75,6 +80,7 @@ class Side:
         """The x of the place that is kept free for the tower."""
         self.homes = _around(self.spot, *corner) if corner else _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
+        self._is_close = corner is not None
         self.world = World(material, dozing=True)
         self.hand = Hand(self.world)
         for piece, (x, y) in zip(pieces, self.homes, strict=True):
@@ -95,17 +101,28 @@ class Side:
     def fetch_strays(self) -> None:
         """Bring back each animal that has left the table, or this half of it."""
         for placed in self.world.layout():
-            crossed = placed.id != self.hand.holding and self._outwards * placed.pose.x < 0
-            if crossed or placed.id not in self.world:
+            if placed.id not in self.world or self._has_crossed(placed):
                 self._send_home(placed)
+
+    def _has_crossed(self, placed: Placed) -> bool:
+        beyond = -self._outwards * placed.pose.x
+        if placed.id == self.hand.holding or beyond <= 0:
+            return False
+        leeway = LEEWAY * abs(self.spot) if self._is_close else 0
+        return beyond > leeway or self.world.motion(placed.id).fastest(placed.piece.reach) < LANDED
 
     def _send_home(self, placed: Placed) -> None:
         """To the home where it comes down lowest, which is the most free."""
         self.world.remove(placed.id)
         stance = at_ease(cutout(placed.piece))
         landings = [self.world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
+        if self._is_close:
+            landings.sort(key=self._room_at, reverse=True)  # Or it might come down just in front of another.
         lowest = min(landings, key=lambda pose: round(pose.z))
         moves.place(self.world, Placed(placed.id, placed.piece, lowest))
+
+    def _room_at(self, pose: Pose) -> float:
+        return min(math.dist(pose.position, placed.pose.position) for placed in self.world.layout())
 
     def scene(self) -> Scene:
         """Before the call, falls are forgotten."""

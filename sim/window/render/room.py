@@ -11,14 +11,14 @@ HEIGHT = 720
 RAIL = 400
 """The panelling begins this many pixels from the top."""
 
-FLAGS = ("#eba08a", "#f3cf7a", "#a5c9a0", "#9dc0d6")
+FLAGS = ("#eba08a", "#f3cf7a", "#fbf0d9", "#8fb4dc")
 
 
 def wall() -> Image.Image:
-    image = Image.new("RGB", (WIDTH, HEIGHT), "#f8e3c0")
+    image = Image.new("RGB", (WIDTH, HEIGHT), "#b9dcd2")
     pen = ImageDraw.Draw(image)
     for left in range(0, WIDTH, 80):
-        pen.rectangle((left, 0, left + 39, RAIL), "#f5dbb3")
+        pen.rectangle((left, 0, left + 39, RAIL), "#aed5ca")
     _panelling(pen)
     _window(pen, left=70, top=96)
     _shelf(pen, left=985, top=236)
@@ -27,16 +27,16 @@ def wall() -> Image.Image:
 
 
 def _panelling(pen: ImageDraw.ImageDraw) -> None:
-    pen.rectangle((0, RAIL, WIDTH, HEIGHT), "#c4c9a2")
+    pen.rectangle((0, RAIL, WIDTH, HEIGHT), "#efdfbd")
     for x in range(20, WIDTH, 62):
-        pen.line((x, RAIL, x, HEIGHT), "#b3b990", 4)
+        pen.line((x, RAIL, x, HEIGHT), "#e0cea8", 4)
     pen.rectangle((0, RAIL - 8, WIDTH, RAIL + 10), "#fbf0d9")
 
 
 def _window(pen: ImageDraw.ImageDraw, left: int, top: int) -> None:
     right = left + 210
     bottom = top + 240
-    pen.rectangle((left, top, right, bottom), "#d6ebee")
+    pen.rectangle((left, top, right, bottom), "#bfe0f5")
     pen.ellipse((left + 125, top + 28, left + 180, top + 83), "#fff3bd")
     pen.chord((left, bottom - 75, left + 150, bottom + 75), 180, 360, "#c2ddab")
     pen.chord((left + 80, bottom - 50, right, bottom + 50), 180, 360, "#aed29b")
@@ -55,7 +55,7 @@ def _shelf(pen: ImageDraw.ImageDraw, left: int, top: int) -> None:
         pen.rounded_rectangle((x, top - height, x + 21, top), 4, FLAGS[number])
     x = left + 190
     for across, up in ((-20, 62), (20, 64), (0, 80)):
-        pen.circle((x + across, top - up), 23, "#a5c9a0")
+        pen.circle((x + across, top - up), 23, "#7fb583")
     pen.polygon([(x - 27, top - 42), (x + 27, top - 42), (x + 19, top), (x - 19, top)], "#dd9f80")
     pen.rounded_rectangle((left, top, left + 250, top + 14), 5, "#d5ab7a")
 

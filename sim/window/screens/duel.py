@@ -116,6 +116,10 @@ class DuelScreen(Screen):
         """For how long (s)."""
         self.app.focus = None
 
+    def _go_on(self) -> None:
+        self.aftermath.skip_replay()
+        self._next_duel()
+
     def _next_duel(self) -> None:
         self.controls = Controls(self.app.devices, self.app.camera)  # People join it as the duel is made.
         duel = next(self._duels, None)
@@ -139,7 +143,7 @@ class DuelScreen(Screen):
         before = self._in_phase
         self._in_phase += seconds
         self.building.update(seconds, playing=self.phase is Phase.BUILDING)
-        if self.phase is Phase.RULING:
+        if self.phase in (Phase.RULING, Phase.END):
             self.aftermath.update(seconds)
         if self.phase is not Phase.ROLL:
             return
@@ -242,7 +246,7 @@ class DuelScreen(Screen):
         self._draw_players(canvas, aftermath.verdict.score(canvas, aftermath.since), aftermath.mood)
         x = canvas.width - 84
         y = canvas.height - 52
-        canvas.button("Next", x, y, self._next_duel, width=144, height=72, colour=GREEN, key="enter", icon="play")
+        canvas.button("Next", x, y, self._go_on, width=144, height=72, colour=GREEN, key="enter", icon="play")
         aftermath.draw_cards(canvas)
 
     def _draw_end(self, canvas: Canvas) -> None:

@@ -14,7 +14,7 @@ from sim.window.render.robots import Mood
 from sim.window.ui import duel_replay
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_replay import Crash
-from sim.window.ui.duel_table import Framing, aim_at_both_sides, aim_at_crash
+from sim.window.ui.duel_table import HOPPING_ROOM, Framing, aim_at_both_sides, aim_at_crash
 from sim.window.ui.duel_verdict import FOOTER, Verdict
 
 REPLAY_AFTER = 3.0
@@ -88,7 +88,7 @@ class Aftermath:
             ends = [crash.layouts(self._report, self._pieces, since)[crash.side] for since in (0, duel_replay.LENGTH)]
             aim_at_crash(camera, ends, seconds)
         else:
-            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER)
+            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER, headroom=HOPPING_ROOM)
 
     def draw_animals(self, canvas: Canvas) -> None:
         if not self.replaying:
@@ -101,9 +101,10 @@ class Aftermath:
     def draw_cards(self, canvas: Canvas) -> None:
         y = canvas.height - 52
         if self.replaying:
-            canvas.notice("◀◀  Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
-            canvas.button("Skip", 82, y, self.skip_replay, width=132, height=72, key="space")
+            canvas.notice("Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
+            canvas.icon("snail", canvas.width / 2 - 252, y - 8, 72, BLUE)
+            canvas.button("Skip", 84, y, self.skip_replay, width=144, height=72, key="space", icon="next")
             return
         self.verdict.draw_cards(canvas, self.since, canvas.height - 14)
         if self._crash:
-            canvas.button("◀◀ Crash", 82, y, self._replay, width=132, height=72, key="space", size=18)
+            canvas.button("Crash", 84, y, self._replay, width=144, height=72, key="space", icon="again")

@@ -48,19 +48,19 @@ class End:
 
     def draw_cards(self, canvas: Canvas, since: float) -> None:
         x = canvas.width / 2
-        if self.outcome.kind == "match":
-            duel_score.draw_match(canvas, self.outcome, [each.seconds for each in self.aftermaths], self._best())
-        else:
-            duel_score.draw_standings(canvas, self.outcome, self._best() or "Standings", duel_score.TOP)
-        y = canvas.height - 70
-        canvas.button("Play again", x, y, lambda: self.app.show(self.rematch()), height=76, colour=GREEN, size=26)
-        canvas.button("Save this game", x + 290, y, self._save, width=240)
-        canvas.button("Main menu", x - 290, y, self.app.go_home, width=240)
         title = duel_score.who_wins(self.outcome)
         if self.cheered:
             draw_flourish(canvas, title, since, y=64)
         else:
             canvas.notice(title, x, 64, 30, bold=True, room=canvas.width - 330)
+        if self.outcome.kind == "match":
+            duel_score.draw_match(canvas, self.outcome, [each.seconds for each in self.aftermaths], self._best())
+        else:
+            duel_score.draw_standings(canvas, self.outcome, self._best() or "Standings", duel_score.TOP)
+        y = canvas.height - 70
+        canvas.button("Play again", x, y, self._play_again, height=76, colour=GREEN, size=26, icon="again")
+        canvas.button("Save this game", x + 305, y, self._save, width=270, icon="save")
+        canvas.button("Main menu", x - 305, y, self.app.go_home, width=270, icon="home")
 
     def _best(self) -> str:
         best = self.app.preferences.best.get(best_time_name(self.pieces))
@@ -68,6 +68,9 @@ class End:
             return ""
         is_new = any(each.is_best for each in self.aftermaths)
         return f"★ New best time: {best:.1f} s" if is_new else f"Best time: {best:.1f} s"
+
+    def _play_again(self) -> None:
+        self.app.show(self.rematch())
 
     def _save(self) -> None:
         path = free_path("game", ".teeter")

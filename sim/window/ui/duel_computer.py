@@ -22,7 +22,8 @@ SNATCH = 20.0
 """How quickly the hand closes in (1/s): on a place to hover at, and on an animal that is already in its grip."""
 
 HOVER = 34.0
-"""Above an animal that it is about to take (mm)."""
+GRIP = 10.0
+"""Above the centre of an animal (mm): one that it is about to take, and one that it holds."""
 
 IN_FRONT = 4.0
 """The hand is this far before the face of its animal (mm)."""
@@ -61,7 +62,7 @@ class Computer:
         animal = next((placed for placed in layout if placed.id == wanted), None)
         if animal:
             x, y, z = animal.pose.position
-            above = 4 if holding else HOVER
+            above = GRIP if holding else HOVER
             goal = np.array([x, y - animal.piece.thinnest / 2 - IN_FRONT, z + above])
         else:
             x, y = face_centre(camera.size[0], self._side)

@@ -13,7 +13,7 @@ from sim.stack.layout import Layout
 GREAT = 2
 """At least so many animals fall in a great crash."""
 
-BEFORE = 0.55
+BEFORE = 0.5
 AFTER = 0.45
 """The replay runs from this long before the first fall is certain, to this long after (s)."""
 

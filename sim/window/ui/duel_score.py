@@ -9,6 +9,9 @@ from sim.window.ui.duel_coins import draw_coin
 
 WIDTH = 520
 
+COLUMNS = (-132, 132)
+"""Of a match's two players, from the middle (points)."""
+
 TOP = 184
 """The final score begins here, below the app's notices."""
 
@@ -42,12 +45,14 @@ def draw_match(canvas: Canvas, outcome: Outcome, times: Sequence[float], best: s
     x = canvas.width / 2
     decided = [(duel, seconds) for duel, seconds in zip(outcome.duels, times, strict=True) if not duel.void]
     height = 100 + 40 * len(decided) + (40 if best else 0)
-    canvas.card(x, TOP + height / 2, 340, height, radius=26, shadow=8)
+    canvas.card(x, TOP + height / 2, 400, height, radius=26, shadow=8)
     left, right = outcome.wins
     canvas.text(f"{left} : {right}", x, TOP + 46, 48, bold=True)
+    for name, across in zip(outcome.players, COLUMNS, strict=True):
+        canvas.text(name, x + across, TOP + 48, 20, bold=True, room=120)
     for row, (duel, seconds) in enumerate(decided):
         y = TOP + 106 + 40 * row
-        for seat, across in enumerate((-125, 125)):
+        for seat, across in enumerate(COLUMNS):
             if seat == duel.coin_to:
                 draw_coin(canvas, x + across, y)
             else:
@@ -55,6 +60,6 @@ def draw_match(canvas: Canvas, outcome: Outcome, times: Sequence[float], best: s
         if duel.legal:
             canvas.text(f"✓ {seconds:.1f} s", x, y, 21, GREEN, bold=True)
         else:
-            canvas.text(f"✗ wrong call, {seconds:.1f} s", x, y, 17, RED, room=200)
+            canvas.text(f"✗ {outcome.players[duel.caller or 0]}, {seconds:.1f} s", x, y, 17, RED, room=215)
     if best:
         canvas.text(best, x, TOP + height - 30, 19, bold=True, room=310)

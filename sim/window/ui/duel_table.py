@@ -17,7 +17,11 @@ FOOTER = 0.12
 """Shares of the picture's height that are kept clear. The cards at the top are beside the towers, not over them."""
 
 HEADROOM = 2.1
-"""Over the tower, in reaches of the largest animal: to bring the next one in."""
+HOPPING_ROOM = 0.8
+"""Over the tower, in reaches of the largest animal: to bring the next one in, and once the building is over."""
+
+MARGIN = 0.2
+"""Beside an animal, in its reaches."""
 
 TALLEST = 1.6
 """In a tower, an animal seldom adds more than so many of those reaches."""
@@ -38,13 +42,13 @@ class Framing(NamedTuple):
         reach = max(placed.piece.reach for placed in waiting)
         return cls(float(xs.mean()), float(np.ptp(xs) / 2 + reach), reach)
 
-    def points(self, layout: Layout, held: str | None) -> list[Vector]:
+    def points(self, layout: Layout, held: str | None, headroom: float) -> list[Vector]:
         """Its width, the animals, and the tower with room over it."""
         on_table = [placed for placed in layout if placed.pose.z > 0]
         # Heights are slow to find, so leave out the animals that cannot matter.
         high = [placed for placed in on_table if placed.pose.z > self.reach and placed.id != held]
         tower = max(height(high), 2 * self.reach)
-        room = min(tower + HEADROOM * self.reach, TALLEST * self.reach * len(layout))
+        room = min(tower + headroom * self.reach, TALLEST * self.reach * len(layout))
         points = [(self.spot + across, 0.0, 0.0) for across in (-self.half_width, self.half_width)]
         points.append((self.spot, 0.0, max(room, tower)))
         for placed in on_table:
@@ -56,7 +60,8 @@ def _round(placed: Placed) -> list[Vector]:
     """Points that hold it however it is turned."""
     x, y, z = placed.pose.position
     reach = placed.piece.reach
-    return [(x - reach, y, z), (x + reach, y, z), (x, y, z + reach), (x, y, max(0, z - reach))]
+    across = (1 + MARGIN) * reach
+    return [(x - across, y, z), (x + across, y, z), (x, y, z + reach), (x, y, max(0, z - reach))]
 
 
 def draw_mats(picture: Picture, framings: Sequence[Framing]) -> None:
@@ -71,8 +76,11 @@ def aim_at_both_sides(
     *,
     held: Sequence[str | None] = (None, None),
     footer: float = FOOTER,
+    headroom: float = HEADROOM,
 ) -> None:
-    points = [point for side in (LEFT, RIGHT) for point in framings[side].points(layouts[side], held[side])]
+    points = []
+    for side in (LEFT, RIGHT):
+        points += framings[side].points(layouts[side], held[side], headroom)
     camera.turn_to(STRAIGHT, seconds)
     camera.glide_to_show(np.array(points), seconds, HEADER, footer)
 
