@@ -147,7 +147,7 @@ def _close_corner(pieces: Sequence[Cutout]) -> tuple[float, float] | None:
     """How far aside and back from the tower animals wait so that none hides another, unless they are too large."""
     width = 2 * max(_half_width(piece) for piece in pieces)
     thickness = max(piece.thickness for piece in pieces)
-    if MIDDLE_MARGIN + width > HALF / 2:
+    if MIDDLE_MARGIN + 2.5 * width > HALF:  # To the inner animals, the tower, the outer animals and their ends.
         return None
     return max(width, MIDDLE_MARGIN), max(width, thickness + ELBOW_ROOM)
 

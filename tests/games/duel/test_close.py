@@ -1,0 +1,54 @@
+"""Players who sit close together, as they do in the window."""
+
+from itertools import combinations
+
+import pytest
+import shapely
+
+from sim import Command
+from sim.games.duel.side import HALF, LEFT, MIDDLE_MARGIN, RIGHT, Side
+from sim.games.duel.tracks import between
+from sim.stack.material import Material
+from sim.stack.pose import Pose
+from tests.games.duel.scripted import builds, duel_of, idle
+from tests.shapes import block, cut
+
+
+@pytest.mark.parametrize(("width", "height"), [(6, 6), (12, 100), (60, 40), (127, 30), (135, 30)])
+@pytest.mark.parametrize("number", [LEFT, RIGHT])
+def test_animals_of_any_size_wait_apart_within_reach_and_clear_of_the_tower(width, height, number):
+    side = Side(number, [cut(name, block(width, height)) for name in "abcd"], Material(), close=True)
+    layout = side.world.layout()
+    side.world.close()
+    plans = [shapely.MultiPoint(placed.corners[:, :2]).convex_hull for placed in layout]
+    tower = shapely.box(side.spot - width / 2, -7, side.spot + width / 2, 7)
+    assert not any(first.intersects(second) for first, second in combinations([tower, *plans], 2))
+    assert all(MIDDLE_MARGIN <= round(abs(placed.pose.x), 6) for placed in layout)
+    assert all(abs(placed.corners[:, 0]).max() <= HALF for placed in layout)
+
+
+def test_a_tower_is_built_and_judged_as_ever():
+    duel = duel_of(builds, close=True)
+    assert duel.sides[LEFT].spot > -HALF / 4
+    assert duel.finish().legal
+
+
+def test_an_animal_that_slides_over_the_middle_is_fetched_once_it_has_stopped():
+    xs = []
+
+    def pushes(view):
+        duel.sides[LEFT].world.nudge("b", (720, 0, 0))
+        for command in idle(1.5):
+            xs.append(view.poses["b"].x)
+            yield command
+        yield Command(stop=True)
+
+    duel = duel_of(pushes, close=True)
+    duel.finish()
+    assert sum(x > 0 for x in xs) > 2
+    assert xs[-1] < 0
+
+
+def test_a_pose_between_two_turns_the_short_way_round():
+    half_way = between(Pose(0, 0, 10, angle=170), Pose(20, 0, 30, angle=-150), 0.5)
+    assert half_way == pytest.approx(Pose(10, 0, 20, angle=-170))

@@ -1,0 +1,35 @@
+"""Starting a duel in the window, and reading its picture."""
+
+from sim.window.render import robots
+from sim.window.screens.duel import PERSON, READY, DuelScreen, Entry
+from tests.window.stage import Stage
+
+
+def start(rival=PERSON, size=(1280, 720), head_start=0, **preferences):
+    """Mia plays on the left, and building has just begun."""
+    stage = Stage(size)
+    stage.app.memory.change(**preferences)
+    stage.app.show(DuelScreen(stage.app, "match", [Entry("Mia", PERSON), Entry("Rival", rival)], head_start))
+    stage.wait(READY + 0.05)
+    return stage
+
+
+def call(stage, key="b"):
+    """Until the first frame of the ruling."""
+    stage.tap(key)
+    stage.app.sounds.clear()
+    assert stage.app.screen.duel.caller is not None
+    while not stage.app.screen.duel.report:
+        stage.run_frame()
+
+
+def painted(stage, paint):
+    return [sprite for sprite in stage.app.picture().sprites if sprite.paint is paint]
+
+
+def moods(stage):
+    return [sprite.arguments[-1] for sprite in painted(stage, robots.face)]
+
+
+def sounds(stage):
+    return {name for name, _ in stage.app.sounds}
