@@ -171,7 +171,8 @@ def test_either_side_can_be_kept_waiting(head_start, waiting):
 def crashed(**preferences):
     stage = start(**preferences)
     stage.build(3)
-    stage.person.world.nudge(stage.order[1], (-600, 0, 0))
+    for id in stage.order[1:3]:
+        stage.person.world.nudge(id, (-600, 0, 0))
     stage.wait(2)
     assert "slowly" not in stage.words, "Never while the clock runs."
     call(stage)

@@ -20,6 +20,9 @@ TENTHS = 10
 LEAP = 50.0
 """An animal that moves further in a tick (mm) has been sent home. Nothing falls so fast."""
 
+FALLING = 450.0
+"""An animal that goes down faster (mm/s) is falling: no hand is so fast."""
+
 
 class Tracker:
     """Follows one side's animals. An animal gets a keyframe only when it has moved."""
@@ -55,6 +58,14 @@ def smooth_layout_at(tracks: Mapping[str, Track], pieces: Sequence[Piece], secon
         leaps = math.dist(before.position, after.position) > LEAP
         layout.append(Placed(piece.name, piece, before if leaps else between(before, after, share)))
     return tuple(layout)
+
+
+def landings(track: Track) -> list[float]:
+    """When each of an animal's falls ended (s)."""
+    ticks, _, _, heights, *_ = np.transpose(track)
+    is_falling = -np.diff(heights) / TENTHS * TICKS_A_SECOND > FALLING
+    lands = is_falling & ~np.append(is_falling[1:], False)
+    return [tick / TICKS_A_SECOND for tick in ticks[1:][lands].tolist()]
 
 
 def between(start: Pose, end: Pose, share: float) -> Pose:

@@ -160,7 +160,7 @@ class DuelScreen(Screen):
         self.building.tick()
         if duel.report:
             outcome = self.contest.outcome.after(duel.report)
-            self._aftermaths.append(Aftermath(self.app, duel, outcome, self._people, self.building.crashes.greatest))
+            self._aftermaths.append(Aftermath(self.app, duel, outcome, self._people))
             self._enter(Phase.RULING)
         elif self.phase is Phase.BUILDING and duel.caller is not None:
             self._enter(Phase.INSPECTION)

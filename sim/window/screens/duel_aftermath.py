@@ -13,7 +13,6 @@ from sim.window.render.colours import BLUE
 from sim.window.render.robots import Mood
 from sim.window.ui import duel_replay
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_replay import Crash
 from sim.window.ui.duel_table import HOPPING_ROOM, Framing, aim_at_both_sides, aim_at_crash
 from sim.window.ui.duel_verdict import FOOTER, Verdict
 
@@ -28,12 +27,12 @@ def best_time_name(pieces: tuple[Piece, ...]) -> str:
 
 
 class Aftermath:
-    def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int], crash: Crash | None) -> None:
+    def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int]) -> None:
         """The outcome ends with that duel. `people` are the seats that no bot plays."""
         self._app = app
         self._pieces = duel.terms.pieces
-        self._crash = crash
         self._report = report = outcome.duels[-1]
+        self._crash = duel_replay.greatest_crash(report)
         self.seconds = report.seconds if duel.caller is None else round(report.seconds - duel.waits[duel.caller], 1)
         """That the caller took, not counting any wait for the other's head start."""
         is_timed = bool(report.legal) and report.caller in people
@@ -44,7 +43,7 @@ class Aftermath:
         self.verdict = Verdict(outcome, self._pieces, people, f"{remark}: a best time!" if self.is_best else remark)
         self.since = 0.0
         """The ruling (s)."""
-        self._replay_is_due = crash is not None and not app.preferences.calm
+        self._replay_is_due = self._crash is not None and not app.preferences.calm
         self._replayed_for: float | None = None
         """In seconds, while the replay runs."""
         app.sound(self.verdict.sound)

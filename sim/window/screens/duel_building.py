@@ -18,7 +18,6 @@ from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.duel_cards import from_edge
 from sim.window.ui.duel_computer import Computer
-from sim.window.ui.duel_replay import Crashes
 from sim.window.ui.duel_table import Framing, aim_at_both_sides
 from sim.window.ui.marks import Overlay, draw_world
 
@@ -38,7 +37,6 @@ class Building:
         self._duel = duel
         self._controls = controls
         self.framings = [Framing.of(side.world.layout()) for side in duel.sides]
-        self.crashes = Crashes()
         self.computers = {
             side: Computer(player, levels[side], side)
             for side, player in enumerate(duel.players)
@@ -62,7 +60,6 @@ class Building:
             return  # No time has passed.
         for side, events in enumerate(duel.events):
             self._app.sound("clack", impact_volume(events))
-            self.crashes.note(side, duel.seconds, events)
             if side in self.computers and any(event.kind == "fall" for event in events):
                 self.computers[side].startle()
         if duel.caller is None:

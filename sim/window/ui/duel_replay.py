@@ -1,13 +1,11 @@
 """A duel's greatest crash, shown again slowly once the duel is over."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
 
-from sim.games.duel.duel import ONE_COLLAPSE
 from sim.games.duel.report import DuelReport
-from sim.games.duel.tracks import smooth_layout_at
+from sim.games.duel.tracks import landings, smooth_layout_at
 from sim.pieces.piece import Piece
-from sim.stack.events import Event
 from sim.stack.layout import Layout
 
 GREAT = 2
@@ -15,7 +13,7 @@ GREAT = 2
 
 BEFORE = 0.5
 AFTER = 0.45
-"""The replay runs from this long before the first fall is certain, to this long after (s)."""
+"""The replay runs from this long before the first of them lands, to this long after (s)."""
 
 PACE = 0.3
 
@@ -23,12 +21,12 @@ LENGTH = (BEFORE + AFTER) / PACE
 """In real seconds."""
 
 
-@dataclass
-class Crash:
+class Crash(NamedTuple):
     side: int
     seconds: float
-    """Into the duel, at the first fall."""
-    fallen: set[str] = field(default_factory=set)
+    """Into the duel, as the first animal lands."""
+    size: int
+    """How many land while the replay runs on."""
 
     def moment(self, since: float) -> float:
         """Of the duel, this long (s) into the replay."""
@@ -38,24 +36,12 @@ class Crash:
         return [smooth_layout_at(tracks, pieces, self.moment(since)) for tracks in report.tracks]
 
 
-class Crashes:
-    """Those of one duel."""
-
-    def __init__(self) -> None:
-        self._all: list[Crash] = []
-
-    def note(self, side: int, seconds: float, events: Iterable[Event]) -> None:
-        fallen = {id for event in events if event.kind == "fall" for id in event.pieces}
-        if not fallen:
-            return
-        crash = next((each for each in self._all if each.side == side and seconds - each.seconds < ONE_COLLAPSE), None)
-        if crash is None:
-            crash = Crash(side, seconds)
-            self._all.append(crash)
-        crash.fallen |= fallen
-
-    @property
-    def greatest(self) -> Crash | None:
-        """Of two as great, the later."""
-        great = [crash for crash in reversed(self._all) if len(crash.fallen) >= GREAT]
-        return max(great, key=lambda crash: len(crash.fallen), default=None)
+def greatest_crash(report: DuelReport) -> Crash | None:
+    """Also one after the call. Of two as great, the earlier."""
+    crashes = []
+    for side, tracks in enumerate(report.tracks):
+        times = [landings(track) for track in tracks.values()]
+        for first in sorted(chain(*times)):
+            size = sum(any(0 <= time - first <= AFTER for time in of_animal) for of_animal in times)
+            crashes.append(Crash(side, first, size))
+    return max((crash for crash in crashes if crash.size >= GREAT), key=lambda crash: crash.size, default=None)

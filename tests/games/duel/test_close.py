@@ -1,5 +1,6 @@
 """Players who sit close together, as they do in the window."""
 
+import math
 from itertools import combinations
 
 import pytest
@@ -7,10 +8,10 @@ import shapely
 
 from sim import Command
 from sim.games.duel.side import HALF, LEFT, MIDDLE_MARGIN, RIGHT, Side
-from sim.games.duel.tracks import between
+from sim.games.duel.tracks import between, landings
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from tests.games.duel.scripted import builds, duel_of, idle
+from tests.games.duel.scripted import builds, duel_of, hold, idle
 from tests.shapes import block, cut
 
 
@@ -47,6 +48,18 @@ def test_an_animal_that_slides_over_the_middle_is_fetched_once_it_has_stopped():
     duel.finish()
     assert sum(x > 0 for x in xs) > 2
     assert xs[-1] < 0
+
+
+def test_a_track_tells_a_fall_from_a_hand_that_goes_down():
+    def drops(view):
+        for z in (200, 20, 106):
+            yield from hold("a", Pose(view.spot, 0, z), 1)
+        yield from idle(1)
+        yield Command(stop=True)
+
+    tracks = duel_of(drops, tracked=True).finish().tracks[LEFT]
+    assert landings(tracks["a"])[0] == pytest.approx(3 + math.sqrt(2 * 100 / 9810), abs=0.03)
+    assert landings(tracks["b"]) == []
 
 
 def test_a_pose_between_two_turns_the_short_way_round():
