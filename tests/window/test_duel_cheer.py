@@ -172,7 +172,7 @@ def crashed(**preferences):
     stage = start(**preferences)
     stage.build(3)
     for id in stage.order[1:3]:
-        stage.person.world.nudge(id, (-600, 0, 0))
+        stage.person.world.nudge(id, (0, -300, 0))
     stage.wait(2)
     assert "slowly" not in stage.words, "Never while the clock runs."
     call(stage)

@@ -24,7 +24,7 @@ def test_animals_of_any_size_wait_apart_within_reach_and_clear_of_the_tower(widt
     plans = [shapely.MultiPoint(placed.corners[:, :2]).convex_hull for placed in layout]
     tower = shapely.box(side.spot - width / 2, -7, side.spot + width / 2, 7)
     assert not any(first.intersects(second) for first, second in combinations([tower, *plans], 2))
-    assert all(MIDDLE_MARGIN <= round(abs(placed.pose.x), 6) for placed in layout)
+    assert all(round(abs(placed.pose.x), 6) >= MIDDLE_MARGIN for placed in layout)
     assert all(abs(placed.corners[:, 0]).max() <= HALF for placed in layout)
 
 
