@@ -45,7 +45,7 @@ def test_an_animal_laid_flat_is_ruled_out(stage):
     stage.mouse("left", False)
     stage.wait(0.8)
     stage.grab("goose")
-    stage.drag_to(-250, 70)
+    stage.drag_to(stage.pose("goose").x, 70)
     stage.drag_to(-180, 70)
     stage.mouse("left", False)
     stage.wait(0.8)
