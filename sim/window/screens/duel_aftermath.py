@@ -13,8 +13,7 @@ from sim.window.render.colours import BLUE
 from sim.window.render.robots import Mood
 from sim.window.ui import duel_replay
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_replay import Crash
-from sim.window.ui.duel_table import Framing, aim_at_both_sides, aim_at_crash
+from sim.window.ui.duel_table import HOPPING_ROOM, Framing, aim_at_both_sides, aim_at_crash
 from sim.window.ui.duel_verdict import FOOTER, Verdict
 
 REPLAY_AFTER = 3.0
@@ -26,12 +25,12 @@ def best_time_name(pieces: tuple[Piece, ...]) -> str:
 
 
 class Aftermath:
-    def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int], crash: Crash | None) -> None:
+    def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int]) -> None:
         """The outcome ends with that duel. `people` are the seats that no bot plays."""
         self._app = app
         self._pieces = duel.terms.pieces
-        self._crash = crash
         self._report = report = outcome.duels[-1]
+        self._crash = duel_replay.greatest_crash(report)
         self.seconds = report.seconds if duel.caller is None else round(report.seconds - duel.waits[duel.caller], 1)
         """That the caller took, not counting any wait for the other's head start."""
         is_timed = bool(report.legal) and report.caller in people
@@ -42,7 +41,7 @@ class Aftermath:
         self.verdict = Verdict(outcome, self._pieces, people, f"{remark}: a best time!" if self.is_best else remark)
         self.since = 0.0
         """The ruling (s)."""
-        self._replay_is_due = crash is not None and not app.preferences.calm
+        self._replay_is_due = self._crash is not None and not app.preferences.calm
         self._replayed_for: float | None = None
         """In seconds, while the replay runs."""
         app.sound(self.verdict.sound)
@@ -86,7 +85,7 @@ class Aftermath:
             ends = [crash.layouts(self._report, self._pieces, since)[crash.side] for since in (0, duel_replay.LENGTH)]
             aim_at_crash(camera, ends, seconds)
         else:
-            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER)
+            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER, headroom=HOPPING_ROOM)
 
     def draw_animals(self, canvas: Canvas) -> None:
         if not self.replaying:
@@ -99,9 +98,10 @@ class Aftermath:
     def draw_cards(self, canvas: Canvas) -> None:
         y = canvas.height - 52
         if self.replaying:
-            canvas.notice("◀◀  Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
-            canvas.button("Skip", 82, y, self.skip_replay, width=132, height=72, key="space")
+            canvas.notice("Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
+            canvas.icon("snail", canvas.width / 2 - 252, y - 8, 72, BLUE)
+            canvas.button("Skip", 84, y, self.skip_replay, width=144, height=72, key="space", icon="next")
             return
         self.verdict.draw_cards(canvas, self.since, canvas.height - 14)
         if self._crash:
-            canvas.button("◀◀ Crash", 82, y, self._replay, width=132, height=72, key="space", size=18)
+            canvas.button("Crash", 84, y, self._replay, width=144, height=72, key="space", icon="again")
