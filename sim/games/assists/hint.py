@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from sim.errors import TeeterError
-from sim.games.assists.silhouette import depths, faces_the_player, silhouette_in_place
+from sim.games.assists.silhouette import faces_the_player, figure
 from sim.physics.moves import finish
 from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
@@ -193,13 +193,13 @@ def _first_step(plan: Layout, kept: int, scene: Scene, goal: Goal) -> Hint | Non
 
 def _is_in_the_way(placed: Placed, target: Placed) -> bool:
     """Of the target, or of an animal that comes down to it."""
-    front, back = depths(placed)
-    target_front, target_back = depths(target)
-    if front > target_back + ROOM or back < target_front - ROOM:
+    own = figure(placed)
+    wanted = figure(target)
+    if not own.reaches_between(wanted.front - ROOM, wanted.back + ROOM):
         return False
-    left, bottom, right, _ = silhouette_in_place(target).bounds
+    left, bottom, right, _ = wanted.shape.bounds
     shaft = shapely.box(left - ROOM, bottom - ROOM, right + ROOM, max(bottom, placed.top))
-    return bool(shaft.intersects(silhouette_in_place(placed)))
+    return bool(shaft.intersects(own.shape))
 
 
 def _aside(placed: Placed, plan: Layout, scene: Scene, goal: Goal) -> Hint | None:
@@ -211,7 +211,7 @@ def _aside(placed: Placed, plan: Layout, scene: Scene, goal: Goal) -> Hint | Non
     distances = np.arange(0, goal.right - goal.left, PARKING_STEP).tolist()
     for y, distance, side in product(PARKING_ROWS, distances, (towards, -towards)):
         parked = replace(placed, pose=stance._replace(x=middle + side * distance, y=y))
-        left, _, right, _ = silhouette_in_place(parked).bounds
+        left, _, right, _ = figure(parked).shape.bounds
         if goal.left < left and right < goal.right and not any(_is_in_the_way(other, parked) for other in others):
             return Hint(parked, aside=True)
     return None

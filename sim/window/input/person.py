@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sim.games.assists.magnet import CATCH, Magnet
-from sim.games.assists.route import next_pose
+from sim.games.assists.route import Route
 from sim.games.duel.player import Command, View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
@@ -77,6 +77,7 @@ class Person:
         self.pointer_offset: Floats | None = None
         """From the pointer to the animal's centre, while the mouse has it."""
         self._aim = Pose()
+        self._route = Route()
         self._sent: Pose | None = None
         """Where the hand was last sent, on its way to the aim."""
         self._sinking = False
@@ -211,8 +212,8 @@ class Person:
         aim = self.magnet.pull(held.piece, self._aim)
         # If the player moves it away from the magnet, turning goes on from here.
         self._aim = self._aim._replace(angle=aim.angle, lean=aim.lean, yaw=aim.yaw)
-        others = [placed for placed in self.world.layout() if placed.id != held.id and placed.id in self.world]
-        self._sent = next_pose(held, aim, others)
+        others = (self.world.placed(id) for id in self.world.ids if id != held.id)
+        self._sent = self._route.next_pose(held, aim, others)
         return Command(held.id, self._sent)
 
     def _lower(self, held: Placed) -> Command:
@@ -226,6 +227,7 @@ class Person:
         self.holding = id
         self.last_held = id
         self._sinking = False
+        self._route = Route()
         self.magnet.let_go()
         if self.has_solid:
             self._wanted_y = pose.y
