@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from sim.errors import TeeterError
 from sim.games.duel.duel import INSPECTION
@@ -20,8 +20,9 @@ from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_table import Framing
 from sim.window.ui.duel_verdict import Verdict
 
-FOOTER = 0.17
-"""The share of the picture's height that is left to the ruling, and to whatever plays the reel."""
+FOOTER = 0.15
+RULING_FOOTER = 0.3
+"""The share of the picture's height that is left to whatever plays the reel, and to the ruling as well."""
 
 
 @dataclass
@@ -83,8 +84,12 @@ class DuelReel:
         clip = self._clip_at(moment)
         if moment - clip.thrown_at < duel_dice.SHOWN:
             duel_dice.aim_at_dice(camera, seconds)
+            return
+        aim = partial(duel_table.aim_at_both_sides, camera, clip.framings, clip.layouts(moment), seconds)
+        if moment < clip.ruled_at:
+            aim(footer=FOOTER)
         else:
-            duel_table.aim_at_both_sides(camera, clip.framings, clip.layouts(moment), seconds, footer=FOOTER)
+            aim(footer=RULING_FOOTER, headroom=duel_table.HOPPING_ROOM)
 
     def clack_volume(self, start: float, end: float) -> float:
         """Of the world's events, a record keeps only when a tower fell. So that is all there is to hear."""
