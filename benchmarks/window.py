@@ -23,6 +23,7 @@ class Times(NamedTuple):
 
     wall: np.ndarray
     main_thread: np.ndarray
+    all_threads: np.ndarray
     game: np.ndarray
 
 
@@ -40,17 +41,17 @@ def play(left):
     screen = DuelScreen(app, "match", [Entry("Left", left), Entry("Right", "hard")])
     app.show(screen)
     frames = []
-    clocks = np.zeros(3)
+    clocks = np.zeros(4)
     played = 0
 
     def each_frame():
         nonlocal clocks, played
         app.paused = False  # With no window manager, the window starts without focus.
         before = clocks
-        clocks = np.array([time.perf_counter(), time.thread_time(), screen.duel.seconds])
+        clocks = np.array([time.perf_counter(), time.thread_time(), time.process_time(), screen.duel.seconds])
         if screen.pace and screen.duel.seconds > 0:
-            wall, main_thread, game = clocks - before
-            frames.append((wall, main_thread, game))
+            wall, *_ = frame = clocks - before
+            frames.append(frame)
             played += wall
             if left == PERSON:
                 wave_an_animal(app, screen)
@@ -86,6 +87,7 @@ def figures(left):
         "frames_per_s": round(len(whole.wall) / whole.wall.sum(), 1),
         "game_over_real_time": round(whole.game.sum() / whole.wall.sum(), 3),
         "longest_frame_ms": round(1000 * whole.wall.max()),
+        "processor_ms_per_frame": round(1000 * whole.all_threads.mean(), 1),
         "own_work_ms_per_tick": round(1000 * own.main_thread.sum() / ticks, 1),
     }
 

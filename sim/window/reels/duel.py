@@ -11,7 +11,6 @@ from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.tracks import layout_at
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout
-from sim.window.reels.reel import VERDICT_TIME
 from sim.window.render.camera import Camera
 from sim.window.render.colours import RED
 from sim.window.render.robots import ROBOTS, Mood
@@ -19,6 +18,7 @@ from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_table
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.duel_table import Framing
 from sim.window.ui.duel_verdict import Verdict
+from sim.window.ui.flourish import FLOURISH
 
 FOOTER = 0.15
 RULING_FOOTER = 0.3
@@ -71,7 +71,7 @@ class DuelReel:
             for duel in outcome.duels:
                 clip = _Clip(duel, before, self._pieces, thrown_at=self.seconds)
                 self._clips.append(clip)
-                self.seconds = clip.ruled_at + VERDICT_TIME
+                self.seconds = clip.ruled_at + FLOURISH
                 before = before.after(duel)
         if not self._clips:
             raise TeeterError("this record holds no duel. Record a new game.")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from sim.games.duel.report import DuelReport, Outcome
+from sim.games.duel.side import LEFT
 from sim.games.duel.tracks import between, layout_at
 from sim.numbers import clamp
 from sim.physics.world import World
@@ -91,14 +92,12 @@ class Verdict:
         return self.outcome
 
     def draw_cards(self, canvas: Canvas, since: float, bottom: float) -> None:
-        duel_cards.draw_ruling(canvas, self.outcome, bottom, cheered=self.cheered, remark=self._remark)
         winner = self.report.coin_to
-        if winner is None:
-            return
-        side = self.report.seats.index(winner)
+        side = self.report.seats.index(winner) if winner is not None else LEFT
         if self.cheered:
             draw_confetti(canvas, since, canvas.width * (0.25 + 0.5 * side), spread=canvas.width / 4)
-        if self.is_flying(canvas, since):
+        duel_cards.draw_ruling(canvas, self.outcome, bottom, cheered=self.cheered, remark=self._remark)
+        if winner is not None and self.is_flying(canvas, since):
             number = self.outcome.wins[winner] - 1 if self.outcome.kind == "match" else 0
             slot = duel_cards.coin_slot(canvas, side, number)
             duel_coins.draw_flight(canvas, self.outcome, slot, since, cheered=self.cheered)
