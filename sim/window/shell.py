@@ -66,7 +66,9 @@ class Shell:
         """In pyglet's own loop: on macOS, no other gets events reliably."""
         gc.freeze()  # Or the collector now and then walks every library that is loaded, for several frames.
         self._each_frame = each_frame
-        pyglet.app.run(SHORTEST_FRAME)
+        pyglet.clock.schedule_interval(self.window.draw, SHORTEST_FRAME)
+        pyglet.app.run(None)
+        pyglet.clock.unschedule(self.window.draw)
         self.window.close()
 
     def on_refresh(self, seconds: float) -> None:

@@ -49,8 +49,8 @@ class Renderer:
         """Unless told, it smooths edges only on a real graphics card."""
         self.antialias = _has_graphics_card() if antialias is None else antialias
 
-        self._prop_program = Program(shaders.MESH_VERTEX, shaders.PROP_FRAGMENT)
-        self._pile_program = Program(shaders.MESH_VERTEX, shaders.PILE_FRAGMENT)
+        self._prop_program = Program(shaders.PROP_VERTEX, shaders.PROP_FRAGMENT)
+        self._pile_program = Program(shaders.PILE_VERTEX, shaders.PILE_FRAGMENT)
         self._table_program = Program(shaders.TABLE_VERTEX, shaders.TABLE_FRAGMENT)
         self._shadow_program = Program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
         self._image_program = Program(shaders.QUAD_VERTEX, shaders.IMAGE_FRAGMENT)
@@ -64,7 +64,6 @@ class Renderer:
 
         self._multisampled = Framebuffer(samples=4)
         self._off_screen = Framebuffer()
-        self._drawn_wall = Framebuffer()
         self._sharp_shadows = TextureTarget(SHADOW_SIZE)
         self._soft_shadows = TextureTarget(SHADOW_SIZE)
         self._depths = DepthTarget(DEPTH_SIZE)
@@ -76,18 +75,12 @@ class Renderer:
         gl.glViewport(0, 0, *size)
         if self.antialias:
             self._multisampled.bind(size)
-            self._draw_wall(size)
-            self._draw_room(picture)
+            self._draw_room(picture, size)
             self._bind_output(size, to_window)
             self._multisampled.copy_to_bound(size)
         else:
-            # In software, copying the wall is far quicker than drawing it.
-            if self._drawn_wall.size != size:
-                self._drawn_wall.bind(size)
-                self._draw_wall(size)
             self._bind_output(size, to_window)
-            self._drawn_wall.copy_to_bound(size)
-            self._draw_room(picture)
+            self._draw_room(picture, size)
         self._draw_sprites(picture, size)
         gl.glFlush()
 
@@ -106,7 +99,9 @@ class Renderer:
         width, height = size
         reach = max(1, self._wall.width / self._wall.height * height / width)
         self._image_program.use(box=(-reach, 1, reach, -1))
+        gl.glDisable(gl.GL_CULL_FACE)
         self._draw_quad(self._wall)
+        gl.glEnable(gl.GL_CULL_FACE)
 
     def _draw_shadows(self, picture: Picture) -> None:
         """Flatten everything onto the table along the light, and blur that."""
@@ -148,10 +143,11 @@ class Renderer:
                 vertices, _ = self._uploaded(rough or prop.model)
                 vertices.draw()
 
-    def _draw_room(self, picture: Picture) -> None:
-        """What is opaque, then the table, then what can be seen through."""
+    def _draw_room(self, picture: Picture, size: Size) -> None:
+        """What is opaque, the table and the wall, and then what can be seen through."""
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glEnable(gl.GL_CULL_FACE)
         camera = picture.camera.matrix @ picture.table_matrix
 
@@ -163,6 +159,7 @@ class Renderer:
 
         self._table_program.use(camera=camera, table=HALF_TABLE)
         self._draw_model(picture.table_model or models.wooden_table())
+        self._draw_wall(size)
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)

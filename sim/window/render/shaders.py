@@ -2,6 +2,7 @@
 
 _HEAD = """#version 330 core
 const vec3 LIGHT = normalize(vec3(-0.42, -0.55, 0.72));
+const vec3 SUN = vec3(0.56, 0.56, 0.55);
 """
 _MESH = """
 layout(location = 0) in vec3 position;
@@ -11,7 +12,48 @@ layout(location = 3) in vec3 vertex_colour;
 uniform mat4 model;
 """
 
-MESH_VERTEX = f"""{_HEAD}{_MESH}
+_VARNISH = """
+uniform vec4 eye;
+float varnish(vec3 at, vec3 n) {
+    vec3 halfway = normalize(LIGHT + normalize(eye.xyz - at));
+    return 0.14 * pow(max(dot(n, halfway), 0.0), 24.0);
+}
+"""
+
+PROP_VERTEX = f"""{_HEAD}{_MESH}{_VARNISH}
+uniform mat4 camera;
+centroid out vec4 light;  // Or a thin bevel's colour would overshoot at its rim, and sparkle.
+out vec2 uv;
+void main() {{
+    vec3 at = (model * vec4(position, 1)).xyz;
+    vec3 n = normalize(mat3(model) * normal);
+    vec3 daylight = vec3(0.72, 0.71, 0.72) + 0.06 * n.z;
+    light = vec4(vertex_colour * (daylight + SUN * max(dot(n, LIGHT), 0.0)), varnish(at, n));
+    uv = vertex_uv;
+    gl_Position = camera * vec4(at, 1);
+}}"""
+
+PROP_FRAGMENT = f"""{_HEAD}
+uniform sampler2D skin;
+uniform vec4 tint, opacity;
+centroid in vec4 light;
+in vec2 uv;
+out vec4 colour;
+void main() {{
+    vec3 lit = texture(skin, uv, -0.6).rgb * light.rgb + light.a;
+    colour = vec4(mix(lit, tint.rgb, tint.a), opacity.a);
+}}"""
+"""Cut-outs are mostly flat, so it is enough to light their corners."""
+
+_FROM_THE_LIGHT = """
+uniform vec4 table;
+// Across the table along the light, and down from 4 m above it: each from -1 to 1.
+vec3 from_the_light(vec3 at) {
+    return vec3((at.xy - LIGHT.xy / LIGHT.z * at.z) / table.xy, -at.z / 4000.0);
+}
+"""
+
+PILE_VERTEX = f"""{_HEAD}{_MESH}
 uniform mat4 camera;
 out vec3 at, facing;
 centroid out vec3 paint;
@@ -24,37 +66,7 @@ void main() {{
     gl_Position = camera * vec4(at, 1);
 }}"""
 
-_PROP = """
-uniform sampler2D skin;
-uniform vec4 eye, tint, opacity;
-in vec3 at, facing;
-centroid in vec3 paint;  // Or a thin bevel's colour would overshoot at its rim, and sparkle.
-in vec2 uv;
-out vec4 colour;
-void main() {
-    vec3 n = normalize(facing);
-    float sun = sunshine(at, n);
-    vec3 light = daylight(n) + sun * vec3(0.56, 0.56, 0.55) * max(dot(n, LIGHT), 0.0);
-    vec3 halfway = normalize(LIGHT + normalize(eye.xyz - at));
-    float varnish = sun * 0.14 * pow(max(dot(n, halfway), 0.0), 24.0);
-    vec3 lit = texture(skin, uv, -0.6).rgb * paint * light + varnish;
-    colour = vec4(mix(lit, tint.rgb, tint.a), opacity.a);
-}"""
-
-PROP_FRAGMENT = f"""{_HEAD}
-float sunshine(vec3 at, vec3 n) {{ return 1.0; }}
-vec3 daylight(vec3 n) {{ return vec3(0.72, 0.71, 0.72) + 0.06 * n.z; }}
-{_PROP}"""
-
-_FROM_THE_LIGHT = """
-uniform vec4 table;
-// Across the table along the light, and down from 4 m above it: each from -1 to 1.
-vec3 from_the_light(vec3 at) {
-    return vec3((at.xy - LIGHT.xy / LIGHT.z * at.z) / table.xy, -at.z / 4000.0);
-}
-"""
-
-PILE_FRAGMENT = f"""{_HEAD}{_FROM_THE_LIGHT}
+PILE_FRAGMENT = f"""{_HEAD}{_FROM_THE_LIGHT}{_VARNISH}
 uniform sampler2DShadow depths;
 float sunshine(vec3 at, vec3 n) {{
     // From a little outside the surface, or it would shade itself.
@@ -66,8 +78,20 @@ float sunshine(vec3 at, vec3 n) {{
     sum += texture(depths, seen + b) + texture(depths, seen - b);
     return 0.25 + 0.75 * sum / 4.0;
 }}
-vec3 daylight(vec3 n) {{ return vec3(0.64, 0.63, 0.64) + dot(n, vec3(0.0, -0.1, 0.1)); }}
-{_PROP}"""
+uniform sampler2D skin;
+uniform vec4 tint, opacity;
+in vec3 at, facing;
+centroid in vec3 paint;
+in vec2 uv;
+out vec4 colour;
+void main() {{
+    vec3 n = normalize(facing);
+    float sun = sunshine(at, n);
+    vec3 daylight = vec3(0.64, 0.63, 0.64) + dot(n, vec3(0.0, -0.1, 0.1));
+    vec3 light = daylight + sun * SUN * max(dot(n, LIGHT), 0.0);
+    vec3 lit = texture(skin, uv, -0.6).rgb * paint * light + sun * varnish(at, n);
+    colour = vec4(mix(lit, tint.rgb, tint.a), opacity.a);
+}}"""
 """Among solids, pieces shade one another, and daylight has a direction, so that a shape shows in the shade too."""
 
 TABLE_VERTEX = f"""{_HEAD}{_MESH}
@@ -116,14 +140,16 @@ uniform vec4 box;
 out vec2 uv;
 void main() {{
     uv = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    gl_Position = vec4(mix(box.xy, box.zw, uv), 0, 1);
+    gl_Position = vec4(mix(box.xy, box.zw, uv), 1, 1);
 }}"""
+"""It lies at the furthest depth, so the wall can be drawn last, and only where nothing hides it."""
 
 IMAGE_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin;
 in vec2 uv;
 out vec4 colour;
-void main() {{ colour = texture(skin, uv); }}"""
+void main() {{ colour = texelFetch(skin, ivec2(uv * textureSize(skin, 0)), 0); }}"""
+"""The nearest pixel will do: sprites are drawn at their own size, and the wall is blurred."""
 
 BLUR_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin;
