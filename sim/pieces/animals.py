@@ -1,4 +1,4 @@
-"""The four animals of the Duel. `python -m sim.pieces.animals` makes their meshes anew from their drawings."""
+"""Our animals. `python -m sim.pieces.animals` makes their meshes anew from their drawings."""
 
 from functools import cache
 
@@ -8,11 +8,14 @@ from sim.pieces.areas import Layer
 from sim.pieces.cutout import SAW_TOLERANCE, THICKNESS, Cutout, patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")
+"""The four of the Duel, and the default wherever no others are named."""
+
+HERD = (*ANIMALS, "crocodile", "elephant", "giraffe", "hedgehog", "monkey", "owl", "penguin", "snake")
 
 
 @cache
 def animal(name: str) -> Cutout:
-    """One of ANIMALS: the wood from its mesh, and the paint from its drawing."""
+    """One of the HERD: the wood from its mesh, and the paint from its drawing."""
     import trimesh
 
     from sim.pieces.extrusion import profile
@@ -41,5 +44,5 @@ def obj_text(name: str) -> str:
 
 
 if __name__ == "__main__":
-    for name in ANIMALS:
+    for name in HERD:
         write_atomically(MESHES / f"{name}.obj", obj_text(name).encode())

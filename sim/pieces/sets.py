@@ -17,7 +17,7 @@ from sim.assets import MESHES
 from sim.errors import TeeterError, TeeterWarning, at, spelling
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
-from sim.pieces.animals import ANIMALS, animal
+from sim.pieces.animals import HERD, animal
 from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, Paint, cutout
 from sim.pieces.meshes.cache import packed_form
 from sim.pieces.meshes.packing import PACKED, from_text, to_text, unpack
@@ -30,7 +30,9 @@ from sim.pieces.units import MILLIMETRES
 
 FORMAT = 1
 
-BUNDLED = {"toys": MESHES / "toys.toml"}
+TOY_SET = MESHES / "toys.toml"
+
+BUNDLED = ("herd", "toys")
 """Sets that need only their names, unless the user has a file of that name."""
 
 SHAPES = {"outline": ("holes", "thickness", "paint"), "mesh": Recipe._fields, "box": (), "cylinder": (), "sphere": ()}
@@ -163,8 +165,10 @@ def _shape(name: str, table: PieceTable) -> Piece:
 
 def read_set(name: Path, folder: Path = Path()) -> list[Piece]:
     path = folder / name
-    if str(name) in BUNDLED and not path.is_file():
-        path = BUNDLED[str(name)]
+    if str(name) == "herd" and not path.is_file():
+        return [animal(each) for each in HERD]
+    if str(name) == "toys" and not path.is_file():
+        path = TOY_SET
     with at(path):
         pieces = PieceSet.read(read_toml(path)).cut(path.parent)
         if not pieces:
@@ -179,13 +183,13 @@ def used(names: Iterable[str], file: Path) -> list[list[Piece]]:
 
 
 def tables(pieces: Iterable[Piece]) -> dict[str, Any]:
-    """The `pieces` table of a file that holds these. The four animals need no entry."""
+    """The `pieces` table of a file that holds these. Our animals need no entry."""
     return {piece.name: table(piece) for piece in pieces if not is_ours(piece)}
 
 
 def is_ours(piece: Piece) -> bool:
-    """Whether it is one of the four animals, even after a file has kept it."""
-    if not isinstance(piece, Cutout) or piece.name not in ANIMALS:
+    """Whether it is one of our animals, even after a file has kept it."""
+    if not isinstance(piece, Cutout) or piece.name not in HERD:
         return False
     ours = animal(piece.name)
     same_wood = (piece.thickness, piece.density, piece.friction) == (ours.thickness, ours.density, ours.friction)
@@ -235,6 +239,6 @@ def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:
 
 
 def find(name: str, own: Mapping[str, Piece]) -> Piece:
-    """One of the user's own pieces, or else one of the four animals."""
-    name = spelling(name, [*own, *ANIMALS], "piece")
+    """One of the user's own pieces, or else one of our animals."""
+    name = spelling(name, [*own, *HERD], "piece")
     return own[name] if name in own else animal(name)

@@ -11,7 +11,7 @@ import tomlkit
 import trimesh
 
 from sim.files.writing import write_atomically
-from sim.pieces.sets import BUNDLED, FORMAT, PieceTable, piece_of, table
+from sim.pieces.sets import FORMAT, TOY_SET, PieceTable, piece_of, table
 
 SECTIONS = 32
 """Round toys have so many sides. With more, nested cups simulate slowly."""
@@ -48,4 +48,4 @@ def set_text() -> str:
 
 
 if __name__ == "__main__":
-    write_atomically(BUNDLED["toys"], set_text().encode())
+    write_atomically(TOY_SET, set_text().encode())

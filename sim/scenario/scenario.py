@@ -34,7 +34,7 @@ from sim.stack.material import Material
 class Scenario:
     name: str
     own: Mapping[str, Piece] = field(default_factory=dict)
-    """The user's pieces, by name. The four animals are known besides."""
+    """The user's pieces, by name. Our animals are known besides."""
     start: Layout = ()
     steps: tuple[Step, ...] = ()
     material: Material = field(default_factory=Material)

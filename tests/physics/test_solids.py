@@ -6,7 +6,7 @@ import pytest
 import trimesh
 
 import sim
-from sim.pieces.sets import BUNDLED, read_set
+from sim.pieces.sets import TOY_SET, read_set
 from sim.pieces.toys import PROFILES, TOYS, turned
 
 GRAVITY = 9810
@@ -120,7 +120,7 @@ def test_only_the_chosen_rules_are_judged():
 
 
 def test_the_packed_toys_are_fresh():
-    toys = {piece.name: piece for piece in read_set(BUNDLED["toys"])}
+    toys = {piece.name: piece for piece in read_set(TOY_SET)}
     assert {name: toy.colour for name, toy in toys.items()} == {name: keys["colour"] for name, keys in TOYS.items()}
     for name in PROFILES:
         assert toys[name].volume == pytest.approx(turned(name).volume), "Run `make meshes`."
