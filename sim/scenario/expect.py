@@ -1,11 +1,15 @@
 """Whether a scenario ended as it expected."""
 
+import math
 from collections.abc import Iterable, Iterator
+
+import shapely
 
 from sim.errors import Miss
 from sim.numbers import tidy
-from sim.scenario.format import Bounds
+from sim.scenario.format import Bounds, Spot
 from sim.scenario.runner import Ending
+from sim.stack.layout import TOUCH_GAP, Placed, Scene, loose
 
 
 def misses(ending: Ending) -> Iterator[Miss]:
@@ -28,6 +32,31 @@ def misses(ending: Ending) -> Iterator[Miss]:
     yield from _length("height", expect.height, ending.height)
     for id, bounds in expect.moved.items():
         yield from _length(f"moved.{id}", bounds, ending.moved[id])
+
+    for number, spot in enumerate(expect.reaches, 1):
+        yield from _reach(f"reaches.{number}", spot, ending.scene)
+    yield from _truth("off_table", expect.off_table, not on_table(ending.scene))
+
+
+def on_table(scene: Scene) -> list[str]:
+    """The ids of the loose pieces that are down at the table top itself, or are lost."""
+    return [placed.id for placed in loose(scene.layout) if placed.bottom < TOUCH_GAP or placed.id in scene.lost]
+
+
+def _reach(key: str, spot: Spot, scene: Scene) -> Iterator[Miss]:
+    there = [placed for placed in loose(scene.layout) if placed.id not in scene.lost]
+    gaps = [_gap(placed, spot) for placed in there if spot.piece in (None, placed.id)]
+    gap = min(gaps, default=math.inf)
+    if gap > spot.within:
+        wanted = f"{spot.piece or 'a piece'} within {spot.within:g} mm of x = {spot.x:g}, z = {spot.z:g}"
+        yield Miss(key, wanted, f"{tidy(gap):g} mm" if gaps else "no such loose piece")
+
+
+def _gap(placed: Placed, spot: Spot) -> float:
+    """Between a piece and a spot, as they are seen from the front (mm)."""
+    parts = [shapely.multipoints(placed.pose.carry(corners)[:, ::2]) for corners in placed.piece.parts()]
+    gaps = shapely.distance(shapely.convex_hull(parts), shapely.Point(spot.x, spot.z))
+    return float(gaps.min())
 
 
 def _truth(key: str, wanted: bool | None, got: bool) -> Iterator[Miss]:

@@ -21,6 +21,7 @@ from sim.stack.pose import Pose
 
 FORMAT = 1
 MOST_STEPS = 1000
+MOST_SPOTS = 100
 LONGEST = 600.0
 """Seconds, for one step and for all waiting and shaking together."""
 FURTHEST = 2000
@@ -164,6 +165,15 @@ Pair = Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)]
 RuleName = Annotated[Rule, one_of(Rule, "rule")]
 
 
+class Spot(Table):
+    """A place to reach, as the player sees it from the front."""
+
+    x: Length
+    z: Length
+    within: Annotated[Number, Field(ge=0, le=FURTHEST)] = 6
+    piece: Name | None = None
+
+
 class Expect(Table):
     legal: StrictBool | None = None
     at_rest: StrictBool | None = None
@@ -172,6 +182,12 @@ class Expect(Table):
     contacts: tuple[Pair, ...] | None = None
     height: Range | None = None
     moved: dict[Name, Range] = Field(default_factory=dict)
+    reaches: Annotated[tuple[Spot, ...], Field(max_length=MOST_SPOTS)] = ()
+    off_table: StrictBool | None = None
+
+
+class PuzzleTable(Table):
+    about: Name | None = None
 
 
 class ScenarioFile(PieceSet):
@@ -186,3 +202,4 @@ class ScenarioFile(PieceSet):
     start: Annotated[tuple[Start, ...], Field(max_length=MOST_PIECES)] = ()
     step: Annotated[tuple[AnyStep, ...], Field(max_length=MOST_STEPS)] = ()
     expect: Expect = Field(default_factory=Expect)
+    puzzle: PuzzleTable | None = None

@@ -19,9 +19,11 @@ from sim.scenario.format import (
     Expect,
     Nudge,
     Place,
+    PuzzleTable,
     Remove,
     ScenarioFile,
     Shake,
+    Spot,
     Start,
     Step,
     Wait,
@@ -45,6 +47,7 @@ class Scenario:
     patience: float = PATIENCE
     origin: str = "scenario"
     """Where it came from, for errors."""
+    puzzle: PuzzleTable | None = None
 
     @property
     def pieces(self) -> dict[str, Piece]:
@@ -119,6 +122,7 @@ def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenar
         gentle=file.gentle,
         patience=file.patience,
         origin=str(path),
+        puzzle=file.puzzle,
     )
 
 
@@ -175,7 +179,10 @@ def _expect(expect: Expect, ids: list[str]) -> Expect:
     def spelt_pair(pair: Sequence[str]) -> tuple[str, ...]:
         return tuple(spelling(id, [*ids, TABLE], kind) for id in pair)
 
-    changes: dict[str, object] = {}
+    def spelt_spot(spot: Spot) -> Spot:
+        return spot.model_copy(update={"piece": spot.piece and spelling(spot.piece, ids, kind)})
+
+    changes: dict[str, object] = {"reaches": tuple(spelt_spot(spot) for spot in expect.reaches)}
     if expect.order:
         changes["order"] = tuple(spelling(id, ids, kind) for id in expect.order)
     if expect.contacts:

@@ -34,6 +34,9 @@ def test_format_1_still_runs():
         ({"contacts": [["b", "table"]]}, ("contacts", "b + table", "table + b, b + c")),
         ({"height": {"max": 19}}, ("height", "at most 19 mm", "20 mm")),
         ({"moved": {"B": {"min": 1, "max": 2}}}, ("moved.b", "at least 1 mm and at most 2 mm", "0 mm")),
+        ({"reaches": [{"x": 26, "z": 28}]}, ("reaches.1", "a piece within 6 mm of x = 26, z = 28", "10 mm")),
+        ({"reaches": [{"x": 0, "z": 18, "piece": "B"}]}, ("reaches.1", "b within 6 mm of x = 0, z = 18", "8 mm")),
+        ({"off_table": True}, ("off_table", "true", "false")),
     ],
 )
 def test_each_expectation_can_miss(expect, miss):
@@ -44,6 +47,17 @@ def test_each_expectation_can_miss(expect, miss):
     assert (result.passed, others) == (False, [])
     assert (key, expected) == miss[:2]
     assert got == miss[2] or float(got.split()[0]) == pytest.approx(float(miss[2].split()[0]), abs=0.01)
+
+
+def test_a_fixed_piece_is_dry_land_but_reaches_nothing():
+    file = {
+        "pieces": {"b": block(40, 10)},
+        "start": [{"piece": "b", "id": "land", "z": 5, "fixed": True}],
+        "step": [{"place": "b", "y": 2}],
+        "expect": {"off_table": True, "reaches": [{"x": 25, "z": 15}, {"x": 0, "z": 2}]},
+        "puzzle": {},
+    }
+    assert [miss.key for miss in sim.run(file).misses] == ["reaches.2"]
 
 
 def test_a_roll_is_judged_against_the_four_of_a_set(tmp_path):
