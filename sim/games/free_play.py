@@ -95,11 +95,11 @@ class Sandbox:
 
     # What the player can do
 
-    def add(self, piece: Piece) -> str:
+    def add(self, piece: Piece, id: str = "") -> str:
         """Bring in a new animal, above all else, and give its id."""
         if len(self.world.ids) >= MOST_PIECES:
             raise TeeterError(f"The table is full: it holds {MOST_PIECES} animals.")
-        id = free_id(piece.name, self.world.ids)
+        id = id or free_id(piece.name, self.world.ids)
         z = height(self.world.layout()) + ARRIVAL_HEIGHT * piece.reach
         pose = at_ease(piece) if isinstance(piece, Solid) else Pose()
         self.world.add(Placed(id, piece, pose._replace(z=z)))
@@ -118,6 +118,10 @@ class Sandbox:
         self._remember()
         self.world.close()
         self._set_out(())
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
 
     def undo(self) -> None:
         """Go back to how things last rested on a level table, before the latest change."""

@@ -30,8 +30,12 @@ def misses(ending: Ending) -> Iterator[Miss]:
         yield Miss("contacts", _pairs(expect.contacts), _pairs(ruling.contacts))
 
     yield from _length("height", expect.height, ending.height)
+    moved = ending.moved
     for id, bounds in expect.moved.items():
-        yield from _length(f"moved.{id}", bounds, ending.moved[id])
+        if id in moved:
+            yield from _length(f"moved.{id}", bounds, moved[id])
+        else:  # In a puzzle, it may be yet to come.
+            yield Miss(f"moved.{id}", str(bounds), "no such piece")
 
     for number, spot in enumerate(expect.reaches, 1):
         yield from _reach(f"reaches.{number}", spot, ending.scene)

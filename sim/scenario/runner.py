@@ -1,7 +1,7 @@
 """Playing a scenario out in the world."""
 
 import math
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 
 from sim.errors import TeeterError, at
@@ -14,6 +14,7 @@ from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed, Scene, height, loose, towards
+from sim.stack.pose import Vector
 
 MOST_OVERLAP = TOUCH_GAP
 """Pieces may start this far inside one another (mm), so that poses can be written to a tenth of a millimetre."""
@@ -26,12 +27,17 @@ class Ending:
     scenario: Scenario
     scene: Scene
     ruling: Ruling
-    moved: dict[str, float]
-    """By id: from where each piece was let go to where it ended (mm)."""
-    seconds: float
+    origins: Mapping[str, Vector]
+    """By id: where each piece was let go."""
+    seconds: float = 0
     """Simulated time."""
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
     """Why the simulation may be wrong."""
+
+    @property
+    def moved(self) -> dict[str, float]:
+        """By id: from where each piece was let go to where it ended (mm)."""
+        return {placed.id: math.dist(self.origins[placed.id], placed.pose.position) for placed in self.scene.layout}
 
     @property
     def height(self) -> float:
@@ -55,20 +61,19 @@ def play(
     """Yield the events of every tick. After the start and each step, `settled` is told whether all is at rest."""
     with at(scenario.origin):
         set_out(scenario, world)
-    origins = world.transforms()
+    origins = {id: transform.position for id, transform in world.transforms().items()}
     warnings: dict[str, str] = {}
     for step in (None, *scenario.steps):  # The start has no step, but settles as each step does.
         if step is not None:
             yield from take(step, scenario, world)
         if isinstance(step, Place):
-            origins[step.piece_id] = world.transforms()[step.piece_id]
+            origins[step.piece_id] = world.transforms()[step.piece_id].position
         at_rest = yield from moves.settle(world, scenario.patience)
         warnings |= beyond_limits(world)
         settled(at_rest)
     scene = world.scene(at_rest=at_rest)
-    moved = {placed.id: math.dist(origins[placed.id].position, placed.pose.position) for placed in scene.layout}
     ruling = judge(scene, scenario.roll, scenario.rules)
-    return Ending(scenario, scene, ruling, moved, world.time, tuple(warnings.values()))
+    return Ending(scenario, scene, ruling, origins, world.time, tuple(warnings.values()))
 
 
 def set_out(scenario: Scenario, world: World) -> None:

@@ -1,0 +1,1 @@
+"""Puzzles. `puzzle` reads one and proves it, `game` plays it, `goal` judges it, `hint` helps, and `making` writes one."""
