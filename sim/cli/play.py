@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import Pieces, note
+from sim.cli.output import Pieces, note, slow_progress
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ def play(
     mode: Annotated[
         str | None, typer.Option(metavar="NAME", help="Skip the main menu: such as versus, free-play or race.")
     ] = None,
+    puzzle: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Open this puzzle: a file, or a bundled name.")
+    ] = None,
 ) -> None:
     """Open the game in a window.
 
@@ -37,13 +40,18 @@ def play(
     Examples:
       teeter play --size 800x600
       teeter play --mode free-play
+      teeter play --puzzle puzzle-1.toml
     """
     from sim.window.screens.lesson import LessonScreen
     from sim.window.screens.main_menu import GAMES
     from sim.window.shell import Shell
 
+    if puzzle is not None and mode is not None:
+        raise TeeterError("--puzzle opens a puzzle, and --mode a menu. Give only one of them.")
     app = _app(pieces, seed)
-    if mode is not None:
+    if puzzle is not None:
+        _show_puzzle(app, puzzle)
+    elif mode is not None:
         app.show(GAMES[_mode(mode)].first_screen(app))
     elif not app.preferences.lesson_seen:
         app.show(LessonScreen(app))
@@ -98,6 +106,19 @@ def _app(pieces: Path | None, seed: int | None) -> "App":
     options = Options(tuple(read_set(pieces)), seed, pieces.name) if pieces else Options(four_pieces(None), seed)
     home = os.environ.get("TEETER_HOME") or platformdirs.user_config_path("teeter", appauthor=False)
     return App(options, MainMenu, Memory(Path(os.path.expanduser(home))))  # noqa: PTH111, for it never raises
+
+
+def _show_puzzle(app: "App", name: str) -> None:
+    from sim.files.catalogue import locate
+    from sim.games.puzzles.collection import entry
+    from sim.games.puzzles.puzzle import open_puzzle
+    from sim.physics.moves import finish
+    from sim.window.screens.puzzle_gallery import puzzle_screen
+
+    path = locate(name)
+    with slow_progress() as show:
+        puzzle = finish(open_puzzle(path), after_each=lambda: show(f"{name}: making sure that it can be solved"))
+    app.show(puzzle_screen(app, entry(path), puzzle))
 
 
 def _mode(name: str) -> "Mode":

@@ -21,6 +21,7 @@ class Mode(Enum):
     VERSUS = "Play the computer"
     TWO_PLAYERS = "Two players"
     TOURNAMENT = "Tournament"
+    PUZZLES = "Puzzles"
     FREE_PLAY = "Free play"
     RACE = "Jungle race"
 

@@ -1,1 +1,1 @@
-"""Puzzles. `puzzle` reads one and proves it, `game` plays it, `goal` judges it, `hint` helps, and `making` writes one."""
+"""Puzzles. `puzzle` reads and proves one, `game` plays it, `goal` judges, `hint` helps, and `making` writes one."""

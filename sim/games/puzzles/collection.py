@@ -13,7 +13,7 @@ from sim.files.reading import read_bytes, read_text, read_toml, toml_files
 from sim.games.puzzles.game import MOST_STARS
 from sim.numbers import clamp
 
-FOLDER = SCENARIOS / "puzzles"
+PUZZLES = SCENARIOS / "puzzles"
 
 OPEN_AT_ONCE = 3
 """So many unsolved puzzles of ours are open, so that a hard one stops nobody."""
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     @property
     def is_ours(self) -> bool:
-        return self.path.parent == FOLDER
+        return self.path.parent == PUZZLES
 
     def stars(self, best: Mapping[str, float]) -> int:
         return int(clamp(best.get(self.name, 0), 0, MOST_STARS))
@@ -34,9 +34,9 @@ class Entry(NamedTuple):
 
 def entry(path: Path) -> Entry:
     """Ours keep their stars if they are numbered anew. A friend's go by what the file holds, whatever its name."""
-    if path.resolve().parent == FOLDER.resolve():
+    if path.resolve().parent == PUZZLES.resolve():
         _, _, stem = path.stem.partition("-")
-        return Entry(FOLDER / path.name, f"puzzle {stem}")
+        return Entry(PUZZLES / path.name, f"puzzle {stem}")
     data = b""
     with suppress(TeeterError, OSError):  # Opening it will say what is wrong.
         data = read_bytes(path) if path.is_file() else b""
@@ -45,7 +45,7 @@ def entry(path: Path) -> Entry:
 
 def ours() -> list[Entry]:
     """The easiest first."""
-    return [entry(path) for path in toml_files(FOLDER)]
+    return [entry(path) for path in toml_files(PUZZLES)]
 
 
 def in_working_folder() -> list[Entry]:

@@ -150,6 +150,7 @@ class Game:
         elif not self.at_rest:
             self.at_rest = True
             if not (self.has_failed and self.puzzle.trial):  # What the trial showed stays on the card.
+                self.has_failed = False
                 self.verdict = self._judge()
         is_left_alone = self.at_rest and self.world.time - self._left_alone_at >= HANDS_OFF
         if is_left_alone and not (self.tray or self.to_take_out or self.has_failed):

@@ -31,7 +31,9 @@ def next_step(game: Game) -> Placed | GoBack | None:
     scene = game.world.scene().without(held)
     go_back = GoBack.UNDO if game.sandbox.can_undo else GoBack.AGAIN
     on_table = {placed.id: placed for placed in scene.layout}
-    if not all(placed.id in on_table and _rests_as(on_table[placed.id], placed.id, puzzle) for placed in puzzle.to_leave):
+    if not all(
+        placed.id in on_table and _rests_as(on_table[placed.id], placed.id, puzzle) for placed in puzzle.to_leave
+    ):
         return go_back
 
     astray = [placed for placed in scene.layout if placed.id in puzzle.given]

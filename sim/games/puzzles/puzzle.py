@@ -18,7 +18,7 @@ MOST_MOVES = 40
 
 MOST_TRIALS = 20
 LONGEST_TRIAL = 60.0
-"""A trial has at most so many steps, and waits and shakes for so long in all (s), for the player must sit through it."""
+"""A trial has at most so many steps, and waits and shakes for so long in all (s): the player must sit through it."""
 
 Move = Place | Remove
 

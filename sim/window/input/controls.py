@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.physics.world import World
 from sim.pieces.piece import Floats
-from sim.stack.layout import Placed, loose
+from sim.stack.layout import Placed
 from sim.window.input.actions import Action, Bindings, Intent, Shortcut
 from sim.window.input.devices import Device, Devices, Kind
 from sim.window.input.person import Person
@@ -103,7 +103,7 @@ class Controls:
     @property
     def have_nothing(self) -> bool:
         """Whether there are people, but no animal that one of them could take."""
-        return bool(self.people) and not any(person.busy or loose(person.world.layout()) for person in self.people)
+        return bool(self.people) and not any(person.busy or person.may_take for person in self.people)
 
     @property
     def can_rest(self) -> bool:
@@ -125,7 +125,7 @@ class Controls:
         for person in self.people:
             if person.carrying or (person in self._without_mouse and not self.has_mouse(person)):
                 continue
-            for placed in loose(person.world.layout()):
+            for placed in person.may_take:
                 found = approach(ray, placed)
                 if found < closest:
                     nearest = Pick(person, placed)

@@ -70,6 +70,8 @@ class Person:
         """Of the table, which gives this player's colour."""
         self.wants_hints = False
         self.magnet = Magnet()
+        self.out_of_bounds: frozenset[str] = frozenset()
+        """Loose pieces that this player may not take."""
         self.holding: str | None = None
         self.last_held: str | None = None
         self.chosen: str | None = None
@@ -98,6 +100,10 @@ class Person:
     @property
     def busy(self) -> bool:
         return bool(self.holding or self._to_take)
+
+    @property
+    def may_take(self) -> list[Placed]:
+        return [placed for placed in loose(self.world.layout()) if placed.id not in self.out_of_bounds]
 
     @property
     def has_solid(self) -> bool:
@@ -165,8 +171,7 @@ class Person:
 
     def _choose(self, step: int) -> None:
         """The animal this far along from the chosen one, or the first if none is chosen."""
-        pieces = loose(self.world.layout())
-        in_order = sorted(pieces, key=lambda placed: (round(placed.pose.x / COLUMN), placed.pose.z))
+        in_order = sorted(self.may_take, key=lambda placed: (round(placed.pose.x / COLUMN), placed.pose.z))
         ids = [placed.id for placed in in_order]
         if self.chosen in ids:
             self.chosen = ids[(ids.index(self.chosen) + step) % len(ids)]

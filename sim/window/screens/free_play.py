@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sim.errors import TeeterError
 from sim.games.assists.hint import Goal
 from sim.games.free_play import Sandbox
+from sim.games.puzzles.making import puzzle_of
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid, any_solid
 from sim.referee.rules import Ruling
@@ -152,6 +153,7 @@ class FreePlayScreen(Screen):
             Tool("Hint", "bulb", Intent(LETTERS, Action.HINT), self.person.toggle_hints, self.person.wants_hints),
             Tool("Clear", "broom", "n", self._clear),
             Tool("Save", "save", "v", self._save),
+            Tool("Make a puzzle", "puzzle", "g", self._save_as_puzzle),
         ]
 
     def _add(self, piece: Piece) -> None:
@@ -172,10 +174,19 @@ class FreePlayScreen(Screen):
     def _toggle_pace(self, pace: float) -> None:
         self._pace = REAL_TIME if self._pace == pace else pace
 
+    def _require_still(self) -> None:
+        if not (self.ruling and self.sandbox.world.ids):
+            raise TeeterError("Build something, let go, and wait until it is still.")
+
+    def _save_as_puzzle(self) -> None:
+        self._require_still()
+        path = free_path("puzzle", ".toml")
+        write.save(puzzle_of(self.sandbox, path.stem), path)
+        self.app.tell(f"Saved as {path}. Find it under Puzzles, or give it to a friend.")
+
     def _save(self) -> None:
         sandbox = self.sandbox
-        if not (self.ruling and sandbox.world.ids):
-            raise TeeterError("Build something, let go, and wait until it is still.")
+        self._require_still()
         path = free_path("tower", ".toml")
         scenario = write.scenario(path.stem, sandbox.world.layout(), sandbox.material)
         if sandbox.is_pile:
@@ -239,7 +250,7 @@ class FreePlayScreen(Screen):
         tools = self._tools()
         y = canvas.height - 102
         for number, tool in enumerate(tools):
-            x = canvas.width / 2 + 80 * (number - len(tools) // 2)
+            x = canvas.width / 2 + 80 * (number - (len(tools) - 1) / 2)
             if canvas.focus == len(canvas.buttons):
                 canvas.notice(tool.label, x, y - 58, 16, bold=True)
             colour = BLUE if tool.is_on else PAPER

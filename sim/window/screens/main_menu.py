@@ -18,6 +18,7 @@ from sim.window.screens.duel_menus import TwoPlayersMenu, VersusMenu
 from sim.window.screens.free_play import FreePlayScreen
 from sim.window.screens.lesson import LessonScreen
 from sim.window.screens.menu import aim_beside_tower, columns
+from sim.window.screens.puzzle_gallery import PuzzleGallery
 from sim.window.screens.race_menu import RaceMenu
 from sim.window.screens.settings import SettingsMenu
 from sim.window.screens.tournament_menu import TournamentMenu
@@ -44,6 +45,7 @@ GAMES = {
     Mode.VERSUS: Game(VersusMenu, VersusMenu.colour, menu_pictures.versus),
     Mode.TWO_PLAYERS: Game(TwoPlayersMenu, TwoPlayersMenu.colour, menu_pictures.two_players),
     Mode.TOURNAMENT: Game(TournamentMenu, TournamentMenu.colour, menu_pictures.tournament),
+    Mode.PUZZLES: Game(PuzzleGallery, PuzzleGallery.colour, menu_pictures.puzzles),
     Mode.FREE_PLAY: Game(FreePlayScreen, ROSE, menu_pictures.free_play),
     Mode.RACE: Game(RaceMenu, RaceMenu.colour, menu_pictures.race),
 }

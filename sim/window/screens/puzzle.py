@@ -65,6 +65,8 @@ class PuzzleScreen(Screen):
         self.person.world = self.game.sandbox.world
         self.person.out_of_bounds = frozenset(placed.id for placed in self.game.puzzle.to_leave)
         self.person.wants_hints = wants_hints
+        self._wanted: Piece | None = None
+        """From the tray, while the last piece is still being put down."""
         self.assistant = PuzzleAssistant(self.person, self.game, ghost=self.app.preferences.left.assists.ghost)
 
     @property
@@ -88,6 +90,8 @@ class PuzzleScreen(Screen):
             return
         if self.person.busy:
             game.end_trial()
+        elif self._wanted and any(placed.piece == self._wanted for placed in game.tray):
+            self._give(self._wanted)
         had_failed = game.has_failed
         was_missed = game.verdict.missed
         game.tick(self.person.steer(game.sandbox.hand.touching))
@@ -161,12 +165,16 @@ class PuzzleScreen(Screen):
     # What the buttons do
 
     def _give(self, piece: Piece) -> None:
-        """Any other piece from the tray that is in hand goes back there."""
+        """Once the hand is free. Another piece from the tray that it is carrying goes back there."""
         held = self.assistant.in_hand
         if held and self.person.carrying:
             if held.piece == piece or held.id not in self.game.puzzle.given:
                 return
             self.game.put_back(held.id)
+        elif self.person.busy:
+            self._wanted = piece
+            return
+        self._wanted = None
         self.controls.hand_over(self.person, self.game.give(piece))
 
     def _undo(self) -> None:

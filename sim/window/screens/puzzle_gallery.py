@@ -11,6 +11,7 @@ from sim.window.app import App, Screen
 from sim.window.render.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.window.screens.menu import BOTTOM_ROW, Menu, eight_places
 from sim.window.screens.puzzle import PuzzleScreen, Ways
+from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.puzzle_card import draw_stars
 from sim.window.ui.puzzle_thumbnail import puzzle_thumbnail
@@ -88,9 +89,9 @@ class PuzzleGallery(Menu):
             canvas.icon("lock", x, y - 80, 34, FAINT)
         else:
             draw_stars(canvas, stars, x, y - 87, 36)
-        name = thumbnail.caption if thumbnail and thumbnail.caption else entry.path.name * (not entry.is_ours)
-        number = f"{self._ours.index(entry) + 1}. " if entry.is_ours else ""
-        canvas.text(number + name, x, y + 94, 17, INK if is_locked else WHITE, bold=True, room=196)
+        name = thumbnail.caption if thumbnail else ""
+        label = f"{self._ours.index(entry) + 1}. {name}" if entry.is_ours else name or entry.path.name
+        canvas.text(label, x, y + 94, 17, INK if is_locked else WHITE, bold=True, room=196)
 
 
 class Opening(Screen):

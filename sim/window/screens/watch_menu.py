@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from sim.files.catalogue import bundled, kind_of
+from sim.games.puzzles.collection import PUZZLES, is_puzzle
 from sim.window.app import App
 from sim.window.reels.opening import open_reel
 from sim.window.render.colours import BLANK, BLUE, PAPER, RED
@@ -28,7 +29,8 @@ class WatchMenu(Menu):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._own = _own_files()
-        self._paths = [*self._own, *sorted(bundled().values(), key=lambda path: LAST_FOLDERS.get(path.parent.name, 0))]
+        ours = [path for path in bundled().values() if path.parent != PUZZLES]  # To watch one would spoil it.
+        self._paths = [*self._own, *sorted(ours, key=lambda path: LAST_FOLDERS.get(path.parent.name, 0))]
         self._pages = math.ceil(len(self._paths) / A_PAGE)
         self._page = 0
         self.thumbnails = Thumbnails()
@@ -84,7 +86,7 @@ def _own_files() -> list[Path]:
 
 
 def _may_be_watched(path: Path) -> bool:
-    if path.name.startswith(".") or path.name == "pyproject.toml" or not path.is_file():
+    if path.name.startswith(".") or path.name == "pyproject.toml" or not path.is_file() or is_puzzle(path):
         return False
     suffix = path.suffix.lower()
     return suffix == ".teeter" or (suffix == ".toml" and kind_of(path) in ("scenario", "race"))

@@ -40,6 +40,12 @@ def against_the_clock(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("clock", x + 44, y, 84)
 
 
+def puzzles(canvas: Canvas, x: float, y: float) -> None:
+    canvas.icon("puzzle", x - 18, y + 22, 84, "#f6c03c")
+    canvas.portrait(animal("goose"), x - 22, y - 28, 60)
+    canvas.icon("apple", x + 38, y - 30, 46)
+
+
 def free_play(canvas: Canvas, x: float, y: float) -> None:
     canvas.portrait(animal("tiger"), x - 24, y + 24, 82)
     canvas.portrait(animal("squirrel"), x + 20, y - 26, 62, angle=-20)

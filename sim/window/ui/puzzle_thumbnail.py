@@ -65,7 +65,9 @@ def _paint_set_up(image: Image.Image, scenario: Scenario) -> None:
     zs = [placed.top for placed in start] + [spot.z for spot in expect.reaches] + [z for z, _ in lines]
     least_width, least_height = LEAST_SIZE
     middle = (min(xs) + max(xs)) / 2
-    scale = min((WIDTH - 2 * MARGIN) / max(least_width, max(xs) - min(xs)), (GROUND - MARGIN) / max([least_height, *zs]))
+    scale = min(
+        (WIDTH - 2 * MARGIN) / max(least_width, max(xs) - min(xs)), (GROUND - MARGIN) / max([least_height, *zs])
+    )
 
     def place(x: float, z: float) -> tuple[float, float]:
         return WIDTH / 2 + scale * (x - middle), GROUND - scale * z

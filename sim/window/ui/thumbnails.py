@@ -2,6 +2,7 @@
 
 import io
 import time
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import cache
 from pathlib import Path
@@ -49,7 +50,8 @@ class Thumbnail(NamedTuple):
 class Thumbnails:
     """One is painted at a time, so that turning the page leaves no queue behind."""
 
-    def __init__(self) -> None:
+    def __init__(self, paint: Callable[[Path], Thumbnail] | None = None) -> None:
+        self._paint = paint or thumbnail
         self.painted: dict[Path, Thumbnail] = {}
         self._painting: tuple[Path, Future[Thumbnail]] | None = None
 
@@ -65,7 +67,7 @@ class Thumbnails:
             self.painted[path] = Thumbnail() if future.exception() else future.result()
             self._painting = None
         if path_to_paint := next((path for path in paths if path not in self.painted), None):
-            self._painting = (path_to_paint, _begin(path_to_paint.absolute()))
+            self._painting = (path_to_paint, _begin(self._paint, path_to_paint.absolute()))
 
 
 def fitted(width: int, png: bytes) -> Image.Image:
@@ -78,12 +80,12 @@ def _pool() -> Executor:
     return workers.pool(1)
 
 
-def _begin(path: Path) -> Future[Thumbnail]:
+def _begin(paint: Callable[[Path], Thumbnail], path: Path) -> Future[Thumbnail]:
     try:
-        return _pool().submit(thumbnail, path)
+        return _pool().submit(paint, path)
     except BrokenExecutor:
         _pool.cache_clear()
-        return _pool().submit(thumbnail, path)
+        return _pool().submit(paint, path)
 
 
 def thumbnail(path: Path) -> Thumbnail:
