@@ -37,6 +37,7 @@ def carry_to(stage, x, z):
         stage.wait(0.4 + np.hypot(x - pose.x, z - pose.z) / 200)
     stage.click()
     wait_until(stage, lambda: not person.busy)
+    stage.wait(0.1)
 
 
 def place(stage, name, x, z):

@@ -9,25 +9,21 @@ from sim.games.duel.player import Command
 from sim.games.free_play import Sandbox
 from sim.games.puzzles.goal import Verdict, parts_of, verdict_on
 from sim.games.puzzles.puzzle import Puzzle
+from sim.games.puzzles.taking_out import PULL, basket_x, drawn_out, is_in_basket
 from sim.physics import moves
 from sim.physics.settings import ABYSS
 from sim.physics.world import World
 from sim.pieces.piece import Piece
 from sim.scenario.runner import take
 from sim.stack.events import Event
-from sim.stack.layout import TABLE_WIDTH, Placed, Scene
-from sim.stack.pose import Vector
+from sim.stack.layout import Placed, Scene
+from sim.stack.pose import Pose, Vector
 
 HANDS_OFF = 1.0
 """A build is judged no sooner than this (s) after the hand has left it."""
 
 LOOK_AT_FAILURE = 2.0
 """What a trial has spoilt is shown for this long (s), before the build is put back."""
-
-BASKET_WIDTH = 70.0
-BASKET_HEIGHT = 40.0
-BASKET_GAP = 20.0
-"""In mm. The gap is what is left between the puzzle and a piece that comes down into the basket."""
 
 MOST_STARS = 3
 
@@ -45,7 +41,7 @@ class Game:
         self.puzzle = puzzle
         self.parts = parts_of(puzzle)
         self.sandbox = Sandbox(puzzle.scenario.start, puzzle.scenario.material)
-        self.basket_x = _basket_x(puzzle)
+        self.basket_x = basket_x(puzzle)
         self.used_hint = False
         self.used_undo = False
         self._stacked = self.sandbox.world.scene().stacked - set(puzzle.to_take_out)
@@ -59,6 +55,8 @@ class Game:
         """The one to show. A trial has a copy, so that the build can be put back."""
         self.events: list[Event] = []
         self.trials_done = 0
+        self.drawing_out: Pose | None = None
+        """Where the piece in hand must get to, before it goes where it is sent."""
         self._origins: dict[str, Vector] = {placed.id: placed.pose.position for placed in self.world.layout()}
         self._origins |= {placed.id: placed.pose.position for placed in self.puzzle.scenario.start}
         self._trial: Iterator[list[Event]] = iter(())
@@ -137,9 +135,7 @@ class Game:
             self._build(command)
 
     def _build(self, command: Command) -> None:
-        if any(command.hold == placed.id for placed in self.puzzle.to_leave):
-            command = Command()
-        self.sandbox.tick(command)
+        self.sandbox.tick(self._allowed(command))
         self.events = self.sandbox.events
         held = self.sandbox.hand.holding
         if held and held in self.world:
@@ -156,10 +152,24 @@ class Game:
         if is_left_alone and not (self.tray or self.to_take_out or self.has_failed):
             self._finish()
 
+    def _allowed(self, command: Command) -> Command:
+        """A start piece is left alone, unless it is to be taken out. From under another, that begins straight ahead."""
+        id = command.hold
+        if id is None or id not in self.to_take_out:
+            self.drawing_out = None
+            return command if id in self.puzzle.given else Command()
+        held = self.world.placed(id)
+        if id != self.sandbox.hand.holding:
+            self.drawing_out = drawn_out(held, self.world.layout())
+        if self.drawing_out is None or command.lower or held.pose.y < self.drawing_out.y + PULL:
+            self.drawing_out = None
+            return command
+        return Command(id, self.drawing_out._replace(y=held.pose.y - PULL))
+
     def _carry(self, held: Placed) -> None:
         if held.id in self.puzzle.given:
             self._origins[held.id] = held.pose.position
-        elif abs(held.pose.x - self.basket_x) < BASKET_WIDTH / 2 and held.bottom < BASKET_HEIGHT / 2:
+        elif is_in_basket(held, self.basket_x):
             self.world.remove(held.id)
 
     def _finish(self) -> None:
@@ -192,14 +202,3 @@ class Game:
     def _judge(self, *, at_rest: bool = True) -> Verdict:
         scene = replace(self.scene(), at_rest=at_rest)
         return verdict_on(self.puzzle, scene, self._origins, set(self.world.ids))
-
-
-def _basket_x(puzzle: Puzzle) -> float:
-    """To the right of everything, unless the puzzle leaves more room on the left."""
-    xs = [x for stage in puzzle.stages for placed in stage for x in placed.corners[:, 0].tolist()] or [0.0]
-    reaches = [puzzle.start_of(id).piece.reach for id in puzzle.to_take_out]
-    clear = BASKET_GAP + max([BASKET_WIDTH / 2, *reaches])
-    right = max(xs) + clear
-    left = min(xs) - clear
-    furthest = (TABLE_WIDTH - BASKET_WIDTH) / 2
-    return right if right <= furthest or right <= -left else left

@@ -7,14 +7,18 @@ from enum import Enum, auto
 from sim.games.assists.silhouette import figure
 from sim.games.puzzles.game import Game
 from sim.games.puzzles.puzzle import Puzzle
+from sim.games.puzzles.taking_out import drawn_out
 from sim.physics.world import World
 from sim.referee.rules import contact_graph
 from sim.scenario.format import Place
-from sim.stack.layout import TABLE, Layout, Placed, Scene, loose
+from sim.stack.layout import TABLE, Placed, Scene, loose
 
 IN_PLACE = 2.5
 """A piece is where the stored solution has it if it looks the same to within this (mm).
 More, and the rest of that solution would often fall. Less, and a piece that rocks would never get there."""
+
+RESTING = 0.3
+"""A piece can be put straight down where it rests if it stops no further from there (mm)."""
 
 
 class GoBack(Enum):
@@ -48,7 +52,9 @@ def next_step(game: Game) -> Placed | GoBack | None:
     if not to_do:
         return GoBack.AGAIN if game.has_failed else None
     if to_do[0] not in puzzle.given:
-        return _in_basket(game, game.world.placed(to_do[0]))
+        touching = contact_graph(scene).neighbours(to_do[0]) if to_do[0] != held else ()
+        is_clear = not any(placed.id in touching for placed in astray)
+        return _in_basket(game, game.world.placed(to_do[0])) if is_clear else go_back
     return _placing(game, puzzle.given[to_do[0]], astray, scene) or go_back
 
 
@@ -63,21 +69,20 @@ def _placing(game: Game, wanted: Placed, astray: Sequence[Placed], scene: Scene)
         is_on_mover = graph.touch(id, mover) and heights[id] > heights[mover]
         if is_on_mover or set(graph.neighbours(id)) - {TABLE, *heights}:
             return None
-    target = replace(wanted, id=mover)
-    return target if _can_land(target, scene.without(mover).layout, game) else None
-
-
-def _can_land(target: Placed, layout: Layout, game: Game) -> bool:
-    """Whether it would stop there, as it comes straight down."""
+    rests = next(placed for stage in game.puzzle.stages for placed in stage if placed.id == wanted.id)
     with World(game.world.material) as world:
-        for placed in layout:
+        for placed in scene.without(mover).layout:
             world.add(placed)
-        return abs(world.from_above(target.piece, target.pose).z - target.pose.z) <= 2 * IN_PLACE
+        # Where it comes to rest is the surer place, unless it must swing or roll there, or tips another.
+        for target, within in ((rests, RESTING), (wanted, 2 * IN_PLACE)):
+            if abs(world.from_above(target.piece, target.pose).z - target.pose.z) <= within:
+                return replace(target, id=mover)
+    return None
 
 
 def _in_basket(game: Game, placed: Placed) -> Placed:
-    as_set_out = game.puzzle.start_of(placed.id)
-    return replace(placed, pose=as_set_out.pose._replace(x=game.basket_x, z=as_set_out.pose.z - as_set_out.bottom))
+    y = (drawn_out(placed, game.world.layout()) or placed.pose).y
+    return replace(placed, pose=placed.pose._replace(x=game.basket_x, y=y, z=placed.pose.z - placed.bottom))
 
 
 def _rests_as(placed: Placed, id: str, puzzle: Puzzle) -> bool:

@@ -144,6 +144,9 @@ class Person:
             self.take(id)
             self._to_right = True
 
+    def go_to_depth(self, y: float) -> None:
+        self._wanted_y = y
+
     def toggle_hints(self) -> None:
         self.wants_hints = not self.wants_hints
 

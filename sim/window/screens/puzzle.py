@@ -95,6 +95,8 @@ class PuzzleScreen(Screen):
         had_failed = game.has_failed
         was_missed = game.verdict.missed
         game.tick(self.person.steer(game.sandbox.hand.touching))
+        if game.drawing_out:
+            self.person.go_to_depth(game.drawing_out.y)
         self.app.sound("clack", impact_volume(game.events))
         if game.phase is Phase.BUILDING:
             self.assistant.tick()

@@ -16,6 +16,9 @@ ROW = 52
 SLOT = 108
 """The middle of the card, and the most room for one part (points)."""
 
+WORDY = 80
+"""A part with less room (points) goes without its words."""
+
 CORNERS = 400
 """Kept free beside the card, for the name and the stars together (points)."""
 
@@ -44,7 +47,7 @@ def draw_goal(canvas: Canvas, game: Game) -> None:
     size = min(58, 0.8 * slot)
     for part, x in zip(game.parts, xs, strict=False):
         _draw_part(canvas, game, part, x, ROW - 10, size)
-        canvas.text(part.kind.value, x, ROW + 32, 13, FAINT, room=slot - 4)
+        _draw_words(canvas, part.kind.value, x, slot)
         corner = (x + 0.55 * size, ROW - 26)
         if game.verdict.meets(part):
             draw_badge(canvas, "✓", *corner, GREEN, size=28)
@@ -57,10 +60,15 @@ def draw_goal(canvas: Canvas, game: Game) -> None:
             canvas.card(x, ROW, slot - 4, 84, GOLD, shadow=0)
         icon, words = trial_picture(step)
         canvas.icon(icon, x, ROW - 10, size)
-        canvas.text(words, x, ROW + 32, 13, FAINT, room=slot - 4)
+        _draw_words(canvas, words, x, slot)
         if game.phase is Phase.WON:
             draw_badge(canvas, "✓", x + 0.55 * size, ROW - 26, GREEN, size=28)
     _draw_side_card(canvas, game)
+
+
+def _draw_words(canvas: Canvas, words: str, x: float, slot: float) -> None:
+    if slot >= WORDY:
+        canvas.text(words, x, ROW + 32, round(13 * min(1, slot / SLOT)), FAINT, room=slot - 2)
 
 
 def trial_picture(step: Step) -> tuple[str, str]:

@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sim.games.puzzles.game import BASKET_HEIGHT, BASKET_WIDTH, Game, Phase
+from sim.games.puzzles.game import Game, Phase
 from sim.games.puzzles.goal import Kind, spot_key
 from sim.games.puzzles.puzzle import Puzzle
+from sim.games.puzzles.taking_out import BASKET_HEIGHT, BASKET_WIDTH
 from sim.pieces.piece import Floats
 from sim.scenario.format import Nudge, Spot
 from sim.window.render import models

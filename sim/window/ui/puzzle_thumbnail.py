@@ -21,7 +21,7 @@ from sim.window.ui.thumbnails import Thumbnail
 
 WIDTH = 540
 HEIGHT = 420
-GROUND = 310
+GROUND = 290
 MARGIN = 40
 """In pixels. The pieces that the player gets lie below the ground."""
 
@@ -44,7 +44,7 @@ def puzzle_thumbnail(path: Path) -> Thumbnail:
     pen.rounded_rectangle((0, GROUND, WIDTH, HEIGHT), 36, ground, corners=(False, False, True, True))
     _paint_set_up(image, scenario)
     given = [find(step.place, scenario.own) for step in scenario.steps if isinstance(step, Place)][:MOST_SHOWN]
-    size = min(104, WIDTH // (len(given) + 1) + 10)
+    size = min(HEIGHT - GROUND, (WIDTH - MARGIN) // max(1, len(given)))
     for number, piece in enumerate(given):
         _paste(image, portrait(piece, size), WIDTH / 2 + size * (number - (len(given) - 1) / 2), (GROUND + HEIGHT) / 2)
     signs = [trial_picture(step)[0] for step in trial]
