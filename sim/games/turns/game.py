@@ -1,0 +1,235 @@
+"""One game: the pile, the hand that all players share, and the rules."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.errors import TeeterError
+from sim.games.duel.player import Command
+from sim.games.duel.tracks import Tracker
+from sim.games.turns.herd import deal
+from sim.games.turns.report import MOST_PLAYERS, Move, Report, Result
+from sim.physics import moves
+from sim.physics.hand import Hand
+from sim.physics.world import World
+from sim.pieces.piece import Piece
+from sim.pieces.solid import Solid
+from sim.referee.rules import narrow_side
+from sim.stack.events import Event
+from sim.stack.layout import TABLE, TOUCH_GAP, Layout, Placed, Scene, free_id, height
+from sim.stack.material import Material
+from sim.stack.pose import Pose
+from sim.stack.stances import at_ease
+
+TRIES = 3
+"""An animal that has been left on its flat side so often is out of the game."""
+
+ELBOW_ROOM = 8.0
+"""However it is turned, a waiting animal is this far from the pile, and a carried one from the table (mm)."""
+
+CRASH = 2.0
+"""The animals tumble for this long (s) after the first has touched the table."""
+
+
+class Phase(Enum):
+    WAITING = auto()
+    """The animal is held out beside the pile, for its player to take."""
+    CARRYING = auto()
+    SETTLING = auto()
+    FALLING = auto()
+    OVER = auto()
+
+
+class View(NamedTuple):
+    """What a player sees on their turn."""
+
+    pile: Layout
+    animal: Placed
+    following: Piece | None
+    """The one after."""
+    touching: bool
+    """Whether the animal has arrived, as it is lowered."""
+
+
+class Game:
+    def __init__(
+        self,
+        players: Sequence[str],
+        dealt: Sequence[Piece],
+        first: int = 0,
+        *,
+        team: bool = False,
+        tracked: bool = False,
+    ) -> None:
+        """The players go by their names. The first piece that is dealt is the base."""
+        self._pieces: dict[str, Piece] = {}
+        for piece in dealt:
+            self._pieces[free_id(piece.name, self._pieces)] = piece
+        self.base = next(iter(self._pieces))
+        self.world = World(Material())
+        self.world.add(Placed(self.base, dealt[0], at_ease(dealt[0])))
+        self.world.let_go([self.base])
+        self.hand = Hand(self.world)
+        self.report = Report(
+            players=tuple(players),
+            team=team or len(players) == 1,
+            first=first,
+            animals={id: piece.name for id, piece in self._pieces.items()},
+            base_height=round(height(self.world.layout()), 1),
+        )
+        self.events: list[Event] = []
+        """What happened in the last tick."""
+        self._tracker = Tracker() if tracked else None
+        self._next_turn()
+        self._track()
+
+    @classmethod
+    def shuffled(
+        cls,
+        players: Sequence[str],
+        pieces: Sequence[Piece],
+        seed: tuple[int, int],
+        *,
+        team: bool = False,
+        tracked: bool = False,
+    ) -> "Game":
+        """The seed is that of a series, and the game's number in it. A lot picks who begins, and then each does."""
+        if not 1 <= len(players) <= MOST_PLAYERS:
+            raise TeeterError(f"{len(players)} players cannot take turns. Name 1 to {MOST_PLAYERS}.")
+        series, number = seed
+        lot = int(np.random.default_rng(abs(series)).integers(len(players)))
+        dealt = deal(pieces, np.random.default_rng([abs(series), number]))
+        return cls(players, dealt, (lot + number) % len(players), team=team, tracked=tracked)
+
+    # What the players can see
+
+    @property
+    def pile(self) -> Layout:
+        """Without an animal that is in hand."""
+        in_hand = self.animal if self.phase in (Phase.WAITING, Phase.CARRYING) else None
+        return tuple(self.world.placed(id) for id in self.world.ids if id != in_hand)
+
+    @property
+    def following(self) -> Piece | None:
+        to_come = self.report.to_come
+        return self._pieces[to_come[1]] if len(to_come) > 1 else None
+
+    def view(self) -> View:
+        return View(self.pile, self.world.placed(self.animal), self.following, self.hand.touching)
+
+    def full_report(self) -> Report:
+        """With its length, and with its tracks if it is tracked."""
+        tracks = {id: tuple(track) for id, track in self._tracker.tracks.items()} if self._tracker else {}
+        return self.report.model_copy(update={"seconds": round(self.world.time, 3), "tracks": tracks})
+
+    # Time
+
+    def tick(self, command: Command) -> None:
+        """The command is that of the player whose turn it is. It can hold only that turn's animal."""
+        if self.phase is Phase.OVER:
+            self.events = []
+            return
+        self.events = self._move_hand(command)
+        if self.phase is Phase.FALLING:
+            if self.world.time >= self._deadline:
+                self.phase = Phase.OVER
+        elif self._has_fallen():
+            self._fall()
+        elif self.phase is Phase.SETTLING and (self._stillness.look() or self.world.time >= self._deadline):
+            self._judge()
+        self._track()
+
+    def hand_back(self) -> None:
+        """A player who is carrying the animal gives it back, to take it anew."""
+        if self.phase is Phase.CARRYING:
+            self.world.remove(self.animal)
+            self._hold_out()
+
+    def _move_hand(self, command: Command) -> list[Event]:
+        holds_it = command.hold == self.animal
+        if self.phase is Phase.WAITING and holds_it:
+            self.phase = Phase.CARRYING
+            self._is_taken = True
+        elif self.phase is Phase.CARRYING and not holds_it:
+            self.phase = Phase.SETTLING
+            self._stillness = moves.Stillness(self.world)
+            self._deadline = self.world.time + moves.PATIENCE
+        if self.phase is Phase.WAITING:
+            return self.hand.tick(self.animal, self.held_out)
+        if self.phase is Phase.CARRYING:
+            return self.hand.tick(self.animal, self._off_the_table(command.to), lower=command.lower)
+        return self.hand.tick()
+
+    def _off_the_table(self, to: Pose | None) -> Pose | None:
+        """So that nobody loses by brushing the table on the way."""
+        lowest = self._pieces[self.animal].reach + ELBOW_ROOM
+        return to and to._replace(z=max(to.z, lowest))
+
+    def _track(self) -> None:
+        if self._tracker:
+            self._tracker.note(self.world.time, self.world.layout())
+
+    # The rules
+
+    def _has_fallen(self) -> bool:
+        """Whether any animal but the base has touched the table, or any has left it."""
+        for event in self.events:
+            has_bounced = event.pieces[0] == TABLE and event.pieces[1] != self.base
+            if has_bounced or event.kind == "loss":
+                return True
+        for id, transform in self.world.transforms().items():
+            is_low = transform.position[2] < self._pieces[id].reach + TOUCH_GAP
+            if id != self.base and is_low and self.world.placed(id).bottom < TOUCH_GAP:
+                return True
+        return False
+
+    def _fall(self) -> None:
+        """Until the next player takes their animal, a fall is the doing of the move before."""
+        if self.phase is Phase.WAITING:
+            self.world.remove(self.animal)
+        earlier = self.report.moves
+        if earlier and not self._is_taken:
+            self.report = self.report.with_moves(*earlier[:-1])
+            self.animal = earlier[-1].animal
+        self._note("falls")
+        self.phase = Phase.FALLING
+        self._deadline = self.world.time + CRASH
+
+    def _judge(self) -> None:
+        """Once the pile is at rest. Only the new animal must be on its narrow side."""
+        alone = Scene((self.world.placed(self.animal),), touches=())
+        if any(narrow_side(alone)):
+            tries = 1 + sum(move.animal == self.animal for move in self.report.moves)
+            self.world.remove(self.animal)
+            self._note("again" if tries < TRIES else "out")
+        else:
+            self._note("stays")
+        self._next_turn()
+
+    def _note(self, result: Result) -> None:
+        report = self.report
+        high = round(height(self.pile), 1) if result == "stays" else report.height
+        move = Move(seat=report.seat, animal=self.animal, result=result, height=high, seconds=round(self.world.time, 3))
+        self.report = report.with_moves(*report.moves, move)
+
+    def _next_turn(self) -> None:
+        to_come = self.report.to_come
+        if not to_come:
+            self.phase = Phase.OVER
+            return
+        self.animal: str = to_come[0]
+        """The id of this turn's."""
+        self._is_taken = False
+        self._hold_out()
+
+    def _hold_out(self) -> None:
+        """To the left of the pile, and above all of it."""
+        piece = self._pieces[self.animal]
+        pile = [self.world.placed(id) for id in self.world.ids]
+        left = min(float(placed.corners[:, 0].min()) for placed in pile)
+        stance = at_ease(piece) if isinstance(piece, Solid) else Pose()
+        self.held_out = stance._replace(x=left - ELBOW_ROOM, z=height(pile) + piece.reach + ELBOW_ROOM)
+        self.world.add(Placed(self.animal, piece, self.held_out))
+        self.phase = Phase.WAITING
