@@ -16,6 +16,7 @@ from sim.cli.replay import replay
 from sim.cli.run import run
 from sim.cli.solve import solve
 from sim.cli.study import study, trial
+from sim.cli.turns import turns
 from sim.errors import TeeterError
 
 app = typer.Typer(
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, run, balance, solve, view, duel, tournament, race, replay, study, trial):
+for command in (play, run, balance, solve, view, duel, tournament, turns, race, replay, study, trial):
     app.command()(command)
 app.add_typer(piece, name="piece")
 

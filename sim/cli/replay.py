@@ -18,9 +18,10 @@ def replay(
     Example:
       teeter replay game.teeter
     """
-    from sim.cli import duel_story, race_story
+    from sim.cli import duel_story, race_story, turns_story
     from sim.games.duel.record import DuelRecord
     from sim.games.registry import load_record
+    from sim.games.turns.record import TurnsRecord
     from sim.race.record import RaceRecord
 
     recorded = load_record(record)
@@ -31,5 +32,7 @@ def replay(
             with at(record):
                 games = recorded.replay()
             race_story.retell(games, as_json)
+        case TurnsRecord():
+            turns_story.retell(recorded.games, as_json)
         case _:
             assert_never(recorded)

@@ -12,6 +12,7 @@ from pathlib import Path
 from sim.errors import TeeterError, at
 from sim.files.records import read_record
 from sim.games.duel.record import DuelRecord
+from sim.games.turns.record import TurnsRecord
 from sim.race.record import RaceRecord
 
 
@@ -25,11 +26,12 @@ class Mode(Enum):
     RACE = "Jungle race"
 
 
-Record = DuelRecord | RaceRecord
+Record = DuelRecord | RaceRecord | TurnsRecord
 
 RECORD_KINDS: dict[str, type[Record]] = {
     "duel record": DuelRecord,
     "race record": RaceRecord,
+    "turns record": TurnsRecord,
 }
 """By what a file says under its key `teeter`."""
 

@@ -56,4 +56,4 @@ def test_watch_explains_a_record_of_an_unknown_kind(kind, tmp_path, monkeypatch)
     stage = Stage()
     stage.click("Watch")
     stage.click("odd.teeter")
-    assert "odd.teeter: this is not a duel record or a race record." in stage.words
+    assert "odd.teeter: this is not a duel record or a race record or a turns record." in stage.words

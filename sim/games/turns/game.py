@@ -54,6 +54,14 @@ class View(NamedTuple):
 
 
 class Game:
+    phase: Phase
+    animal: str
+    """The id of this turn's."""
+    _held_out: Pose
+    _stillness: moves.Stillness
+    _deadline: float
+    """When settling or falling ends at the latest (s)."""
+
     def __init__(
         self,
         players: Sequence[str],
@@ -65,6 +73,7 @@ class Game:
     ) -> None:
         """The players go by their names. The first piece that is dealt is the base."""
         self._pieces: dict[str, Piece] = {}
+        """By id."""
         for piece in dealt:
             self._pieces[free_id(piece.name, self._pieces)] = piece
         self.base = next(iter(self._pieces))
@@ -157,7 +166,7 @@ class Game:
             self._stillness = moves.Stillness(self.world)
             self._deadline = self.world.time + moves.PATIENCE
         if self.phase is Phase.WAITING:
-            return self.hand.tick(self.animal, self.held_out)
+            return self.hand.tick(self.animal, self._held_out)
         if self.phase is Phase.CARRYING:
             return self.hand.tick(self.animal, self._off_the_table(command.to), lower=command.lower)
         return self.hand.tick()
@@ -187,10 +196,8 @@ class Game:
 
     def _fall(self) -> None:
         """Until the next player takes their animal, a fall is the doing of the move before."""
-        if self.phase is Phase.WAITING:
-            self.world.remove(self.animal)
         earlier = self.report.moves
-        if earlier and not self._is_taken:
+        if earlier and earlier[-1].result == "stays" and not self._is_taken:
             self.report = self.report.with_moves(*earlier[:-1])
             self.animal = earlier[-1].animal
         self._note("falls")
@@ -219,8 +226,7 @@ class Game:
         if not to_come:
             self.phase = Phase.OVER
             return
-        self.animal: str = to_come[0]
-        """The id of this turn's."""
+        self.animal = to_come[0]
         self._is_taken = False
         self._hold_out()
 
@@ -230,6 +236,7 @@ class Game:
         pile = [self.world.placed(id) for id in self.world.ids]
         left = min(float(placed.corners[:, 0].min()) for placed in pile)
         stance = at_ease(piece) if isinstance(piece, Solid) else Pose()
-        self.held_out = stance._replace(x=left - ELBOW_ROOM, z=height(pile) + piece.reach + ELBOW_ROOM)
-        self.world.add(Placed(self.animal, piece, self.held_out))
+        clear = piece.reach + ELBOW_ROOM
+        self._held_out = stance._replace(x=left - clear, z=height(pile) + clear)
+        self.world.add(Placed(self.animal, piece, self._held_out))
         self.phase = Phase.WAITING

@@ -58,6 +58,9 @@ TRIAL = 0.6
 SHIFT = 0.25
 """It has failed once any animal has moved by this share of its reach."""
 
+EFFORT = 400
+"""The trials of one move, times the square of the pile's animals, come to no more: that is how a tick's cost grows."""
+
 
 class Care(NamedTuple):
     """How hard a player thinks."""
@@ -81,10 +84,13 @@ def find_place(pile: Layout, animal: Placed, care: Care, tremor: Noise, seed: in
         with _imagined(pile, material) as world:
             return world.from_above(animal.piece, Pose(pile[0].pose.x, pile[0].pose.y))
     if care.weighed:
-        weighed = [_Place(worth * _firmness(pile, replace(animal, pose=pose), material), pose) for worth, pose in places]
+        weighed = [
+            _Place(worth * _firmness(pile, replace(animal, pose=pose), material), pose) for worth, pose in places
+        ]
         places = sorted(weighed, reverse=True)
     rng = np.random.default_rng(seed)
-    for place in places[: care.tried]:
+    trials = min(care.tried, EFFORT // len(pile) ** 2)
+    for place in places[:trials]:
         if _stays(pile, replace(animal, pose=tremor.shake(place.pose, rng)), material):
             return place.pose
     return places[0].pose

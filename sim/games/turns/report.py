@@ -50,6 +50,10 @@ class Report(Table):
         return self
 
     @property
+    def base(self) -> str:
+        return next(iter(self.animals))
+
+    @property
     def fell(self) -> bool:
         return bool(self.moves) and self.moves[-1].result == "falls"
 
@@ -81,6 +85,25 @@ class Report(Table):
         """The ids of this turn's animal, and of all after it."""
         gone = sum(move.result in ("stays", "out") for move in self.moves)
         return [] if self.fell else list(self.animals)[1 + gone :]
+
+    @property
+    def score(self) -> str:
+        """In words."""
+        animals = "1 animal" if self.placed == 1 else f"{self.placed} animals"
+        return f"{animals}, {self.height:.0f} mm high"
+
+    @property
+    def who_wins(self) -> str:
+        """In words. There are none for a team whose pile has fallen: it played for height."""
+        if not self.fell:
+            return "Everybody wins!"
+        if self.team:
+            return ""
+        *others, last = [self.players[seat] for seat in self.winners]
+        return f"{', '.join(others)} and {last} win!" if others else f"{last} wins!"
+
+    def until(self, seconds: float) -> Self:
+        return self.with_moves(*(move for move in self.moves if move.seconds <= seconds))
 
     def with_moves(self, *moves: Move) -> Self:
         return self.model_copy(update={"moves": moves})

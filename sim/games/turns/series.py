@@ -26,7 +26,7 @@ def luck(seed: tuple[int, int], seat: int) -> np.random.Generator:
 def play(
     levels: Sequence[str], pieces: Sequence[Piece], seed: tuple[int, int], *, team: bool = False, tracked: bool = False
 ) -> Iterator[Report]:
-    """The report before the first move and after each. The last is the whole game's."""
+    """The report before the first move, and after each. The last is the whole game's."""
     levels = [spelling(level, LEVELS, "bot") for level in levels]
     game = Game.shuffled(told_apart(levels), pieces, seed, team=team, tracked=tracked)
     bots = [Bot(LEVELS[level], luck(seed, seat)) for seat, level in enumerate(levels)]

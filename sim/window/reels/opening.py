@@ -8,6 +8,7 @@ from sim.files.catalogue import kind_of, locate
 from sim.files.records import is_record
 from sim.games.duel.record import DuelRecord
 from sim.games.registry import Record, load_record
+from sim.games.turns.record import TurnsRecord
 from sim.race.record import RaceRecord
 from sim.race.runner import play_scenario
 from sim.scenario.scenario import load
@@ -15,6 +16,7 @@ from sim.window.reels.duel import DuelReel
 from sim.window.reels.race import RaceReel
 from sim.window.reels.reel import Reel
 from sim.window.reels.scenario import ScenarioReel
+from sim.window.reels.turns import TurnsReel
 
 
 def open_reel(name: str) -> Reel:
@@ -34,5 +36,7 @@ def _reel_of(record: Record) -> Reel:
             return DuelReel(record)
         case RaceRecord():
             return RaceReel(record.replay())
+        case TurnsRecord():
+            return TurnsReel(record)
         case _:
             assert_never(record)

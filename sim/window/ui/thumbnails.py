@@ -18,6 +18,7 @@ from sim.files.records import is_record
 from sim.games.duel.record import DuelRecord
 from sim.games.duel.tracks import pose_at
 from sim.games.registry import load_record
+from sim.games.turns.record import TurnsRecord, last_pile
 from sim.physics.world import World
 from sim.pieces.animals import animal
 from sim.pieces.solid import any_solid
@@ -96,6 +97,9 @@ def thumbnail(path: Path) -> Thumbnail:
                 return _of_duels(record)
             case RaceRecord():
                 return _of_race(record.games[0].replay().state)
+            case TurnsRecord():
+                game = record.games[0]
+                return Thumbnail(_paint_layout(last_pile(game, record.by_name())), game.score)
             case _:
                 assert_never(record)
     except TeeterError:

@@ -1,0 +1,55 @@
+"""teeter turns"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.output import Json, RecordPath, Seed, note, slow_progress
+
+
+def turns(
+    players: Annotated[str, typer.Option(metavar="A,B", help="One to four of easy, medium and hard.")] = "easy,hard",
+    games: Annotated[int, typer.Option(min=1, max=100_000, metavar="N", help="How many games to play.")] = 1,
+    team: Annotated[bool, typer.Option("--team", help="Play together, for height.")] = False,
+    pieces: Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the herd.")] = None,
+    record: RecordPath = None,
+    seed: Seed = 0,
+    as_json: Json = False,
+) -> None:
+    """Let bots take turns on one pile, until it falls.
+
+    \b
+    Example:
+      teeter turns --players easy,medium,hard --record game.teeter
+    """
+    from sim.cli.turns_story import tell_end, tell_latest, tell_total
+    from sim.files.writing import require_writable
+    from sim.games.turns.herd import require_playable, whole_herd
+    from sim.games.turns.record import save_record
+    from sim.games.turns.series import play
+    from sim.pieces.sets import read_set
+
+    herd = read_set(pieces) if pieces else whole_herd()
+    require_playable(herd, pieces or "the herd", by_bots=True)
+    if record:
+        require_writable(record)
+    reports = []
+    try:
+        for number in range(games):
+            if games > 1:
+                note(f"Game {number + 1} of {games}")
+            with slow_progress() as show:
+                for report in play(players.split(","), herd, (seed, number), team=team, tracked=record is not None):
+                    if as_json:
+                        show(f"{report.placed} on the pile")
+                    else:
+                        tell_latest(report)
+            reports.append(report)
+            tell_end(report, as_json)
+        tell_total(reports, as_json)
+    finally:
+        # Even after Ctrl-C, the games that were finished are kept.
+        if record and reports:
+            save_record(record, herd, reports)
+            note(f"Saved {record}")
