@@ -63,7 +63,7 @@ def test_format_1_is_still_solved():
     assert sim.run(SAMPLE).misses == ()
     game = Game(finish(open_puzzle(SAMPLE)))
     place(game, "brick", -55)
-    move(game, "cargo", game.basket_x)
+    move(game, "cargo", game.basket[0])
     assert "cargo" not in game.world
     place(game, "tiger", 20, seconds=5)
     assert (game.phase, game.stars) == (Phase.WON, 3)
@@ -146,6 +146,17 @@ def test_a_start_piece_cannot_be_taken_and_its_loss_counts():
     place(game, "b", 0)
     assert game.verdict.missed == {"moved.post"}
     assert "fell off the table" in game.verdict.ruling.violations[0].message
+
+
+def test_a_piece_under_another_is_drawn_out_forwards():
+    posts = [{"piece": "post", "id": id, "x": x, "z": 20} for id, x in (("left", -15), ("middle", 0), ("right", 15))]
+    start = [*posts, {"piece": "b", "z": 45}]
+    game = game_of(start=start, step=[{"remove": "middle"}], expect={"legal": True, "moved": {"b": {"max": 2}}})
+    x, y, _ = game.basket
+    for _ in range(120):
+        game.tick(Command("middle", Pose(x, y, 22)))
+    wait(game)
+    assert game.phase is Phase.WON
 
 
 def test_hints_go_on_from_where_the_player_is():

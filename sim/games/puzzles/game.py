@@ -9,7 +9,7 @@ from sim.games.duel.player import Command
 from sim.games.free_play import Sandbox
 from sim.games.puzzles.goal import Verdict, parts_of, verdict_on
 from sim.games.puzzles.puzzle import Puzzle
-from sim.games.puzzles.taking_out import PULL, basket_x, drawn_out, is_in_basket
+from sim.games.puzzles.taking_out import PULL, basket_place, drawn_out, is_in_basket
 from sim.physics import moves
 from sim.physics.settings import ABYSS
 from sim.physics.world import World
@@ -41,7 +41,7 @@ class Game:
         self.puzzle = puzzle
         self.parts = parts_of(puzzle)
         self.sandbox = Sandbox(puzzle.scenario.start, puzzle.scenario.material)
-        self.basket_x = basket_x(puzzle)
+        self.basket = basket_place(puzzle)
         self.used_hint = False
         self.used_undo = False
         self._stacked = self.sandbox.world.scene().stacked - set(puzzle.to_take_out)
@@ -169,7 +169,7 @@ class Game:
     def _carry(self, held: Placed) -> None:
         if held.id in self.puzzle.given:
             self._origins[held.id] = held.pose.position
-        elif is_in_basket(held, self.basket_x):
+        elif is_in_basket(held, self.basket):
             self.world.remove(held.id)
 
     def _finish(self) -> None:

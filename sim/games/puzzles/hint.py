@@ -81,8 +81,9 @@ def _placing(game: Game, wanted: Placed, astray: Sequence[Placed], scene: Scene)
 
 
 def _in_basket(game: Game, placed: Placed) -> Placed:
+    x, _, _ = game.basket
     y = (drawn_out(placed, game.world.layout()) or placed.pose).y
-    return replace(placed, pose=placed.pose._replace(x=game.basket_x, y=y, z=placed.pose.z - placed.bottom))
+    return replace(placed, pose=placed.pose._replace(x=x, y=y, z=placed.pose.z - placed.bottom))
 
 
 def _rests_as(placed: Placed, id: str, puzzle: Puzzle) -> bool:

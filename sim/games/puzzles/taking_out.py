@@ -8,7 +8,7 @@ from sim.games.assists.room import Room
 from sim.games.assists.silhouette import figure
 from sim.games.puzzles.puzzle import Puzzle
 from sim.stack.layout import TABLE_WIDTH, Placed
-from sim.stack.pose import Pose
+from sim.stack.pose import Pose, Vector
 
 BASKET_WIDTH = 70.0
 BASKET_HEIGHT = 40.0
@@ -18,28 +18,35 @@ BASKET_GAP = 20.0
 CLEAR = 5.0
 """A piece is drawn out until it is this far in front of the others (mm)."""
 
+SUPPORT = 1.0
+"""What reaches no higher than this over a piece's foot (mm) is only stood on."""
+
 PULL = 3.0
 """Meanwhile the hand is sent this far ahead (mm), which gives 120 mm/s."""
 
 
-def basket_x(puzzle: Puzzle) -> float:
-    """To the right of everything, unless the table has more room on the left."""
+def basket_place(puzzle: Puzzle) -> Vector:
+    """To the right of everything, unless the table has more room on the left, and as far forward as pieces come."""
     xs: list[float] = [x for stage in puzzle.stages for placed in stage for x in placed.corners[:, 0].tolist()]
     reaches = [puzzle.start_of(id).piece.reach for id in puzzle.to_take_out]
     clear = BASKET_GAP + max([BASKET_WIDTH / 2, *reaches])
     right = max(xs) + clear
     left = min(xs) - clear
-    return right if right <= max((TABLE_WIDTH - BASKET_WIDTH) / 2, -left) else left
+    x = right if right <= max((TABLE_WIDTH - BASKET_WIDTH) / 2, -left) else left
+    poses = [drawn_out(puzzle.start_of(id), puzzle.scenario.start) for id in puzzle.to_take_out]
+    return x, min((pose.y for pose in poses if pose), default=0), 0
 
 
-def is_in_basket(placed: Placed, basket: float) -> bool:
-    return abs(placed.pose.x - basket) < BASKET_WIDTH / 2 and placed.bottom < BASKET_HEIGHT / 2
+def is_in_basket(placed: Placed, basket: Vector) -> bool:
+    """As the player sees it, whatever its depth."""
+    x, _, _ = basket
+    return abs(placed.pose.x - x) < BASKET_WIDTH / 2 and placed.bottom < BASKET_HEIGHT / 2
 
 
 def drawn_out(placed: Placed, layout: Iterable[Placed]) -> Pose | None:
     """Where a piece is clear in front of all that might hold it. None if it can simply be lifted."""
     pose = placed.pose
-    others = [figure(other) for other in layout if other.id != placed.id and other.top > placed.bottom + 1]
+    others = [figure(other) for other in layout if other.id != placed.id and other.top > placed.bottom + SUPPORT]
     if not others or not Room(placed, pose, others).is_covered(np.array([pose.x, pose.z])):
         return None
     front = min(other.front for other in others)

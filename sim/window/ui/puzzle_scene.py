@@ -28,8 +28,9 @@ APPLE = 14.0
 
 DASHES = 12
 
-WATER = "#5fb4e6"
-RIPPLE = "#b5e0f7"
+WATER = "#8fd8dc"
+RIPPLE = "#e2f7f7"
+"""Pale, so that a hint shows against it."""
 
 SIGNS = {Kind.TAKE_OUT: "basket", Kind.LEAVE: "sleep", Kind.SHIFT: "arrow-right"}
 
@@ -42,7 +43,7 @@ def extent(game: Game) -> Floats:
     points += [placed.corners for stage in puzzle.stages for placed in stage]
     points += [np.array([(spot.x + side * APPLE, 0, spot.z) for side in (-1, 1)]) for spot in expect.reaches]
     if puzzle.to_take_out:
-        points.append(np.array([(game.basket_x + side * BASKET_WIDTH / 2, 0, BASKET_HEIGHT) for side in (-1, 1)]))
+        points.append(np.add(game.basket, [(side * BASKET_WIDTH / 2, 0, BASKET_HEIGHT) for side in (-1, 1)]))
     everything = np.vstack(points)
     left, front, _ = everything.min(axis=0).tolist()
     right, back, top = everything.max(axis=0).tolist()
@@ -68,7 +69,7 @@ def draw_marks(canvas: Canvas, game: Game, left: float, right: float) -> None:
         _draw_line(canvas, z, colour, left, right)
     if game.puzzle.to_take_out:
         size = _points(canvas, BASKET_WIDTH)
-        x, y = canvas.on_screen((game.basket_x, 0, 0))
+        x, y = canvas.on_screen(game.basket)
         canvas.icon("basket", x, y - 0.28 * size, size)
     for index, spot in enumerate(expect.reaches):
         _draw_apple(canvas, game, spot, is_reached=spot_key(index) not in game.verdict.missed)
