@@ -17,6 +17,7 @@ NAMES = [
     "solids",
     "planner",
     "duels",
+    "puzzles",
     "study",
     "race",
     "envs",
