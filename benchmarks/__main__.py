@@ -21,6 +21,7 @@ NAMES = [
     "race",
     "envs",
     "window",
+    "assists",
 ]
 
 

@@ -39,12 +39,12 @@ def play(
       teeter play --mode free-play
     """
     from sim.window.screens.lesson import LessonScreen
-    from sim.window.screens.main_menu import GAMES
+    from sim.window.screens.main_menu import begin_mode
     from sim.window.shell import Shell
 
     app = _app(pieces, seed)
     if mode is not None:
-        app.show(GAMES[_mode(mode)].first_screen(app))
+        begin_mode(app, _mode(mode))
     elif not app.preferences.lesson_seen:
         app.show(LessonScreen(app))
     Shell(app, _size(size)).run()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sim.errors import TeeterError
+from sim.games.registry import Mode
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece
 from sim.window.input.actions import Intent
@@ -119,8 +120,10 @@ class App:
         """Names and volumes, for whoever plays them to take."""
         self.shows_overlay = False
         self.closed = False
-        self.waiting: Screen | None = None
-        """The unfinished game that was left last, for the main menu to continue."""
+        self.mode = Mode.FREE_PLAY
+        """That the player has gone into. Building on what was watched is free play."""
+        self.waiting: dict[Mode, Screen] = {}
+        """Of each mode, the unfinished game that was left last, for the main menu to continue. The latest is last."""
         self._view_buttons = ViewButtons()
         self._told_trouble = ""
         self._notice = ""
@@ -196,7 +199,8 @@ class App:
     def leave(self) -> None:
         """For the main menu."""
         if self.screen.worth_keeping:
-            self.waiting = self.screen
+            self.waiting.pop(self.mode, None)
+            self.waiting[self.mode] = self.screen
         self.go_home()
 
     def quit(self) -> None:
@@ -204,7 +208,7 @@ class App:
 
     def quit_or_ask(self) -> None:
         """It asks only if a game would be lost, and only once: closing the window again closes it."""
-        games = (self.screen, self.screen.came_from, self.waiting)
+        games = (self.screen, self.screen.came_from, *self.waiting.values())
         if any(game and game.worth_keeping for game in games) and not self._asking_to_quit:
             self.pause()
             self._asking_to_quit = True

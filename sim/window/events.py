@@ -79,7 +79,8 @@ class Events:
         self._pause_game()
 
     def _pause_game(self) -> None:
-        if self.app.screen.has_hands and not self.app.paused:
+        screen = self.app.screen
+        if screen.has_hands and screen.unfinished and not self.app.paused:
             self.app.pause()
 
     # Gamepads

@@ -6,10 +6,10 @@ from tests.window.stage import Stage
 
 
 def start(rival=PERSON, size=(1280, 720), head_start=0, **preferences):
-    """Mia plays on the left, and building has just begun."""
+    """A person plays on the left, and building has just begun."""
     stage = Stage(size)
     stage.app.memory.change(**preferences)
-    stage.app.show(DuelScreen(stage.app, "match", [Entry("Mia", PERSON), Entry("Rival", rival)], head_start))
+    stage.app.show(DuelScreen(stage.app, "match", [Entry("Left", PERSON), Entry("Rival", rival)], head_start))
     stage.wait(READY + 0.05)
     return stage
 

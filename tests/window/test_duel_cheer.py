@@ -48,7 +48,7 @@ def test_a_coin_that_is_won_flies_home_and_the_time_is_kept():
     call(stage)
     report = stage.app.screen.duel.report
     stage.wait(0.25)
-    assert "Mia gets the coin!" in stage.words
+    assert "Left gets the coin!" in stage.words
     assert has_confetti(stage)
     assert moods(stage) == [Mood.SAD]
     assert sounds(stage) & {"coin", "sigh"} == {"coin"}
@@ -57,7 +57,7 @@ def test_a_coin_that_is_won_flies_home_and_the_time_is_kept():
     (flying,) = painted(stage, paint_coin)
     stage.wait(max(FLIGHT, REACTION))
     (landed,) = painted(stage, paint_coin)
-    name = written(stage, "Mia")
+    name = written(stage, "Left")
     assert math.dist((landed.x, landed.y), (name.x, name.y)) < 100 < math.dist((flying.x, flying.y), (name.x, name.y))
     assert drawn(stage, top) == pytest.approx(stage.pose(top).position, abs=0.2)
     assert list(stage.app.preferences.best.values()) == [pytest.approx(report.seconds, abs=0.051)]
@@ -138,9 +138,9 @@ def test_at_the_end_the_computers_animal_is_down_and_nothing_covers_the_score():
     call(stage)
     stage.click("Next")
     stage.wait(3 * REACTION)
-    assert drawn(stage, held, side=1)[2] == pytest.approx(standing, abs=0.2), "As low as Mia's."
+    assert drawn(stage, held, side=1)[2] == pytest.approx(standing, abs=0.2), "As low as the left one."
     assert "Rival wins!" in stage.words
-    assert f"✗ Mia, {stage.app.screen.outcome.duels[-1].seconds:.1f} s" in stage.words
+    assert f"✗ Left, {stage.app.screen.outcome.duels[-1].seconds:.1f} s" in stage.words
     stage.app.tell("Saved")
     assert not any(overlap(written(stage, "Saved"), written(stage, words)) for words in ("0 : 3", "Rival wins!"))
 
@@ -153,7 +153,7 @@ def test_a_match_that_a_person_wins_ends_with_a_flourish_and_times_that_leave_ou
         call(stage, "backspace")
         stage.click("Next")
         stage.wait(READY if stage.app.screen.unfinished else 0.5)
-    assert "Mia wins!" in stage.words
+    assert "Left wins!" in stage.words
     assert has_confetti(stage)
     assert "fanfare" in sounds(stage)
     assert f"✗ Rival, {stage.app.screen.outcome.duels[0].seconds - 1:.1f} s" in stage.words

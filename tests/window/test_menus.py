@@ -54,7 +54,7 @@ def started():
 
 def test_choices_are_played_and_are_there_after_a_restart(folder):
     stage = started()
-    click(stage, "Settings", "Sound", "Calm", "Back", "Two players", "Left", "A", "L", "Space", "B", "X", "Rub out")
+    click(stage, "Settings", "Sound", "Calm", "Back", "Two players", "Blue", "A", "L", "Space", "B", "X", "Rub out")
     stage.click("Done")
     click_right_one(stage, "Hints")
     click_right_one(stage, "10 s")
@@ -71,7 +71,7 @@ def test_choices_are_played_and_are_there_after_a_restart(folder):
     assert (kept.left.assists.hints, kept.right.assists.hints) == (True, False)
     click(stage, "Two players", "Start")
     screen = stage.app.screen
-    assert (screen.outcome.players, list(screen.duel.waits)) == (("Al B", "Right"), [10, 0])
+    assert (screen.outcome.players, list(screen.duel.waits)) == (("Al B", "Green"), [10, 0])
     assert [each.assists.hints for each in screen.building.assistants.values()] == [True, False]
     assert [path.name for path in folder.iterdir()] == ["preferences.toml"]
 
@@ -152,7 +152,7 @@ def test_a_game_that_is_left_can_be_continued(stage):
     assert game.duel.seconds == seconds
     stage.click("Continue")
     stage.wait(0.2)
-    assert (stage.app.screen, stage.app.waiting) == (game, None)
+    assert (stage.app.screen, stage.app.waiting) == (game, {})
     assert game.duel.seconds > seconds
 
 
@@ -164,6 +164,18 @@ def test_neither_an_empty_table_nor_the_lesson_takes_the_place_of_a_waiting_game
     stage.tap("escape")
     stage.click("Continue")
     assert stage.app.screen is race
+
+
+def test_a_game_of_each_mode_can_wait():
+    stage = Stage()
+    click(stage, "Jungle race", "Start")
+    race = stage.app.screen
+    click(stage, "Pause the game", "Main menu", "Two players", "Start")
+    duel = stage.app.screen
+    click(stage, "Pause the game", "Main menu", "Jungle race")
+    assert stage.app.screen is race
+    click(stage, "Pause the game", "Main menu", "Two players")
+    assert stage.app.screen is duel
 
 
 def test_quitting_asks_only_if_a_game_would_be_lost():

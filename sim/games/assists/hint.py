@@ -1,5 +1,6 @@
 """The one thing to do next: which animal to move, and where to."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -34,6 +35,9 @@ LOOKAHEAD = 4
 
 ROOM = 3.0
 """Other animals must keep this far from a planned one (mm)."""
+
+ON_PATCH = 25.0
+"""An animal whose centre is this near to the patch's (mm) is taken to be meant for the bottom."""
 
 PARKING_STEP = 6.0
 """Between the places that are tried for an animal that is put aside (mm)."""
@@ -94,15 +98,17 @@ def find_hint(scene: Scene, held: Placed | None, goal: Goal, material: Material)
     raise TeeterError("I see no safe place on this tower.")
 
 
-def wrong_bottom(scene: Scene, roll: Roll) -> str | None:
-    """The bottom animal of what has been stacked so far, if no order that the dice allow begins with it."""
+def wrong_bottom(scene: Scene, goal: Goal) -> str | None:
+    """The bottom animal of what has been stacked, or else the one on the patch, if the dice do not allow it there."""
     graph = contact_graph(scene)
-    group = tower(scene, graph)
-    bottoms = [placed for placed in group if graph.touch(TABLE, placed.id)]
-    if len(group) < 2 or len(bottoms) != 1:
+    begun = tower(scene, graph)
+    if len(begun) < 2:
+        begun = tuple(placed for placed in scene.layout if math.dist(placed.pose[:2], (goal.spot, 0)) < ON_PATCH)
+    bottoms = [placed for placed in begun if graph.touch(TABLE, placed.id)]
+    if goal.roll is None or len(bottoms) != 1:
         return None
     (bottom,) = bottoms
-    return None if any(order[0] == bottom.piece.name for order in roll.orders()) else bottom.id
+    return None if any(order[0] == bottom.piece.name for order in goal.roll.orders()) else bottom.id
 
 
 def _sound_part(scene: Scene, goal: Goal) -> Layout:

@@ -136,7 +136,7 @@ class Assistant:
             was_calm = self._calm_for >= CALM
             self._calm_for += LOOK_EVERY * TICK
             if self._calm_for >= CALM and not was_calm and self.assists.bottom and self.goal.roll:
-                self.wrong_bottom = wrong_bottom(world.scene().without(held), self.goal.roll)
+                self.wrong_bottom = wrong_bottom(world.scene().without(held), self.goal)
             return
         if not self._hint_survives(table):
             self._forget_hint()

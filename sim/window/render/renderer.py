@@ -36,6 +36,9 @@ MOST_SPRITES = 400
 SOFTWARE_DRIVERS = ("llvmpipe", "soft", "swiftshader", "basic render")
 """Parts of their names."""
 
+GHOST_OFFSET = (2.0, 400.0)
+"""A ghost is drawn a little behind where it is (pixels of slope, steps of depth), or it would speckle its animal."""
+
 HALF_TABLE = (TABLE_WIDTH / 2, TABLE_DEPTH / 2, 0, 0)
 
 
@@ -163,10 +166,13 @@ class Renderer:
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
+        gl.glPolygonOffset(*GHOST_OFFSET)
         program.use()
         for prop in picture.props:
             if prop.opacity < 1:
                 self._draw_prop(program, prop)
+        gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
         gl.glDisable(gl.GL_CULL_FACE)
         gl.glDisable(gl.GL_DEPTH_TEST)
 

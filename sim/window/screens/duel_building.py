@@ -13,7 +13,7 @@ from sim.window.render.colours import BLUE, GREEN, RED
 from sim.window.render.robots import Mood
 from sim.window.sound import impact_volume
 from sim.window.ui import legend
-from sim.window.ui.advice import draw_advice, draw_arrow, draw_hint_button
+from sim.window.ui.advice import draw_advice, draw_finger, draw_hint_button
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.duel_cards import from_edge
@@ -116,7 +116,7 @@ class Building:
         assistant = self.assistants[side]
         draw_hint_button(canvas, assistant, x, 216)
         if assistant.is_finished:
-            draw_arrow(canvas, from_edge(canvas.width, side, COLUMN + 66), 116, self._duel.seconds)
+            draw_finger(canvas, x + 56, 140, pressing=canvas.calm or self._duel.seconds % 1 < 0.5)
         legend.draw_legend(canvas, self._controls, person, from_edge(canvas.width, side, legend.WIDEST / 2 + 8))
 
     def draw_inspection(self, canvas: Canvas, caller: str) -> None:

@@ -101,7 +101,7 @@ class TwoPlayersMenu(MatchMenu):
     title = Mode.TWO_PLAYERS.value
     colour = BLUE
     rival = "person"
-    unnamed = ("Left", "Right")
+    unnamed = ("Blue", "Green")
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         self.draw_go_button(canvas, "Start", partial(self.start, PERSON))

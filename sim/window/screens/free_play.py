@@ -144,7 +144,7 @@ class FreePlayScreen(Screen):
     def _tools(self) -> list[Tool]:
         return [
             Tool("Undo", "undo", "u", self._undo),
-            Tool("Pause", "pause", "p", partial(self._toggle_pace, STOPPED), is_on=self._pace == STOPPED),
+            Tool("Pause", "snowflake", "p", partial(self._toggle_pace, STOPPED), is_on=self._pace == STOPPED),
             Tool("Slow", "snail", "i", partial(self._toggle_pace, SLOW), is_on=self._pace == SLOW),
             Tool("Tilt left", "tilt-left", "r", partial(self.sandbox.tilt, -TILT_STEP)),
             Tool("Tilt right", "tilt-right", "t", partial(self.sandbox.tilt, TILT_STEP)),
@@ -182,7 +182,7 @@ class FreePlayScreen(Screen):
             scenario["rules"] = [str(rule) for rule in sandbox.rules]
         steps = [{"tilt": sandbox.tilt_wanted}] if sandbox.tilt_wanted else []
         write.save(scenario | {"step": steps}, path)
-        self.app.tell(f"Saved as {path}. Find it under Watch, or use: teeter run {path}")
+        self.app.tell(f"Saved as {path}. Find it under Watch.")
 
     # Drawing
 

@@ -164,7 +164,7 @@ class LessonScreen(Screen):
         if lesson.phase is Phase.WON:
             self._draw_end(canvas)
             return
-        canvas.button("Skip", canvas.width - 56, 48, self.back, width=84, height=72, icon="next")
+        canvas.button("Skip", canvas.width - 56, 48, self.back, width=84, height=72, icon="skip")
         if lesson.phase is Phase.INSPECTION:
             canvas.icon("eye", canvas.width / 2 + ASIDE, canvas.height / 2, 120)
         if cue:

@@ -50,10 +50,16 @@ GAMES = {
 """They are shared out between two rows, which have room for three and four."""
 
 
+def begin_mode(app: App, mode: Mode) -> None:
+    app.show(GAMES[mode].first_screen(app))
+    app.mode = mode
+
+
 class MainMenu(Screen):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._shown_for = 0.0
+        app.mode = Mode.FREE_PLAY
 
     def update(self, seconds: float) -> None:
         if not self.app.preferences.calm:
@@ -70,9 +76,9 @@ class MainMenu(Screen):
     def _open(self, screen: Callable[[App], Screen]) -> None:
         self.app.show(screen(self.app))
 
-    def _continue(self, game: Screen) -> None:
-        self.app.waiting = None
-        self.app.show(game)
+    def _continue(self, mode: Mode) -> None:
+        self.app.mode = mode
+        self.app.show(self.app.waiting.pop(mode))
 
     def draw(self, canvas: Canvas) -> None:
         for placed in _showpiece(self.app.options.pieces):
@@ -82,19 +88,28 @@ class MainMenu(Screen):
         for letter_x, letter in zip(columns(x, 564, len(TITLE)), TITLE, strict=True):
             canvas.painting(letter_block, letter_x, y - 286, 86, *letter)
         if self.app.waiting:
-            go_on = partial(self._continue, self.app.waiting)
-            canvas.tile("Continue", x + 464, y + 268, go_on, width=212, height=124, colour=GREEN, size=22, icon="play")
+            self._draw_waiting(canvas, x + 464, y + 268)
         modes = list(Mode)
         half = len(modes) // 2
         self._draw_games(canvas, modes[:half], x, y - 115)
         self._draw_games(canvas, modes[half:], x, y + 92)
         self._draw_extras(canvas, x, y + 268)
 
+    def _draw_waiting(self, canvas: Canvas, x: float, y: float) -> None:
+        """Each game has the colour of its mode. The latest is the lowest and the largest."""
+        latest, *earlier = reversed(self.app.waiting)
+        go_on = partial(self._continue, latest)
+        canvas.tile("Continue", x, y, go_on, width=212, height=124, colour=GAMES[latest].colour, size=22, icon="play")
+        for row, mode in enumerate(earlier):
+            go_on = partial(self._continue, mode)
+            colour = GAMES[mode].colour
+            canvas.button(mode.value, x, y - 104 - 70 * row, go_on, width=212, height=60, colour=colour, icon="play")
+
     def _draw_games(self, canvas: Canvas, modes: Sequence[Mode], x: float, y: float) -> None:
         width = WIDTH / len(modes) - GAP
         for mode, tile_x in zip(modes, columns(x, WIDTH, len(modes)), strict=True):
             game = GAMES[mode]
-            begin = partial(self._open, game.first_screen)
+            begin = partial(begin_mode, self.app, mode)
             canvas.tile(mode.value, tile_x, y, begin, width=width, height=192, colour=game.colour, size=23)
             game.draw_picture(canvas, tile_x, y - 22)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from sim.race.rules import COLOURS, State
 from sim.window.input.actions import Action
 from sim.window.input.devices import Devices, Kind
-from sim.window.render.colours import BLUE
+from sim.window.render.colours import INK
 from sim.window.screens.race_pace import PacedRace
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.race_cards import room_between_cards
@@ -16,7 +16,7 @@ def draw_help(canvas: Canvas, devices: Devices, race: PacedRace, rattle_labels: 
     room = room_between_cards(canvas)
     prompt = _movers_prompt(race.game.state) if race.persons_turn else _rattle_prompt(race, rattle_labels)
     if prompt:
-        canvas.notice(prompt, x, canvas.height - 62, 18, BLUE, bold=True, room=room)
+        canvas.notice(prompt, x, canvas.height - 62, 18, INK, bold=True, room=room)
     canvas.notice(_legend(devices), x, canvas.height - 22, 14, room=room)
 
 

@@ -1,5 +1,6 @@
 """The table of a duel, live or recorded: its mats, and the camera on it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -22,6 +23,10 @@ HOPPING_ROOM = 0.8
 
 MARGIN = 0.2
 """Beside an animal, in its reaches."""
+
+BUTTONS = 2.9
+UNDER_BUTTONS = 2.6
+"""A tower that is higher than UNDER_BUTTONS has BUTTONS of room on its outer side, for Stop and Hint (reaches)."""
 
 TALLEST = 1.6
 """In a tower, an animal seldom adds more than so many of those reaches."""
@@ -53,6 +58,9 @@ class Framing(NamedTuple):
         points.append((self.spot, 0.0, max(room, tower)))
         for placed in on_table:
             points += _round(placed)
+        if tower > UNDER_BUTTONS * self.reach:
+            x = max(high, key=lambda placed: placed.pose.z).pose.x
+            points.append((x + math.copysign(BUTTONS * self.reach, self.spot), 0.0, tower))
         return points
 
 
