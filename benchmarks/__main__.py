@@ -22,6 +22,7 @@ NAMES = [
     "race",
     "envs",
     "window",
+    "assists",
 ]
 
 

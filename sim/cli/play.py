@@ -43,7 +43,7 @@ def play(
       teeter play --puzzle puzzle-1.toml
     """
     from sim.window.screens.lesson import LessonScreen
-    from sim.window.screens.main_menu import GAMES
+    from sim.window.screens.main_menu import begin_mode
     from sim.window.shell import Shell
 
     if puzzle is not None and mode is not None:
@@ -52,7 +52,7 @@ def play(
     if puzzle is not None:
         _show_puzzle(app, puzzle)
     elif mode is not None:
-        app.show(GAMES[_mode(mode)].first_screen(app))
+        begin_mode(app, _mode(mode))
     elif not app.preferences.lesson_seen:
         app.show(LessonScreen(app))
     Shell(app, _size(size)).run()
