@@ -8,8 +8,9 @@ import numpy as np
 
 from sim.games.duel.side import four_pieces
 from sim.physics.settings import TICK
-from sim.window.app import App, Options
+from sim.window.app import App
 from sim.window.events import Events
+from sim.window.options import Options
 from sim.window.screens.duel import PERSON, DuelScreen, Entry, Phase
 from sim.window.screens.main_menu import MainMenu
 from sim.window.shell import Shell

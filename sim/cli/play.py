@@ -4,6 +4,7 @@ import math
 import os
 import re
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -95,23 +96,30 @@ def view(
 def _app(pieces: Path | None, seed: int | None) -> "App":
     import platformdirs
 
-    from sim.games.duel.side import four_pieces
-    from sim.pieces.sets import read_set
-    from sim.window.app import App, Options
+    from sim.pieces.sets import BUNDLED
+    from sim.window.app import App
+    from sim.window.options import Options
     from sim.window.preferences import Memory
+    from sim.window.screens.animals import restore_animals
     from sim.window.screens.main_menu import MainMenu
 
     if seed is None:
         seed = secrets.randbits(32)
-    options = Options(tuple(read_set(pieces)), seed, pieces.name) if pieces else Options(four_pieces(None), seed)
+    options = Options.of_set(pieces or Path("herd"), seed)
+    if str(options.set_path) not in BUNDLED:
+        options = replace(options, set_path=options.set_path.absolute())  # It may be remembered.
     home = os.environ.get("TEETER_HOME") or platformdirs.user_config_path("teeter", appauthor=False)
-    return App(options, MainMenu, Memory(Path(os.path.expanduser(home))))  # noqa: PTH111, for it never raises
+    app = App(options, MainMenu, Memory(Path(os.path.expanduser(home))))  # noqa: PTH111, for it never raises
+    if pieces is None:
+        restore_animals(app)
+    return app
 
 
 def _show_puzzle(app: "App", name: str) -> None:
     from sim.files.catalogue import locate
     from sim.games.puzzles.collection import entry
     from sim.games.puzzles.puzzle import open_puzzle
+    from sim.games.registry import Mode
     from sim.physics.moves import finish
     from sim.window.screens.puzzle_gallery import puzzle_screen
 
@@ -119,6 +127,7 @@ def _show_puzzle(app: "App", name: str) -> None:
     with slow_progress() as show:
         puzzle = finish(open_puzzle(path), after_each=lambda: show(f"{name}: making sure that it can be solved"))
     app.show(puzzle_screen(app, entry(path), puzzle))
+    app.mode = Mode.PUZZLES
 
 
 def _mode(name: str) -> "Mode":

@@ -1,15 +1,14 @@
 """The window's logic, with no pyglet: it shows one screen at a time, keeps time, and gives pictures and sounds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from sim.errors import TeeterError
 from sim.games.registry import Mode
 from sim.physics.settings import TICK
-from sim.pieces.piece import Piece
 from sim.window.input.actions import Intent
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Devices, Kind
+from sim.window.options import Options
 from sim.window.preferences import Memory, Preferences
 from sim.window.render.camera import STRAIGHT, Camera
 from sim.window.render.colours import FAINT, GREEN, RED
@@ -25,14 +24,6 @@ LONGEST_FRAME = 0.06
 NOTICE_TIME = 6.0
 READING_RATE = 15
 """A notice stays this long (s), or for as long as it takes to read at so many letters a second."""
-
-
-@dataclass(frozen=True)
-class Options:
-    pieces: tuple[Piece, ...]
-    seed: int
-    set_name: str = "the set"
-    """Of the file that the pieces are from, for errors."""
 
 
 class Screen:

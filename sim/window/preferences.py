@@ -82,6 +82,13 @@ class RaceSetUp(Choices):
     easy: StrictBool = False
 
 
+class Animals(Choices):
+    set: str = "herd"
+    """A bundled name, or a whole path."""
+    four: tuple[Name, ...] = ()
+    """That are chosen for a duel."""
+
+
 class Preferences(Choices):
     format: Annotated[int, version(FORMAT)] = FORMAT
     sound: StrictBool = True
@@ -89,6 +96,7 @@ class Preferences(Choices):
     calm: StrictBool = False
     """Whether motion is turned down."""
     lesson_seen: StrictBool = False
+    animals: Animals = Field(default_factory=Animals)
     left: Profile = Field(default_factory=Profile)
     right: Profile = Field(default_factory=Profile)
     head_start: HeadStarts = Field(default_factory=HeadStarts)

@@ -8,17 +8,18 @@ import numpy as np
 import sim
 from sim.games.duel.side import four_pieces
 from sim.pieces.sets import read_set
-from sim.window.app import App, Options
+from sim.window.app import App
 from sim.window.events import Events
 from sim.window.input.person import NOTCH
+from sim.window.options import Options
 from sim.window.screens.main_menu import MainMenu
 
 
 class Stage:
     """Sends events straight to the app. A subclass sends them through a real window."""
 
-    def __init__(self, size=(1280, 720), seed=1, pieces=None):
-        self.app = App(Options(tuple(read_set(pieces)) if pieces else four_pieces(None), seed), MainMenu)
+    def __init__(self, size=(1280, 720), seed=1, pieces=None, app=None):
+        self.app = app or App(Options(tuple(read_set(pieces)) if pieces else four_pieces(None), seed), MainMenu)
         self.events = Events(self.app)
         self.app.resize(*size)
         self.begin(size)

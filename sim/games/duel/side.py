@@ -38,6 +38,10 @@ CEILING = 700.0
 MIDDLE_MARGIN = LARGEST / 2
 """A hand stays this far from the line between the two sides (mm)."""
 
+FURTHEST_APART = 72.0
+LOW = 90.0
+"""Beside close towers, even long animals wait no further off (mm), if they are low enough to see over (mm)."""
+
 LEEWAY = 0.6
 LANDED = 10.0
 """Between close towers, an animal may tumble this share of the way to the other, until it is this slow (mm/s)."""
@@ -76,7 +80,8 @@ class Side:
         self._outwards = -1 if side == LEFT else 1
         """The sign of x on this side."""
         corner = _close_corner(pieces) if close else None
-        self.spot = self._outwards * (MIDDLE_MARGIN + corner[0] if corner else HALF / 2)
+        from_middle = max(MIDDLE_MARGIN, *map(_half_width, pieces))
+        self.spot = self._outwards * (from_middle + corner[0] if corner else HALF / 2)
         """The x of the place that is kept free for the tower."""
         self.homes = _around(self.spot, *corner) if corner else _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
@@ -147,9 +152,11 @@ def _close_corner(pieces: Sequence[Cutout]) -> tuple[float, float] | None:
     """How far aside and back from the tower animals wait so that none hides another, unless they are too large."""
     width = 2 * max(_half_width(piece) for piece in pieces)
     thickness = max(piece.thickness for piece in pieces)
-    if MIDDLE_MARGIN + 2.5 * width > HALF:  # To the inner animals, the tower, the outer animals and their ends.
+    tallest = max(2 * at_ease(piece).z for piece in pieces)
+    if min(width, tallest) > LOW:
         return None
-    return max(width, MIDDLE_MARGIN), max(width, thickness + ELBOW_ROOM)
+    apart = min(width, FURTHEST_APART)
+    return max(apart, (width + ELBOW_ROOM) / 2, MIDDLE_MARGIN), max(apart, thickness + ELBOW_ROOM)
 
 
 def _half_width(piece: Cutout) -> float:

@@ -18,7 +18,7 @@ class BestMenu(Menu):
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         results = [
             ("Quickest tower", menu_pictures.against_the_clock, best_time_name(self.app.options.pieces), "{:.1f} s"),
-            ("Highest tower", menu_pictures.free_play, best_height_name(self.app.options.pieces), "{:.0f} mm"),
+            ("Highest tower", menu_pictures.free_play, best_height_name(self.app.options.whole_set), "{:.0f} mm"),
             ("Shortest race", menu_pictures.race, BEST_RACE, "{:.0f} rounds"),
         ]
         for (title, draw_picture, name, form), card_x in zip(results, columns(x, WIDTH, len(results)), strict=True):

@@ -62,10 +62,10 @@ class FreePlayScreen(Screen):
     def __init__(self, app: App, layout: Layout = (), material: Material | None = None) -> None:
         super().__init__(app)
         self.sandbox = Sandbox(layout, material)
-        self._tray = Tray(_on_offer(app.options.pieces, layout))
+        self._tray = Tray(_on_offer(app.options.whole_set, layout))
         self._has_solids = any_solid((*self._tray.pieces, *(placed.piece for placed in layout)))
-        self._reach = max(piece.reach for piece in self._tray.pieces)
-        self._record = HeightRecord(app.memory, best_height_name(app.options.pieces))
+        self._reach = max(piece.reach for piece in _on_offer(app.options.pieces, layout))
+        self._record = HeightRecord(app.memory, best_height_name(app.options.whole_set))
         self._may_set_records = not layout
         """Not on top of what was given."""
         self._since_crash = math.inf
@@ -79,7 +79,7 @@ class FreePlayScreen(Screen):
         self.person = self.controls.join(LETTERS, ARROWS)
         self.person.world = self.sandbox.world
         assists = Assists(ghost=self.app.preferences.left.assists.ghost)
-        self.assistant = Assistant(self.person, Goal(self.app.options.pieces), assists)
+        self.assistant = Assistant(self.person, Goal(self.app.options.whole_set), assists)
         self.ruling: Ruling | None = None
         """While all is at rest."""
 

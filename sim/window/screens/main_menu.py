@@ -13,6 +13,7 @@ from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window.app import App, Screen
 from sim.window.render.colours import BLUE, GREEN
+from sim.window.screens.animals import AnimalsMenu
 from sim.window.screens.best import BestMenu
 from sim.window.screens.duel_menus import TwoPlayersMenu, VersusMenu
 from sim.window.screens.free_play import FreePlayScreen
@@ -118,6 +119,7 @@ class MainMenu(Screen):
     def _draw_extras(self, canvas: Canvas, x: float, y: float) -> None:
         extras: list[tuple[str, str, OnPress]] = [
             ("Learn", "learn", partial(self._open, LessonScreen)),
+            ("Animals", "paw", partial(self._open, AnimalsMenu)),
             ("Watch", "television", partial(self._open, WatchMenu)),
             ("Best", "star", partial(self._open, BestMenu)),
             ("Settings", "gear", partial(self._open, SettingsMenu)),
@@ -134,6 +136,6 @@ def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
     if {placed.piece for placed in tower} == set(pieces):
         return tower
     row = []
-    for piece, y in zip(pieces, (-150.0, -50.0, 50.0, 150.0), strict=False):
-        row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 4, y=y)))
+    for piece, y in zip(pieces, (-100.0, -20.0, 70.0, 180.0), strict=False):
+        row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 3, y=y)))
     return tuple(row)

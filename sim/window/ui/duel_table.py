@@ -19,7 +19,7 @@ FOOTER = 0.12
 
 HEADROOM = 2.1
 HOPPING_ROOM = 0.8
-"""Over the tower, in reaches of the largest animal: to bring the next one in, and once the building is over."""
+"""Over the tower, in reaches of an animal: to bring the next one in, and once the building is over."""
 
 MARGIN = 0.2
 """Beside an animal, in its reaches."""
@@ -38,14 +38,14 @@ class Framing(NamedTuple):
     spot: float
     half_width: float
     reach: float
-    """Of the largest animal."""
+    """Of a middling animal, so that one long one does not make them all look small."""
 
     @classmethod
     def of(cls, waiting: Layout) -> "Framing":
         """From the animals as a duel begins, when they stand evenly about the spot."""
         xs = np.array([placed.pose.x for placed in waiting])
-        reach = max(placed.piece.reach for placed in waiting)
-        return cls(float(xs.mean()), float(np.ptp(xs) / 2 + reach), reach)
+        reaches = sorted(placed.piece.reach for placed in waiting)
+        return cls(float(xs.mean()), float(np.ptp(xs) / 2 + reaches[-1]), reaches[len(reaches) // 2])
 
     def points(self, layout: Layout, held: str | None, headroom: float) -> list[Vector]:
         """Its width, the animals, and the tower with room over it."""
