@@ -14,6 +14,7 @@ from sim.window.screens.free_play import FreePlayScreen
 from sim.window.screens.puzzle import PuzzleScreen
 from sim.window.screens.puzzle_gallery import PuzzleGallery
 from sim.window.shell import Shell
+from tests.window.gamepad import Manager
 from tests.window.puzzles import carry_to, follow_hints, place, show, wait_until
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
@@ -113,6 +114,24 @@ def test_keys_alone_solve_one_and_go_on_to_the_next(plain):
     plain.tap("enter")
     wait_until(plain, lambda: isinstance(plain.app.screen, PuzzleScreen))
     assert plain.app.screen.game.puzzle.scenario.origin == str(second.path)
+
+
+def test_a_gamepad_alone_takes_out_undoes_and_takes_from_the_tray(plain):
+    pad = Manager(plain).plug()
+    game = show(plain, SAMPLE).game
+    pad.tap("righttrigger")
+    plain.wait(0.5)
+    pad.tap("a")
+    while plain.pose("cargo").x < game.basket[0] - 10:
+        pad.tap("right", seconds=0.1)
+    pad.tap("a")
+    plain.wait(1.5)
+    assert game.to_take_out == []
+    pad.tap("y")
+    pad.choose("Undo")
+    assert game.to_take_out == ["cargo"]
+    pad.choose("brick")
+    assert plain.person.holding == "brick"
 
 
 def test_a_tower_is_saved_as_a_puzzle_that_is_in_the_gallery_and_not_under_watch(plain):

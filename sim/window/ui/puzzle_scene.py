@@ -8,10 +8,9 @@ from PIL import Image, ImageDraw
 
 from sim.games.puzzles.game import Game, Phase
 from sim.games.puzzles.goal import Kind, spot_key
-from sim.games.puzzles.puzzle import Puzzle
 from sim.games.puzzles.taking_out import BASKET_HEIGHT, BASKET_WIDTH
 from sim.pieces.piece import Floats
-from sim.scenario.format import Nudge, Spot
+from sim.scenario.format import FURTHEST, Expect, Nudge, Spot
 from sim.window.render import models
 from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, RED
 from sim.window.render.mesh import Model
@@ -49,15 +48,15 @@ def extent(game: Game) -> Floats:
     right, back, top = everything.max(axis=0).tolist()
     spare = max(0, LEAST_WIDTH - (right - left)) / 2
     reach = max(puzzle.start_of(id).piece.reach for id in (*puzzle.given, *puzzle.to_take_out))
-    top = max([LEAST_TOP, top + reach, *(min(z, 2 * top) + APPLE for z, _ in lines(puzzle))])
+    top = max([LEAST_TOP, top + reach, *(min(z, 2 * top) + APPLE for z, _ in lines(expect))])
     return np.array([(x, y, z) for x in (left - spare, right + spare) for y in (front, back) for z in (0, top)])
 
 
-def lines(puzzle: Puzzle) -> list[tuple[float, str]]:
+def lines(expect: Expect) -> list[tuple[float, str]]:
     """The height (mm) and the colour of the line to reach, and of the one to stay under."""
-    bounds = puzzle.scenario.expect.height
+    bounds = expect.height
     both = [(bounds.min, GOLD), (bounds.max, RED)] if bounds else []
-    return [(z, colour) for z, colour in both if z is not None]
+    return [(z, colour) for z, colour in both if z is not None and 0 < z < FURTHEST]
 
 
 def draw_marks(canvas: Canvas, game: Game, left: float, right: float) -> None:
@@ -65,7 +64,7 @@ def draw_marks(canvas: Canvas, game: Game, left: float, right: float) -> None:
     expect = game.puzzle.scenario.expect
     if expect.off_table:
         canvas.table_model = _pond()
-    for z, colour in lines(game.puzzle):
+    for z, colour in lines(expect):
         _draw_line(canvas, z, colour, left, right)
     if game.puzzle.to_take_out:
         size = _points(canvas, BASKET_WIDTH)

@@ -12,11 +12,11 @@ from sim.games.puzzles.puzzle import split_steps
 from sim.pieces.sets import find
 from sim.scenario.format import Place, Remove
 from sim.scenario.scenario import Scenario, load
-from sim.window.render.colours import GOLD, INK, RED, TABLE_WOOD
+from sim.window.render.colours import INK, TABLE_WOOD
 from sim.window.render.sprites import portrait
 from sim.window.ui.icons import icon
 from sim.window.ui.puzzle_card import trial_picture
-from sim.window.ui.puzzle_scene import WATER
+from sim.window.ui.puzzle_scene import WATER, lines
 from sim.window.ui.thumbnails import Thumbnail
 
 WIDTH = 540
@@ -59,10 +59,8 @@ def puzzle_thumbnail(path: Path) -> Thumbnail:
 def _paint_set_up(image: Image.Image, scenario: Scenario) -> None:
     expect = scenario.expect
     start = tuple(placed for placed in scenario.start if placed.top > 0)
-    bounds = [(expect.height.min, GOLD), (expect.height.max, RED)] if expect.height else []
-    lines = [(z, colour) for z, colour in bounds if z is not None]
     xs = [x for placed in start for x in placed.corners[:, 0].tolist()] + [spot.x for spot in expect.reaches] or [0]
-    zs = [placed.top for placed in start] + [spot.z for spot in expect.reaches] + [z for z, _ in lines]
+    zs = [placed.top for placed in start] + [spot.z for spot in expect.reaches] + [z for z, _ in lines(expect)]
     least_width, least_height = LEAST_SIZE
     middle = (min(xs) + max(xs)) / 2
     scale = min(
@@ -78,7 +76,7 @@ def _paint_set_up(image: Image.Image, scenario: Scenario) -> None:
         size = (max(1, round(scale * (right - left))), max(1, round(scale * (top - bottom))))
         _paste(image, shaded.image.resize(size), *place((left + right) / 2, (bottom + top) / 2))
     pen = ImageDraw.Draw(image)
-    for z, colour in lines:
+    for z, colour in lines(expect):
         _, y = place(0, z)
         for x in range(20, WIDTH - 40, 64):
             pen.rounded_rectangle((x, y - 7, x + 46, y + 7), 6, colour, TABLE_WOOD, 2)
