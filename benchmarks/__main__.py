@@ -17,6 +17,7 @@ NAMES = [
     "solids",
     "planner",
     "duels",
+    "turns",
     "puzzles",
     "study",
     "race",

@@ -1,22 +1,29 @@
-"""Duels in real time, in a 1280×720 window under Xvfb with software rendering: 15 s of building each."""
+"""Duels and a tall pile in real time, in a 1280×720 window under Xvfb with software rendering: 15 s of each."""
 
 import time
+from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 
+from sim.games.duel.player import Command
 from sim.games.duel.side import four_pieces
+from sim.games.turns.bot import LEVELS, Bot
+from sim.games.turns.game import Phase as Turn
 from sim.physics.settings import TICK
 from sim.window.app import App
 from sim.window.events import Events
 from sim.window.options import Options
+from sim.window.preferences import Competitor
 from sim.window.screens.duel import PERSON, DuelScreen, Entry, Phase
 from sim.window.screens.main_menu import MainMenu
+from sim.window.screens.turns import TurnsScreen
 from sim.window.shell import Shell
 from tests.window.xvfb import virtual_screen
 
 SECONDS = 15
+PILE = 15
 
 
 class Times(NamedTuple):
@@ -28,12 +35,12 @@ class Times(NamedTuple):
     game: np.ndarray
 
 
-def wave_an_animal(app, screen):
+def wave_an_animal(app, screen, seconds):
     """As a person who takes one, and moves it up and down while turning it."""
     (person,) = screen.controls.people
     if not person.busy:
         Events(app).key_down("space")
-    rising = int(screen.duel.seconds * 1.5) % 2 == 0
+    rising = int(seconds * 1.5) % 2 == 0
     app.devices.keys = {"q", "w" if rising else "s"}
 
 
@@ -55,7 +62,7 @@ def play(left):
             frames.append(frame)
             played += wall
             if left == PERSON:
-                wave_an_animal(app, screen)
+                wave_an_animal(app, screen, screen.duel.seconds)
         if screen.phase is Phase.RULING:
             Events(app).key_down("enter")
         if played > SECONDS:
@@ -93,6 +100,41 @@ def figures(left):
     }
 
 
+def with_a_tall_pile(app):
+    """A game for one person, in which `hard` has made the moves so far. It tries until a pile gets so far."""
+    while True:
+        screen = TurnsScreen(app, [Competitor(name="Player")])
+        game = screen.game
+        bot = Bot(LEVELS["hard"], np.random.default_rng(1))
+        while game.report.to_come:
+            if game.phase is Turn.WAITING and len(game.pile) == PILE:
+                return screen
+            game.tick(bot.command(game.view()) if game.phase in (Turn.WAITING, Turn.CARRYING) else Command())
+
+
+def pile_figures():
+    app = App(Options.of_set(Path("herd"), 1), MainMenu)
+    screen = with_a_tall_pile(app)
+    app.show(screen)
+    clocks = []
+
+    def each_frame():
+        app.paused = False
+        clocks.append((time.perf_counter(), screen.game.world.time))
+        wave_an_animal(app, screen, screen.game.world.time)
+        if clocks[-1][0] - clocks[0][0] > SECONDS:
+            app.quit()
+
+    Shell(app, (1280, 720), antialias=False).run(each_frame)
+    wall, game = np.diff(clocks, axis=0).T
+    return {
+        "animals": len(screen.game.pile),
+        "frames_per_s": round(len(wall) / wall.sum(), 1),
+        "game_over_real_time": round(game.sum() / wall.sum(), 3),
+        "longest_frame_ms": round(1000 * wall.max()),
+    }
+
+
 def measure():
     with virtual_screen():
-        return {"person_and_bot": figures(PERSON), "two_bots": figures("medium")}
+        return {"person_and_bot": figures(PERSON), "two_bots": figures("medium"), "pile": pile_figures()}

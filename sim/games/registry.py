@@ -22,6 +22,7 @@ class Mode(Enum):
     VERSUS = "Play the computer"
     TWO_PLAYERS = "Two players"
     TOURNAMENT = "Tournament"
+    TURNS = "Take turns"
     PUZZLES = "Puzzles"
     FREE_PLAY = "Free play"
     RACE = "Jungle race"

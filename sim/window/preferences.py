@@ -16,6 +16,7 @@ from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
 from sim.files.writing import require_writable, write_atomically
 from sim.games.duel.bot import LEVELS
+from sim.games.turns.report import MOST_PLAYERS
 from sim.pieces.piece import Piece
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
@@ -63,7 +64,7 @@ class HeadStarts(Choices):
 
 
 class Competitor(Choices):
-    """In a tournament."""
+    """In a tournament, or in taking turns."""
 
     name: Name
     plays: Annotated[str, one_of((PERSON, *LEVELS), "player")] = PERSON
@@ -80,6 +81,15 @@ class RaceSetUp(Choices):
         Field(min_length=FEWEST_RACERS, max_length=len(COLOURS)),
     ] = (HUMAN, "greedy")
     easy: StrictBool = False
+
+
+def _first_two() -> tuple[Competitor, ...]:
+    return Competitor(name="Player 1"), Competitor(name="Player 2")
+
+
+class TurnsSetUp(Choices):
+    players: tuple[Competitor, ...] = Field(default_factory=_first_two, min_length=1, max_length=MOST_PLAYERS)
+    team: StrictBool = False
 
 
 class Animals(Choices):
@@ -103,6 +113,7 @@ class Preferences(Choices):
     tournament: tuple[Competitor, ...] = Field(
         default_factory=_first_competitors, min_length=FEWEST_COMPETITORS, max_length=MOST_COMPETITORS
     )
+    turns: TurnsSetUp = Field(default_factory=TurnsSetUp)
     race: RaceSetUp = Field(default_factory=RaceSetUp)
     rebound: dict[Name, dict[Name, Name]] = Field(default_factory=dict)
     """For each set of keys, the actions that the player has given another key."""

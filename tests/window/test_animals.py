@@ -63,7 +63,7 @@ def test_a_set_that_is_bad_or_gone_is_told_of_and_changes_nothing(start):
     Path("bad.toml").write_text("pieces.stick = { outline = [[0, 0], [1, 1]] }")
     stage = start()
     click(stage, "Animals", "bricks.toml", "bad.toml")
-    assert "bad.toml: pieces.stick" in stage.words
+    assert "bad.toml: pieces, stick" in stage.words
     assert stage.app.options.set_name == "bricks.toml"
     Path("bricks.toml").rename("away")
     stage = start()

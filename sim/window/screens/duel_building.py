@@ -15,9 +15,9 @@ from sim.window.sound import impact_volume
 from sim.window.ui import legend
 from sim.window.ui.advice import draw_advice, draw_finger, draw_hint_button
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.computer import Computer
 from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.duel_cards import from_edge
-from sim.window.ui.duel_computer import Computer
 from sim.window.ui.duel_table import Framing, aim_at_both_sides
 from sim.window.ui.marks import Overlay, draw_world
 

@@ -23,6 +23,7 @@ from sim.window.screens.puzzle_gallery import PuzzleGallery
 from sim.window.screens.race_menu import RaceMenu
 from sim.window.screens.settings import SettingsMenu
 from sim.window.screens.tournament_menu import TournamentMenu
+from sim.window.screens.turns_menu import TurnsMenu
 from sim.window.screens.watch_menu import WatchMenu
 from sim.window.ui import menu_pictures
 from sim.window.ui.canvas import Canvas, OnPress
@@ -46,6 +47,7 @@ GAMES = {
     Mode.VERSUS: Game(VersusMenu, VersusMenu.colour, menu_pictures.versus),
     Mode.TWO_PLAYERS: Game(TwoPlayersMenu, TwoPlayersMenu.colour, menu_pictures.two_players),
     Mode.TOURNAMENT: Game(TournamentMenu, TournamentMenu.colour, menu_pictures.tournament),
+    Mode.TURNS: Game(TurnsMenu, TurnsMenu.colour, menu_pictures.turns),
     Mode.PUZZLES: Game(PuzzleGallery, PuzzleGallery.colour, menu_pictures.puzzles),
     Mode.FREE_PLAY: Game(FreePlayScreen, ROSE, menu_pictures.free_play),
     Mode.RACE: Game(RaceMenu, RaceMenu.colour, menu_pictures.race),

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from sim.games.duel.player import Command
 from sim.games.turns.bot import LEVELS, Bot
 from sim.games.turns.game import Game, Phase
-from sim.games.turns.herd import require_playable, whole_herd
+from sim.games.turns.herd import require_playable
 from sim.games.turns.record import save_record
 from sim.games.turns.series import luck, told_apart
-from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.piece import Piece
 from sim.pieces.solid import any_solid
 from sim.window.app import App, Screen
 from sim.window.input.actions import Intent
 from sim.window.input.controls import Controls
-from sim.window.preferences import PERSON, Competitor, best_name
+from sim.window.preferences import PERSON, Competitor
 from sim.window.render.camera import ANGLED, STRAIGHT
 from sim.window.render.colours import BLUE, GREEN
 from sim.window.render.robots import Mood
@@ -23,26 +21,16 @@ from sim.window.screens.turns_players import BotsTurn, PersonsTurn, thinking_poo
 from sim.window.sound import impact_volume
 from sim.window.ui import turns_cards
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.height_record import HeightRecord
+from sim.window.ui.height_record import HeightRecord, best_pile_name
 from sim.window.ui.marks import Overlay
 
-SMALL_PILE = 8
-LARGE_PILE = 12
-"""With more animals, a frame takes at most two ticks, and then one. A slow machine then slows the hand, not the
+SMALL_PILE = 7
+LARGE_PILE = 11
+"""With more on the base, a frame takes at most two ticks, and then one. A slow machine then slows the hand, not the
 picture: there is no clock to keep up with."""
 
 REMARK = 3.0
 """Why an animal has come back is shown this long (s)."""
-
-
-def herd_of(app: App) -> tuple[Piece, ...]:
-    """The player's set, unless that is just the four of the Duel."""
-    pieces = app.options.pieces
-    return whole_herd() if set(pieces) == set(map(animal, ANIMALS)) else pieces
-
-
-def best_pile_name(app: App) -> str:
-    return best_name("pile height", herd_of(app))
 
 
 class TurnsScreen(Screen):
@@ -52,7 +40,7 @@ class TurnsScreen(Screen):
         super().__init__(app)
         self._players = players
         self._levels = [None if player.plays == PERSON else player.plays for player in players]
-        self._herd = herd_of(app)
+        self._herd = app.options.whole_set
         require_playable(self._herd, app.options.set_name, by_bots=any(self._levels))
         self._pieces = {piece.name: piece for piece in self._herd}
         seed = app.new_seed()
@@ -60,8 +48,10 @@ class TurnsScreen(Screen):
         self.game = Game.shuffled(told_apart(names), self._herd, seed, team=team, tracked=True)
         self._reach = turns_cards.middling_reach(self.game.report, self._pieces)
         pool = thinking_pool()
-        self._bots = {seat: Bot(LEVELS[level], luck(seed, seat), pool) for seat, level in enumerate(self._levels) if level}
-        self._best_name = best_pile_name(app)
+        self._bots = {
+            seat: Bot(LEVELS[level], luck(seed, seat), pool) for seat, level in enumerate(self._levels) if level
+        }
+        self._best_name = best_pile_name(self._herd)
         self._record = HeightRecord(app.memory, self._best_name)
         self._had_record = self._best is not None
         self._is_record = False
@@ -105,10 +95,10 @@ class TurnsScreen(Screen):
             else PersonsTurn(self.app, game, self._players[seat].assists)
         )
         self.controls = self.turn.controls
-        if len(game.pile) > SMALL_PILE:
-            self.most_ticks = 1 if len(game.pile) > LARGE_PILE else 2
 
     def update(self, seconds: float) -> None:
+        if self.game.report.placed > SMALL_PILE:
+            self.most_ticks = 1 if self.game.report.placed > LARGE_PILE else 2
         self._record.update(seconds)
         self._remark_left -= seconds
         if self.game.phase is Phase.OVER:
@@ -235,7 +225,9 @@ class TurnsScreen(Screen):
         if self._best is not None:
             remark = "★ A record!" if self._is_record else f"★ Best: {self._best:.0f} mm"
         report = self.game.report
-        turns_cards.draw_end(canvas, report, self._levels, self._pieces, since=self._over_for, bottom=y - 48, remark=remark)
+        turns_cards.draw_end(
+            canvas, report, self._levels, self._pieces, since=self._over_for, bottom=y - 48, remark=remark
+        )
         canvas.button("Play again", x, y, self._play_again, height=76, colour=GREEN, size=26, icon="again")
         canvas.button("Save this game", x + 305, y, self._save, width=270, icon="save")
         canvas.button("Main menu", x - 305, y, self.app.go_home, width=270, icon="home")

@@ -75,8 +75,8 @@ class TurnsMenu(Menu):
         _, shirt = SEATS[seat]
         canvas.card(x, y, 210, 348, radius=22, rim=shirt, shadow=0)
         change_player = partial(self._change, seat, "plays", following([PERSON, *LEVELS], player.plays))
-        canvas.tile(player.plays.capitalize(), x, y - 76, change_player, width=180, height=166, size=19)
-        draw_player(canvas, seat, level, x, y - 94, 106)
+        canvas.tile(player.plays.capitalize(), x, y - 60, change_player, width=180, height=140, size=19)
+        draw_player(canvas, seat, level, x, y - 76, 92)
         if level:
             canvas.text("★" * (list(LEVELS).index(level) + 1), x, y + 88, 52, GOLD)
         else:
@@ -86,4 +86,4 @@ class TurnsMenu(Menu):
                 toggle = partial(self._change, seat, "assists", player.assists.but(**{name: not is_on}))
                 draw_switch(canvas, *ASSISTS[name], switch_x, y + 122, toggle, is_on=is_on, size=76)
         if len(self._players) > 1:
-            canvas.button("Remove", x + 84, y - 154, partial(self._remove, seat), width=40, height=40, icon="cross")
+            canvas.button("Remove", x + 72, y - 156, partial(self._remove, seat), width=44, height=40, icon="cross")

@@ -23,7 +23,7 @@ from sim.window.preferences import Assists
 from sim.window.render.colours import BLUE, PAPER
 from sim.window.ui.advice import draw_advice, draw_arrow, draw_target
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_computer import Computer
+from sim.window.ui.computer import Computer
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import above
 

@@ -19,6 +19,10 @@ def best_height_name(pieces: Sequence[Piece]) -> str:
     return best_name("tower height", pieces)
 
 
+def best_pile_name(pieces: Sequence[Piece]) -> str:
+    return best_name("pile height", pieces)
+
+
 class HeightRecord:
     def __init__(self, memory: Memory, name: str) -> None:
         """It is kept among the best results, under that name."""

@@ -40,6 +40,13 @@ def against_the_clock(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("clock", x + 44, y, 84)
 
 
+def turns(canvas: Canvas, x: float, y: float) -> None:
+    canvas.portrait(animal("crocodile"), x, y + 44, 136)
+    canvas.portrait(animal("elephant"), x - 22, y + 12, 60)
+    canvas.portrait(animal("penguin"), x + 26, y + 12, 50)
+    canvas.portrait(animal("hedgehog"), x + 2, y - 28, 52)
+
+
 def puzzles(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("puzzle", x - 18, y + 22, 84, "#f6c03c")
     canvas.portrait(animal("goose"), x - 22, y - 28, 60)

@@ -29,6 +29,9 @@ TALLEST = 9.0
 """In reaches of a middling animal: the camera shows so much over the pile and to each side, and so much in all.
 With a taller pile it climbs, and leaves the base behind."""
 
+ASIDE = 2.0
+"""Beside the animal in hand, in its reaches: room for the face of its player."""
+
 HEADER = 0.08
 FOOTER = 0.14
 END_FOOTER = 0.42
@@ -43,7 +46,8 @@ def aim_at_pile(camera: Camera, pile: Layout, reach: float, seconds: float, held
     points = [(x, 0.0, z) for x in (-half_width, half_width) for z in (bottom, top)]
     if held:
         x, _, z = held.pose.position
-        points += [(side * abs(x), 0.0, max(0, z + side * held.piece.reach)) for side in (-1, 1)]
+        far = abs(x) + ASIDE * held.piece.reach
+        points += [(side * far, 0.0, max(0, z + side * held.piece.reach)) for side in (-1, 1)]
     camera.glide_to_show(np.array(points), seconds, HEADER, FOOTER)
 
 

@@ -1,10 +1,10 @@
 """The computer as a player that can be seen: its mood, and its hand. All of it is only a show."""
 
 import math
+from typing import Protocol
 
 import numpy as np
 
-from sim.games.duel.bot import Bot
 from sim.pieces.piece import Floats
 from sim.stack.layout import Layout
 from sim.window.render import robot_hand
@@ -30,6 +30,13 @@ IN_FRONT = 4.0
 
 AT_REST = (26.0, 170.0)
 """From the face, inwards and down (points)."""
+
+
+class Bot(Protocol):
+    """What an onlooker sees of one, in any game."""
+
+    is_thinking: bool
+    reaching_for: str | None
 
 
 class Computer:

@@ -1,0 +1,182 @@
+"""Taking turns, as people play it."""
+
+import time
+from pathlib import Path
+
+import pytest
+
+from sim.cli.play import _app
+from sim.games.turns.game import Phase
+from sim.stack.layout import height
+from sim.window.screens.turns import TurnsScreen
+from sim.window.screens.turns_players import PersonsTurn
+from tests.window.gamepad import Manager
+from tests.window.stage import Stage
+from tests.window.xvfb import RealStage
+
+SIZE = (800, 600)
+PLAIN = {"ghost": False}
+"""Its forecasts would only take time."""
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch):
+    """As `teeter play` does, with preferences that last."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("TEETER_HOME", str(tmp_path / "home"))
+    return lambda kind=Stage, pieces=None: kind(SIZE, app=_app(pieces, 1))
+
+
+def begin(stage, *plays, team=False):
+    players = [{"name": f"Seat {seat}", "plays": each, "assists": PLAIN} for seat, each in enumerate(plays)]
+    stage.app.memory.change(turns={"players": players, "team": team})
+    stage.click("Take turns")
+    stage.click("Start")
+    stage.wait(1)
+    return stage.app.screen.game
+
+
+def wait_until(stage, is_done):
+    for _ in range(3000):
+        if is_done():
+            return
+        stage.wait(0.03)
+        computer = getattr(stage.app.screen.turn, "computer", None)
+        if computer and computer.mood.name == "THINKING":
+            time.sleep(0.02)
+    raise AssertionError(f"It never came about: {stage.words}")
+
+
+def put_down(stage, x):
+    """Drag this turn's animal over there, and let go."""
+    game = stage.app.screen.game
+    before = game.report
+    stage.grab(game.animal)
+    stage.drag_to(x, stage.pose(game.animal).z)
+    stage.mouse("left", False)
+    wait_until(stage, lambda: game.report is not before or game.phase is Phase.WAITING)
+    stage.wait(0.5)
+
+
+def waits_for_a_person(screen):
+    return screen.game.phase is Phase.WAITING and isinstance(screen.turn, PersonsTurn)
+
+
+def play_to_the_end(stage):
+    """People put every animal over the same place, which cannot last."""
+    screen = stage.app.screen
+    while screen.game.phase is not Phase.OVER:
+        if waits_for_a_person(screen):
+            put_down(stage, 0)
+        wait_until(stage, lambda: screen.game.phase is Phase.OVER or waits_for_a_person(screen))
+        stage.wait(0.5)
+
+
+@pytest.mark.slow
+def test_a_game_is_played_to_its_end_with_real_events(screen, start):
+    stage = start(RealStage)
+    game = begin(stage, "person", "person")
+    play_to_the_end(stage)
+    stage.shell.window.close()
+    moves = game.report.moves
+    assert [move.result for move in moves[-2:]] == ["stays", "falls"]
+    assert moves[-1].seat != moves[-2].seat
+    assert f"Seat {moves[-2].seat} wins!" in stage.words
+
+
+def test_a_game_with_a_bot_is_saved_and_watched_and_its_height_is_the_next_ones_line(start):
+    stage = start()
+    game = begin(stage, "person", "hard", team=True)
+    play_to_the_end(stage)
+    report = game.report
+    assert {move.seat for move in report.moves} == {0, 1}
+    assert "wins" not in stage.words
+    stage.click("Save this game")
+    (saved,) = Path().glob("*.teeter")
+
+    stage = start()
+    begin(stage, "person")
+    assert f"★ {report.height:.0f} mm" in stage.words
+    stage = start()
+    stage.click("Best")
+    assert f"{report.height:.0f} mm" in stage.words
+    stage = start()
+    stage.click("Watch")
+    stage.click(next(button.label for button in stage.app.picture().buttons if saved.stem in button.label))
+    stage.wait(1)
+    assert "Seat" in stage.words
+
+
+def test_an_animal_let_go_over_the_bare_table_comes_back(start):
+    stage = start()
+    game = begin(stage, "person", "person")
+    put_down(stage, -115)
+    assert game.report.moves == ()
+    assert game.phase is Phase.WAITING
+    assert "Put it on the pile" in stage.words
+
+
+def test_the_pile_is_not_for_taking(start):
+    stage = start()
+    game = begin(stage, "person")
+    stage.grab(game.base)
+    assert stage.person.holding is None
+    assert game.phase is Phase.WAITING
+
+
+def test_the_camera_climbs_with_the_pile(start):
+    stage = start()
+    game = begin(stage, "hard")
+    wait_until(stage, lambda: height(game.pile) > 110 and game.phase is Phase.WAITING)
+    stage.wait(0.6)
+    _, top = stage.app.camera.on_screen((0, 0, height(game.pile)))
+    assert 0.15 < top / stage.app.camera.size[1] < 0.6
+    assert stage.app.preferences.best == {}, "Bots by themselves set no records."
+
+
+def test_a_hint_shows_a_place_where_the_animal_stays(start):
+    stage = start()
+    game = begin(stage, "person")
+    stage.click("Hint")
+    stage.app.screen.turn.hint.result(timeout=120)
+    target = stage.app.screen.turn.target
+    put_down(stage, target.pose.x)
+    assert [move.result for move in game.report.moves] == ["stays"]
+    assert game.world.placed(target.id).pose.position == pytest.approx(target.pose.position, abs=2)
+
+
+def test_a_gamepad_alone_puts_an_animal_on_the_pile(start):
+    stage = start()
+    game = begin(stage, "person")
+    pad = Manager(stage).plug()
+    pad.tap("a")
+    while stage.pose(game.animal).x < -10:
+        pad.tap("right", seconds=0.1)
+    pad.tap("a")
+    wait_until(stage, lambda: game.report.moves)
+    assert game.report.placed == 1
+
+
+def test_players_are_added_changed_and_removed_and_remembered(start):
+    stage = start()
+    for label in ("Take turns", "Add", "Add", "Remove", "Person", "Build together"):
+        stage.click(label)
+    stage = start()
+    stage.click("Take turns")
+    stage.click("Start")
+    report = stage.app.screen.game.report
+    assert report.players == ("Easy", "Player 3", "Player 4")
+    assert report.team
+
+
+def test_people_play_with_solids_and_bots_say_that_they_cannot(start):
+    stage = start(pieces=Path("toys"))
+    stage.app.memory.change(turns={"players": [{"name": "A", "plays": "easy"}]})
+    stage.click("Take turns")
+    stage.click("Start")
+    assert not isinstance(stage.app.screen, TurnsScreen)
+    assert "solid" in stage.words
+    stage = start(pieces=Path("toys"))
+    game = begin(stage, "person")
+    put_down(stage, 0)
+    assert game.report.moves
