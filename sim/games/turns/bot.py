@@ -27,7 +27,7 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(Care(weighed=0, tried=0), Noise(x=1.6, angle=5), speed=130),
+    "easy": Level(Care(weighed=0, tried=0), Noise(x=2, angle=6), speed=130),
     "medium": Level(Care(weighed=6, tried=0), Noise(x=0.9, angle=2.5), speed=170),
     "hard": Level(Care(weighed=20, tried=4), Noise(x=0.4, angle=1), speed=220),
 }

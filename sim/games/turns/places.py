@@ -93,7 +93,8 @@ def find_place(pile: Layout, animal: Placed, care: Care, tremor: Noise, seed: in
     for place in places[:trials]:
         if _stays(pile, replace(animal, pose=tremor.shake(place.pose, rng)), material):
             return place.pose
-    return places[0].pose
+    untried = places[trials:]
+    return (untried or places)[0].pose
 
 
 def _perches(pile: Layout, piece: Cutout, material: Material) -> Iterator[_Place]:

@@ -85,8 +85,8 @@ class PuzzleGallery(Menu):
         else:
             canvas.icon("puzzle", x, y, 70, BLANK)
         if is_locked:
-            canvas.card(x, y - 78, 52, 52, radius=26, rim=BLANK, shadow=0)
-            canvas.icon("lock", x, y - 80, 34, FAINT)
+            canvas.card(x - 74, y - 87, 44, 44, radius=22, rim=BLANK, shadow=0)
+            canvas.icon("lock", x - 74, y - 89, 30, FAINT)
         else:
             draw_stars(canvas, stars, x, y - 87, 36)
         name = thumbnail.caption if thumbnail else ""
