@@ -103,7 +103,7 @@ def figures(left):
 def with_a_tall_pile(app):
     """A game for one person, in which `hard` has made the moves so far. It tries until a pile gets so far."""
     while True:
-        screen = TurnsScreen(app, [Competitor(name="Player")])
+        screen = TurnsScreen(app, app.options, [Competitor(name="Player")])
         game = screen.game
         bot = Bot(LEVELS["hard"], np.random.default_rng(1))
         while game.report.to_come:

@@ -36,9 +36,12 @@ def duel(
     Example:
       teeter duel --players medium,hard --head-start 5 --record game.teeter
     """
+    from sim.files.writing import require_writable
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
+    if record:
+        require_writable(record, source=pieces)
     terms = Terms(four_pieces(pieces), head_start, time_limit, tracked=record is not None)
     _play("match", players, terms, matches=matches, seed=seed, record=record, as_json=as_json)
 
@@ -57,9 +60,12 @@ def tournament(
     Example:
       teeter tournament --players easy,medium,hard,hard
     """
+    from sim.files.writing import require_writable
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
+    if record:
+        require_writable(record, source=pieces)
     terms = Terms(four_pieces(pieces), time_limit=time_limit, tracked=record is not None)
     _play("tournament", players, terms, seed=seed, record=record, as_json=as_json)
 
@@ -75,12 +81,9 @@ def _play(
     as_json: bool,
 ) -> None:
     from sim.cli.duel_story import tell_end, tell_total
-    from sim.files.writing import require_writable
     from sim.games.duel.contest import Contest
     from sim.games.duel.record import save_record
 
-    if record:
-        require_writable(record)
     entrants = [_entrant(player) for player in players.split(",")]
     outcomes = []
     try:

@@ -59,9 +59,21 @@ def _run(file: str) -> "Result | RaceResult":
     ending = simulate_with_progress(load(file))
     for warning in ending.warnings:
         note(f"warning: {file}: {warning}")
+    if ending.scenario.puzzle:
+        _warn_if_unplayable(file, ending)
     if _breaks_rules_for_animals(ending):
         note(f'note: {file}: to ask only whether a pile of solids stands, put rules = ["standing"] on its first line.')
     return result_of(ending)
+
+
+def _warn_if_unplayable(file: str, ending: "Ending") -> None:
+    from sim.errors import TeeterError
+    from sim.games.puzzles.puzzle import split_steps
+
+    try:
+        split_steps(ending.scenario)
+    except TeeterError as error:
+        note(f"warning: {file}: it will not open as a puzzle: {error}")
 
 
 def _breaks_rules_for_animals(ending: "Ending") -> bool:

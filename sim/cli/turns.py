@@ -33,7 +33,7 @@ def turns(
     herd = read_set(pieces) if pieces else whole_herd()
     require_playable(herd, pieces or "the herd", by_bots=True)
     if record:
-        require_writable(record)
+        require_writable(record, source=pieces)
     reports = []
     try:
         for number in range(games):

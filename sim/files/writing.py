@@ -13,8 +13,10 @@ FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 """There is no room on the disk, in the user's quota, or in the file."""
 
 
-def require_writable(path: Path) -> None:
-    """Before long work whose result is to go there."""
+def require_writable(path: Path, source: Path | None = None) -> None:
+    """Before long work whose result is to go there. The work reads its `source`."""
+    if source and os.path.realpath(source) == os.path.realpath(path):
+        raise TeeterError(f"{path}: this is the file that is read, and it would be lost. Choose another name.")
     if not _is_writable(path):
         raise TeeterError(f"{path}: cannot write a file there. Choose another place.")
 

@@ -53,7 +53,7 @@ def _reach(key: str, spot: Spot, scene: Scene) -> Iterator[Miss]:
     gap = min(gaps, default=math.inf)
     if gap > spot.within:
         wanted = f"{spot.piece or 'a piece'} within {spot.within:g} mm of x = {spot.x:g}, z = {spot.z:g}"
-        yield Miss(key, wanted, f"{tidy(gap):g} mm" if gaps else "no such loose piece")
+        yield Miss(key, wanted, f"a gap of {tidy(gap):g} mm" if gaps else "no such loose piece")
 
 
 def _gap(placed: Placed, spot: Spot) -> float:

@@ -95,3 +95,11 @@ def test_a_damaged_record_is_explained(teeter, damage, words):
     Path("bad.teeter").write_text(json.dumps(record))
     status, _, err = teeter("replay", "bad.teeter")
     assert (status, "bad.teeter" in err, words in err) == (2, True, True)
+
+
+@pytest.mark.parametrize("command", ["turns", "duel", "tournament"])
+def test_a_record_never_replaces_the_set(teeter, command):
+    Path("set.toml").write_text(WEDGES)
+    status, _, err = teeter(command, "--players", "easy,easy", "--pieces", "set.toml", "--record", "./set.toml")
+    assert (status, "would be lost" in " ".join(err.split())) == (2, True)
+    assert Path("set.toml").read_text() == WEDGES

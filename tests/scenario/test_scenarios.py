@@ -34,8 +34,11 @@ def test_format_1_still_runs():
         ({"contacts": [["b", "table"]]}, ("contacts", "b + table", "table + b, b + c")),
         ({"height": {"max": 19}}, ("height", "at most 19 mm", "20 mm")),
         ({"moved": {"B": {"min": 1, "max": 2}}}, ("moved.b", "at least 1 mm and at most 2 mm", "0 mm")),
-        ({"reaches": [{"x": 26, "z": 28}]}, ("reaches.1", "a piece within 6 mm of x = 26, z = 28", "10 mm")),
-        ({"reaches": [{"x": 0, "z": 18, "piece": "B"}]}, ("reaches.1", "b within 6 mm of x = 0, z = 18", "8 mm")),
+        ({"reaches": [{"x": 26, "z": 28}]}, ("reaches.1", "a piece within 6 mm of x = 26, z = 28", "a gap of 10 mm")),
+        (
+            {"reaches": [{"x": 0, "z": 18, "piece": "B"}]},
+            ("reaches.1", "b within 6 mm of x = 0, z = 18", "a gap of 8 mm"),
+        ),
         ({"off_table": True}, ("off_table", "true", "false")),
     ],
 )

@@ -182,3 +182,9 @@ def test_a_friends_file_opens_from_the_command_line_and_has_a_picture(plain, tee
         plain.run_frame()
         time.sleep(0.01)
     assert "Clear the raft" in plain.words
+
+
+def test_teeter_run_warns_of_a_puzzle_that_would_not_open(plain, teeter):
+    assert "warning" not in teeter("run", SAMPLE)[2]
+    Path("drop.toml").write_text(SAMPLE.read_text().replace('place = "tiger"', 'place = "tiger", drop = 0.1'))
+    assert "Leave out the drop" in " ".join(teeter("run", "drop.toml")[2].split())

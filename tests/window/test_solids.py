@@ -103,6 +103,12 @@ def test_a_fixed_piece_is_brown_whatever_its_paint(photograph):
     assert red > green > blue > 30
 
 
+def test_a_fixed_piece_keeps_a_colour_of_its_own(photograph):
+    ice = Box("ice", (40, 40, 40), colour="#4060e0")
+    red, _, blue = photograph(Placed("ice", ice, Pose(z=20), fixed=True))(-10, -20, 10)
+    assert blue > 2 * red
+
+
 @pytest.mark.parametrize("turn", ["angle", "lean", "yaw"])
 def test_a_plain_ball_shows_that_it_has_turned(photograph, turn):
     ball = Sphere("ball", 60)

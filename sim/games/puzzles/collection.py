@@ -56,11 +56,11 @@ def in_working_folder() -> list[Entry]:
 
 
 def is_puzzle(path: Path) -> bool:
-    """Or was meant to be one, but is not valid TOML."""
+    """Or was meant to be one, but is misspelt or not valid TOML."""
     with suppress(TeeterError, OSError):
         if path.suffix.lower() == ".toml" and not path.name.startswith(".") and path.is_file():
             with suppress(TeeterError):
-                return "puzzle" in read_toml(path)
+                return any(key.lower().startswith("puzzle") for key in read_toml(path))
             return bool(re.search(r"^\W*puzzle\b", read_text(path), re.MULTILINE))
     return False
 

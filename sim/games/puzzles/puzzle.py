@@ -116,6 +116,9 @@ def _require_goal(expect: Expect) -> None:
 
 def _require_solved(puzzle: Puzzle, ending: Ending) -> None:
     for miss in misses(ending):
+        if miss.key == "legal" and ending.ruling.violations:
+            found = ending.ruling.violations[0].message
+            raise TeeterError(f"its own steps break a rule. {found} Mend the steps, or name fewer `rules`.")
         found = f"{miss.key}: expected {miss.expected}; got {miss.got}"
         raise TeeterError(f"its own steps do not solve it ({found}). Mend the steps or the goal.")
     if not ending.scene.at_rest:

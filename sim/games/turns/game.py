@@ -206,8 +206,7 @@ class Game:
 
     def _judge(self) -> None:
         """Once the pile is at rest. Only the new animal must be on its narrow side."""
-        alone = Scene((self.world.placed(self.animal),), touches=())
-        if any(narrow_side(alone)):
+        if _lies_flat(self.world.placed(self.animal)):
             tries = 1 + sum(move.animal == self.animal for move in self.report.moves)
             self.world.remove(self.animal)
             self._note("again" if tries < TRIES else "out")
@@ -235,8 +234,19 @@ class Game:
         piece = self._pieces[self.animal]
         pile = [self.world.placed(id) for id in self.world.ids]
         left = min(float(placed.corners[:, 0].min()) for placed in pile)
-        stance = at_ease(piece) if isinstance(piece, Solid) else Pose()
         clear = piece.reach + ELBOW_ROOM
-        self._held_out = stance._replace(x=left - clear, z=height(pile) + clear)
+        self._held_out = _on_its_edge(piece)._replace(x=left - clear, z=height(pile) + clear)
         self.world.add(Placed(self.animal, piece, self._held_out))
         self.phase = Phase.WAITING
+
+
+def _lies_flat(placed: Placed) -> bool:
+    return any(narrow_side(Scene((placed,), touches=())))
+
+
+def _on_its_edge(piece: Piece) -> Pose:
+    """A solid may be at ease on its flat side, but must not be dealt so."""
+    if not isinstance(piece, Solid):
+        return Pose()
+    turns = (at_ease(piece), Pose(), Pose(lean=90), Pose(angle=90))
+    return next((pose for pose in turns if not _lies_flat(Placed(piece.name, piece, pose))), turns[0])

@@ -32,7 +32,8 @@ class TurnsReel:
             turns_cards.aim_at_end(camera, layout, reach, seconds)
         else:
             pile = tuple(placed for placed in layout if placed.id not in so_far.to_come)
-            turns_cards.aim_at_pile(camera, pile, reach, seconds)
+            held = next((placed for placed in layout if placed.id in so_far.to_come), None)
+            turns_cards.aim_at_pile(camera, pile, reach, seconds, held)
 
     def clack_volume(self, start: float, end: float) -> float:
         """Of the world's events, a record keeps only when the pile fell. So that is all there is to hear."""

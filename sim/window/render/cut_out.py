@@ -62,11 +62,12 @@ def cut_out_model(piece: Cutout, wood: str = BEECH) -> Model:
 
 
 @lru_cache(maxsize=32)
-def fixed_cut_out_model(piece: Cutout) -> Model:
-    """All of the table's wood."""
+def fixed_cut_out_model(piece: Cutout, plain: str) -> Model:
+    """All of its `plain` colour, or else of the table's wood. Pieces of any colour are equal to the cache."""
     span = 2.1 * max(map(abs, piece.outline.bounds))
-    bare = replace(piece, colour=TABLE_WOOD, paint=())
-    return Model(_mesh(piece, span, min(BEVEL, piece.thickness / 6)), _skin(bare, span, TABLE_WOOD))
+    colour = TABLE_WOOD if plain == BEECH else plain
+    bare = replace(piece, colour=colour, paint=())
+    return Model(_mesh(piece, span, min(BEVEL, piece.thickness / 6)), _skin(bare, span, colour))
 
 
 def _skin(piece: Cutout, span: float, wood: str) -> Image.Image:

@@ -75,7 +75,7 @@ class Picture:
             model = solid_model(piece, fixed=placed.fixed)
             self.has_solids = True
         elif placed.fixed:
-            model = fixed_cut_out_model(cutout(piece))
+            model = fixed_cut_out_model(cutout(piece), piece.colour)
         else:
             model = cut_out_model(cutout(piece))
         self.props.append(Prop(model, pose_matrix(placed.pose), tint, opacity))

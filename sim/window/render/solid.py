@@ -47,7 +47,7 @@ MOST_MODELS = 512
 
 
 def solid_model(piece: Solid, *, fixed: bool = False) -> Model:
-    """A fixed one is of the table's wood."""
+    """A fixed one has only its plain colour, or else is of the table's wood."""
     surface = piece.surface
     corner_colours = None if surface.colours is None else id(surface.colours)
     return _model(piece, fixed, looks=(piece.colour, surface.texture, corner_colours))
@@ -64,7 +64,7 @@ def _model(piece: Solid, fixed: bool, looks: object) -> Model:
         uvs = surface.uv.reshape(-1, 2) * (1, -1) + (0, 1)  # A skin's rows run from the top.
         paint = WHITE
     else:
-        paint = TABLE_WOOD if fixed else piece.colour
+        paint = TABLE_WOOD if fixed and piece.colour == BEECH else piece.colour
         skin = _grain(piece, bare=paint in (BEECH, TABLE_WOOD))
         uvs = _along_the_grain(piece, positions)
     if surface.colours is not None and not fixed:

@@ -254,5 +254,5 @@ class PuzzleScreen(Screen):
         draw_confetti(canvas, self._since, x, spread=x)
         draw_star_rule(canvas, self.game, x - 220, y - 10, 64)
         canvas.button("Next", x + 50, y, self._ways.to_next, width=220, height=96, colour=GREEN, size=30, icon="next")
-        canvas.button("Again", x + 225, y, self._again, width=96, height=96, icon="again")
-        canvas.button("Puzzles", x + 335, y, self._ways.to_gallery, width=96, height=96, icon="puzzle")
+        canvas.button("Again", x + 225, y, self._again, width=96, height=96, key="n", icon="again")
+        canvas.button("Puzzles", x + 335, y, self._ways.to_gallery, width=96, height=96, key="p", icon="puzzle")

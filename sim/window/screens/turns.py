@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sim.errors import TeeterError
 from sim.games.duel.player import Command
 from sim.games.turns.bot import LEVELS, Bot
 from sim.games.turns.game import Game, Phase
@@ -12,6 +13,7 @@ from sim.pieces.solid import any_solid
 from sim.window.app import App, Screen
 from sim.window.input.actions import Intent
 from sim.window.input.controls import Controls
+from sim.window.options import Options
 from sim.window.preferences import PERSON, Competitor
 from sim.window.render.camera import ANGLED, STRAIGHT
 from sim.window.render.colours import BLUE, GREEN
@@ -36,12 +38,16 @@ REMARK = 3.0
 class TurnsScreen(Screen):
     has_camera = True
 
-    def __init__(self, app: App, players: Sequence[Competitor], *, team: bool = False) -> None:
+    def __init__(self, app: App, options: Options, players: Sequence[Competitor], *, team: bool = False) -> None:
         super().__init__(app)
+        self._options = options
         self._players = players
         self._levels = [None if player.plays == PERSON else player.plays for player in players]
-        self._herd = app.options.whole_set
-        require_playable(self._herd, app.options.set_name, by_bots=any(self._levels))
+        self._herd = options.whole_set
+        self._has_solids = any_solid(self._herd)
+        if self._has_solids and any(self._levels):
+            raise TeeterError("Robots cannot stack solids. Choose other animals, or let people play.")
+        require_playable(self._herd, options.set_name, by_bots=any(self._levels))
         self._pieces = {piece.name: piece for piece in self._herd}
         seed = app.new_seed()
         names = [player.name if player.plays == PERSON else player.plays.capitalize() for player in players]
@@ -89,10 +95,11 @@ class TurnsScreen(Screen):
         game = self.game
         seat = game.report.seat
         level = self._levels[seat]
+        assists = self._players[seat].assists
+        if self._has_solids:
+            assists = assists.but(hints=False)
         self.turn: BotsTurn | PersonsTurn = (
-            BotsTurn(self.app, game, self._bots[seat], level)
-            if level
-            else PersonsTurn(self.app, game, self._players[seat].assists)
+            BotsTurn(self.app, game, self._bots[seat], level) if level else PersonsTurn(self.app, game, assists)
         )
         self.controls = self.turn.controls
 
@@ -157,7 +164,7 @@ class TurnsScreen(Screen):
     def aim_camera(self, seconds: float) -> None:
         game = self.game
         camera = self.app.camera
-        camera.stand(ANGLED if any_solid(self._herd) else STRAIGHT)
+        camera.stand(ANGLED if self._has_solids else STRAIGHT)
         if game.phase is Phase.OVER:
             turns_cards.aim_at_end(camera, game.pile, self._reach, seconds)
         elif not self.controls.with_mouse:  # A camera that moved now would move the animal.
@@ -179,7 +186,7 @@ class TurnsScreen(Screen):
         return self._persons_turn is not None and self._persons_turn.act(intent)
 
     def _play_again(self) -> None:
-        self.app.show(TurnsScreen(self.app, self._players, team=self.game.report.team))
+        self.app.show(TurnsScreen(self.app, self._options, self._players, team=self.game.report.team))
 
     def _save(self) -> None:
         path = free_path("game", ".teeter")

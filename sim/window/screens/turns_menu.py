@@ -47,7 +47,7 @@ class TurnsMenu(Menu):
         self._set(players=players)
 
     def _start(self) -> None:
-        self.app.show(TurnsScreen(self.app, self._players, team=self.app.preferences.turns.team))
+        self.app.show(TurnsScreen(self.app, self.app.options, self._players, team=self.app.preferences.turns.team))
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         self.draw_go_button(canvas, "Start", self._start)

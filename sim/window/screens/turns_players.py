@@ -7,7 +7,7 @@ from functools import cache
 from sim import workers
 from sim.errors import TeeterError
 from sim.games.assists.forecast import landing
-from sim.games.assists.hint import Goal, require_cutouts
+from sim.games.assists.hint import Goal
 from sim.games.duel.player import Command
 from sim.games.duel.side import LEFT
 from sim.games.turns.bot import LEVELS, Bot
@@ -114,7 +114,6 @@ class PersonsTurn:
             self.hint = None
             return
         view = self._game.view()
-        require_cutouts([placed.piece for placed in (*view.pile, view.animal)])
         hard = LEVELS["hard"]
         try:
             self.hint = thinking_pool().submit(find_place, view.pile, view.animal, hard.care, hard.tremor, 0)

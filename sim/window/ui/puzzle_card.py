@@ -177,13 +177,18 @@ def draw_stars(canvas: Canvas, stars: int, x: float, y: float, size: float) -> N
 
 def draw_star_rule(canvas: Canvas, game: Game, x: float, y: float, size: float) -> None:
     """Each star over what it is for."""
-    rule = (("tick", "Solved", True), ("bulb", "No hint", not game.used_hint), ("undo", "No undo", not game.used_undo))
+    is_won = game.phase is Phase.WON
+    rule = (
+        ("tick", "Solve it", is_won),
+        ("bulb", "No hint", not game.used_hint),
+        ("undo", "No undo", not game.used_undo),
+    )
     slot = 1.3 * size
     canvas.card(x, y, 3 * slot + 16, 1.5 * size + 30, radius=22, shadow=3)
     for number, (icon, words, is_earned) in enumerate(rule):
         left = x + slot * (number - 1)
         _draw_star(canvas, left, y - 0.25 * size - 8, size, is_earned=is_earned)
-        canvas.icon(icon, left, y + 0.48 * size - 8, 0.42 * size, FAINT if number else GREEN)
+        canvas.icon(icon, left, y + 0.48 * size - 8, 0.42 * size, GREEN if is_won and not number else FAINT)
         if number:
             canvas.text("╱", left, y + 0.48 * size - 8, round(0.42 * size), RED, bold=True)
         canvas.text(words, left, y + 0.75 * size + 2, round(max(11, size / 4.5)), FAINT)

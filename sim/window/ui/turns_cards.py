@@ -126,7 +126,8 @@ def draw_end(
     remark: str = "",
 ) -> None:
     """A cheer for the pile, whoever won: each animal that stayed, and all players, with a star for each winner."""
-    draw_flourish(canvas, "What a pile!" if game.fell else "The whole herd!", since, y=60)
+    cheer = "What a pile!" if game.placed else "Whoops!"
+    draw_flourish(canvas, cheer if game.fell else "The whole herd!", since, y=60)
     x = canvas.width / 2
     top = bottom - 176
     canvas.card(x, top + 86, 880, 172, GLOW, radius=28, rim=GOLD)
@@ -140,8 +141,8 @@ def draw_end(
     words_x = x + 420 - room / 2
     canvas.text(game.score, words_x, top + 38, 28, INK, bold=True, room=room)
     canvas.text(f"{game.who_wins}  {remark}".strip(), words_x, top + 76, 21, BLUE, bold=True, room=room)
-    stayed = [game.base, *(move.animal for move in game.moves if move.result == "stays")]
-    step = min(62, 830 / len(stayed))
+    stayed = [move.animal for move in game.moves if move.result == "stays"]
+    step = min(62, 830 / max(1, len(stayed)))
     for place, id in enumerate(stayed):
         canvas.portrait(
             pieces[game.animals[id]], x + step * (place - (len(stayed) - 1) / 2), top + 132, max(step, 30) - 2

@@ -169,3 +169,10 @@ def test_alone_or_as_a_team_the_score_is_the_height_before_the_fall(keys):
 def test_people_can_play_with_solids():
     game = Game(["a"], [Box("slab", (100, 60, 60)), Box("cube", (20, 20, 20))])
     assert put(game, 0).height == 80
+
+
+@pytest.mark.parametrize("size", [(30, 24, 6), (30, 6, 24), (6, 30, 24)])
+def test_a_solid_tile_is_dealt_on_its_edge(size):
+    game = Game(["Left"], [PLANK, Box("tile", size)])
+    _, _, tall = np.ptp(game.world.placed(game.animal).corners, axis=0)
+    assert tall >= 23
