@@ -53,6 +53,9 @@ SLIDE = 0.5
 """Along the table, a loose piece takes this share of a stride. With more, Bullet forgets its contacts faster than it
 finds new ones, and it sinks in as it slides."""
 
+FINEST_SLIDE = 0.05
+"""In a slippery pile that share shrinks down to this, at which a stack without friction glides as one."""
+
 WARM_START = 0.6
 """The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep. With a half, an
 animal that a hand has put down can stick on a slope, some degrees past its friction."""
@@ -94,11 +97,14 @@ class Pile(NamedTuple):
     """The share of the usual errors that its most slippery piece can take."""
     steps: int = FEWEST_STEPS
     """In a tick, while it rests. It may be more than MOST_STEPS."""
+    slide: float = SLIDE
+    """The share of a stride that its pieces take along the table."""
 
     @classmethod
     def of(cls, bodies: Sequence[Body], usual_friction: float) -> "Pile":
         frictions = [usual_friction, *(body.piece.friction_or(usual_friction) for body in bodies)]
         precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
+        slide = max(FINEST_SLIDE, SLIDE * precision)
         bodies = [body for body in bodies if not body.fixed]
         if any(isinstance(body.piece, Sphere) for body in bodies):
             precision = min(precision, ROLLING)
@@ -108,7 +114,7 @@ class Pile(NamedTuple):
         thinnest = min(body.piece.thinnest for body in bodies)
         effort = max(1, _softness(bodies) / SOFTEST)
         steps = math.ceil(FEWEST_STEPS * math.sqrt(effort))
-        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, steps)
+        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, steps, slide)
 
 
 class StepSettings(NamedTuple):
@@ -122,10 +128,10 @@ class StepSettings(NamedTuple):
     tolerance: float
 
 
-def pace(body: Body, *, held: bool) -> float:
+def pace(body: Body, pile: Pile, *, held: bool) -> float:
     """The steps in a tick that keep it to its stride."""
     stride = min(STRIDE, SMALL_STRIDE * body.piece.reach)
-    sliding = 0 if held else math.hypot(*body.motion.velocity[:2]) / SLIDE
+    sliding = 0 if held else math.hypot(*body.motion.velocity[:2]) / pile.slide
     return max(body.speed, sliding) * TICK / stride
 
 

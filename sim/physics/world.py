@@ -245,7 +245,7 @@ class World:
         if grip:
             self._hold(self._bodies[grip.id])
         pile = self._known_pile()
-        count, step = solver.divide(seconds, pile, self._fastest_pace(grip))
+        count, step = solver.divide(seconds, pile, self._fastest_pace(pile, grip))
         gravity = self._table.gravity
         engine.set_gravity(gravity)
         just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
@@ -290,10 +290,10 @@ class World:
             body.may_doze = False
             self._engine.allow_sleep(body.id, False)
 
-    def _fastest_pace(self, grip: Grip | None) -> float:
+    def _fastest_pace(self, pile: solver.Pile, grip: Grip | None) -> float:
         """A piece that is carried through clear air needs no short steps."""
         held = grip.id if grip else None
-        paces = {id: solver.pace(body, held=id == held) for id, body in self._bodies.items()}
+        paces = {id: solver.pace(body, pile, held=id == held) for id, body in self._bodies.items()}
         if grip and paces[grip.id] > solver.FEWEST_STEPS and self._is_in_clear_air(self._bodies[grip.id]):
             del paces[grip.id]
         return max(paces.values(), default=0)

@@ -52,7 +52,10 @@ def test_slippery_bricks_stay_put_on_a_level_table_and_slide_on_a_tilted_one(fri
     steps = [{"place": "b", "id": f"b{n}", "x": x, "y": x / 3} for n, x in enumerate((0, -7, 4, 9))]
     scenario = {"pieces": {"b": block(50, 12, 25)}, "material": {"friction": friction}}
     assert max(sim.run(scenario | {"step": [*steps, {"wait": 5}]}).moved.values()) < 0.1
-    assert min(sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 3}]}).moved.values()) > 10
+    slid = sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 3}]})
+    assert min(slid.moved.values()) > 10
+    # Gravity speeds them all up alike, so the stack stays a stack.
+    assert [pose.z for pose in slid.poses.values()] == pytest.approx([6, 18, 30, 42], abs=0.2)
 
 
 @pytest.mark.parametrize(("sides", "radius"), [(100, 20), (256, 20), (400, 20), (2000, 20), (400, 3), (720, 140)])
