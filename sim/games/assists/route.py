@@ -12,8 +12,12 @@ import shapely
 
 from sim.games.assists.room import MARGIN, SLACK, Room
 from sim.games.assists.silhouette import Figure, figure
+from sim.pieces.piece import Piece
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
+
+ABOVE_TABLE = 1.0
+"""A carried piece is never aimed lower than this (mm), so that it does not scrape."""
 
 STRIDE = 9.0
 """The hand is sent no further ahead (mm), which is enough for its top speed."""
@@ -31,6 +35,11 @@ WAITING = 10
 
 THERE = 0.1
 """A piece that has moved less in a tick (mm) is at the end of its leg."""
+
+
+def lowest_aim(piece: Piece, pose: Pose) -> float:
+    """The z at which it just clears the table, turned so."""
+    return ABOVE_TABLE - Placed("", piece, pose._replace(z=0)).bottom
 
 
 class _Leg(NamedTuple):
@@ -53,6 +62,7 @@ class Route:
     def next_pose(self, held: Placed, aim: Pose, others: Iterable[Placed]) -> Pose:
         """Where to send the hand in this tick."""
         pose = held.pose
+        aim = _with_room_to_turn(held, aim)
         is_still = math.dist(pose, self._last_seen) < THERE
         is_waiting = is_still and self._leg is not None and math.dist(aim, self._leg.aim) < THERE
         self._last_seen = pose
@@ -66,6 +76,14 @@ class Route:
         end, stride, _ = self._leg
         share = stride / max(stride, math.hypot(end.x - pose.x, end.z - pose.z))
         return end._replace(x=pose.x + share * (end.x - pose.x), z=pose.z + share * (end.z - pose.z))
+
+
+def _with_room_to_turn(held: Placed, aim: Pose) -> Pose:
+    """A piece may be taller half way through a turn than at either end, and would then jam on the table."""
+    turned = _turned_towards(held.pose, aim)
+    if turned is aim:
+        return aim
+    return aim._replace(z=max(aim.z, lowest_aim(held.piece, held.pose), lowest_aim(held.piece, turned)))
 
 
 def _find_leg(held: Placed, aim: Pose, neighbours: Sequence[Figure]) -> _Leg:

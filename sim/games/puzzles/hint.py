@@ -32,6 +32,8 @@ def next_step(game: Game) -> Placed | GoBack | None:
     """Where to put which piece, which may be in the tray or in hand. None while there is only the verdict to await."""
     puzzle = game.puzzle
     held = game.sandbox.hand.holding
+    if not (held or game.tray or game.to_take_out or game.has_failed):
+        return None  # Any solution counts, however unlike the stored one.
     scene = game.world.scene().without(held)
     go_back = GoBack.UNDO if game.sandbox.can_undo else GoBack.AGAIN
     on_table = {placed.id: placed for placed in scene.layout}
@@ -96,5 +98,7 @@ def _look_alike(first: Placed, second: Placed) -> bool:
     """From the front, and in depth. A block that is upside down will do."""
     one = figure(first)
     other = figure(second)
-    gaps = (one.shape.hausdorff_distance(other.shape), one.front - other.front, one.back - other.back)
-    return bool(max(map(abs, gaps)) <= IN_PLACE)
+    if max(abs(one.front - other.front), abs(one.back - other.back)) > IN_PLACE:
+        return False
+    # Areas are compared, not edges: a solid's figure can have a hairline crack between two convex parts.
+    return bool(one.shape.buffer(IN_PLACE).covers(other.shape) and other.shape.buffer(IN_PLACE).covers(one.shape))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from sim.games.assists.magnet import CATCH, Magnet
-from sim.games.assists.route import Route
+from sim.games.assists.route import Route, lowest_aim
 from sim.games.duel.player import Command, View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
@@ -35,9 +35,6 @@ LEASH = 15.0
 
 FURTHEST_X = 0.6 * TABLE_WIDTH
 """Far enough past the table's edge to drop an animal off it (mm)."""
-
-ABOVE_TABLE = 1.0
-"""A carried animal is never aimed lower than this (mm), so that it does not scrape."""
 
 LIFT = 12.0
 """Taking an animal with the keys lifts it this far (mm)."""
@@ -215,8 +212,7 @@ class Person:
     def _go_on(self, held: Placed) -> Command:
         """One tick's way towards the aim."""
         y = self._aim.y + clamp(self._wanted_y - self._aim.y, -INTO_PLANE, INTO_PLANE)
-        on_table = -Placed("", held.piece, self._aim._replace(z=0)).bottom
-        self._aim = self._aim._replace(y=y, z=max(self._aim.z, on_table + ABOVE_TABLE))
+        self._aim = self._aim._replace(y=y, z=max(self._aim.z, lowest_aim(held.piece, self._aim)))
         aim = self.magnet.pull(held.piece, self._aim)
         # If the player moves it away from the magnet, turning goes on from here.
         self._aim = self._aim._replace(angle=aim.angle, lean=aim.lean, yaw=aim.yaw)
