@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,11 @@ from sim.scenario.scenario import load
 from tests.shapes import block
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
+NUMBER = re.compile(r"[\d.]+")
+
+
+def numbers_in(words):
+    return [float(number) for number in NUMBER.findall(words)]
 
 
 @pytest.mark.parametrize("name", [name for name, path in bundled().items() if kind_of(path) == "scenario"])
@@ -49,7 +55,8 @@ def test_each_expectation_can_miss(expect, miss):
     (key, expected, got), *others = result.misses
     assert (result.passed, others) == (False, [])
     assert (key, expected) == miss[:2]
-    assert got == miss[2] or float(got.split()[0]) == pytest.approx(float(miss[2].split()[0]), abs=0.01)
+    assert NUMBER.sub("#", got) == NUMBER.sub("#", miss[2])
+    assert numbers_in(got) == pytest.approx(numbers_in(miss[2]), abs=0.01)
 
 
 def test_a_fixed_piece_is_dry_land_but_reaches_nothing():

@@ -23,6 +23,7 @@ class Manager(EventDispatcher):
     def plug(self, name="Xbox 360 Controller"):
         """And press a button, as the window asks."""
         pad = Pad(self.stage, name)
+        pad.manager = self  # pyglet holds handlers weakly, so the pad would go dead once its manager was collected.
         self.dispatch_event("on_connect", pad)
         pad.tap("a")
         return pad

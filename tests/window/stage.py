@@ -14,6 +14,9 @@ from sim.window.input.person import NOTCH
 from sim.window.options import Options
 from sim.window.screens.main_menu import MainMenu
 
+MOST_FRAMES = 30 * 60 * 30
+"""Half an hour of play. A test that is still waiting for something by then fails, and does not hang."""
+
 
 class Stage:
     """Sends events straight to the app. A subclass sends them through a real window."""
@@ -21,6 +24,7 @@ class Stage:
     def __init__(self, size=(1280, 720), seed=1, pieces=None, app=None):
         self.app = app or App(Options(tuple(read_set(pieces)) if pieces else four_pieces(None), seed), MainMenu)
         self.events = Events(self.app)
+        self.frames_run = 0
         self.app.resize(*size)
         self.begin(size)
         self.wait(0.1)
@@ -29,6 +33,8 @@ class Stage:
         pass
 
     def run_frame(self):
+        self.frames_run += 1
+        assert self.frames_run < MOST_FRAMES
         self.events.read_gamepads(1 / 30)
         self.app.update(1 / 30)
         self.app.picture()

@@ -64,6 +64,9 @@ def test_the_camera_the_overlay_and_leaving_need_no_key():
     assert stage.app.shows_overlay
     stage.click("First view")
     assert stage.app.camera.zoom == 1
+    stage.click("tiger")
+    stage.drag_to(0, 40)
+    stage.click()
     stage.click("Pause the game")
     stage.click("Main menu")
     assert "Continue" in stage.words

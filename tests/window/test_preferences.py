@@ -26,7 +26,10 @@ def test_the_sample_is_read_and_a_change_keeps_the_rest(path, encoding, newline)
     kept = memory.preferences
     assert (memory.trouble, kept.left.name, kept.head_start.against_computer) == ("", "Zoë", 20)
     memory.change(sound=True)
-    assert tomllib.loads(path.read_text("utf-8")) == tomllib.loads(text) | {"sound": True}
+    wanted = tomllib.loads(text) | {"sound": True}
+    saved = tomllib.loads(path.read_text("utf-8"))
+    assert {key: saved[key] for key in wanted} == wanted
+    assert Memory(path.parent).preferences == kept.but(sound=True)
 
 
 def test_nothing_is_written_until_something_changes(tmp_path):

@@ -38,7 +38,7 @@ def opened(teeter, monkeypatch):
 
 
 def test_each_mode_opens_by_its_name(teeter, opened):
-    for name in ("versus", "two-players", "tournament", "puzzles", "Free_Play", "race"):
+    for name in ("versus", "two-players", "tournament", "turns", "puzzles", "Free_Play", "race"):
         assert teeter("play", "--mode", name)[0] == 0
     assert [type(app.screen) for app in opened] == [GAMES[mode].first_screen for mode in Mode]
     status, _, err = teeter("play", "--mode", "chess")

@@ -1,12 +1,14 @@
 """Solids in the window: how they look, and free play with them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import trimesh
 
 import sim
+from sim.pieces.piece import BEECH
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
@@ -98,8 +100,9 @@ def test_pieces_that_differ_only_in_colour_keep_their_own(photograph):
     assert [hue(at(x, -15, 15)) for x in (-30, 30)] == ["red", "blue"]
 
 
-def test_a_fixed_piece_is_brown_whatever_its_paint(photograph):
-    red, green, blue = photograph(Placed("box", quartered_box(), Pose(z=20), fixed=True))(-10, -20, 10)
+def test_a_fixed_piece_is_brown_whatever_its_texture(photograph):
+    box = replace(quartered_box(), colour=BEECH)
+    red, green, blue = photograph(Placed("box", box, Pose(z=20), fixed=True))(-10, -20, 10)
     assert red > green > blue > 30
 
 
