@@ -19,7 +19,7 @@ Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 def tidy_name(name: str) -> str:
     name = name.strip()
     if not name or len(name) > LONGEST_NAME or UNPRINTABLE.search(name):
-        raise ValueError(f"write a name of 1 to {LONGEST_NAME} characters, on one line.")
+        raise ValueError(f"write 1 to {LONGEST_NAME} characters, on one line.")
     return name
 
 

@@ -196,6 +196,7 @@ def test_every_expectation_has_a_part():
     [
         ({"puzzle": None}, "Add a [puzzle] table"),
         ({"puzzle": {"abut": "x"}}, "Did you mean 'about'?"),
+        ({"puzzle": {"about": "x" * 201}}, "about: write 1 to 200 characters"),
         ({"step": []}, "has 0 moves"),
         ({"expect": {}}, "expect: a puzzle needs a goal"),
         ({"expect": {"at_rest": False}}, "Leave out at_rest = false"),
