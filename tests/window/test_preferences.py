@@ -28,7 +28,8 @@ def test_the_sample_is_read_and_a_change_keeps_the_rest(path, encoding, newline)
     memory.change(sound=True)
     wanted = tomllib.loads(text) | {"sound": True}
     saved = tomllib.loads(path.read_text("utf-8"))
-    assert {key: saved[key] for key in wanted} == wanted
+    del saved["animals"], saved["turns"]  # The sample has neither, so they are written with their defaults.
+    assert saved == wanted
     assert Memory(path.parent).preferences == kept.but(sound=True)
 
 
