@@ -81,8 +81,8 @@ class Route:
 def _with_room_to_turn(held: Placed, aim: Pose) -> Pose:
     """A piece may be taller half way through a turn than at either end, and would then jam on the table."""
     turned = _turned_towards(held.pose, aim)
-    if turned is aim:
-        return aim
+    if turned == aim:
+        return aim  # The turn ends within this stride.
     return aim._replace(z=max(aim.z, lowest_aim(held.piece, held.pose), lowest_aim(held.piece, turned)))
 
 
