@@ -1,30 +1,30 @@
 """From ideas on paper to one tower that has stood in the simulation."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.physics.moves import finish
 from sim.planner.search import Order, search
-from sim.planner.tower import Tower
-from sim.planner.trial import build
+from sim.planner.trial import build, stands_shakily
 from sim.stack.layout import Layout, Scene
 from sim.stack.material import Material
 
-BEAMS = (12, 60)
+BEAMS = (6, 60)
 """The budget: how many towers are kept at each level, at the first try and if that finds nothing."""
 
-FINALISTS = 3
-"""At most this many towers that stand are also tried with a shaky hand."""
+TALL_BEAMS = (12, 60)
+"""Likewise, when aiming for the tallest: more of those fall in the simulation."""
 
-SHAKY_BUILDS = 8
-FALLS_ALLOWED = 1
-"""The first finalist that falls no more often in so many builds is chosen; otherwise the one that stood most often."""
+FINALISTS = 3
+"""So many towers at a time are tried with a shaky hand."""
+
+SHAKY_BUILDS = 4
+"""The first finalist that stands so often in a row is chosen; otherwise the one with the longest run."""
 
 HOLD = 1.5
-"""A finalist is left this long (s), to show up one that creeps."""
+"""One that has not proved itself so is left this long (s), to show up whether it creeps."""
 
 
 class Built(NamedTuple):
@@ -34,10 +34,10 @@ class Built(NamedTuple):
     """As it stood."""
 
 
-class _Tally(NamedTuple):
-    finalist: Built
-    stood: int
-    fell: int
+class _Finalist(NamedTuple):
+    layout: Layout
+    run: int = 0
+    """How many shaky builds stood before the first that fell."""
 
 
 def plan(
@@ -47,38 +47,33 @@ def plan(
     *,
     standing: Layout = (),
     tallest: bool = False,
+    known: Container[Layout] = (),
 ) -> Built | None:
-    """A tower in one of the orders that goes on from what is `standing`, or None."""
-    for beam in BEAMS:
-        towers = finish(search(orders, material, beam, standing=standing, tallest=tallest))
-        tallies = []
-        sound = _those_that_stand(towers, material, len(standing))
-        for finalist in islice(sound, FINALISTS):
-            if tallest:
-                return finalist  # It need not forgive a shaky hand.
-            tally = _try_shakily(finalist, material, len(standing), rng)
-            if tally.fell <= FALLS_ALLOWED:
-                return finalist
-            tallies.append(tally)
-        if tallies:
-            return max(tallies, key=lambda tally: tally.stood).finalist
+    """A tower in one of the orders that goes on from what is `standing`, and is none of those `known`; or None."""
+    for beam in TALL_BEAMS if tallest else BEAMS:
+        luck = None if tallest else rng
+        towers = finish(search(orders, material, beam, standing=standing, tallest=tallest, luck=luck))
+        layouts = [tower.layout for tower in towers if tower.layout not in known]
+        # The tallest need not forgive a shaky hand.
+        finalists = map(_Finalist, layouts) if tallest else _steadiest_first(layouts, material, len(standing), rng)
+        for layout, run in finalists:
+            hold = 0 if run == SHAKY_BUILDS else HOLD
+            if scene := build(layout, material, standing=len(standing), hold=hold):
+                return Built(layout, scene)
     return None
 
 
-def _those_that_stand(towers: Iterable[Tower], material: Material, standing: int) -> Iterator[Built]:
-    """With a steady hand. Each is built only when it is asked for."""
-    for tower in towers:
-        scene = build(tower.layout, material, standing=standing, hold=HOLD)
-        if scene:
-            yield Built(tower.layout, scene)
-
-
-def _try_shakily(finalist: Built, material: Material, standing: int, rng: np.random.Generator) -> _Tally:
-    stood = 0
-    fell = 0
-    while stood + fell < SHAKY_BUILDS and fell <= FALLS_ALLOWED:
-        if build(finalist.layout, material, standing=standing, shaky=rng):
-            stood += 1
-        else:
-            fell += 1
-    return _Tally(finalist, stood, fell)
+def _steadiest_first(
+    layouts: Iterable[Layout], material: Material, standing: int, rng: np.random.Generator
+) -> Iterator[_Finalist]:
+    """Roughly, for each is tried only when it is asked for."""
+    waiting: list[_Finalist] = []
+    for layout in layouts:
+        run = 0
+        while run < SHAKY_BUILDS and stands_shakily(layout, material, standing, rng):
+            run += 1
+        waiting.append(_Finalist(layout, run))
+        waiting.sort(key=lambda finalist: finalist.run, reverse=True)
+        if run == SHAKY_BUILDS or len(waiting) >= FINALISTS:
+            yield waiting.pop(0)
+    yield from waiting

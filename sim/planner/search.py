@@ -4,6 +4,8 @@ from collections.abc import Generator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.pieces.cutout import Cutout
 from sim.planner.tower import Tower
 from sim.stack.layout import Layout
@@ -14,6 +16,9 @@ Order = Sequence[tuple[str, Cutout]]
 
 SAMENESS = 0.1
 """Each further idea on one tower loses this much of its worth, to keep the beam varied."""
+
+LUCK = 0.2
+"""A search with luck blurs each idea's worth by this standard deviation. The worth itself is a rougher guess."""
 
 
 class _Idea(NamedTuple):
@@ -29,10 +34,12 @@ def search(
     standing: Layout = (),
     spot: tuple[float, float] = (0, 0),
     tallest: bool = False,
+    luck: np.random.Generator | None = None,
 ) -> Generator[None, None, list[Tower]]:
     """Whole towers in any of the orders, best first. It yields after each few milliseconds of work.
 
     It keeps `beam` towers at each level, and goes on from what is `standing`, or else begins at `spot` (x, y).
+    With `luck`, each search finds other towers among those that are about as good.
     """
     towers = [Tower.standing(standing, material)]
     levels_left = len(orders[0]) - len(standing)
@@ -43,10 +50,14 @@ def search(
                 best_first = tower.with_next(id, piece, material, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
+                    if luck:
+                        score += luck.normal(scale=LUCK)
                     ideas.append(_Idea(taller, score))
                 yield
         ideas.sort(key=lambda idea: idea.score, reverse=True)
         towers = [idea.tower for idea in ideas[:beam]]
+    if luck:
+        return towers
     return sorted(towers, key=lambda tower: tower.worth(tallest=tallest), reverse=True)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Self
 
@@ -29,6 +30,9 @@ WOBBLE_TILT = 0.1
 
 HEIGHT_WORTH = 1.0
 """When aiming for the tallest, each millimetre outweighs this much in the logarithm of the chance."""
+
+_known_perches = lru_cache(maxsize=256)(perches)
+"""Other plans and other orders begin with the same towers."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +78,7 @@ class Tower:
         *others, base = (table, *self.layout)
         if self.layout:
             x = sum(placed.pose.x for placed in self.layout) / len(self.layout)
-        found = perches(piece, base, others, x, material.friction_between(base.piece, piece))
+        found = _known_perches(piece, base, tuple(others), x, material.friction_between(base.piece, piece))
 
         holds = self._holds_with(piece, centres_of(found.poses), material.density)
         chances = found.forgiveness * holds.prod(axis=1)
