@@ -2,7 +2,7 @@
 PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN = .venv/bin
 
-.PHONY: play demo test test-slow lint bench meshes
+.PHONY: play demo test test-slow lint bench meshes our-four
 
 demo: .venv/has-test
 	$(BIN)/teeter run first-tower --picture first-tower.png
@@ -28,6 +28,11 @@ bench: .venv/has-bench
 meshes: .venv/has-test
 	$(BIN)/python -m sim.pieces.animals
 	$(BIN)/python -m sim.pieces.toys
+
+our-four: .venv/has-test
+	rm -rf orders-results
+	$(BIN)/teeter study orders
+	cp orders-results/summary.json sim/study/analysis/our_four.json
 
 .venv/has-%: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from sim.numbers import tidy
 
@@ -35,15 +35,22 @@ class Rate(NamedTuple):
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval, which stays honest near 0 and 1."""
+        return self.interval_at(Z)
+
+    def interval_at(self, z: float) -> tuple[float, float]:
+        """Likewise, for so many standard deviations."""
         if not self.trials:
             return 0.0, 1.0
-        middle = self.successes + Z**2 / 2
+        middle = self.successes + z**2 / 2
         variance = max(0, self.successes * (1 - self.share))
-        half_width = Z * math.sqrt(variance + Z**2 / 4)
-        whole = self.trials + Z**2
+        half_width = z * math.sqrt(variance + z**2 / 4)
+        whole = self.trials + z**2
         low = tidy((middle - half_width) / whole, DIGITS)
         high = tidy((middle + half_width) / whole, DIGITS)
         return low, high
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"rate": self.share if self.trials else None, "interval": list(self.interval)}
 
     def __str__(self) -> str:
         if not self.trials:

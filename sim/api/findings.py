@@ -27,6 +27,9 @@ class Cell:
     successes: int
     errors: int
     """Trials that crashed, and count neither way."""
+    plans: int = 1
+    """How many different towers they were spread over."""
+    _pooled: Rate | None = field(default=None, repr=False)
 
     @property
     def rate(self) -> float | None:
@@ -34,7 +37,7 @@ class Cell:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return Rate(self.successes, self.trials).interval
+        return (self._pooled or Rate(self.successes, self.trials)).interval
 
     def to_dict(self) -> dict[str, Any]:
         """What `teeter study --json` prints."""
@@ -47,6 +50,8 @@ class Cell:
             "rate": self.rate,
             "interval": list(self.interval),
             "tilt_margin": self.tilt_margin,
+            "crashes": self.errors,
+            "plans": self.plans,
         }
 
 
@@ -82,9 +87,8 @@ class Findings:
     def trials(self) -> Iterator[Trial]:
         """Every trial, read as it is needed."""
         for trial in self._results.trials():
-            fields = trial._asdict()
-            fields["errors"] = fields.pop("slips")
-            yield Trial(**fields)
+            fields = trial._asdict() | {"errors": trial.slips}
+            yield Trial._make(fields[key] for key in Trial._fields)
 
     def scenario(self, trial: int) -> dict[str, Any]:
         """For `sim.run`: one that does exactly what the trial of this number did."""
@@ -111,6 +115,8 @@ def findings_of(results: Results) -> Findings:
             trials=cell.builds,
             successes=cell.stood,
             errors=cell.crashed,
+            plans=len(cell.plans),
+            _pooled=cell.rate,
         )
         for cell in results.cells
     )

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sim.api.result import Result
 from sim.errors import TeeterError, at, spelling
 from sim.pieces.animals import ANIMALS
@@ -76,7 +78,8 @@ def solve(
     four_different = len(set(names)) == len(names) == len(ANIMALS)
     names_an_end = bottom != ANY or top != ANY
     rolled = four_different and (names_an_end or not order)
-    planned = find_plan(orders, material, seed, standing, roll if rolled else None, tallest=tallest)
+    rng = np.random.default_rng(abs(seed))
+    planned = find_plan(orders, material, rng, standing, roll if rolled else None, tallest=tallest)
     if planned is None:
         return None
     poses = {placed.id: placed.pose for placed in planned.scene.layout}

@@ -22,9 +22,10 @@ def run_study(
     precision: float | None = None,
     seed: int | None = None,
     progress: Progress = lambda *_: None,
+    plans: int | None = None,
 ) -> Findings:
     """Run a study into the folder `out`, or go on with it there. `study` may be that folder itself."""
     piece_set = Path(pieces) if pieces else None
-    changes = Changes(trials=trials, precision=precision, seed=seed, pieces=piece_set, order=order)
+    changes = Changes(trials=trials, plans=plans, precision=precision, seed=seed, pieces=piece_set, order=order)
     summary = run(study, Path(out), changes, processes=workers, scheduler=scheduler, progress=progress)
     return findings_of(summary.results)

@@ -30,6 +30,7 @@ def study(
         str | None, typer.Option(metavar="A,B,...", help="Study only this order, or landing pair, bottom first.")
     ] = None,
     trials: Annotated[int | None, typer.Option(metavar="N", help="For each cell, instead of the study's own.")] = None,
+    plans: Annotated[int | None, typer.Option(metavar="N", help="To spread each order's trials over.")] = None,
     precision: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Stop a cell once it is known to ± this, such as 0.05.")
     ] = None,
@@ -53,7 +54,7 @@ def study(
     if out is None:
         begun = folders.holds_study(Path(name))
         out = Path(name) if begun else Path(f"{Path(name).stem}-results")
-    changes = Changes(trials=trials, precision=precision, seed=seed, pieces=pieces, order=order)
+    changes = Changes(trials=trials, plans=plans, precision=precision, seed=seed, pieces=pieces, order=order)
     try:
         with progress_bar() as progress:
             summary = run(name, out, changes, processes=workers, scheduler=scheduler, progress=progress)
@@ -81,10 +82,14 @@ def _tell(summary: "Summary") -> None:
         cells.sort(key=lambda cell: cell.rate.share if cell.builds else 0, reverse=True)
         cells = cells[:BEST_SHOWN]
         say(f"The best {len(cells)} of {len(results.cells):,} cells; cells.csv has all.")
-    rows = [(cell.description, cell.stood, cell.builds, cell.rate) for cell in cells]
+    rows = [(cell.description, cell.stood, cell.builds, "no plan" if cell.has_no_plan else cell.rate) for cell in cells]
     say_table(("Cell", "Stood", "Of", "Stands (95% interval)"), rows)
     say()
     for sentence in summary.headlines:
+        say(sentence)
+    if summary.verdict:
+        say("\nThe verdict", "cyan")
+    for sentence in summary.verdict:
         say(sentence)
 
 

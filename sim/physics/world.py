@@ -126,6 +126,9 @@ class World:
         """The most speed that any point of any piece can have (mm/s)."""
         return max((body.speed for body in self._bodies.values()), default=0)
 
+    def piece(self, id: str) -> Piece:
+        return self._everything[id].piece
+
     def placed(self, id: str) -> Placed:
         return self._everything[id].placed
 

@@ -1,6 +1,6 @@
 """Asking the planner for a tower, and writing its answer as a scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,16 +32,17 @@ class Planned(NamedTuple):
 def find_plan(
     orders: Sequence[Sequence[Piece]],
     material: Material,
-    seed: int,
+    rng: np.random.Generator,
     standing: Layout = (),
     roll: Roll | None = None,
     *,
     tallest: bool = False,
+    known: Container[Layout] = (),
 ) -> Planned | None:
     if not orders:
         return None
     named = [with_ids(order, standing) for order in orders]
-    found = plan(named, material, np.random.default_rng(abs(seed)), standing=standing, tallest=tallest)
+    found = plan(named, material, rng, standing=standing, tallest=tallest, known=known)
     if found is None:
         return None
     layout, scene = found

@@ -34,6 +34,7 @@ class Changes:
     """What options replace in a study's file."""
 
     trials: int | None = None
+    plans: int | None = None
     precision: float | None = None
     seed: int | None = None
     pieces: Path | None = None
@@ -43,7 +44,7 @@ class Changes:
 
     @property
     def of_keys(self) -> dict[str, float]:
-        keys = {"trials": self.trials, "precision": self.precision, "seed": self.seed}
+        keys = {"trials": self.trials, "plans": self.plans, "precision": self.precision, "seed": self.seed}
         return {key: value for key, value in keys.items() if value is not None}
 
 
@@ -91,7 +92,7 @@ def design(source: Source, changes: Changes) -> Study:
             raise TeeterError(f'this is a scenario. Write a study file that says scenario = "{path.name}".')
         study = Study.read({**written, **changes.of_keys})
         subject = _subject(study, path, _own_pieces(study, path, given), order)
-        file = study.model_dump(include={"format", "trials", "precision", "seed", "noise"})
+        file = study.model_dump(include={"format", "trials", "plans", "precision", "seed", "noise"})
         file |= subject.keys
         file["sweep"] = _sweeps(study, subject)
         file["name"] = study.name or path.stem

@@ -12,8 +12,9 @@ from sim.study.store import DATABASE, Store, opened
 TRIALS = "trials.csv"
 CELLS = "cells.csv"
 REPORT = "report.html"
+SUMMARY = "summary.json"
 
-EXPORTS = (TRIALS, CELLS, REPORT)
+EXPORTS = (TRIALS, CELLS, REPORT, SUMMARY)
 """They are made from the database, at the end of every run."""
 
 
@@ -49,6 +50,7 @@ def claimed(folder: Path, study: Study) -> Iterator[Store]:
         _require_free(folder, study)  # Another run may have been quicker.
         if not store.study():
             store.begin(study)
+        store.add_missing_tables(to_keep=True)
         yield store
 
 

@@ -16,6 +16,7 @@ from sim.stack.noise import Noise
 FORMAT = 1
 MOST_CELLS = 10_000
 MOST_TRIALS = 10**9
+MOST_PLANS = 100
 
 STEP_DIGITS = 6
 """A span that falls short of its max by under a millionth of a step reaches it: that is only rounding."""
@@ -113,6 +114,7 @@ class Study(PieceSet):
     orders: Annotated[Orders, BeforeValidator(_orders)] = None
     landing: Landing | None = None
     trials: Annotated[StrictInt, Field(ge=1, le=MOST_TRIALS)] = 100
+    plans: Annotated[StrictInt, Field(ge=1, le=MOST_PLANS)] = 1
     precision: Annotated[Number, Field(gt=0, le=1)] | None = None
     seed: StrictInt = 0
     material: Material = Field(default_factory=Material)
@@ -126,4 +128,6 @@ class Study(PieceSet):
             raise ValueError(
                 'say what to study with exactly one of scenario = "tower.toml", orders = "all" and [landing].'
             )
+        if self.plans > 1 and self.orders is None:
+            raise ValueError("only orders are planned, and this study has none. Leave out plans.")
         return self

@@ -1,7 +1,7 @@
 """What a study's folder holds, finished or not, as plain values."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -12,8 +12,35 @@ from sim.rates import Rate
 from sim.study import folders, settings
 from sim.study.design import orders
 from sim.study.format import Study
-from sim.study.store import Tally, opened
+from sim.study.pooling import pooled
+from sim.study.store import Tally, reading
 from sim.study.trial import CRASHED, FAILED, STOOD, Trial, slipped
+
+
+class Plan(NamedTuple):
+    """One of the towers that a cell's trials aim at."""
+
+    number: int
+    tower: dict[str, Any]
+    """Its scenario before the sweep's settings."""
+    tilt_margin: float | None = None
+    towards: str | None = None
+    """These two are those of its steady build, and None before that."""
+    stood: int = 0
+    failed: int = 0
+    crashed: int = 0
+
+    @property
+    def rate(self) -> Rate:
+        """A crash says nothing of the tower, and does not count."""
+        return Rate(self.stood, self.stood + self.failed)
+
+    def with_more(self, outcome: str, count: int) -> Self:
+        if outcome == STOOD:
+            return self._replace(stood=self.stood + count)
+        if outcome == FAILED:
+            return self._replace(failed=self.failed + count)
+        return self._replace(crashed=self.crashed + count)
 
 
 @dataclass(frozen=True)
@@ -23,20 +50,29 @@ class Cell:
     number: int
     order: tuple[str, ...]
     settings: dict[str, float]
-    tower: dict[str, Any]
-    """Its scenario before the sweep's settings. Empty if the planner found none, or has not been asked yet."""
-    tilt_margin: float | None
-    towards: str | None
+    is_planned: bool
+    """Whether the planner has been asked yet."""
+    plans: tuple[Plan, ...]
+    """A scenario is its own only plan."""
     warnings: tuple[str, ...] | None
-    """These three are those of its steady build, and None before that."""
-    stood: int = 0
-    failed: int = 0
-    crashed: int = 0
+    """Those of its steady builds, and None before them."""
+
+    @property
+    def has_no_plan(self) -> bool:
+        return self.is_planned and not self.plans
+
+    @property
+    def stood(self) -> int:
+        return sum(plan.stood for plan in self.plans)
+
+    @property
+    def crashed(self) -> int:
+        return sum(plan.crashed for plan in self.plans)
 
     @property
     def builds(self) -> int:
-        """The trials that count: a crash says nothing of the tower."""
-        return self.stood + self.failed
+        """The trials that stood or failed."""
+        return sum(plan.stood + plan.failed for plan in self.plans)
 
     @property
     def attempts(self) -> int:
@@ -44,14 +80,23 @@ class Cell:
 
     @property
     def rate(self) -> Rate:
-        return Rate(self.stood, self.builds)
+        return pooled([[plan.rate for plan in self.plans]])
 
     @property
-    def can_run(self) -> bool:
+    def typical_plan(self) -> Plan:
+        """Of a cell that has plans: that with the median margin, or else the first."""
+        with_margin = [plan for plan in self.plans if plan.tilt_margin is not None]
+        with_margin.sort(key=lambda plan: plan.tilt_margin or 0)
+        return with_margin[(len(with_margin) - 1) // 2] if with_margin else self.plans[0]
+
+    @property
+    def tilt_margin(self) -> float | None:
+        return self.typical_plan.tilt_margin if self.plans else None
+
+    @property
+    def plans_to_try(self) -> list[Plan]:
         needs_margin = any(key in settings.SHARES for key in self.settings)
-        if needs_margin and self.tilt_margin is None:
-            return False
-        return bool(self.tower)
+        return [plan for plan in self.plans if plan.tilt_margin is not None or not needs_margin]
 
     @property
     def order_name(self) -> str:
@@ -63,22 +108,31 @@ class Cell:
         parts += [f"{key} = {value:g}" for key, value in self.settings.items()]
         return "; ".join(parts) or "as written"
 
-    def with_more(self, outcome: str, count: int = 1) -> Self:
-        if outcome == STOOD:
-            return replace(self, stood=self.stood + count)
-        if outcome == FAILED:
-            return replace(self, failed=self.failed + count)
-        return replace(self, crashed=self.crashed + count)
+    def plan(self, number: int) -> Plan:
+        return self.plans[number - 1]
+
+    def scenario(self, plan: Plan) -> dict[str, Any]:
+        """The table of the scenario that the trials of one of its plans aim at."""
+        return settings.apply(self.settings, plan.tower, plan.tilt_margin or 0, plan.towards or "right")
+
+    def with_more(self, plan: int, outcome: str, count: int = 1) -> Self:
+        plans = list(self.plans)
+        plans[plan - 1] = self.plan(plan).with_more(outcome, count)
+        return replace(self, plans=tuple(plans))
 
 
 class Failures(NamedTuple):
-    """Trials of one cell that failed in one way."""
+    """Trials of one plan of one cell that failed in one way."""
 
     cell: Cell
+    plan: Plan
     step: int
     animal: str | None
     under: str | None
     rule: str
+    lower: str | None
+    upper: str | None
+    """These two are the ids at the joint that gave way, if that is known."""
     trials: int
     example: int
     """The number of one of them."""
@@ -102,25 +156,30 @@ class Results:
         return self.cells[number - 1]
 
     def trials(self) -> Iterator[Trial]:
-        with opened(self.folder) as store:
+        with reading(self.folder) as store:
             yield from store.trials()
 
+    def trials_with_joints(self) -> Iterator[Trial]:
+        with reading(self.folder) as store:
+            yield from store.trials_with_joints()
+
     def first_crash(self) -> Trial | None:
-        with opened(self.folder) as store:
+        with reading(self.folder) as store:
             return store.first_crash()
 
     def first_success(self, cell: Cell) -> Trial | None:
         """Of a cell that has one."""
-        with opened(self.folder) as store:
+        with reading(self.folder) as store:
             return store.first_success(trial_numbers(self.study, cell).start)
 
     def trial_scenario(self, number: int) -> dict[str, Any]:
         """The table of a scenario that does exactly what this trial did, and expects its outcome."""
-        with opened(self.folder) as store:
+        with reading(self.folder) as store:
             trial = store.trial(number)
         if trial is None:
             raise TeeterError(f"{self.folder}: there is no trial {number}. Take a number from {folders.TRIALS}.")
-        table = cell_scenario(self.cell(trial.cell))
+        cell = self.cell(trial.cell)
+        table = cell.scenario(cell.plan(trial.plan))
         slips = iter(trial.slips)
         for index, step in enumerate(table["step"]):
             if "place" in step:
@@ -129,11 +188,6 @@ class Results:
         if trial.outcome != CRASHED:
             table["expect"] = {"legal": trial.outcome == STOOD}
         return table
-
-
-def cell_scenario(cell: Cell) -> dict[str, Any]:
-    """The table of the scenario that its trials aim at."""
-    return settings.apply(cell.settings, cell.tower, cell.tilt_margin or 0, cell.towards or "right")
 
 
 def trial_numbers(study: Study, cell: Cell) -> range:
@@ -146,27 +200,34 @@ def read_results(folder: Path) -> Results:
     study = folders.study_in(folder)
     if study is None:
         raise TeeterError(f"{folder}: there is no study here. Give a folder that `teeter study --out` has filled.")
-    with opened(folder) as store:
-        store.freeze()
-        towers = dict(enumerate(store.towers(), 1))
+    with reading(folder) as store:
+        towers = store.towers()
         rows = list(store.cells())
+        margins = store.margins()
         warnings = store.warnings()
         tallies = defaultdict(list)
         for tally in store.tallies():
             tallies[tally.cell].append(tally)
         versions = store.versions()
     cells = []
-    failures = []
+    failures: list[Failures] = []
     for row in rows:
+        is_planned = row.tower <= len(towers)
+        plans = tuple(
+            Plan(number, tower, *margins.get((row.number, number), (None, None)))
+            for number, tower in enumerate(towers[row.tower - 1] if is_planned else (), 1)
+        )
         order = orders(study)[row.tower - 1]
-        tower = towers.get(row.tower, {})
-        cell = Cell(row.number, order, row.settings, tower, row.tilt_margin, row.towards, warnings.get(row.number))
+        cell = Cell(row.number, order, row.settings, is_planned, plans, warnings.get(row.number))
         for tally in tallies[row.number]:
-            cell = cell.with_more(tally.outcome, tally.trials)
+            cell = cell.with_more(tally.plan, tally.outcome, tally.trials)
         cells.append(cell)
-        failures += [_failures(cell, tally) for tally in tallies[row.number] if tally.outcome == FAILED]
+        failures += _failures(cell, tallies[row.number])
     return Results(folder, study, tuple(cells), tuple(failures), tuple(versions))
 
 
-def _failures(cell: Cell, tally: Tally) -> Failures:
-    return Failures(cell, tally.step, tally.animal, tally.under, tally.rule, tally.trials, tally.first_trial)
+def _failures(cell: Cell, tallies: Sequence[Tally]) -> Iterator[Failures]:
+    for tally in tallies:
+        if tally.outcome == FAILED:
+            way = (tally.step, tally.animal, tally.under, tally.rule, tally.lower, tally.upper)
+            yield Failures(cell, cell.plan(tally.plan), *way, tally.trials, tally.first_trial)

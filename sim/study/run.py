@@ -15,9 +15,10 @@ from sim.study import folders, settings, tower, trial
 from sim.study.analysis.summary import Summary, summarise
 from sim.study.design import Changes, design, orders
 from sim.study.format import Study
+from sim.study.report.figures import write_figures
 from sim.study.report.page import write_page
 from sim.study.report.spreadsheets import write_spreadsheets
-from sim.study.results import Cell, Results, cell_scenario, read_results, trial_numbers
+from sim.study.results import Cell, Results, read_results, trial_numbers
 from sim.study.store import Store
 from sim.study.tower import SteadyBuild
 from sim.study.trial import Trial
@@ -44,7 +45,7 @@ def run(
 ) -> Summary:
     """Run a study into a folder, or go on with it there. The source may be that folder itself."""
     check_choice(processes, scheduler)
-    study = _study_to_run(source, folder, changes)
+    study = _study_to_run(source, folder, changes, progress)
     workers = start(processes, scheduler, tell=lambda words: progress(words, 0, 0))
     with closing(workers), folders.claimed(folder, study) as store:
         _plan_towers(workers, store, study, progress)
@@ -55,17 +56,23 @@ def run(
         write_spreadsheets(results)
         summary = summarise(results)
         write_page(summary)
+        write_figures(summary)
     return summary
 
 
-def _study_to_run(source: Source, folder: Path, changes: Changes) -> Study:
+def _study_to_run(source: Source, folder: Path, changes: Changes, progress: Progress) -> Study:
     is_the_folder = isinstance(source, str | PathLike) and Path(source).resolve() == folder.resolve()
-    begun = folders.study_in(folder) if is_the_folder else None
-    if begun is None:
-        return design(source, changes)
-    if changes.of_keys or changes.pieces or changes.order:
-        raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
-    return begun
+    begun = folders.study_in(folder)
+    if begun and is_the_folder:
+        if changes.of_keys or changes.pieces or changes.order:
+            raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
+        return begun
+    study = design(source, changes)
+    # The bundled `orders` asks for several plans, and must still go on in a folder that knows nothing of plans.
+    if begun and "plans" not in begun.model_fields_set and changes.plans is None and study.plans > 1:
+        progress(f"{folder} was begun with one plan for each order, and goes on so.", 0, 0)
+        return study.model_copy(update={"plans": 1})
+    return study
 
 
 def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progress) -> None:
@@ -73,33 +80,36 @@ def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progres
     total = len(orders(study))
     if study.orders and done < total:
         progress("Planning", done, total)
-    batches = (Batch(partial(tower.plan, study), [order]) for order in orders(study)[done:])
+    batches = (Batch(partial(tower.plans, study), [order]) for order in orders(study)[done:])
     for outputs in in_order(workers, batches):
-        [(order, table)] = outputs
-        if table is None:
+        [(order, scenarios)] = outputs
+        if scenarios is None:
             what = f"planning {', '.join(order)}" if order else "the scenario"
             raise TeeterError(f"{what} crashes every worker. Check that they have enough memory.")
-        store.add_tower(table)
         done += 1
+        store.add_plans(done, scenarios)
         if study.orders:
             progress("Planning", done, total)
 
 
 def _build_steadily(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:
-    """Once for all the cells in which a steady hand would build the same tower."""
+    """Each plan once, for all the cells in which a steady hand would build the same towers."""
     alike = defaultdict(list)
     for cell in so_far.cells:
-        if cell.tower and cell.warnings is None:
+        if cell.plans and cell.warnings is None:
             steady_settings = tuple(settings.steady(cell.settings).items())
             alike[cell.order, steady_settings].append(cell)
     groups = list(alike.values())
-    chunks = [groups[first : first + BATCH] for first in range(0, len(groups), BATCH)]
+    size = max(1, BATCH // so_far.study.plans)
+    chunks = [groups[first : first + size] for first in range(0, len(groups), size)]
     batches = (_steady_batch(chunk) for chunk in chunks)
     done = 0
     for chunk, outputs in zip(chunks, in_order(workers, batches), strict=True):
-        by_cell: dict[int, SteadyBuild] = {}
-        for group, (_, build) in zip(chunk, outputs, strict=True):
-            by_cell |= {cell.number: build or SteadyBuild() for cell in group}
+        builds = (build or SteadyBuild() for _, build in outputs)
+        by_cell: dict[int, list[SteadyBuild]] = {}
+        for group in chunk:
+            of_each_plan = [next(builds) for _ in group[0].plans]
+            by_cell |= {cell.number: of_each_plan for cell in group}
         store.add_steady_builds(by_cell)
         done += len(chunk)
         progress("Weighing", done, len(groups))
@@ -108,7 +118,7 @@ def _build_steadily(workers: Workers, store: Store, so_far: Results, progress: P
 def _steady_batch(groups: Sequence[Sequence[Cell]]) -> Batch[Mapping[str, Any], SteadyBuild]:
     """The first cell of each group stands for all of it."""
     firsts = [group[0] for group in groups]
-    scenarios = [settings.apply(settings.steady(cell.settings), cell.tower) for cell in firsts]
+    scenarios = [settings.apply(settings.steady(cell.settings), plan.tower) for cell in firsts for plan in cell.plans]
     return Batch(tower.build_steadily, scenarios)
 
 
@@ -127,7 +137,7 @@ def _run_trials(workers: Workers, store: Store, so_far: Results, progress: Progr
             continue  # The cell stopped early while these were out.
         store.add_trials(trials)
         for each in trials:
-            cell = cell.with_more(each.outcome)
+            cell = cell.with_more(each.plan, each.outcome)
         cells[cell.number] = cell
         done += left_before - _trials_left(study, cell)
         progress("Building", done, total)
@@ -155,21 +165,26 @@ def _trial_batches(study: Study, cells: Mapping[int, Cell]) -> Iterator[Batch[Tr
 
 
 def _attempt_for(study: Study, cell: Cell) -> Attempt:
-    """It takes the cell's scenario to the workers, parsed and with its pieces, so that they need no files."""
+    """It takes the cell's scenarios to the workers, parsed and with their pieces, so that they need no files."""
     try:
-        scenario = load(_unpainted(cell_scenario(cell)))
+        scenarios = {plan.number: load(_unpainted(cell.scenario(plan))) for plan in cell.plans_to_try}
     except TeeterError as error:
         return partial(trial.crashed, error)  # Settings that are each good may be too much together.
-    return partial(trial.attempt, scenario, planned=bool(study.orders))
+    planned = bool(study.orders)
+    attempts = {plan: partial(trial.attempt, scenario, planned=planned) for plan, scenario in scenarios.items()}
+    return partial(trial.by_plan, attempts)
 
 
 def _drawn(study: Study, cell: Cell, numbers: Sequence[int]) -> list[Trial]:
-    """Trials with their slips, yet to be attempted."""
+    """Trials with their slips, yet to be attempted. The plans take turns."""
     noise = settings.noise_at(cell.settings, study.noise)
+    plans = cell.plans_to_try
+    first = trial_numbers(study, cell).start
     trials = []
     for number in numbers:
-        slips = trial.draw_slips(cell.tower, noise, study.seed, number)
-        trials.append(Trial(number, cell.number, slips))
+        plan = plans[(number - first) % len(plans)]
+        slips = trial.draw_slips(plan.tower, noise, study.seed, number)
+        trials.append(Trial(number, cell.number, slips, plan=plan.number))
     return trials
 
 
@@ -180,7 +195,7 @@ def _unpainted(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _trials_left(study: Study, cell: Cell) -> int:
-    if not cell.can_run:
+    if not cell.plans_to_try:
         return 0
     if study.precision and cell.builds >= FEWEST_BUILDS:
         low, high = cell.rate.interval

@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import TeeterError
+from sim.physics.joints import Failure
 from sim.study.design import conditions
 from sim.study.format import Study
 from sim.study.tower import SteadyBuild
@@ -35,11 +36,19 @@ SCHEMA = (
     height REAL, step INTEGER, animal TEXT, under TEXT, rule TEXT, message TEXT)""",
 )
 
-WARNINGS_TABLE = "CREATE TABLE IF NOT EXISTS warnings (cell INTEGER PRIMARY KEY, warnings TEXT NOT NULL)"
-"""A folder of format 1 need not have it. It is made when it is first written to."""
+ADDED_TABLES = {
+    "warnings": "cell INTEGER PRIMARY KEY, warnings TEXT NOT NULL",
+    "further_towers": "tower INTEGER, plan INTEGER, scenario TEXT NOT NULL, PRIMARY KEY (tower, plan)",
+    "further_margins": "cell INTEGER, plan INTEGER, tilt_margin REAL, towards TEXT, PRIMARY KEY (cell, plan)",
+    "details": "trial INTEGER PRIMARY KEY, plan INTEGER NOT NULL, lower TEXT, upper TEXT, spots TEXT",
+}
+"""A folder of format 1 need not have these. `towers` and `cells` hold each order's first plan, and these the rest."""
 
 TRIAL_COLUMNS = "trial, cell, errors, outcome, height, step, animal, under, rule, message"
-"""In the order of a Trial's fields. Its slips are in the column `errors`."""
+"""In the order of a Trial's fields. Its slips are in the column `errors`, and the rest of it in `details`."""
+
+WHOLE_TRIALS = "trials LEFT JOIN details USING (trial)"
+PLAN = "coalesce(plan, 1)"
 
 
 class CellRow(NamedTuple):
@@ -47,19 +56,20 @@ class CellRow(NamedTuple):
     tower: int
     """Counts from 1, as the study's orders come."""
     settings: dict[str, float]
-    tilt_margin: float | None
-    towards: str | None
 
 
 class Tally(NamedTuple):
-    """Trials of one cell that ended in one way."""
+    """Trials of one plan of one cell that ended in one way."""
 
     cell: int
+    plan: int
     outcome: str
     step: int
     animal: str | None
     under: str | None
     rule: str
+    lower: str | None
+    upper: str | None
     trials: int
     first_trial: int
 
@@ -69,6 +79,13 @@ class Store:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+
+    def add_missing_tables(self, *, to_keep: bool) -> None:
+        """One who only reads gets empty ones, which are gone afterwards."""
+        present = {name for (name,) in self._execute("SELECT name FROM sqlite_master")}
+        for name, columns in ADDED_TABLES.items():
+            if name not in present:
+                self._execute(f"CREATE TABLE {'main' if to_keep else 'temp'}.{name} ({columns})")
 
     # Reading
 
@@ -89,23 +106,33 @@ class Store:
         """Of every run that has added to it."""
         return [json.loads(text) for (text,) in self._execute("SELECT versions FROM versions")]
 
-    def towers(self) -> list[dict[str, Any]]:
-        """Those that are planned so far."""
-        return [json.loads(text) for (text,) in self._execute("SELECT scenario FROM towers ORDER BY tower")]
+    def towers(self) -> list[list[dict[str, Any]]]:
+        """The plans of each order that is planned so far. An empty scenario says that there is none."""
+        firsts = [json.loads(text) for (text,) in self._execute("SELECT scenario FROM towers ORDER BY tower")]
+        towers = [[first] if first else [] for first in firsts]
+        for tower, text in self._execute("SELECT tower, scenario FROM further_towers ORDER BY tower, plan"):
+            towers[tower - 1].append(json.loads(text))
+        return towers
 
     def cells(self) -> Iterator[CellRow]:
-        for number, tower, settings, tilt_margin, towards in self._execute("SELECT * FROM cells ORDER BY cell"):
-            yield CellRow(number, tower, json.loads(settings), tilt_margin, towards)
+        for number, tower, settings in self._execute("SELECT cell, tower, settings FROM cells ORDER BY cell"):
+            yield CellRow(number, tower, json.loads(settings))
+
+    def margins(self) -> dict[tuple[int, int], tuple[float | None, str | None]]:
+        """The tilt margin and the weakest side, by cell and plan."""
+        rows = self._execute("SELECT cell, 1, tilt_margin, towards FROM cells UNION ALL SELECT * FROM further_margins")
+        return {(cell, plan): (tilt_margin, towards) for cell, plan, tilt_margin, towards in rows}
 
     def warnings(self) -> dict[int, tuple[str, ...]]:
-        """By the numbers of the cells that have had their steady build."""
-        if not self._value("SELECT count() FROM sqlite_master WHERE name = 'warnings'"):
-            return {}
+        """By the numbers of the cells that have had their steady builds."""
         return {cell: tuple(json.loads(text)) for cell, text in self._execute("SELECT cell, warnings FROM warnings")}
 
     def tallies(self) -> list[Tally]:
-        way = "cell, outcome, step, animal, under, rule"
-        return [Tally(*row) for row in self._execute(f"SELECT {way}, count(), min(trial) FROM trials GROUP BY {way}")]
+        way = f"cell, {PLAN}, outcome, step, animal, under, rule, lower, upper"
+        return [
+            Tally(*row)
+            for row in self._execute(f"SELECT {way}, count(), min(trial) FROM {WHOLE_TRIALS} GROUP BY {way}")
+        ]
 
     def trials(self) -> Iterator[Trial]:
         return self._trials_where("TRUE")
@@ -121,6 +148,9 @@ class Store:
     def first_success(self, from_trial: int) -> Trial | None:
         return next(self._trials_where("outcome = ? AND trial >= ?", STOOD, from_trial), None)
 
+    def trials_with_joints(self) -> Iterator[Trial]:
+        return self._trials_where("upper IS NOT NULL")
+
     # Writing
 
     def begin(self, study: Study) -> None:
@@ -133,35 +163,47 @@ class Store:
                 settings = json.dumps(condition.settings)
                 self._execute("INSERT INTO cells VALUES (?, ?, ?, NULL, NULL)", cell, condition.tower, settings)
 
-    def add_tower(self, table: Mapping[str, Any]) -> None:
+    def add_plans(self, tower: int, scenarios: Sequence[Mapping[str, Any]]) -> None:
+        first, *further = scenarios or [{}]
         with self._database:
             self._note_versions()
-            self._execute("INSERT INTO towers VALUES (NULL, ?)", json.dumps(table))
+            self._execute("INSERT INTO towers VALUES (?, ?)", tower, json.dumps(first))
+            for plan, scenario in enumerate(further, 2):
+                self._execute("INSERT INTO further_towers VALUES (?, ?, ?)", tower, plan, json.dumps(scenario))
 
-    def add_steady_builds(self, by_cell: Mapping[int, SteadyBuild]) -> None:
-        """A cell that has a margin keeps it, for its trials may have been tilted by a share of it."""
+    def add_steady_builds(self, by_cell: Mapping[int, Sequence[SteadyBuild]]) -> None:
+        """One for each plan. A cell keeps a margin that it has: its trials may have been tilted by a share of it."""
         set_margin = "UPDATE cells SET tilt_margin = ?, towards = ? WHERE cell = ? AND towards IS NULL"
+        add_margin = "INSERT INTO further_margins VALUES (?, ?, ?, ?)"
         with self._database:
-            self._execute(WARNINGS_TABLE)
-            for cell, build in by_cell.items():
-                self._execute(set_margin, build.tilt_margin, build.towards, cell)
-                self._execute("INSERT INTO warnings VALUES (?, ?)", cell, json.dumps(build.warnings))
+            for cell, builds in by_cell.items():
+                first, *further = builds
+                self._execute(set_margin, first.tilt_margin, first.towards, cell)
+                for plan, build in enumerate(further, 2):
+                    self._execute(add_margin, cell, plan, build.tilt_margin, build.towards)
+                warnings = dict.fromkeys(warning for build in builds for warning in build.warnings)
+                self._execute("INSERT INTO warnings VALUES (?, ?)", cell, json.dumps(list(warnings)))
 
     def add_trials(self, trials: Iterable[Trial]) -> None:
-        marks = ", ".join("?" for _ in Trial._fields)
         with self._database:
             self._note_versions()
-            for trial in trials:
-                row = trial._asdict() | {"slips": json.dumps(trial.slips)}
-                self._execute(f"INSERT INTO trials ({TRIAL_COLUMNS}) VALUES ({marks})", *row.values())
+            for number, cell, slips, *ending, plan, joint in trials:
+                row = (number, cell, json.dumps(slips), *ending)
+                self._execute(f"INSERT INTO trials ({TRIAL_COLUMNS}) VALUES ({', '.join('?' * len(row))})", *row)
+                lower, upper, *spots = joint or (None, None)
+                self._execute(
+                    "INSERT INTO details VALUES (?, ?, ?, ?, ?)", number, plan, lower, upper, json.dumps(spots)
+                )
 
     def _note_versions(self) -> None:
         self._execute("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))
 
     def _trials_where(self, condition: str, *values: object) -> Iterator[Trial]:
-        query = f"SELECT {TRIAL_COLUMNS} FROM trials WHERE {condition} ORDER BY trial"
-        for number, cell, slips, *ending in self._execute(query, *values):
-            yield Trial(number, cell, json.loads(slips), *ending)
+        columns = f"{TRIAL_COLUMNS}, {PLAN}, lower, upper, spots"
+        query = f"SELECT {columns} FROM {WHOLE_TRIALS} WHERE {condition} ORDER BY trial"
+        for number, cell, slips, *ending, lower, upper, spots in self._execute(query, *values):
+            joint = Failure(lower, upper, *json.loads(spots)) if upper else None
+            yield Trial(number, cell, json.loads(slips), *ending)._replace(joint=joint)
 
     def _value(self, query: str) -> Any:
         [(value,)] = self._execute(query)
@@ -169,6 +211,15 @@ class Store:
 
     def _execute(self, statement: str, *values: object) -> Iterator[Any]:
         return self._database.execute(statement, values)
+
+
+@contextmanager
+def reading(folder: Path) -> Iterator[Store]:
+    """One moment of a folder that holds a study, even while a run adds more."""
+    with opened(folder) as store:
+        store.freeze()
+        store.add_missing_tables(to_keep=False)
+        yield store
 
 
 @contextmanager

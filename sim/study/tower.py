@@ -1,12 +1,14 @@
-"""What a worker does before any trial: plan an order's tower, and build it once with a steady hand."""
+"""What a worker does before any trial: plan an order's towers, and build each once with a steady hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from sim.errors import TeeterError
 from sim.pieces.sets import find, is_ours
-from sim.scenario.planning import find_plan
+from sim.scenario.planning import Planned, find_plan
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
 from sim.statics.balance import analyse
@@ -27,14 +29,26 @@ class SteadyBuild(NamedTuple):
     """Why the simulation of it may be wrong."""
 
 
-def plan(study: Study, order: Sequence[str]) -> dict[str, Any]:
-    """The scenario that all cells of an order build, planned at the study's own material. Empty if there is none."""
+def plans(study: Study, order: tuple[str, ...]) -> list[dict[str, Any]]:
+    """The different scenarios that the cells of an order build, planned at the study's own material.
+
+    There are fewer than the study asks for if the planner finds no more. The first is that of `sim.solve`.
+    """
     if isinstance(study.scenario, dict):
-        return study.scenario
+        return [study.scenario]
     own = {piece.name: piece for piece in study.cut() if not is_ours(piece)}
     pieces = [find(name, own) for name in order]
-    found = find_plan([pieces], study.material, study.seed)
-    return found.scenario if found else {}
+    seed = abs(study.seed)
+    rng = np.random.default_rng(seed)
+    found: list[Planned] = []
+    while len(found) < min(study.plans, study.trials):
+        planned = find_plan([pieces], study.material, rng, known=[each.layout for each in found])
+        if planned is None:
+            break
+        found.append(planned)
+        # Orders that begin alike would otherwise share all their luck.
+        rng = np.random.default_rng([seed, len(found), *", ".join(order).encode()])
+    return [planned.scenario for planned in found]
 
 
 def build_steadily(table: Mapping[str, Any]) -> SteadyBuild:

@@ -1,12 +1,13 @@
 """One build of a tower with a shaky hand, and what is to blame if it fails."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.errors import at
+from sim.physics.joints import Failure, JointWatch
 from sim.physics.world import World
 from sim.referee.rules import RULES_OF_THE_ROLL, Rule, Ruling, judge
 from sim.scenario.format import Place
@@ -46,6 +47,17 @@ class Trial(NamedTuple):
     """The animal that was placed just before that one."""
     rule: str | None = None
     message: str | None = None
+    plan: int = 1
+    """Counts from 1, among those of its order."""
+    joint: Failure | None = None
+    """The one that gave way at that step, if the tower was one chain before it."""
+
+
+class _Stage(NamedTuple):
+    """How the start, or a step, ended."""
+
+    ruling: Ruling
+    joint: Failure | None = None
 
 
 def draw_slips(table: Mapping[str, Any], noise: Noise, seed: int, number: int) -> Slips:
@@ -67,14 +79,18 @@ def attempt(scenario: Scenario, trial: Trial, *, planned: bool) -> Trial:
     """
     try:
         shaken = _shaken(scenario, trial.slips)
-        rulings, ending = _build(shaken, give_up=planned)
+        stages, ending = _build(shaken, give_up=planned)
         if ending:
             trial = trial._replace(height=round(ending.height, HEIGHT_DIGITS))
-        if rulings[-1].legal:
+        if stages[-1].ruling.legal:
             return trial._replace(outcome=STOOD)
-        return _blamed(trial, shaken, rulings)
+        return _blamed(trial, shaken, stages)
     except Exception as error:
         return crashed(error, trial)
+
+
+def by_plan(attempts: Mapping[int, Callable[[Trial], Trial]], trial: Trial) -> Trial:
+    return attempts[trial.plan](trial)
 
 
 def crashed(error: Exception, trial: Trial) -> Trial:
@@ -93,14 +109,21 @@ def _shaken(scenario: Scenario, slips: Slips) -> Scenario:
     return replace(scenario, steps=tuple(steps))
 
 
-def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[Ruling], Ending | None]:
-    """The rulings after the start and after each step; and the ending, unless the build was given up."""
-    rulings: list[Ruling] = []
+def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[_Stage], Ending | None]:
+    """The stages; and the ending, unless the build was given up."""
+    stages: list[_Stage] = []
     fallen: list[str] = []
+    watch: JointWatch | None = None
     with World(scenario.material) as world:
 
+        def end_stage(ruling: Ruling) -> None:
+            nonlocal watch
+            joint = watch.failure() if watch and not ruling.legal else None
+            stages.append(_Stage(ruling, joint))
+            watch = None
+
         def settled(at_rest: bool) -> None:
-            rulings.append(judge(world.scene(at_rest=at_rest), rules=scenario.rules))
+            end_stage(judge(world.scene(at_rest=at_rest), rules=scenario.rules))
 
         ticks = play(scenario, world, settled)
         while True:
@@ -108,25 +131,38 @@ def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[Ruling], Ending |
                 events = next(ticks)
             except StopIteration as end:
                 ending: Ending = end.value
-                rulings[-1] = ending.ruling  # Only this one knows the roll.
-                return rulings, ending
+                stages[-1] = stages[-1]._replace(ruling=ending.ruling)  # Only this one knows the roll.
+                return stages, ending
+            watch = watch or _watch_over(world, stages)
+            watch.look()
             fallen += [event.pieces[0] for event in events if event.kind == "fall"]
             if give_up and fallen:
                 # A lower piece may yet catch it, and the tower be legal.
                 ruling = judge(world.scene())
                 if any((TABLE, id) in ruling.contacts for id in fallen):
-                    return [*rulings, ruling], None
+                    end_stage(ruling)
+                    return stages, None
 
 
-def _blamed(trial: Trial, scenario: Scenario, rulings: Sequence[Ruling]) -> Trial:
+def _watch_over(world: World, stages: Sequence[_Stage]) -> JointWatch:
+    """Over the chain that the last stage left, and the piece that has been put on it since. Other piles have none."""
+    standing = (stages[-1].ruling.order or ()) if stages else ()
+    new = [id for id in world.ids if id not in standing and not world.placed(id).fixed]
+    chain = (*standing, *new) if len(new) <= 1 else ()
+    return JointWatch(world, chain, new)
+
+
+def _blamed(trial: Trial, scenario: Scenario, stages: Sequence[_Stage]) -> Trial:
     """The trial as a failure of the step that follows the last legal tower."""
+    rulings = [stage.ruling for stage in stages]
     step = len(rulings) - 1
     while step > 0 and not rulings[step - 1].legal:
         step -= 1
     violations = rulings[step].violations
     # A fall breaks other rules too, but it is the cause.
     cause = next((violation for violation in violations if violation.rule == Rule.STANDING), violations[0])
-    failed = trial._replace(outcome=FAILED, step=step, rule=str(cause.rule), message=cause.message)
+    joint = stages[step].joint
+    failed = trial._replace(outcome=FAILED, step=step, rule=str(cause.rule), message=cause.message, joint=joint)
     taken = scenario.steps[step - 1] if step else None
     # The roll is judged only at the end, so no one step is to blame for it.
     if isinstance(taken, Place) and cause.rule not in RULES_OF_THE_ROLL:

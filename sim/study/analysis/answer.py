@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sim.pieces.cutout import Cutout
 from sim.rates import Rate
 
 Curve = Mapping[float, Rate]
@@ -42,11 +43,26 @@ class Grid(NamedTuple):
     rates: Mapping[tuple[float, float], Rate] | Mapping[tuple[str, str], Rate]
     across: str
     up: str
-    failing: bool = False
-    """Whether the rates count failures."""
 
 
-Chart = Ranking | Curves | Survival | Grid
+class Marked(NamedTuple):
+    """A piece, with the share of builds that it brings down."""
+
+    piece: Cutout
+    cost: Rate
+    marks: Mapping[str, Mapping[tuple[float, float], float]]
+    """By role: how many of them at each point of its outline."""
+    spot: tuple[float, float] | None
+    """The worst."""
+
+
+class Outlines(NamedTuple):
+    """The worst piece first."""
+
+    pieces: Sequence[Marked]
+
+
+Chart = Ranking | Curves | Survival | Grid | Outlines
 
 
 class Listing(NamedTuple):

@@ -1,10 +1,11 @@
 """Grouping cells, and comparing the groups' rates."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from sim.rates import Rate
+from sim.study.pooling import total, widened
 from sim.study.results import Cell
 
 Key = TypeVar("Key", bound=Hashable)
@@ -17,8 +18,18 @@ def grouped(cells: Iterable[Cell], key: Callable[[Cell], Key]) -> dict[Key, list
     return dict(groups)
 
 
+def mean_of(cells: Sequence[Cell]) -> Rate:
+    """Each counts the same. The cells of one order share its plans, and so their luck."""
+    plain = Rate.mean(Rate(cell.stood, cell.builds) for cell in cells)
+    orders = []
+    for group in grouped(cells, lambda cell: cell.order).values():
+        by_plan = zip(*(cell.plans for cell in group), strict=True)
+        orders.append([total(plan.rate for plan in same) for same in by_plan])
+    return widened(plain, orders)
+
+
 def mean_rates(cells: Iterable[Cell], key: Callable[[Cell], Key]) -> dict[Key, Rate]:
-    return {name: Rate.mean(cell.rate for cell in group) for name, group in grouped(cells, key).items()}
+    return {name: mean_of(group) for name, group in grouped(cells, key).items()}
 
 
 def highest(rates: Mapping[Key, Rate]) -> Key:

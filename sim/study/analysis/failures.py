@@ -1,35 +1,53 @@
-"""At which steps builds fail, and by which rules."""
+"""At which steps and joints builds fail, and by which rules."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from sim.referee.rules import RULES_OF_THE_ROLL
 from sim.study.analysis.answer import Answer, Listing
-from sim.study.results import Failures, Results, cell_scenario
+from sim.study.results import Failures, Results
 
 MOST_ROWS = 12
 """The table has only the commonest ways to fail."""
 
 
 class Way(NamedTuple):
+    """Failures that went alike, in any cell."""
+
     moment: str
+    joint: str
+    """The one that gave way, in words. Empty if that is not known."""
     rule: str
+    trials: int
+    example: Failures
+    """The largest group of them."""
+
+
+def ways_to_fail(results: Results) -> list[Way]:
+    """The commonest first."""
+    alike = defaultdict(list)
+    for failures in results.failures:
+        joint = f"the {failures.upper} on the {failures.lower}" if failures.upper else ""
+        alike[_moment(failures), joint, failures.rule].append(failures)
+    ways = []
+    for (moment, joint, rule), group in alike.items():
+        trials = sum(failures.trials for failures in group)
+        ways.append(Way(moment, joint, rule, trials, max(group, key=lambda failures: failures.trials)))
+    return sorted(ways, key=lambda way: way.trials, reverse=True)
 
 
 def about_failures(results: Results) -> Answer:
     """Of a study that has some."""
-    counts = Counter[Way]()
-    examples: dict[Way, int] = {}
-    for failures in results.failures:
-        way = Way(_moment(failures), failures.rule)
-        counts[way] += failures.trials
-        examples.setdefault(way, failures.example)
-    [(commonest, most)] = counts.most_common(1)
-    rows = [(way.moment, way.rule, count, examples[way]) for way, count in counts.most_common(MOST_ROWS)]
+    ways = ways_to_fail(results)
+    by_moment = Counter[str]()
+    for way in ways:
+        by_moment[way.moment] += way.trials
+    [(commonest, most)] = by_moment.most_common(1)
+    rows = [(way.moment, way.joint, way.rule, way.trials, way.example.example) for way in ways[:MOST_ROWS]]
     return Answer(
         "How do builds fail?",
-        [f"Of the failures, {most / counts.total():.0%} come at {commonest.moment}."],
-        table=Listing(("At", "Rule", "Builds", "Such as trial"), rows),
+        [f"Of the failures, {most / by_moment.total():.0%} come at {commonest}."],
+        table=Listing(("At", "What gives way", "Rule", "Builds", "Such as trial"), rows),
         note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
     )
 
@@ -39,7 +57,7 @@ def _moment(failures: Failures) -> str:
         return "the end, against the roll"
     if failures.step == 0:
         return "the start"
-    step = cell_scenario(failures.cell)["step"][failures.step - 1]
+    step = failures.cell.scenario(failures.plan)["step"][failures.step - 1]
     if "place" in step:
         placing = f"placing the {failures.animal}"
         return f"{placing} on the {failures.under}" if failures.under else placing

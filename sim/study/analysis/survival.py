@@ -8,7 +8,8 @@ from sim.rates import Rate
 from sim.study import settings
 from sim.study.analysis.answer import Answer, Curve, Endurance, Listing, Survival
 from sim.study.analysis.comparing import grouped
-from sim.study.results import Cell, Results, cell_scenario
+from sim.study.pooling import pooled
+from sim.study.results import Cell, Results
 
 MOST_PANELS = 12
 """The chart shows this many towers, and the table all."""
@@ -28,8 +29,12 @@ def about_survival(results: Results, cells: Sequence[Cell], move: str) -> Answer
         towers[name] = tower
         allowed = "unknown" if tower.limit is None else f"{tower.limit:.1f}{UNITS[move]}"
         sizes = _where_half_fall(tower.curve)
-        rows.append((name, group[0].towards, allowed, _between(sizes, move) if sizes else "outside the sweep"))
+        rows.append(
+            (name, group[0].typical_plan.towards, allowed, _between(sizes, move) if sizes else "outside the sweep")
+        )
     note = "Of the towers that were built. Statics is for the tower that a steady hand builds."
+    if results.study.plans > 1:
+        note += " Margins, and sizes that are shares of them, are those of the plan with the median margin."
     if move == "shake":
         note += " It tells when a shaken tower begins to rock, which is not yet a fall."
     shown = dict(islice(towers.items(), MOST_PANELS))
@@ -42,23 +47,26 @@ def about_survival(results: Results, cells: Sequence[Cell], move: str) -> Answer
     )
 
 
-def _unbuilt(results: Results) -> Counter[int]:
-    """By cell: the trials that failed before the table moved, and so say nothing of that."""
-    counts = Counter[int]()
+def _unbuilt(results: Results) -> Counter[tuple[int, int]]:
+    """By cell and plan: the trials that failed before the table moved, and so say nothing of that."""
+    counts = Counter[tuple[int, int]]()
     for failures in results.failures:
-        if failures.step <= len(failures.cell.tower["step"]):
-            counts[failures.cell.number] += failures.trials
+        if failures.step <= len(failures.plan.tower["step"]):
+            counts[failures.cell.number, failures.plan.number] += failures.trials
     return counts
 
 
-def _curve(cells: Sequence[Cell], move: str, unbuilt: Mapping[int, int]) -> Curve:
-    rates = {_size(cell, move): Rate(cell.stood, cell.builds - unbuilt[cell.number]) for cell in cells}
+def _curve(cells: Sequence[Cell], move: str, unbuilt: Mapping[tuple[int, int], int]) -> Curve:
+    rates = {}
+    for cell in cells:
+        plans = [Rate(plan.stood, plan.rate.trials - unbuilt[cell.number, plan.number]) for plan in cell.plans]
+        rates[_size(cell, move)] = pooled([plans])
     return {size: rates[size] for size in sorted(rates) if rates[size].trials}
 
 
 def _size(cell: Cell, move: str) -> float:
     """In degrees or millimetres, even if the sweep gives shares. The sweep's move follows the scenario's own."""
-    sizes = [step[move] for step in cell_scenario(cell)["step"] if move in step]
+    sizes = [step[move] for step in cell.scenario(cell.typical_plan)["step"] if move in step]
     return float(sizes[-1])
 
 

@@ -20,13 +20,13 @@ Point = tuple[float, float]
 """On a map: the setting across, and the one up."""
 
 
-def varied(cells: Sequence[Cell]) -> list[str]:
+def _varied(cells: Sequence[Cell]) -> list[str]:
     """The settings that have several values among the cells of one sweep."""
     return [key for key in cells[0].settings if len(_values(cells, key)) > 1]
 
 
 def about_sweep(results: Results, cells: Sequence[Cell]) -> Iterator[Answer]:
-    keys = varied(cells)
+    keys = _varied(cells)
     labels = {key: settings.label(key, results.study.scenario) for key in keys}
     if len(keys) > 1:
         across, up, *_ = sorted(keys, key=lambda key: len(_values(cells, key)), reverse=True)

@@ -11,9 +11,9 @@ MOST_EXAMPLES = 5
 
 def warnings_of(results: Results) -> list[str]:
     warnings = [*_of_untried_cells(results), *_of_the_checked_range(results)]
-    if results.study.trials > 1 and not _any_slip(results):
+    if results.study.trials > results.study.plans and not _any_slip(results):
         warnings.append(
-            "No place step has any noise, so all trials of a cell are the same, and the intervals mean nothing."
+            "No place step has any noise, so all trials of a tower are the same, and the intervals mean nothing."
         )
     if results.failures and not any(cell.stood for cell in results.cells):
         commonest = max(results.failures, key=lambda failures: failures.trials)
@@ -29,13 +29,14 @@ def warnings_of(results: Results) -> list[str]:
 
 
 def _of_untried_cells(results: Results) -> Iterator[str]:
-    unplanned = list(dict.fromkeys(cell.order_name for cell in results.cells if not cell.tower))
+    unplanned = list(dict.fromkeys(cell.order_name for cell in results.cells if cell.has_no_plan))
     if unplanned:
         examples = "; ".join(unplanned[:MOST_EXAMPLES])
         if len(unplanned) > MOST_EXAMPLES:
             examples += "; …"
-        yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). No figure counts them."
-    no_margin = sum(1 for cell in results.cells if cell.tower and not cell.can_run)
+        counted = "Sweeps leave them out." if results.study.sweep else "They count as never standing."
+        yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). {counted}"
+    no_margin = sum(1 for cell in results.cells if cell.plans and not cell.plans_to_try)
     if no_margin:
         yield f"Cells that were not tried, for statics gives their tower no margin to take a share of: {no_margin}."
 

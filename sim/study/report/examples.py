@@ -9,14 +9,12 @@ from sim.physics.world import World
 from sim.scenario.runner import play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout
+from sim.study.analysis.failures import ways_to_fail
 from sim.study.results import Cell, Results
 
 MOST_STANDING = 8
 MOST_FAILING = 4
 """Two rows of pictures, and one."""
-
-COMMONEST = 200
-"""Failures are chosen from this many ways to fail."""
 
 CAPTION_WIDTH = 28
 """In characters."""
@@ -45,13 +43,13 @@ def standing_examples(results: Results) -> list[Example]:
 
 
 def failing_examples(results: Results) -> list[Example]:
-    """From the commonest way to fail to rarer ones."""
-    ways = sorted(results.failures, key=lambda failures: failures.trials, reverse=True)[:COMMONEST]
-    different = _one_of_each(ways, lambda failures: (failures.cell.order, failures.step))
+    """The commonest ways to fail, as the table of them has it."""
+    ways = ways_to_fail(results)
+    all_failures = sum(way.trials for way in ways)
     examples = []
-    for failures in _spread(different, MOST_FAILING):
-        words = f"fails at the {failures.animal}"
-        examples.append(_example(results, failures.cell, failures.example, words, failures.step))
+    for way in ways[:MOST_FAILING]:
+        words = f"{way.trials / all_failures:.0%} of failures: {way.joint or way.moment}"
+        examples.append(_example(results, way.example.cell, way.example.example, words, way.example.step))
     return [example for example in examples if example.layout]
 
 
@@ -73,7 +71,8 @@ def _spread(items: Sequence[T], most: int) -> Sequence[T]:
 
 def _example(results: Results, cell: Cell, trial: int, words: str, failed_step: int | None = None) -> Example:
     description = textwrap.fill(cell.description, CAPTION_WIDTH, max_lines=CAPTION_LINES)
-    caption = f"{description}\n{words[:CAPTION_WIDTH]}\ntrial {trial}"
+    remark = textwrap.fill(words, CAPTION_WIDTH, max_lines=2)
+    caption = f"{description}\n{remark}\ntrial {trial}"
     scenario = load(results.trial_scenario(trial))
     return Example(caption, _layout(scenario, failed_step))
 

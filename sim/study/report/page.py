@@ -36,6 +36,7 @@ def write_page(summary: Summary) -> None:
         results=results,
         builds=sum(cell.builds for cell in results.cells),
         warnings=summary.warnings,
+        verdict=summary.verdict,
         headlines=summary.headlines,
         sections=sections,
         settings=_settings(results.study),
@@ -50,7 +51,7 @@ def _sections(summary: Summary) -> Iterator[Section]:
         note = "From the steadiest to the shakiest."
         yield Section(Answer("What do the towers look like?", (), note=note), _url(gallery(standing)))
     if failing := failing_examples(summary.results):
-        note = "Caught as they happen. One that falls backwards or forwards is seen from the side."
+        note = "The commonest, caught as they happen. One that falls backwards or forwards is seen from the side."
         yield Section(Answer("What do failures look like?", (), note=note), _url(gallery(failing)))
 
 

@@ -14,7 +14,8 @@ from sim.diagram.colours import BAD, BLUE, FAINT, INK
 from sim.pieces.piece import Floats
 from sim.rates import Rate
 from sim.referee.roll import ANY
-from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Ranking, Survival
+from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Outlines, Ranking, Survival
+from sim.study.report.outlines import draw_outlines
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
@@ -60,6 +61,8 @@ def plot(chart: Chart) -> Figure:
             return _survival(chart)
         case Grid():
             return _grid(chart)
+        case Outlines():
+            return draw_outlines(chart, WIDTH)
 
 
 def panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
@@ -152,15 +155,14 @@ def _grid(chart: Grid) -> Figure:
     height = 1 + 0.22 * len(rows) if wide else 1.3 + 0.4 * len(rows)
     figure = Figure((WIDTH, min(TALLEST_GRID, height)))
     axes = figure.subplots()
-    colours = "Oranges" if chart.failing else "Blues"
-    picture = axes.imshow(shares, colours, aspect="auto", origin="upper" if of_names else "lower")
+    picture = axes.imshow(shares, "Blues", aspect="auto", origin="upper" if of_names else "lower")
     picture.set_clim(palest, darkest)
     _set_ticks(axes.xaxis, columns)
     _set_ticks(axes.yaxis, rows)
     if not wide and len(rows) <= ROOMY_ROWS:
         _write_shares(axes, shares, white_above=(palest + darkest) / 2)
     axes.set(xlabel=chart.across, ylabel=chart.up)
-    figure.colorbar(picture, format=_percent(), label="fails" if chart.failing else "stands")
+    figure.colorbar(picture, format=_percent(), label="stands")
     return figure
 
 

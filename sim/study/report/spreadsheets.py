@@ -1,4 +1,4 @@
-"""cells.csv and trials.csv. In the first, `errors` counts crashes; in the second, it holds the hand's slips."""
+"""cells.csv and trials.csv. Their `errors` columns are other names for `crashes` and for `slips`."""
 
 import csv
 import io
@@ -10,8 +10,11 @@ from sim.files.writing import write_atomically
 from sim.study import folders
 from sim.study.results import Cell, Results
 
-CELL_COLUMNS = ("trials", "successes", "errors", "rate", "low", "high", "tilt_margin")
-TRIAL_COLUMNS = ("outcome", "height", "step", "animal", "under", "rule", "message", "errors")
+CELL_COLUMNS = ("trials", "successes", "errors", "rate", "low", "high", "tilt_margin", "crashes", "plans")
+TRIAL_COLUMNS = (
+    *("outcome", "height", "step", "animal", "under", "rule", "message", "errors"),
+    *("slips", "plan", "joint_lower", "joint_upper"),
+)
 """These follow the numbers, the order and the settings."""
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -47,16 +50,22 @@ def _cell_rows(results: Results) -> Iterator[Row]:
             "low": low,
             "high": high,
             "tilt_margin": cell.tilt_margin,
+            "crashes": cell.crashed,
+            "plans": len(cell.plans),
         }
 
 
 def _trial_rows(results: Results) -> Iterator[Row]:
     for trial in results.trials():
+        slips = json.dumps(trial.slips)
         yield {
             "trial": trial.number,
             **_condition(results.cell(trial.cell)),
             **trial._asdict(),
-            "errors": json.dumps(trial.slips),
+            "errors": slips,
+            "slips": slips,
+            "joint_lower": trial.joint and trial.joint.lower,
+            "joint_upper": trial.joint and trial.joint.upper,
         }
 
 
