@@ -12,7 +12,11 @@ def arc(x, z, half_width, half_height, first=0, last=345, step=15):
 
 
 def with_an_eye(outline, x, z):
-    return {"outline": outline, "colour": "#d9a441", "paint": [{"outline": arc(x, z, 2, 2, step=45), "colour": "#222222"}]}
+    return {
+        "outline": outline,
+        "colour": "#d9a441",
+        "paint": [{"outline": arc(x, z, 2, 2, step=45), "colour": "#222222"}],
+    }
 
 
 SOUND = {

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from sim.cli.balance import balance
+from sim.cli.compare import compare
 from sim.cli.duel import duel, tournament
+from sim.cli.mend import mend
 from sim.cli.messages import relayed_messages
 from sim.cli.output import BAD_INPUT, complain
 from sim.cli.piece import piece
@@ -25,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, run, balance, solve, view, duel, tournament, turns, race, replay, study, trial):
+for command in (play, run, balance, solve, view, duel, tournament, turns, race, replay, study, trial, compare, mend):
     app.command()(command)
 app.add_typer(piece, name="piece")
 

@@ -213,11 +213,11 @@ def _shape_table(piece: Piece, digits: int | None) -> dict[str, Any]:
         case Sphere():
             return {"sphere": piece.diameter}
     flat = cutout(piece)
-    paint = [_area_table(patch.shape, patch.colour, PAINT_DIGITS) for patch in flat.paint]
-    return _area_table(flat.outline, flat.colour, digits) | {"thickness": flat.thickness, "paint": paint}
+    paint = [area_table(patch.shape, patch.colour, PAINT_DIGITS) for patch in flat.paint]
+    return area_table(flat.outline, flat.colour, digits) | {"thickness": flat.thickness, "paint": paint}
 
 
-def _area_table(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:
+def area_table(shape: Polygon, colour: str, digits: int | None) -> dict[str, Any]:
     area = {"outline": _points(shape.exterior, digits), "colour": colour}
     if shape.interiors:
         area["holes"] = [_points(ring, digits) for ring in shape.interiors]

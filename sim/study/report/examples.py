@@ -20,7 +20,7 @@ CAPTION_WIDTH = 28
 """In characters."""
 
 CAPTION_LINES = 4
-"""For the cell's description."""
+"""For the cell's description, and again for the remark."""
 
 T = TypeVar("T")
 
@@ -48,7 +48,8 @@ def failing_examples(results: Results) -> list[Example]:
     all_failures = sum(way.trials for way in ways)
     examples = []
     for way in ways[:MOST_FAILING]:
-        words = f"{way.trials / all_failures:.0%} of failures: {way.joint or way.moment}"
+        what = f"{way.joint} gives way" if way.joint else way.moment
+        words = f"{way.trials / all_failures:.0%} of failures: {what}"
         examples.append(_example(results, way.example.cell, way.example.example, words, way.example.step))
     return [example for example in examples if example.layout]
 
@@ -71,7 +72,7 @@ def _spread(items: Sequence[T], most: int) -> Sequence[T]:
 
 def _example(results: Results, cell: Cell, trial: int, words: str, failed_step: int | None = None) -> Example:
     description = textwrap.fill(cell.description, CAPTION_WIDTH, max_lines=CAPTION_LINES)
-    remark = textwrap.fill(words, CAPTION_WIDTH, max_lines=2)
+    remark = textwrap.fill(words, CAPTION_WIDTH, max_lines=CAPTION_LINES)
     caption = f"{description}\n{remark}\ntrial {trial}"
     scenario = load(results.trial_scenario(trial))
     return Example(caption, _layout(scenario, failed_step))

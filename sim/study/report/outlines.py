@@ -21,6 +21,9 @@ LOOKS = (("#7b3fa0", "s"), (BAD, "o"), (BLUE, "D"))
 LARGEST_DOT = 170
 """The area of the dot with most falls (square points)."""
 
+SMALLEST_DOT = 0.05
+"""As a share of that. A smaller would be a mere speck."""
+
 ROOM = 1.25
 """A picture is this many times as wide as the largest piece."""
 
@@ -42,9 +45,10 @@ def draw_outlines(chart: Outlines, width: float) -> Figure:
         axes.set_xlabel(f"{marked.piece.name[:LONGEST_NAME]}\nbrings down {marked.cost.share:.0%}")
         draw_piece(axes, Placed("", marked.piece, Pose()))
         for marks, (colour, marker) in zip(marked.marks.values(), LOOKS, strict=True):
-            xs = [x for x, _ in marks]
-            zs = [z for _, z in marks]
-            areas = [LARGEST_DOT * count / most for count in marks.values()]
+            shown = {point: count for point, count in marks.items() if count >= SMALLEST_DOT * most}
+            xs = [x for x, _ in shown]
+            zs = [z for _, z in shown]
+            areas = [LARGEST_DOT * count / most for count in shown.values()]
             axes.scatter(xs, zs, areas, colour, marker=marker, alpha=0.75, edgecolors="white", linewidths=0.4, zorder=3)
         if marked.spot and number == 1:
             axes.plot(*marked.spot, "o", markersize=26, fillstyle="none", color=INK, markeredgewidth=1.4, zorder=4)

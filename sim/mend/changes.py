@@ -1,0 +1,149 @@
+"""The changes to one piece that are worth a try, and that leave it recognisable."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import shapely
+from scipy.optimize import bisect
+from shapely import Polygon
+from shapely.affinity import rotate, translate
+
+from sim.errors import TeeterError
+from sim.mend.drawing import Drawing
+from sim.mend.tools import KINDS, Tool
+from sim.pieces.cutout import Cutout
+from sim.stack.stances import stances
+from sim.workshop.thin_parts import thin_parts
+
+MOST_CHANGED = 0.10
+"""The share of a piece's area that may be added or cut."""
+
+SIZES = (0.095, 0.06, 0.03)
+"""Each change is tried at the first of these shares at which it does no harm."""
+
+MOST_PAINT_LOST = 0.4
+"""Of any one patch."""
+
+SIZE_TOLERANCE = 0.01
+GRID = 0.001
+"""A tool's size is found to the first, and new corners are rounded to the second (mm). Both are finer than a saw."""
+
+OLD_THIN_PART = 0.5
+"""What is thin within this of a part that was thin already is that same part (mm)."""
+
+STEADIEST = 3
+"""So many stances give sides to work on."""
+
+MOST_AXES = 6
+ALIKE = 10.0
+"""Axes through a piece that are closer than this (degrees) are one."""
+
+PAIRS = (
+    *((kind, kind) for kind in KINDS),
+    ("a notch", "a widened flat"),
+    ("a widened flat", "a notch"),
+)
+"""Changes to opposite sides: a piece in the middle of a tower needs both."""
+
+SIDE_NAMES = ("underside", "lower left", "left side", "upper left", "top", "upper right", "right side", "lower right")
+
+
+class Edit(NamedTuple):
+    kind: str
+    side: float
+    """The anticlockwise turn that brings that side down (degrees)."""
+
+    def __str__(self) -> str:
+        eighth = round(self.side / 45) % len(SIDE_NAMES)
+        return f"{self.kind} on its {SIDE_NAMES[eighth]}"
+
+
+class Change(NamedTuple):
+    edits: tuple[Edit, ...]
+    before: Drawing
+    after: Drawing
+
+    @property
+    def share(self) -> float:
+        """Of the piece's area, that is added or cut."""
+        return float((self.before.outline ^ self.after.outline).area / self.before.outline.area)
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.edits))
+
+
+def changes_to(drawing: Drawing) -> Iterator[Change]:
+    """The likeliest first."""
+    for axis in _axes(drawing.piece):
+        sides = (axis, axis + 180)
+        pairs = [tuple(map(Edit, kinds, sides)) for kinds in PAIRS]
+        singles = [(Edit(kind, side),) for kind in KINDS for side in sides]
+        for edits in (*pairs, *singles):
+            attempts = (_attempt(drawing, edits, size) for size in SIZES)
+            if change := next(filter(None, attempts), None):
+                yield change
+
+
+def _axes(piece: Cutout) -> list[float]:
+    """Upright as it is drawn, through its steadiest stances, and then across and aslant."""
+    steadiest = sorted(stances(piece), key=lambda stance: stance.margin, reverse=True)[:STEADIEST]
+    axes: list[float] = []
+    for angle in (0, *(stance.pose.angle for stance in steadiest), 90, 45, 135):
+        if all(abs(math.remainder(angle - other, 180)) > ALIKE for other in axes):
+            axes.append(angle)
+    return axes[:MOST_AXES]
+
+
+def _attempt(drawing: Drawing, edits: Sequence[Edit], share: float) -> Change | None:
+    outline = drawing.outline
+    for edit in edits:
+        tools = KINDS[edit.kind]
+        area = share * drawing.outline.area / len(edits) / len(tools)
+        for tool in tools:
+            outline = _worked(outline, tool, edit.side, area)
+            if not isinstance(outline, Polygon):
+                return None
+    try:
+        change = Change(tuple(edits), drawing, drawing.with_outline(outline))
+    except TeeterError:
+        return None  # It is past the limits of a piece.
+    return change if _does_no_harm(change) else None
+
+
+def _worked(outline: Polygon, tool: Tool, side: float, area: float) -> shapely.Geometry | None:
+    """With so much area added or cut (mm²). None if the tool cannot do that there."""
+    x, z = outline.centroid.coords[0]
+    turned = rotate(translate(outline, -x, -z), side, origin=(0, 0))
+
+    def excess(size: float) -> float:
+        shape = tool.shape(turned, size)
+        changed = shape - turned if tool.adds else shape & turned
+        return float(changed.area - area)
+
+    largest = 2 * shapely.minimum_bounding_radius(outline)
+    if not excess(SIZE_TOLERANCE) < 0 < excess(largest):
+        return None
+    size = bisect(excess, SIZE_TOLERANCE, largest, xtol=SIZE_TOLERANCE)
+    shape = translate(rotate(tool.shape(turned, size), -side, origin=(0, 0)), x, z)
+    worked = shapely.union(outline, shape, GRID) if tool.adds else shapely.difference(outline, shape, GRID)
+    return worked.simplify(2 * GRID)
+
+
+def _does_no_harm(change: Change) -> bool:
+    before = change.before
+    after = change.after
+    keeps_its_holes = len(after.outline.interiors) == len(before.outline.interiors)
+    keeps_its_paint = all(
+        (patch & after.outline).area >= (1 - MOST_PAINT_LOST) * (patch & before.outline).area
+        for patch in before.patches
+    )
+    if change.share > MOST_CHANGED or not keeps_its_holes or not keeps_its_paint:
+        return False
+    thin_already = _thin(before).buffer(OLD_THIN_PART)
+    return bool((_thin(after) - thin_already).is_empty)
+
+
+def _thin(drawing: Drawing) -> shapely.Geometry:
+    """In the drawing's own coordinates."""
+    return translate(shapely.union_all(thin_parts(drawing.piece)), *drawing.outline.centroid.coords[0])

@@ -1,0 +1,52 @@
+"""A piece before and after its change, with what is cut and what is added."""
+
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from sim.diagram.colours import BAD, FAINT, GOOD, INK, PAPER, SKY
+from sim.diagram.pieces import draw_piece, fill
+from sim.diagram.saving import save_figure
+from sim.mend.changes import Change
+from sim.mend.drawing import Drawing
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
+
+ROOM = 0.6
+"""From the middle of a picture to its edge, as a share of the piece's size."""
+
+CUT = {"facecolor": "#ffffffaa", "edgecolor": BAD, "hatch": "/////", "linewidth": 1.4}
+ADDED = {"facecolor": "#ffffff66", "edgecolor": GOOD, "hatch": "....", "linewidth": 1.4}
+
+
+def draw_change(change: Change, captions: tuple[str, str], path: Path) -> None:
+    figure = Figure((9, 5.4), dpi=100, facecolor=PAPER, layout="constrained")
+    title = f"The {change.after.piece.name:.40}: {change}"
+    figure.suptitle(title, size=13, weight="bold", color=INK, parse_math=False, wrap=True)
+    left, right = figure.subplots(1, 2)
+    _draw(left, change.before, change, captions[0])
+    _draw(right, change.after, change, captions[1])
+    before = change.before.outline
+    after = change.after.outline
+    fill(left, before - after, **CUT)
+    fill(right, after - before, **ADDED)
+    keys = [
+        Patch(label=f"cut: {(before - after).area / before.area:.1%} of its area", **CUT),
+        Patch(label=f"added: {(after - before).area / before.area:.1%}", **ADDED),
+    ]
+    figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False, labelcolor=FAINT)
+    save_figure(figure, path)
+
+
+def _draw(axes: Axes, drawing: Drawing, change: Change, caption: str) -> None:
+    left, bottom, right, top = (change.before.outline | change.after.outline).bounds
+    half_side = ROOM * max(right - left, top - bottom)
+    axes.set_xlim((left + right) / 2 - half_side, (left + right) / 2 + half_side)
+    axes.set_ylim((bottom + top) / 2 - half_side, (bottom + top) / 2 + half_side)
+    axes.set(aspect="equal", facecolor=SKY, xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    axes.set_xlabel(caption, size=11, color=INK)
+    x, z = drawing.outline.centroid.coords[0]
+    draw_piece(axes, Placed("", drawing.piece, Pose(x=x, z=z)))
