@@ -20,6 +20,8 @@ NAMES = [
     "turns",
     "puzzles",
     "study",
+    "intervals",
+    "mending",
     "race",
     "envs",
     "window",

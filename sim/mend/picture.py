@@ -1,7 +1,9 @@
 """A piece before and after its change, with what is cut and what is added."""
 
 from pathlib import Path
+from typing import Any
 
+import shapely
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -17,8 +19,11 @@ from sim.stack.pose import Pose
 ROOM = 0.6
 """From the middle of a picture to its edge, as a share of the piece's size."""
 
-CUT = {"facecolor": "#ffffffaa", "edgecolor": BAD, "hatch": "/////", "linewidth": 1.4}
-ADDED = {"facecolor": "#ffffff66", "edgecolor": GOOD, "hatch": "....", "linewidth": 1.4}
+SLIVER = 0.02
+"""Rounded corners shift an old edge by less than this (mm)."""
+
+CUT: dict[str, Any] = {"facecolor": "#ffffffaa", "edgecolor": BAD, "hatch": "/////", "linewidth": 1.4}
+ADDED: dict[str, Any] = {"facecolor": "#ffffff66", "edgecolor": GOOD, "hatch": "....", "linewidth": 1.4}
 
 
 def draw_change(change: Change, captions: tuple[str, str], path: Path) -> None:
@@ -30,14 +35,18 @@ def draw_change(change: Change, captions: tuple[str, str], path: Path) -> None:
     _draw(right, change.after, change, captions[1])
     before = change.before.outline
     after = change.after.outline
-    fill(left, before - after, **CUT)
-    fill(right, after - before, **ADDED)
+    fill(left, _without_slivers(before - after), **CUT)
+    fill(right, _without_slivers(after - before), **ADDED)
     keys = [
         Patch(label=f"cut: {(before - after).area / before.area:.1%} of its area", **CUT),
         Patch(label=f"added: {(after - before).area / before.area:.1%}", **ADDED),
     ]
     figure.legend(handles=keys, loc="outside lower center", ncols=2, frameon=False, labelcolor=FAINT)
     save_figure(figure, path)
+
+
+def _without_slivers(area: shapely.Geometry) -> shapely.Geometry:
+    return area.buffer(-SLIVER).buffer(SLIVER, join_style="mitre")
 
 
 def _draw(axes: Axes, drawing: Drawing, change: Change, caption: str) -> None:

@@ -1,4 +1,4 @@
-"""The ways to change an outline. Each works on its underside, with its centre at the origin, and is given a size (mm)."""
+"""The ways to change an outline. Each takes a size (mm), and works on the underside of one centred at the origin."""
 
 from collections.abc import Callable
 from typing import NamedTuple

@@ -20,7 +20,7 @@ from sim.study.analysis.summary import summarise
 from sim.study.design import Changes, conditions, design
 from sim.study.results import read_results
 from tests.shapes import block
-from tests.study.blocks import ON_A_POST, STUDY
+from tests.study.blocks import ON_A_POST, STUDY, one_on_another
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
 
@@ -104,15 +104,11 @@ class Page(HTMLParser):
 
 @pytest.mark.slow
 def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
-    def one_on_another(study, order):
-        steps = [{"place": name, "on": below} for below, name in zip(("table", *order), order, strict=False)]
-        return study.model_dump(mode="json", include={"pieces"}) | {"step": steps}
-
-    monkeypatch.setattr(tower, "plan", one_on_another)  # Planning 24 orders takes long, and blocks need no plan.
+    monkeypatch.setattr(tower, "plans", one_on_another)
     names = ["=1+1", "<script>$x^$", "Bär", "post"]
     shapes = [block(16, 6), block(16, 7), block(16, 8), block(3, 12)]
     write.save({"pieces": dict(zip(names, shapes, strict=True))}, tmp_path / "set.toml")
-    findings = sim.run_study("orders", tmp_path / "out", pieces=tmp_path / "set.toml", trials=2, workers=1)
+    findings = sim.run_study("orders", tmp_path / "out", pieces=tmp_path / "set.toml", trials=8, workers=1)
     assert len({cell.order for cell in findings.cells}) == 24
     page = Page(tmp_path / "out/report.html")
     assert "script" not in page.tags
