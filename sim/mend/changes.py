@@ -126,8 +126,8 @@ def _worked(outline: Polygon, tool: Tool, side: float, area: float) -> shapely.G
         return None
     size = bisect(excess, SIZE_TOLERANCE, largest, xtol=SIZE_TOLERANCE)
     shape = translate(rotate(tool.shape(turned, size), -side, origin=(0, 0)), x, z)
-    worked = shapely.union(outline, shape, GRID) if tool.adds else shapely.difference(outline, shape, GRID)
-    return worked.simplify(2 * GRID)
+    combine = shapely.union if tool.adds else shapely.difference
+    return combine(outline, shape, grid_size=GRID).simplify(2 * GRID)
 
 
 def _does_no_harm(change: Change) -> bool:

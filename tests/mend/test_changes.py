@@ -71,13 +71,13 @@ def test_the_rest_of_the_file_stays_as_it_was_written(newline, tmp_path):
         "# Für Oma",
         "[pieces]",
         "slab = { outline = [[0,0], [30,0], [30,10], [0,10]] }  # beech",
-        '"Bär" = { outline = [[0,0], [30,0], [15,30]], colour = "red" }  # to do',
+        '"Bär" = { outline = [[0,0], [30,0], [15,30]], colour = "#aa0000" }  # to do',
     ]
     (tmp_path / "set.toml").write_bytes(newline.join([*lines, ""]).encode("utf-8-sig"))
     file = SetFile.read(tmp_path / "set.toml")
     change = next(changes_to(file.drawings["Bär"]))
     text = file.text_with(change.after, "Changed.")
     assert text.split(newline)[:4] == ["# Changed.", *lines[:3]]
-    assert text.endswith(f'colour = "red" }}  # to do{newline}')
+    assert text.endswith(f'colour = "#aa0000" }}  # to do{newline}')
     (tmp_path / "new.toml").write_bytes(text.encode())
     assert read_set(tmp_path / "new.toml")[1] == change.after.piece

@@ -35,7 +35,7 @@ def hardest_roll(piece_set, folder):
 @pytest.mark.slow
 def test_a_round_stone_is_mended_and_a_study_agrees(teeter):
     written = saved(ROUND).read_bytes()
-    status, out, err = teeter("mend", "set.toml", "--out", "new.toml", "--minutes", 5, "--json")
+    status, out, err = teeter("mend", "set.toml", "--out", "new.toml", "--minutes", 3, "--json")
     told = json.loads(out)
     assert (status, told["piece"], told["confirmed"], "Confirming" in err) == (0, ODD, True, True)
     assert 0 < told["changed"] <= 0.1
@@ -102,7 +102,7 @@ def test_a_gain_is_clear_and_at_no_cost_to_other_rolls(hard, easy, helps):
     [
         (ROUND, ["--out", "set.toml"], "set.toml"),
         (ROUND, ["--out", "new.svg"], "End its name in .toml"),
-        (ROUND, ["--out", "nowhere/new.toml"], "nowhere"),
+        (ROUND, ["--out", "set.toml/new.toml"], "set.toml"),
         (ROUND, ["--out", "new.toml", "--piece", "baer"], "Did you mean 'bear'"),
         (ROUND, ["--out", "new.toml", "--minutes", "nan"], "--minutes"),
         (ROUND | {"ball": {"sphere": 12}}, ["--out", "new.toml"], "cut-out"),

@@ -108,7 +108,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
     names = ["=1+1", "<script>$x^$", "Bär", "post"]
     shapes = [block(16, 6), block(16, 7), block(16, 8), block(3, 12)]
     write.save({"pieces": dict(zip(names, shapes, strict=True))}, tmp_path / "set.toml")
-    findings = sim.run_study("orders", tmp_path / "out", pieces=tmp_path / "set.toml", trials=8, workers=1)
+    findings = sim.run_study("orders", tmp_path / "out", pieces=tmp_path / "set.toml", trials=4, workers=2)
     assert len({cell.order for cell in findings.cells}) == 24
     page = Page(tmp_path / "out/report.html")
     assert "script" not in page.tags

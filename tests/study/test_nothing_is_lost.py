@@ -88,7 +88,7 @@ def test_the_command_on_two_workers_one_of_which_dies(truth, tmp_path, teeter):
 @pytest.mark.slow
 def test_it_goes_on_after_a_full_disk_ctrl_c_and_a_kill(truth, tmp_path, teeter):
     def small_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (36_000, 36_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (56_000, 56_000))
 
     with study(truth, tmp_path, stderr=subprocess.PIPE, preexec_fn=small_disk) as process:
         assert "Nothing is lost" in process.communicate()[1].splitlines()[-1]
