@@ -11,7 +11,7 @@ play: .venv/has-test
 	$(BIN)/teeter play
 
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m "not slow"
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal --teeter --ignore tests/data -m "not slow"
 
 test-slow: .venv/has-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m slow

@@ -12,6 +12,7 @@ import tomlkit
 
 import sim
 from sim.scenario.scenario import load
+from sim.workshop import mjcf
 from tests.shapes import LABELLED, labelled_scenario
 from tests.towers import MOVES
 
@@ -57,28 +58,9 @@ def by_world(scenario):
 
 
 def compiled(mujoco, scenario):
-    meshes = []
-    bodies = []
-    for placed in scenario.start:
-        geoms = []
-        for number, corners in enumerate(placed.piece.parts()):
-            meshes.append(f'<mesh name="{placed.id}{number}" vertex="{spaced(corners.ravel() / 1000)}"/>')
-            geoms.append(f'<geom type="mesh" mesh="{placed.id}{number}"/>')
-        position = spaced(np.divide(placed.pose.position, 1000))
-        turn = spaced(np.roll(placed.pose.quaternion, 1))
-        bodies.append(f'<body pos="{position}" quat="{turn}"><freejoint/>{"".join(geoms)}</body>')
-    model = mujoco.MjModel.from_xml_string(f"""<mujoco>
-        <option cone="elliptic"/>
-        <default><geom friction="{scenario.material.friction}" density="{scenario.material.density}"
-                       solimp="0.99 0.999 0.0001"/></default>
-        <asset>{"".join(meshes)}</asset>
-        <worldbody><geom type="plane" size="1 1 1"/>{"".join(bodies)}</worldbody>
-    </mujoco>""")
+    """As `teeter export` writes it."""
+    model = mujoco.MjModel.from_xml_string(mjcf.model(scenario.name, scenario.start, scenario.material).decode())
     return model, mujoco.MjData(model)
-
-
-def spaced(numbers):
-    return " ".join(map(str, numbers))
 
 
 def by_mujoco(mujoco, model, data):

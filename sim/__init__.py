@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from sim.games.duel.report import Outcome as Outcome
     from sim.referee.rules import Violation as Violation
     from sim.stack.pose import Pose as Pose
+    from sim.window.render.pinhole import Camera as Camera
 
 # The same names in the same order. Each is loaded on first use, so that importing sim starts no physics.
 _MODULE_OF = {
@@ -55,6 +56,7 @@ _MODULE_OF = {
     "Outcome": "sim.games.duel.report",
     "Violation": "sim.referee.rules",
     "Pose": "sim.stack.pose",
+    "Camera": "sim.window.render.pinhole",
 }
 __all__ = sorted(_MODULE_OF)
 

@@ -20,10 +20,11 @@ from sim.referee.roll import Roll
 from sim.referee.rules import Ruling
 from sim.stack.events import Contact, Event
 from sim.statics.balance import Force, Joint
+from sim.window.render.photo import Photo
 
 ROOT = Path(__file__).parents[1]
 MANUALS = {sim: "python.md", sim.race: "race.md", sim.envs: "environments.md"}
-RETURNED = (DuelReport, Miss, RaceResult, Roll, Ruling, Joint, Force, Contact, Event, Cell, Trial)
+RETURNED = (DuelReport, Miss, RaceResult, Roll, Ruling, Joint, Force, Contact, Event, Cell, Trial, Photo)
 PINNED_AS = {RaceResult: "Result"}  # Users are handed these, and never write their names.
 
 

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -21,6 +21,10 @@ from sim.scenario.scenario import load, spelt, start_piece
 from sim.stack.events import Contact, Event
 from sim.stack.layout import Scene
 from sim.stack.pose import Pose, Vector
+
+if TYPE_CHECKING:
+    from sim.window.render.photo import Photo
+    from sim.window.render.pinhole import Camera
 
 MOVING = 2.0
 """Unless `settle` has just said, the pile is at rest while no point is faster (mm/s): ten times the solver's error."""
@@ -151,6 +155,21 @@ class World:
         if lost := self._world.lost:
             raise TeeterError(f"balance: '{min(lost)}' has left the table. Remove it first.")
         return balance_of(self._scenario, self._scene())
+
+    def render(self, size: tuple[int, int] = (640, 480), camera: "Camera | None" = None) -> "Photo":
+        """Colours, depths and a mask of the pieces as they are. Without a camera, it frames those on the table."""
+        from sim.window.render.photo import checked_size, framing, photograph
+        from sim.window.render.picture import Lighting
+        from sim.window.render.pinhole import Camera
+
+        layout = tuple(map(self._world.placed, self._world.ids))
+        with at("render"):
+            size = checked_size(size)
+            if camera is None:
+                camera = framing(layout, size, self._world.table)
+            if not isinstance(camera, Camera):
+                raise TeeterError(f"{camera!r:.60} is no camera. Give one such as sim.Camera(eye=(0, -400, 200)).")
+        return photograph(layout, size, camera, self._world.table, Lighting())
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a scenario that starts with these poses. It keeps no velocities, and no piece that is lost."""

@@ -7,7 +7,9 @@ import typer
 
 from sim.cli.balance import balance
 from sim.cli.compare import compare
+from sim.cli.dataset import dataset
 from sim.cli.duel import duel, tournament
+from sim.cli.export import export
 from sim.cli.mend import mend
 from sim.cli.messages import relayed_messages
 from sim.cli.output import BAD_INPUT, complain
@@ -27,7 +29,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (play, run, balance, solve, view, duel, tournament, turns, race, replay, study, trial, compare, mend):
+for command in (
+    *(play, run, balance, solve, view, export),
+    *(duel, tournament, turns, race, replay),
+    *(study, trial, compare, mend, dataset),
+):
     app.command()(command)
 app.add_typer(piece, name="piece")
 

@@ -33,6 +33,8 @@ ERASE_LINE = "\r\x1b[K"
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 RecordPath = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Processes here; by default, one a core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the four animals.")]
 
 

@@ -11,17 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli.output import Pieces, note, slow_progress
+from sim.cli.size import Size, read_size
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
     from sim.games.registry import Mode
     from sim.window.app import App
-
-SHORTEST_SIDE = 100
-LONGEST_SIDE = 4096
-"""Of a window or a picture, in pixels."""
-
-Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1280x720.")]
 
 
 def play(
@@ -56,7 +51,7 @@ def play(
         begin_mode(app, _mode(mode))
     elif not app.preferences.lesson_seen:
         app.show(LessonScreen(app))
-    Shell(app, _size(size)).run()
+    Shell(app, read_size(size)).run()
 
 
 def view(
@@ -85,12 +80,12 @@ def view(
     if out:
         if at is not None and math.isnan(at):
             at = None  # It slips past the option's minimum.
-        export(reel, out, _size(size), at)
+        export(reel, out, read_size(size), at)
         note(f"Saved {out}")
     else:
         app = _app(None, None)
         app.show(WatchScreen(app, reel))
-        Shell(app, _size(size)).run()
+        Shell(app, read_size(size)).run()
 
 
 def _app(pieces: Path | None, seed: int | None) -> "App":
@@ -138,14 +133,3 @@ def _mode(name: str) -> "Mode":
     if mode is None:
         raise TeeterError(f"--mode {name} will not do. Write one of: {', '.join(modes)}.")
     return mode
-
-
-def _size(text: str | None) -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if match := re.fullmatch(r"(?P<width>\d{3,4}) ?[xX×] ?(?P<height>\d{3,4})", text):
-        size = (int(match["width"]), int(match["height"]))
-        if min(size) >= SHORTEST_SIDE and max(size) <= LONGEST_SIDE:
-            return size
-    mend = f"Write two numbers from {SHORTEST_SIDE} to {LONGEST_SIDE}, such as 1280x720."
-    raise TeeterError(f"--size {text} will not do. {mend}")

@@ -40,14 +40,14 @@ def run(
       teeter run first-tower --picture tower.png
       teeter run my-scenarios/ --json
     """
-    statuses = for_each(scenarios, picture, as_json, _run, _tell)
+    statuses = for_each(scenarios, picture, as_json, run_file, tell)
     if len(statuses) > 1 and not as_json:
         bad = f", {statuses.count(BAD_INPUT)} could not run" if BAD_INPUT in statuses else ""
         say(f"\n{statuses.count(DONE)} passed, {statuses.count(FAILED)} failed{bad}")
     raise typer.Exit(max(statuses))
 
 
-def _run(file: str) -> "Result | RaceResult":
+def run_file(file: str) -> "Result | RaceResult":
     from sim import race
     from sim.files import catalogue
 
@@ -87,7 +87,7 @@ def _breaks_rules_for_animals(ending: "Ending") -> bool:
     return only_untidy and unasked and any_solid(placed.piece for placed in ending.scene.layout)
 
 
-def _tell(result: "Result | RaceResult") -> None:
+def tell(result: "Result | RaceResult") -> None:
     from sim.cli.race_story import tell_scenario
     from sim.race.runner import RaceResult
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import DONE, FAILED, Json, Pieces, note, progress_bar, say, say_json, say_table
+from sim.cli.output import DONE, FAILED, Json, Pieces, Scheduler, Workers, note, progress_bar, say, say_json, say_table
 
 if TYPE_CHECKING:
     from sim.study.analysis.summary import Summary
@@ -23,8 +23,8 @@ def study(
         typer.Argument(metavar="STUDY", help="A file; orders, friction, shake or landing; or a begun study's folder."),
     ],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="For the results; by default, NAME-results.")] = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", help="Processes here; by default, one a core.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     pieces: Pieces = None,
     order: Annotated[
         str | None, typer.Option(metavar="A,B,...", help="Study only this order, or landing pair, bottom first.")

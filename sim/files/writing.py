@@ -4,13 +4,17 @@ import errno
 import os
 import shutil
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sim.errors import TeeterError, at
 
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 """There is no room on the disk, in the user's quota, or in the file."""
+
+DRAFTS = f".{'?' * 32}.part"
+"""The names of what a kill may leave behind."""
 
 
 def require_writable(path: Path, source: Path | None = None) -> None:
@@ -24,12 +28,19 @@ def require_writable(path: Path, source: Path | None = None) -> None:
 def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Leave either the old file or the whole new one, whatever happens."""
     parts = [data] if isinstance(data, bytes) else data
+    with writing(path):
+        if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
+            path.write_bytes(b"".join(parts))
+        else:
+            _replace(Path(os.path.realpath(path)), parts)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Say in our words what goes wrong."""
     with at(path):
         try:
-            if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
-                path.write_bytes(b"".join(parts))
-            else:
-                _replace(Path(os.path.realpath(path)), parts)
+            yield
         except OSError as error:
             mend = "Make room, and try again." if error.errno in FULL else "Choose another place."
             raise TeeterError(f"cannot write it ({error.strerror}). {mend}") from None

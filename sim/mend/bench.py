@@ -10,12 +10,9 @@ from sim.mend.changes import Change
 from sim.mend.drawing import SetFile
 from sim.mend.jobs import Job
 from sim.study.analysis.samples import Order
-from sim.study.workers import Batch, Workers, in_order
+from sim.study.workers import Batch, Progress, Workers, in_order
 
 Output = TypeVar("Output")
-
-Progress = Callable[[str, int, int], None]
-"""Is told what is going on, how much of it is done, and how much there is at most."""
 
 
 class Task(NamedTuple):

@@ -13,7 +13,7 @@ from sim.referee.rules import Ruling, judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
-from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Placed, Scene, height, loose, towards
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, height, loose, towards
 from sim.stack.pose import Vector
 
 MOST_OVERLAP = TOUCH_GAP
@@ -74,6 +74,13 @@ def play(
     scene = world.scene(at_rest=at_rest)
     ruling = judge(scene, scenario.roll, scenario.rules)
     return Ending(scenario, scene, ruling, origins, world.time, tuple(warnings.values()))
+
+
+def checked_start(scenario: Scenario) -> Layout:
+    """Unless a piece of it is inside something."""
+    with World(scenario.material) as world, at(scenario.origin):
+        set_out(scenario, world)
+    return scenario.start
 
 
 def set_out(scenario: Scenario, world: World) -> None:

@@ -1,11 +1,12 @@
 """A study's folder: its files, and who may write to it."""
 
-import sqlite3
+import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from sim.errors import TeeterError, at
+from sim.files.locking import own_folder
 from sim.study.format import Study
 from sim.study.store import DATABASE, Store, opened
 
@@ -19,7 +20,7 @@ EXPORTS = (TRIALS, CELLS, REPORT, SUMMARY)
 
 
 def holds_study(folder: Path) -> bool:
-    return (folder / DATABASE).is_file()
+    return os.path.isfile(folder / DATABASE)  # noqa: PTH113, for it never raises
 
 
 def study_in(folder: Path) -> Study | None:
@@ -36,30 +37,13 @@ def is_own_file(folder: Path, path: Path) -> bool:
 @contextmanager
 def claimed(folder: Path, study: Study) -> Iterator[Store]:
     """The store of this study, for this run alone."""
-    try:
-        _require_free(folder, study)
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = _lock(folder)
-    except (OSError, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            problem = "it is in use by another run. Let that finish, or give another folder."
-        else:
-            problem = f"cannot keep results there ({error}). Give another folder with --out."
-        raise TeeterError(f"{folder}: {problem}") from None
-    with closing(lock), opened(folder) as store:
+    _require_free(folder, study)
+    with own_folder(folder), opened(folder) as store:
         _require_free(folder, study)  # Another run may have been quicker.
         if not store.study():
             store.begin(study)
         store.add_missing_tables(to_keep=True)
         yield store
-
-
-def _lock(folder: Path) -> sqlite3.Connection:
-    """SQLite's lock works on every system, and ends with the process however that ends."""
-    lock = sqlite3.connect(folder / ".lock", timeout=0)
-    lock.execute("PRAGMA journal_mode = OFF")
-    lock.execute("BEGIN EXCLUSIVE")
-    return lock
 
 
 def _require_free(folder: Path, study: Study) -> None:
@@ -68,7 +52,7 @@ def _require_free(folder: Path, study: Study) -> None:
     found = study_in(folder)
     if found is None:
         for name in EXPORTS:
-            if (folder / name).exists():
+            if os.path.lexists(folder / name):
                 raise TeeterError(f"{folder}: its {name} would be overwritten. {mend}")
         return
     changed = [key for key, value in study if value != getattr(found, key)]

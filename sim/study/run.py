@@ -22,7 +22,7 @@ from sim.study.results import Cell, Results, read_results, trial_numbers
 from sim.study.store import Store
 from sim.study.tower import SteadyBuild
 from sim.study.trial import Trial
-from sim.study.workers import Batch, Workers, check_choice, in_order, start
+from sim.study.workers import Batch, Progress, Workers, check_choice, in_order, start
 
 BATCH = 10
 """Trials that go out, come back and are saved together: about a second's work. Early stopping looks after each."""
@@ -32,9 +32,6 @@ FEWEST_BUILDS = 20
 
 KEPT_SCENARIOS = 64
 """Cells whose parsed scenarios are kept from one round to the next. Each holds the outlines of its pieces."""
-
-Progress = Callable[[str, int, int], None]
-"""Is told what is going on, how much of it is done, and how much there is at most."""
 
 Attempt = Callable[[Trial], Trial]
 """What a worker calls to give a trial its outcome."""

@@ -34,6 +34,9 @@ EMPTY_POLLS_TO_TELL = 2
 EMPTY_POLLS_TO_GIVE_UP = 60
 """Counts in a row that find no worker, before the user is told, and before the run ends."""
 
+Progress = Callable[[str, int, int], None]
+"""Is told what is going on, how much of it is done, and how much there is at most."""
+
 Item = TypeVar("Item")
 Output = TypeVar("Output")
 

@@ -13,7 +13,7 @@ from sim.files.writing import write_atomically
 from sim.window.reels.reel import Reel
 from sim.window.reels.scenario import ScenarioReel
 from sim.window.render.camera import Camera
-from sim.window.render.context import open_window
+from sim.window.render.context import off_screen
 from sim.window.ui.canvas import Canvas, fit_page
 
 SIZES = {".png": (1280, 720), ".gif": (640, 360)}
@@ -35,7 +35,6 @@ def export(reel: Reel, path: Path, size: tuple[int, int] | None = None, at: floa
     if suffix not in SIZES:
         raise TeeterError(f"{path}: cannot save under this name. End it in .png or .gif.")
     size = size or SIZES[suffix]
-    window, renderer = open_window((64, 64), visible=False, antialias=True)
     if isinstance(reel, ScenarioReel):
         reel.simulate()
     end = reel.seconds if at is None else min(at, reel.seconds)
@@ -46,10 +45,10 @@ def export(reel: Reel, path: Path, size: tuple[int, int] | None = None, at: floa
         reel.aim_camera(camera, moment, 1 / GIF_RATE)
         canvas = Canvas(camera, scale)
         reel.draw(canvas, moment, canvas.height - 10)
-        return renderer.photograph(canvas, size)
+        with off_screen() as renderer:
+            return renderer.photograph(canvas, size)
 
     data = _png(photograph(end)) if suffix == ".png" else _gif(photograph, end)
-    window.close()
     write_atomically(path, data)
 
 

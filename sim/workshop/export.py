@@ -3,38 +3,26 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 from xml.sax.saxutils import escape
 
-import numpy as np
 import shapely
 import trimesh
-from PIL import Image
 from shapely.affinity import translate
 
 from sim.errors import TeeterError, at
 from sim.files.writing import write_atomically
-from sim.pieces.coat import coat
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.extrusion import lying
-from sim.pieces.piece import BEECH, Piece
+from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid
-from sim.workshop.solid_export import to_print, to_show
+from sim.workshop import gltf
+from sim.workshop.solid_export import to_print
 
 SPACING = 5.0
 """Between pieces, and round the sheet (mm)."""
 
 HAIRLINE = 0.025
 """Laser cutters cut along lines no wider (mm), and engrave the others."""
-
-TEXTURE = 512
-"""Pixels across a piece's paint."""
-
-TEXTURE_SPAN = 2.2
-"""The texture is this many times as wide as the piece reaches from its centre, which leaves a border."""
-
-BARE_CORNER = 16
-"""Pixels across the texture's lower left corner, which no face reaches. The sides take their bare wood from it."""
 
 
 def export(pieces: Sequence[Piece], path: Path) -> None:
@@ -77,46 +65,18 @@ def _stl(pieces: Sequence[Piece]) -> bytes:
 
 def _glb(pieces: Sequence[Piece]) -> bytes:
     """In metres, standing with y up, as glTF asks."""
-    meshes = [to_show(piece) if isinstance(piece, Solid) else _painted(cutout(piece)) for piece in pieces]
+    meshes = [gltf.painted(piece) for piece in pieces]
     _spread(meshes)
     scene = trimesh.Scene()
     for piece, mesh in zip(pieces, meshes, strict=True):
         mesh.apply_translation((0, -SPACING, 0))
         mesh.apply_scale(1 / 1000)
         scene.add_geometry(mesh, geom_name=piece.name)
-    return bytes(trimesh.exchange.gltf.export_glb(scene, include_normals=True, tree_postprocessor=_sign))
-
-
-def _sign(gltf: dict[str, Any]) -> None:
-    """A file that trimesh has signed is not trusted to have y up."""
-    gltf["asset"]["generator"] = "Teeter"
+    return gltf.glb(scene)
 
 
 def _lying(piece: Cutout) -> trimesh.Trimesh:
     return lying(piece.outline, piece.thickness)
-
-
-def _painted(piece: Cutout) -> trimesh.Trimesh:
-    """No two triangles share a corner, for a face and a side take different parts of the texture."""
-    mesh = _lying(piece)
-    corners = mesh.triangles.reshape(-1, 3) - (0, 0, piece.thickness / 2)
-    faces = np.arange(len(corners)).reshape(-1, 3)
-    return trimesh.Trimesh(corners, faces, visual=_paintwork(piece, mesh), process=False)
-
-
-def _paintwork(piece: Cutout, mesh: trimesh.Trimesh) -> trimesh.visual.TextureVisuals:
-    """The texture, and the place in it of each triangle's corners."""
-    span = TEXTURE_SPAN * max(abs(bound) for bound in piece.outline.bounds)
-    oversized = coat(piece, 2 * TEXTURE, 2 * TEXTURE / span)
-    texture = oversized.resize((TEXTURE, TEXTURE), Image.Resampling.LANCZOS)
-    texture.paste(BEECH, (0, TEXTURE - BARE_CORNER, BARE_CORNER, TEXTURE))
-    material = trimesh.visual.material.PBRMaterial(baseColorTexture=texture, metallicFactor=0, roughnessFactor=0.7)
-
-    corners = mesh.triangles.reshape(-1, 3)
-    on_face = np.repeat(abs(mesh.face_normals[:, 2]) > 0.5, 3)  # [corner]
-    in_paint = 0.5 + corners[:, :2] / span
-    in_bare_corner = BARE_CORNER / 2 / TEXTURE
-    return trimesh.visual.TextureVisuals(np.where(on_face[:, None], in_paint, in_bare_corner), material)
 
 
 def _cutting_sheet(pieces: Sequence[Piece]) -> bytes:

@@ -21,9 +21,9 @@ SCENARIOS = {name: path for name, path in bundled().items() if kind_of(path) == 
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_bundled(name):
+def test_bundled_scenarios_expect_something(name):
+    """`pytest --teeter` runs them."""
     assert "[expect]" in SCENARIOS[name].read_text("utf-8")
-    assert race.run(name).misses == ()
 
 
 @pytest.mark.parametrize(("players", "homes", "each"), [(2, (0, 10), 3), (3, (0, 5, 10), 3), (4, (0, 5, 10, 15), 2)])

@@ -19,9 +19,9 @@ def numbers_in(words):
 
 
 @pytest.mark.parametrize("name", [name for name, path in bundled().items() if kind_of(path) == "scenario"])
-def test_bundled(name):
+def test_bundled_scenarios_expect_something(name):
+    """`pytest --teeter` runs them."""
     assert load(name).expect != Expect()
-    assert sim.run(name).misses == ()
 
 
 def test_format_1_still_runs():

@@ -4,9 +4,6 @@ import resource
 import signal
 import socket
 import subprocess
-import sys
-import time
-from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +13,7 @@ import pytest
 import sim
 from sim.scenario import write
 from sim.study import trial
+from tests.processes import cluster, started, until
 from tests.study.blocks import STUDY
 
 LONG = STUDY | {"trials": 80, "sweep": {"material.friction": [0.3, 0.6]}}
@@ -32,28 +30,6 @@ def truth(tmp_path_factory):
 def same(folder, truth):
     assert list(sim.read_findings(folder).trials()) == list(truth.trials())
     assert (folder / "trials.csv").read_bytes() == (truth.folder / "trials.csv").read_bytes()
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while time.monotonic() < deadline:
-        with suppress(sim.TeeterError, OSError, ValueError):
-            if found := condition():
-                return found
-        time.sleep(0.02)
-    pytest.fail("It never happened.")
-
-
-@contextmanager
-def started(*arguments, **options):
-    command = [sys.executable, "-m", *map(str, arguments)]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, text=True, start_new_session=True, **quiet | options) as process:
-        try:
-            yield process
-        finally:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
 
 
 def study(truth, folder, **options):
@@ -113,17 +89,7 @@ def test_it_goes_on_after_a_full_disk_ctrl_c_and_a_kill(truth, tmp_path, teeter)
 
 
 def test_on_a_cluster_that_loses_a_worker(truth, tmp_path):
-    file, local = tmp_path / "scheduler.json", ("--host", "127.0.0.1", "--no-dashboard")
-    with ExitStack() as stack:
-        scheduler = ("distributed.cli.dask_scheduler", "--port", 0, "--dashboard-address", "127.0.0.1:0")
-        stack.enter_context(started(*scheduler, "--scheduler-file", file, *local))
-        address = until(lambda: json.loads(file.read_text())["address"])
-        worker = ("distributed.cli.dask_worker", address, "--nthreads", 1, "--no-nanny", *local)
-        workers = [stack.enter_context(started(*worker, cwd=tmp_path)) for _ in range(2)]
-        from distributed import Client
-
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=120)
+    with cluster(tmp_path, workers=2) as (address, workers):
         findings = sim.run_study(
             truth.folder / "study.toml",
             tmp_path / "out",

@@ -1,7 +1,7 @@
 """Watching a stacking scenario."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -10,11 +10,10 @@ from sim.physics.table import Table
 from sim.physics.world import World
 from sim.pieces.cutout import THICKNESS
 from sim.pieces.solid import any_solid
-from sim.scenario.format import Place
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
-from sim.stack.layout import Layout
+from sim.stack.layout import Layout, Placed
 from sim.window.render.camera import ANGLED, STRAIGHT, Camera
 from sim.window.render.colours import GREEN, RED
 from sim.window.render.picture import table_matrix
@@ -36,18 +35,25 @@ class _Snapshot(NamedTuple):
 
     layout: Layout
     table: Table
+    has_depth: bool
     clack_volume: float = 0
+    lift: float = 0
+    """Of the last piece, which is on its way down (mm)."""
+
+    @property
+    def shown(self) -> Layout:
+        return (*self.layout[:-1], raised(self.layout[-1], self.lift)) if self.lift else self.layout
 
 
 class ScenarioReel:
     """It is simulated a little at a time, so that watching can begin at once."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self._name = scenario.name
-        self._camera_home = ANGLED if _has_depth(scenario) else STRAIGHT
+        self.name = scenario.name
+        self._as_put_down = list(scenario.start)
         self._world = World(scenario.material)
         self._ticks = self._play(scenario)
-        self._snapshots = [_Snapshot(scenario.start, Table())]
+        self._snapshots = [_Snapshot(scenario.start, Table(), _has_depth(scenario.start))]
         self.ending: Ending | None = None
         """Once all has been simulated."""
         self.simulate(1)
@@ -60,26 +66,24 @@ class ScenarioReel:
         for events in islice(self._ticks, ticks):
             layout = self._world.layout()
             table = self._world.table
-            if len(layout) > len(self._snapshots[-1].layout):
-                self._add_descent(layout, table)
-            self._snapshots.append(_Snapshot(layout, table, impact_volume(events)))
-
-    def _add_descent(self, layout: Layout, table: Table) -> None:
-        """A place step takes no simulated time, so show the new piece on its way down."""
-        *others, new = layout
-        for lift in DESCENT:
-            self._snapshots.append(_Snapshot((*others, raised(new, lift)), table))
+            latest = self._snapshots[-1]
+            has_depth = latest.has_depth
+            if len(layout) > len(latest.layout):
+                self._as_put_down.append(layout[-1])
+                has_depth = _has_depth(self._as_put_down)
+                # A place step takes no simulated time, so show the new piece on its way down.
+                self._snapshots += [_Snapshot(layout, table, has_depth, lift=lift) for lift in DESCENT]
+            self._snapshots.append(_Snapshot(layout, table, has_depth, impact_volume(events)))
 
     @property
     def seconds(self) -> float:
         return (len(self._snapshots) - 1) * TICK
 
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
-        """At what is there now and what will be, so that it need not keep backing away."""
+        """At what is there now. It must not give away what is to come."""
         now = self._snapshots[_tick_at(moment)]
-        latest = self._snapshots[-1]
-        camera.stand(self._camera_home)
-        camera.glide_to_fit(now.layout + latest.layout, seconds)
+        camera.turn_to(ANGLED if now.has_depth else STRAIGHT, seconds)
+        camera.glide_to_fit(now.layout, seconds)
 
     def clack_volume(self, start: float, end: float) -> float:
         passed = self._snapshots[_tick_at(start) + 1 : _tick_at(end) + 1]
@@ -89,22 +93,18 @@ class ScenarioReel:
         snapshot = self._snapshots[_tick_at(moment)]
         ending = self.ending if moment >= self.seconds else None
         canvas.table_matrix = table_matrix(snapshot.table)
-        canvas.notice(self._name, canvas.width / 2, 38, 24, bold=True)
-        draw_judged(canvas, snapshot.layout, ending.ruling.violations if ending else ())
+        draw_judged(canvas, snapshot.shown, ending.ruling.violations if ending else ())
         if ending and ending.scene.layout:
             if not canvas.has_solids:  # Most of a pile's contacts are hidden, and their marks would hide it.
                 draw_contacts(canvas, ending.scene.touches, snapshot.layout, ending.ruling.violations)
             _draw_ruling(canvas, ending, snapshot.layout, bottom)
 
 
-def _has_depth(scenario: Scenario) -> bool:
-    """Whether it has solids, or sets pieces crosswise or one behind another."""
-    places = [step for step in scenario.steps if isinstance(step, Place)]
-    pieces = [*scenario.pieces.values(), *(placed.piece for placed in scenario.start)]
-    poses = [*(place.pose(0) for place in places), *(placed.pose for placed in scenario.start)]
-    crosswise = any(abs(math.remainder(pose.yaw, 180)) > CROSSWISE for pose in poses)
-    depths = [pose.y for pose in poses] or [0]
-    return any_solid(pieces) or crosswise or max(depths) - min(depths) > BEHIND
+def _has_depth(as_put_down: Sequence[Placed]) -> bool:
+    """Whether there are solids, or pieces set crosswise or one behind another."""
+    crosswise = any(abs(math.remainder(placed.pose.yaw, 180)) > CROSSWISE for placed in as_put_down)
+    depths = [placed.pose.y for placed in as_put_down] or [0]
+    return any_solid(placed.piece for placed in as_put_down) or crosswise or max(depths) - min(depths) > BEHIND
 
 
 def _tick_at(moment: float) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -57,6 +57,17 @@ GRAZING = 0.05
 class Ray(NamedTuple):
     origin: Floats
     direction: Floats
+
+
+class Viewpoint(Protocol):
+    """All that drawing needs of a camera."""
+
+    @property
+    def eye(self) -> Floats: ...
+
+    @property
+    def matrix(self) -> Floats:
+        """From the room to OpenGL's clip space."""
 
 
 class _Stance(NamedTuple):
@@ -210,12 +221,16 @@ def _stance(yaw: float, pitch: float, target: tuple[float, ...], distance: float
     view = np.eye(4)
     view[:3, :3] = axes
     view[:3, 3] = -axes @ eye
-    projection = np.array(
+    return _Stance(eye, axes, projection(LENS, aspect) @ view)
+
+
+def projection(lens: float, aspect: float) -> Floats:
+    """OpenGL's. The lens is half the picture's height over the distance."""
+    return np.array(
         [
-            [1 / aspect / LENS, 0, 0, 0],
-            [0, 1 / LENS, 0, 0],
+            [1 / aspect / lens, 0, 0, 0],
+            [0, 1 / lens, 0, 0],
             [0, 0, (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)],
             [0, 0, -1, 0],
         ]
     )
-    return _Stance(eye, axes, projection @ view)

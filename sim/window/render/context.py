@@ -2,6 +2,9 @@
 
 import os
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pyglet
@@ -10,6 +13,26 @@ from sim.errors import TeeterError
 
 if TYPE_CHECKING:
     from sim.window.render.renderer import Renderer
+
+
+_hidden = threading.local()
+"""A context belongs to one thread, so each has a hidden window of its own."""
+
+_drawing = threading.Lock()
+"""pyglet's own state is shared by all threads."""
+
+
+@contextmanager
+def off_screen() -> Iterator["Renderer"]:
+    """A renderer with no window to see. It is made once, for that takes far longer than a picture."""
+    with _drawing:
+        if not hasattr(_hidden, "window"):
+            _hidden.window, _hidden.renderer = open_window((64, 64), visible=False, antialias=True)
+            _hidden.process = os.getpid()
+        if _hidden.process != os.getpid():
+            raise TeeterError('OpenGL does not survive a fork. Start processes with "spawn", or draw only in them.')
+        _hidden.window.switch_to()
+        yield _hidden.renderer
 
 
 def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None = None) -> tuple[Any, "Renderer"]:
@@ -45,7 +68,7 @@ def _cannot_draw(error: Exception, visible: bool) -> str:
     needs = "a display, and OpenGL 3.3" if visible else "OpenGL 3.3"
     message = (
         f"cannot draw in 3D ({error}). That needs {needs}; on Debian or Ubuntu: apt install libgl1 libegl1.\n"
-        "These work without: teeter run, balance, solve, duel, tournament, race, replay, study and piece."
+        "These work without: teeter run, balance, solve, duel, tournament, race, replay, study, mend, export and piece."
     )
     if visible:
         message += " `teeter view --out` needs no display."

@@ -35,6 +35,9 @@ TINY = 1e-9
 SKIN = 512
 """Pixels across a piece's paint."""
 
+MOST_MODELS = 64
+"""Each takes about 5 MB."""
+
 
 class _Ring(NamedTuple):
     """One loop of an outline. Each array has an entry for each corner."""
@@ -50,9 +53,14 @@ class _Ring(NamedTuple):
     """Whether it is blunt enough to be shaded as a curve."""
 
 
-@lru_cache(maxsize=32)
 def cut_out_model(piece: Cutout, wood: str = BEECH) -> Model:
     """Painted faces, rounded edges and bare sides."""
+    return _model(piece, wood, looks=(piece.colour, id(piece.paint)))
+
+
+@lru_cache(maxsize=MOST_MODELS)
+def _model(piece: Cutout, wood: str, looks: object) -> Model:
+    """Pieces that differ only in their `looks` are equal, so the cache must be told those too."""
     span = 2.1 * max(map(abs, piece.outline.bounds))
     skin = _skin(piece, span, wood)
     rough = replace(piece, outline=piece.outline.simplify(ROUGH))

@@ -60,10 +60,11 @@ def upload_image(image: Image.Image, *, mipmaps: bool = False, repeats: bool = F
 class VertexArray:
     def __init__(self, mesh: Mesh) -> None:
         self._handle = generate(gl.glGenVertexArrays)
-        self._count = len(mesh.indices)
-        gl.glBindVertexArray(self._handle)
+        self._buffers = []
+        self.bind()
         for kind, data in ((gl.GL_ARRAY_BUFFER, mesh.vertices), (gl.GL_ELEMENT_ARRAY_BUFFER, mesh.indices)):
-            gl.glBindBuffer(kind, generate(gl.glGenBuffers))
+            self._buffers.append(generate(gl.glGenBuffers))
+            gl.glBindBuffer(kind, self._buffers[-1])
             gl.glBufferData(kind, data.nbytes, data.tobytes(), gl.GL_STATIC_DRAW)
         stride = sum(VERTEX_ATTRIBUTES) * mesh.vertices.itemsize
         offset = 0
@@ -72,9 +73,18 @@ class VertexArray:
             gl.glVertexAttribPointer(location, numbers, gl.GL_FLOAT, False, stride, offset)
             offset += numbers * mesh.vertices.itemsize
 
-    def draw(self) -> None:
+    def bind(self) -> None:
         gl.glBindVertexArray(self._handle)
-        gl.glDrawElements(gl.GL_TRIANGLES, self._count, gl.GL_UNSIGNED_INT, 0)
+
+    def delete(self) -> None:
+        gl.glDeleteVertexArrays(1, gl.GLuint(self._handle))
+        for buffer in self._buffers:
+            gl.glDeleteBuffers(1, gl.GLuint(buffer))
+
+
+def draw_triangles(corners: int) -> None:
+    """Those of the vertex array that is bound."""
+    gl.glDrawElements(gl.GL_TRIANGLES, corners, gl.GL_UNSIGNED_INT, 0)
 
 
 class Program:
@@ -120,9 +130,10 @@ class Program:
 class Framebuffer:
     """Somewhere to draw in colour and depth."""
 
-    def __init__(self, samples: int = 0) -> None:
+    def __init__(self, samples: int = 0, storage: int = gl.GL_RGBA8) -> None:
         self.size: Size | None = None
         self._samples = samples
+        self._storage = storage
         self._handle = generate(gl.glGenFramebuffers)
         self._colour = generate(gl.glGenRenderbuffers)
         self._depth = generate(gl.glGenRenderbuffers)
@@ -132,7 +143,7 @@ class Framebuffer:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._handle)
         if size != self.size:
             self.size = size
-            self._attach(self._colour, gl.GL_RGBA8, gl.GL_COLOR_ATTACHMENT0, size)
+            self._attach(self._colour, self._storage, gl.GL_COLOR_ATTACHMENT0, size)
             self._attach(self._depth, gl.GL_DEPTH_COMPONENT24, gl.GL_DEPTH_ATTACHMENT, size)
 
     def _attach(self, buffer: int, storage: int, attachment: int, size: Size) -> None:
@@ -152,6 +163,14 @@ class Framebuffer:
         gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
         upside_down = Image.frombytes("RGBA", size, bytes(pixels)).convert("RGB")
         return upside_down.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+    def read_pairs(self, size: Size) -> np.ndarray:
+        """Of one that stores two floats for each pixel: [row from the top, column, 2]."""
+        self.bind(size)
+        width, height = size
+        pairs = np.empty((height, width, 2), np.float32)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RG, gl.GL_FLOAT, pairs.ctypes.data)
+        return pairs[::-1]
 
 
 class TextureTarget:

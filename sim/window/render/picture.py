@@ -1,6 +1,6 @@
 """What the renderer is given, as plain values: things on the table, and flat images over them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,8 +12,8 @@ from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats
 from sim.pieces.solid import Solid
 from sim.stack.layout import Placed
-from sim.stack.pose import Pose
-from sim.window.render.camera import Camera
+from sim.stack.pose import Pose, Vector
+from sim.window.render.camera import Viewpoint
 from sim.window.render.cut_out import cut_out_model, fixed_cut_out_model
 from sim.window.render.mesh import Model
 from sim.window.render.solid import solid_model
@@ -31,6 +31,14 @@ class Prop(NamedTuple):
     matrix: Floats
     tint: Tint = NO_TINT
     opacity: float = 1
+
+
+class Lighting(NamedTuple):
+    """Colours are red, green and blue, as factors."""
+
+    towards_sun: Vector = (-0.42, -0.55, 0.72)
+    sun: Vector = (0.56, 0.56, 0.55)
+    table: Vector = (1.0, 1.0, 1.0)
 
 
 class Sprite(NamedTuple):
@@ -59,8 +67,9 @@ def table_matrix(table: Table) -> Floats:
 
 
 class Picture:
-    def __init__(self, camera: Camera) -> None:
+    def __init__(self, camera: Viewpoint) -> None:
         self.camera = camera
+        self.lighting = Lighting()
         self.table_matrix: Floats = np.eye(4)
         """Where the table is in the room. All props move with it."""
         self.table_model: Model | None = None
@@ -79,8 +88,3 @@ class Picture:
         else:
             model = cut_out_model(cutout(piece))
         self.props.append(Prop(model, pose_matrix(placed.pose), tint, opacity))
-
-    def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
-        """Where a point that is measured from the table is, in points from the top left."""
-        in_room = self.table_matrix @ (*point, 1)
-        return self.camera.on_screen(in_room[:3])

@@ -3,7 +3,10 @@
 import ctypes
 from collections import OrderedDict
 from collections.abc import Hashable
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from pyglet import gl
 
@@ -17,12 +20,11 @@ from sim.window.render.gl_objects import (
     Size,
     Texture,
     TextureTarget,
-    VertexArray,
     generate,
     upload_image,
 )
-from sim.window.render.mesh import Model
 from sim.window.render.picture import Picture, Prop, Sprite
+from sim.window.render.uploads import Uploads
 
 SHADOW_SIZE = (360, 240)
 """Pixels over the table top. They are blurred anyway."""
@@ -47,6 +49,13 @@ def _has_graphics_card() -> bool:
     return not any(name in driver for name in SOFTWARE_DRIVERS)
 
 
+def _scenery(picture: Picture) -> dict[str, Any]:
+    """The uniforms of every program that knows of light."""
+    towards_sun, sun, _ = picture.lighting
+    direction = np.divide(towards_sun, np.linalg.norm(towards_sun))
+    return {"towards_sun": (*direction, 0), "sun_colour": (*sun, 0), "table": HALF_TABLE}
+
+
 class Renderer:
     def __init__(self, *, antialias: bool | None = None) -> None:
         """Unless told, it smooths edges only on a real graphics card."""
@@ -56,22 +65,25 @@ class Renderer:
         self._pile_program = Program(shaders.PILE_VERTEX, shaders.PILE_FRAGMENT)
         self._table_program = Program(shaders.TABLE_VERTEX, shaders.TABLE_FRAGMENT)
         self._shadow_program = Program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
+        self._survey_program = Program(shaders.SURVEY_VERTEX, shaders.SURVEY_FRAGMENT)
         self._image_program = Program(shaders.QUAD_VERTEX, shaders.IMAGE_FRAGMENT)
         self._blur_program = Program(shaders.QUAD_VERTEX, shaders.BLUR_FRAGMENT)
 
         self._no_vertices = generate(gl.glGenVertexArrays)
         self._wall = upload_image(room.wall())
-        self._models: dict[Model, tuple[VertexArray, Texture]] = {}
+        self._uploads = Uploads()
         self._sprites: OrderedDict[Hashable, Texture] = OrderedDict()
         """The one that was used longest ago is first."""
 
         self._multisampled = Framebuffer(samples=4)
         self._off_screen = Framebuffer()
+        self._surveyed = Framebuffer(storage=gl.GL_RG32F)
         self._sharp_shadows = TextureTarget(SHADOW_SIZE)
         self._soft_shadows = TextureTarget(SHADOW_SIZE)
         self._depths = DepthTarget(DEPTH_SIZE)
 
     def draw(self, picture: Picture, size: Size, *, to_window: bool = True) -> None:
+        self._uploads.delete_unused()
         self._draw_shadows(picture)
         if picture.has_solids:
             self._draw_depths(picture)
@@ -90,6 +102,25 @@ class Renderer:
     def photograph(self, picture: Picture, size: Size) -> Image.Image:
         self.draw(picture, size, to_window=False)
         return self._off_screen.read(size)
+
+    def survey(self, picture: Picture, size: Size) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+        """At the centre of each pixel: which prop is there, counting from 1, and how far ahead of the eye (mm)."""
+        self._surveyed.bind(size)
+        gl.glViewport(0, 0, *size)
+        gl.glClearColor(0, 0, 0, 0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_CULL_FACE)
+        self._survey_program.use(camera=picture.camera.matrix @ picture.table_matrix)
+        table = Prop(picture.table_model or models.wooden_table(), np.eye(4))
+        for number, prop in enumerate([table, *picture.props]):
+            self._survey_program.set(model=prop.matrix, number=(number, 0, 0, 0))
+            self._uploads.draw_bare(prop.model)
+        gl.glDisable(gl.GL_CULL_FACE)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        numbers, depths = np.moveaxis(self._surveyed.read_pairs(size), -1, 0)
+        return numbers.astype(np.uint8), np.where(depths > 0, depths, np.inf)
 
     def _bind_output(self, size: Size, to_window: bool) -> None:
         if to_window:
@@ -138,13 +169,12 @@ class Renderer:
         gl.glDisable(gl.GL_DEPTH_TEST)
 
     def _draw_from_the_light(self, picture: Picture, *, roughly: bool) -> None:
-        self._shadow_program.use(table=HALF_TABLE)
+        self._shadow_program.use(**_scenery(picture))
         for prop in picture.props:
             if prop.opacity == 1:
                 self._shadow_program.set(model=prop.matrix)
                 rough = prop.model.shadow_caster if roughly else None
-                vertices, _ = self._uploaded(rough or prop.model)
-                vertices.draw()
+                self._uploads.draw_bare(rough or prop.model)
 
     def _draw_room(self, picture: Picture, size: Size) -> None:
         """What is opaque, the table and the wall, and then what can be seen through."""
@@ -155,13 +185,13 @@ class Renderer:
         camera = picture.camera.matrix @ picture.table_matrix
 
         program = self._pile_program if picture.has_solids else self._prop_program
-        program.use(camera=camera, eye=(*picture.camera.eye, 1), table=HALF_TABLE)
+        program.use(camera=camera, eye=(*picture.camera.eye, 1), **_scenery(picture))
         for prop in picture.props:
             if prop.opacity == 1:
                 self._draw_prop(program, prop)
 
-        self._table_program.use(camera=camera, table=HALF_TABLE)
-        self._draw_model(picture.table_model or models.wooden_table())
+        self._table_program.use(camera=camera, stain=(*picture.lighting.table, 1), **_scenery(picture))
+        self._uploads.draw(picture.table_model or models.wooden_table())
         self._draw_wall(size)
 
         gl.glEnable(gl.GL_BLEND)
@@ -178,18 +208,7 @@ class Renderer:
 
     def _draw_prop(self, program: Program, prop: Prop) -> None:
         program.set(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
-        self._draw_model(prop.model)
-
-    def _draw_model(self, model: Model) -> None:
-        vertices, skin = self._uploaded(model)
-        skin.bind()
-        vertices.draw()
-
-    def _uploaded(self, model: Model) -> tuple[VertexArray, Texture]:
-        if model not in self._models:
-            skin = upload_image(model.skin, mipmaps=model.mipmaps, repeats=model.repeats)
-            self._models[model] = (VertexArray(model.mesh), skin)
-        return self._models[model]
+        self._uploads.draw(prop.model)
 
     def _draw_sprites(self, picture: Picture, size: Size) -> None:
         width, height = size

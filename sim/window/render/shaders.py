@@ -1,8 +1,9 @@
 """GLSL. It does little, for without a graphics card every operation costs frames."""
 
 _HEAD = """#version 330 core
-const vec3 LIGHT = normalize(vec3(-0.42, -0.55, 0.72));
-const vec3 SUN = vec3(0.56, 0.56, 0.55);
+uniform vec4 towards_sun, sun_colour;
+#define LIGHT towards_sun.xyz
+#define SUN sun_colour.rgb
 """
 _MESH = """
 layout(location = 0) in vec3 position;
@@ -110,12 +111,13 @@ void main() {{
 
 TABLE_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin, shadows;
+uniform vec4 stain;
 in vec2 uv, shadow_uv;
 in float light, upwards;
 out vec4 colour;
 void main() {{
     float shade = texture(shadows, shadow_uv).r * upwards;
-    colour = vec4(texture(skin, uv).rgb * (light - shade * vec3(0.42, 0.44, 0.40)), 1);
+    colour = vec4(texture(skin, uv).rgb * stain.rgb * (light - shade * vec3(0.42, 0.44, 0.40)), 1);
 }}"""
 
 SHADOW_VERTEX = f"""{_HEAD}{_MESH}{_FROM_THE_LIGHT}
@@ -134,6 +136,21 @@ void main() {{
     float darkness = 0.3 + 0.7 / (1.0 + abs(height) / 35.0);
     colour = vec4(above_table * darkness);
 }}"""
+
+SURVEY_VERTEX = f"""{_HEAD}{_MESH}
+uniform mat4 camera;
+out float ahead;
+void main() {{
+    gl_Position = camera * (model * vec4(position, 1));
+    ahead = gl_Position.w;
+}}"""
+
+SURVEY_FRAGMENT = f"""{_HEAD}
+uniform vec4 number;
+in float ahead;
+out vec4 colour;
+void main() {{ colour = vec4(number.x, ahead, 0, 1); }}"""
+"""In place of a colour: the number of a prop, and how far ahead of the eye it is."""
 
 QUAD_VERTEX = f"""{_HEAD}
 uniform vec4 box;

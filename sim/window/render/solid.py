@@ -2,11 +2,12 @@
 
 import io
 import math
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from PIL import Image, ImageColor
 
+from sim.numbers import clamp
 from sim.pieces.normals import corner_normals
 from sim.pieces.piece import BEECH, Floats
 from sim.pieces.solid import SIDES, Box, Cylinder, Solid, Sphere
@@ -106,10 +107,14 @@ def _turned(radii: Floats, heights: Floats) -> Floats:
 def _grain(piece: Solid, *, bare: bool) -> Image.Image:
     """On white, for paint to multiply. It spans the piece's greatest diameter."""
     if isinstance(piece, Sphere):
-        return grained(Image.new("RGB", (BALL_SKIN, BALL_SKIN), WHITE), rings=BALL_RINGS, depth=BALL_GRAIN, seed=3)
-    depth = BARE_GRAIN if bare else PAINTED_GRAIN
-    rings = float(np.clip(2 * piece.reach / RING_WIDTH, *RINGS_RANGE))
-    return grained(Image.new("RGB", (SKIN, SKIN), WHITE), rings=rings, depth=depth, seed=3)
+        return _white_wood(BALL_SKIN, BALL_RINGS, BALL_GRAIN)
+    rings = round(clamp(2 * piece.reach / RING_WIDTH, *RINGS_RANGE))
+    return _white_wood(SKIN, rings, BARE_GRAIN if bare else PAINTED_GRAIN)
+
+
+@cache
+def _white_wood(size: int, rings: int, depth: float) -> Image.Image:
+    return grained(Image.new("RGB", (size, size), WHITE), rings=rings, depth=depth, seed=3)
 
 
 def _along_the_grain(piece: Solid, positions: Floats) -> Floats:

@@ -91,6 +91,8 @@ class WatchScreen(Screen):
     def draw(self, canvas: Canvas) -> None:
         y = canvas.height - BAR_UP
         self.reel.draw(canvas, self.moment, bottom=y - 36)
+        if isinstance(self.reel, ScenarioReel):
+            canvas.notice(self.reel.name, canvas.width / 2, 38, 24, bold=True)
         canvas.card(canvas.width / 2, y, canvas.width - 24, 72, radius=26)
         self._draw_transport(canvas, y)
         self._draw_bar(canvas, y)

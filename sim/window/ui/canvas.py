@@ -1,7 +1,7 @@
 """Putting text, cards and buttons on a picture."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from PIL import Image
@@ -42,6 +42,8 @@ def fit_page(camera: Camera, width: int, height: int) -> float:
 class Canvas(Picture):
     """Flat things are placed by their centres, in points from the top left."""
 
+    camera: Camera
+
     def __init__(self, camera: Camera, scale: float, focus: int | None = None) -> None:
         super().__init__(camera)
         self.width, self.height = camera.size
@@ -55,6 +57,11 @@ class Canvas(Picture):
         self.buttons: list[Button] = []
         self.words: list[str] = []
         """All that is written on it."""
+
+    def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
+        """Where a point that is measured from the table is, in points from the top left."""
+        in_room = self.table_matrix @ (*point, 1)
+        return self.camera.on_screen(in_room[:3])
 
     def text(
         self,

@@ -1,0 +1,61 @@
+"""pytest --teeter: scenario files as tests. Any pytest loads this, so without the flag it must do nothing."""
+
+import io
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import pytest
+
+SCENARIO_KEYS = {"step", "start", "race", "expect"}
+"""A TOML file in a folder that has none of these is some other tool's."""
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--teeter", action="store_true", help="Collect Teeter's scenario files as tests.")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScenarioFile | None":
+    if parent.config.getoption("teeter") and _is_scenario(file_path, parent.session.isinitpath(file_path)):
+        return ScenarioFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _is_scenario(path: Path, is_named: bool) -> bool:
+    from sim.errors import TeeterError
+    from sim.files.catalogue import kind_of
+    from sim.files.reading import read_toml
+
+    if path.suffix.lower() != ".toml" or path.name.startswith(".") or kind_of(path) not in ("scenario", "race"):
+        return False
+    try:
+        return is_named or bool(SCENARIO_KEYS & read_toml(path).keys())
+    except TeeterError:
+        return True  # A broken scenario must fail, and not go missing.
+
+
+class ScenarioFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield ScenarioItem.from_parent(self, name=self.path.stem)
+
+
+class ScenarioItem(pytest.Item):
+    def runtest(self) -> None:
+        if story := self._what_went_wrong():
+            pytest.fail(story, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"scenario {self.name}"
+
+    def _what_went_wrong(self) -> str:
+        """In the words of `teeter run`."""
+        from sim.cli.run import run_file, tell
+        from sim.errors import TeeterError
+
+        try:
+            result = run_file(str(self.path))
+        except TeeterError as error:
+            return f"error: {error}"
+        with redirect_stdout(io.StringIO()) as story:
+            tell(result)
+        return "" if result.passed else story.getvalue().rstrip()

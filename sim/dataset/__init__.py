@@ -1,0 +1,1 @@
+"""Labelled pictures of random towers, of which half stand and half fall."""

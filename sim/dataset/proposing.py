@@ -1,0 +1,136 @@
+"""Random towers in exact contact, on either side of tipping. Whether they stand is for others to judge."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.dataset.tipping import is_broad, supports, tipping_margin
+from sim.numbers import tidy
+from sim.physics import moves
+from sim.physics.world import World
+from sim.pieces.cutout import Cutout
+from sim.pieces.piece import Piece
+from sim.stack.layout import Layout, Placed, free_id
+from sim.stack.material import Material
+from sim.stack.pose import Pose, quaternion_of
+from sim.stack.stances import STEADY, at_ease, stances
+
+TRIES = 8
+"""For each piece of a tower that is to stand as steadily as is wanted."""
+
+MORE_TRIES = 16
+"""If none of those stands at all."""
+
+CAREFUL = 0.45
+CARELESS = 1.25
+"""A piece's centre goes at most so far from that of the one below, as a share of half that one's width."""
+
+ROCKING = 1.5
+"""A piece that is not at rest after so long (s) has found no seat."""
+
+DIGITS = 4
+"""Poses are rounded as they will be written (mm, degrees)."""
+
+
+class Proposal(NamedTuple):
+    layout: Layout
+    margin: float
+    """Of tipping."""
+
+
+def standing_tower(pieces: Sequence[Piece], wanted_margin: float, rng: np.random.Generator) -> Proposal | None:
+    """Piece by piece, with that margin if it can be had. None if it comes to a dead end."""
+    tower = Proposal((), math.inf)
+    for piece in pieces:
+        id = free_id(piece.name, [placed.id for placed in tower.layout])
+        best = Proposal((), 0)
+        for tried in range(TRIES + MORE_TRIES):
+            if best.margin >= min(wanted_margin, tower.margin) or (best.layout and tried >= TRIES):
+                break
+            taller = _put_on(tower.layout, Placed(id, piece, _stance(piece, rng)), CAREFUL, rng)
+            if taller and taller.margin > best.margin:
+                best = taller
+        if not best.layout:
+            return None
+        tower = best
+    return tower
+
+
+def variants(tower: Layout, count: int, rng: np.random.Generator) -> Iterator[Proposal]:
+    """At most so many. In each, one piece is put down anew, and those above it go with it."""
+    for level in rng.integers(1, len(tower), count):
+        if lower := _put_on(tower[:level], tower[level], CARELESS, rng):
+            carried = (_carried(placed, tower[level].pose, lower.layout[-1].pose) for placed in tower[level + 1 :])
+            if variant := _weighed((*lower.layout, *carried)):
+                yield variant
+
+
+@lru_cache(maxsize=64)
+def _steady_poses(piece: Piece) -> list[Pose]:
+    return [stance.pose for stance in stances(piece) if stance.margin > STEADY] or [at_ease(piece)]
+
+
+def _stance(piece: Piece, rng: np.random.Generator) -> Pose:
+    """Cut-outs face one way or the other. Solids face anywhere."""
+    poses = _steady_poses(piece)
+    yaw = 180.0 * rng.integers(2) if isinstance(piece, Cutout) else rng.uniform(-180, 180)
+    return poses[rng.integers(len(poses))]._replace(yaw=yaw)
+
+
+def _put_on(tower: Layout, placed: Placed, spread: float, rng: np.random.Generator) -> Proposal | None:
+    """On a point or an edge, it may rock into a seat. Otherwise it is left where it first touches."""
+    x, y = _aim(tower[-1], spread, rng) if tower else (0.0, 0.0)
+    with World(Material()) as world:
+        if tower:
+            # Only the shape of a joint is sought here. Nothing is fixed when a tower is judged.
+            world.add(replace(tower[-1], fixed=True))
+        touching = _at(placed, world.from_above(placed.piece, placed.pose._replace(x=x, y=y)))
+        layout = (*tower, touching)
+        points = supports(layout)
+        if points is None:
+            return None
+        if not is_broad(points[-1]) and (seated := _seated(world, touching)):
+            return _weighed((*tower, seated))
+    return Proposal(layout, tipping_margin(layout, points))
+
+
+def _aim(lower: Placed, spread: float, rng: np.random.Generator) -> tuple[float, float]:
+    heading = math.pi * rng.integers(2) if isinstance(lower.piece, Cutout) else rng.uniform(0, 2 * math.pi)
+    direction = np.array([math.cos(heading), math.sin(heading), 0])
+    half_width = lower.piece.furthest(direction @ lower.pose.rotation)
+    x, y, _ = lower.pose.position + direction * half_width * rng.uniform(0, spread)
+    return x, y
+
+
+def _seated(world: World, placed: Placed) -> Placed | None:
+    """Where it comes to rest, unless it falls off."""
+    world.add(placed)
+    world.let_go([placed.id])
+    stillness = moves.Stillness(world)
+    for _ in moves.wait(world, ROCKING):
+        pose = world.placed(placed.id).pose
+        if pose.z < placed.pose.z - placed.piece.reach / 2:
+            return None
+        if stillness.look():
+            return _at(placed, pose)
+    return None
+
+
+def _carried(placed: Placed, old: Pose, new: Pose) -> Placed:
+    """As if it were one with a piece that goes from the old pose to the new."""
+    turn = new.rotation @ old.rotation.T
+    position = new.position + turn @ np.subtract(placed.pose.position, old.position)
+    return _at(placed, Pose.of(position.tolist(), quaternion_of(turn @ placed.pose.rotation)))
+
+
+def _at(placed: Placed, pose: Pose) -> Placed:
+    return replace(placed, pose=Pose._make(tidy(float(number), DIGITS) for number in pose))
+
+
+def _weighed(layout: Layout) -> Proposal | None:
+    points = supports(layout)
+    return Proposal(layout, tipping_margin(layout, points)) if points else None

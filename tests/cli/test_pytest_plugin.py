@@ -1,0 +1,56 @@
+"""As another project would use it: a pytest of its own, in a folder of its own."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from sim.files.catalogue import bundled
+
+FALLS = """
+name = "Too far out"
+pieces.b.box = [20, 20, 20]
+step = [{ place = "b" }, { place = "b", id = "top", x = 15 }]
+expect.legal = true
+"""
+
+NOTHING_LOADED = """
+import sys
+
+def test_nothing_is_loaded():
+    assert not {"numpy", "pybullet", "pydantic", "typer"} & sys.modules.keys()
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[project]\nname = "theirs"\n')
+    (tmp_path / "set.toml").write_text("pieces.b.box = [20, 20, 20]")
+    (tmp_path / "falls.toml").write_text(FALLS)
+    (tmp_path / "broken.toml").write_text("[[step]\n")
+    shutil.copy(bundled()["race-rattle"], tmp_path / "race.toml")
+    shutil.copy(bundled("study")["orders"], tmp_path)
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "pytest", "-rA", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+
+    return run
+
+
+def test_a_failure_reads_like_teeter_run(project, teeter):
+    process = project("--teeter")
+    assert (process.returncode, "2 failed, 1 passed" in process.stdout) == (1, True)
+    _, story, _ = teeter("run", "falls.toml")
+    assert "The top fell down onto the table." in story
+    assert story in process.stdout
+    for words in ("FAILED legal: expected true; got false", "PASSED race.toml::race", "broken.toml: "):
+        assert words in process.stdout
+    assert ".py:" not in process.stdout
+
+
+def test_without_the_flag_nothing_is_collected_or_loaded(project, tmp_path):
+    (tmp_path / "test_theirs.py").write_text(NOTHING_LOADED)
+    process = project()
+    assert (process.returncode, "1 passed" in process.stdout, "collected 1 item" in process.stdout) == (0, True, True)
