@@ -22,6 +22,7 @@ NAMES = [
     "study",
     "intervals",
     "mending",
+    "dataset",
     "race",
     "envs",
     "window",

@@ -113,7 +113,7 @@ def test_the_matrices_take_each_pixel_of_the_mask_to_its_block(truth):
         mask = np.array(Image.open(truth / row["mask_file_name"]))
         depth = np.array(Image.open(truth / row["depth_file_name"]))
         assert Image.open(truth / row["file_name"]).size == mask.shape[::-1] == (96, 64)
-        assert not (mask[[0, -1]].any() or mask[:, [0, -1]].any())
+        assert mask[1:-1, 1:-1].sum() == mask.sum()  # Nothing touches the edge.
         intrinsics, extrinsics = (np.array(json.loads(row[key])) for key in ("intrinsics", "extrinsics"))
         for number, placed in enumerate(load(truth / row["scenario"]).start, 1):
             ys, xs = np.nonzero(mask == number)
@@ -204,6 +204,7 @@ def test_a_refusal_leaves_the_folder_alone(arguments, words, truth, teeter):
     assert (status, words in err, contents(truth)) == (2, True, before)
 
 
+@pytest.mark.slow
 def test_another_readme_is_not_overwritten_and_balls_make_no_towers(teeter):
     Path("README.md").write_text("Mine")
     assert "README.md would be overwritten" in teeter("dataset", "--out", ".", "--towers", 2)[2]

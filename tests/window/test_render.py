@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.ndimage import map_coordinates
 
 import sim
 from sim.scenario import write
@@ -20,7 +21,7 @@ BOXES = {"pieces": {"box": {"box": SIDES.tolist()}}}
 CAMERAS = [
     None,
     sim.Camera(eye=(200, -350, 260), target=(10, 0, 30), fov=25),
-    sim.Camera(eye=(-150, 220, 120), target=(0, 0, 20), fov=60),
+    sim.Camera(eye=(-150, 220, 220), target=(0, 0, 20), fov=60),
     sim.Camera(eye=(0, 0, 500)),
 ]
 
@@ -58,9 +59,11 @@ def test_known_corners_are_found_in_the_mask_and_the_depth(camera, tilt):
     for number, id in photo.ids.items():
         # The top's corners, taken in past the bevel.
         for signs in product((-1, 1), (-1, 1), [1]):
-            column, row, depth = project(photo, poses[id].carry(signs * (SIDES / 2 - (4, 4, 0))))
+            column, row, depth = project(photo, poses[id].carry(signs * (SIDES / 2 - (8, 8, 0))))
             assert photo.mask[round(row), round(column)] == number
-            assert photo.depth[round(row), round(column)] == pytest.approx(depth, abs=2)
+            # On a flat face, the reciprocal of depth is linear between pixels.
+            [nearness] = map_coordinates(1 / photo.depth, [[row], [column]], order=1)
+            assert 1 / nearness == pytest.approx(depth, abs=0.05)
         own = (points[photo.mask == number] - poses[id].position) @ poses[id].rotation
         outside = (abs(own) - SIDES / 2).max(axis=1)
         assert outside.min() > -BEVEL / 2
