@@ -1,8 +1,10 @@
-# PyBullet has a wheel for Python 3.11. With a later one, pip compiles it.
-PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
+# PyBullet has a wheel for Python 3.11. With a later one, pip compiles it, unless an active conda environment has it.
+CONDA_BULLET := $(and $(CONDA_PREFIX),$(wildcard $(CONDA_PREFIX)/conda-meta/pybullet-*))
+PYTHON ?= $(if $(CONDA_BULLET),$(CONDA_PREFIX)/bin/python,$(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3))
 BIN = .venv/bin
+PARALLEL = -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: play demo test test-slow lint bench meshes our-four
+.PHONY: play demo test test-slow test-lowest lint bench meshes our-four
 
 demo: .venv/has-test
 	$(BIN)/teeter run first-tower --picture first-tower.png
@@ -11,10 +13,16 @@ play: .venv/has-test
 	$(BIN)/teeter play
 
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal --teeter --ignore tests/data -m "not slow"
+	$(BIN)/pytest $(PARALLEL) --teeter --ignore tests/data -m "not slow"
 
 test-slow: .venv/has-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal -m slow
+	$(BIN)/pytest $(PARALLEL) -m slow
+
+# The oldest versions that pyproject.toml allows.
+test-lowest: .venv/has-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct -e ".[test]"
+	.venv/lowest/bin/pytest $(PARALLEL) --teeter --ignore tests/data
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .
@@ -35,6 +43,6 @@ our-four: .venv/has-test
 	cp orders-results/summary.json sim/study/analysis/our_four.json
 
 .venv/has-%: pyproject.toml
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(if $(CONDA_BULLET),--system-site-packages) .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[$*]"
 	touch $@

@@ -1,5 +1,6 @@
 """What users are told when something is wrong, and help with wording it."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -41,10 +42,15 @@ def needs(extra: str, what: str) -> Iterator[None]:
         raise TeeterError(f"{what} needs the extra '{extra}', which brings {error.name}. {mend}") from None
 
 
+def folded(name: str) -> str:
+    """What names are compared by: neither capitals count, nor how an accent is encoded."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
 def closest(word: str, known: Iterable[str]) -> str | None:
     """The known word that this may be a slip for."""
-    spellings = {name.casefold(): name for name in known}
-    close = get_close_matches(word.casefold(), spellings, n=1)
+    spellings = {folded(name): name for name in known}
+    close = get_close_matches(folded(word), spellings, n=1)
     return spellings[close[0]] if close else None
 
 
@@ -60,6 +66,6 @@ def spelling(word: str, known: Iterable[str], kind: str) -> str:
     """The known name that `word` means, whatever its capitals."""
     names = list(known)
     for name in names:
-        if name.casefold() == word.strip().casefold():
+        if folded(name) == folded(word.strip()):
             return name
     raise TeeterError(f"there is no {kind} '{word}'. {suggest(word, names)}")

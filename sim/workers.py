@@ -3,9 +3,13 @@
 import atexit
 import os
 import signal
+import sys
 import threading
 import time
+from collections.abc import Iterator
 from concurrent.futures import Executor
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from typing import cast
 from weakref import WeakSet
 
@@ -13,7 +17,7 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 """Each worker has one core to itself."""
 
 WATCH = 0.5
-"""A worker looks this often whether its parent still lives (s)."""
+"""A worker looks this often whether its owner still lives (s)."""
 
 _pools = WeakSet[Executor]()
 
@@ -30,6 +34,8 @@ def pool(workers: int) -> Executor:
 
     executor = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
     _pools.add(executor)
+    with _interrupts_held():
+        executor.submit(int)  # The first work starts the workers.
     return cast(Executor, executor)
 
 
@@ -40,13 +46,36 @@ def _shut_down_pools() -> None:
         executor.shutdown()
 
 
-def _prepare_worker(parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer.
-    if os.name != "nt":  # Windows may start a worker through a launcher, which is then its parent.
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A process that is started meanwhile never hears Ctrl-C, not even while it loads. This one hears it afterwards."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let interrupts in again.
+    heard = []
+    handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))  # Other threads still take signals.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        signal.signal(signal.SIGINT, handler)
+    if heard:
+        signal.raise_signal(signal.SIGINT)
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(WATCH)
+def _prepare_worker(owner: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the owner to answer.
+    threading.Thread(target=_end_with, args=(owner,), daemon=True).start()
+
+
+def _end_with(owner: int) -> None:
+    """It need not be the parent: Windows may start a worker through a launcher, and never gives it a new parent."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(owner)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(WATCH)
     os._exit(1)

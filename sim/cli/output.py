@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -30,6 +31,9 @@ LONGEST_LINE = 79
 
 ERASE_LINE = "\r\x1b[K"
 
+CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""All but the new line; and those that turn the direction of writing."""
+
 Json = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same output.")]
 RecordPath = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the game, to replay or to watch.")]
@@ -38,9 +42,14 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on t
 Pieces = Annotated[Path | None, typer.Option(metavar="SET.toml", help="Use this piece set, not the four animals.")]
 
 
+def printable(text: str) -> str:
+    """A file's control characters are spelt out, or they could rewrite the terminal."""
+    return CONTROLS.sub(lambda found: ascii(found[0]).strip("'"), text)
+
+
 def say(text: str = "", colour: str | None = None) -> None:
     try:
-        typer.secho(text, fg=colour)
+        typer.secho(printable(text), fg=colour)
     except OSError as error:
         # Python flushes once more as it leaves, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -113,7 +122,7 @@ def slow_progress() -> Iterator[Callable[[str], None]]:
             return
         if on_terminal:
             due = time.monotonic() + TERMINAL_INTERVAL
-            typer.echo(ERASE_LINE + words[-LONGEST_LINE:], sys.stderr, nl=False)
+            typer.echo(ERASE_LINE + printable(words)[-LONGEST_LINE:], sys.stderr, nl=False)
         else:
             due = time.monotonic() + 2 * QUICK
             note(words)
@@ -127,8 +136,8 @@ def slow_progress() -> Iterator[Callable[[str], None]]:
 
 def note(text: str) -> None:
     """Beside the answer, so that --json stays clean."""
-    typer.echo(text, sys.stderr)
+    typer.echo(printable(text), sys.stderr)
 
 
 def complain(error: Exception) -> None:
-    typer.secho(f"error: {error}", err=True, fg="red")
+    typer.secho(printable(f"error: {error}"), err=True, fg="red")

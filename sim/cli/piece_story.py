@@ -16,7 +16,8 @@ def say_measures(measures: dict[str, Any], colour: str) -> None:
     is_solid = "parts" in measures
     thickness = f"{measures['thickness']:.1f}" if is_solid else f"{measures['thickness']:g}"
     words = "{name}: {width:.1f} mm wide, {height:.1f} mm high and {} mm thick; {mass:.1f} g."
-    say(words.format(thickness, **measures), colour)
+    holes = {0: "", 1: " It has 1 hole."}.get(measures.get("holes", 0), " It has {holes} holes.")
+    say((words + holes).format(thickness, **measures), colour)
     if is_solid and measures["fit"]:
         parts = "one convex part" if measures["parts"] == 1 else f"{measures['parts']} convex parts"
         say("It collides as {}, within {strays:.2f} mm of the mesh. The fit is {fit:g} mm.".format(parts, **measures))

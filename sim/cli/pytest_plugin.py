@@ -49,13 +49,14 @@ class ScenarioItem(pytest.Item):
 
     def _what_went_wrong(self) -> str:
         """In the words of `teeter run`."""
+        from sim.cli.output import printable
         from sim.cli.run import run_file, tell
         from sim.errors import TeeterError
 
         try:
             result = run_file(str(self.path))
         except TeeterError as error:
-            return f"error: {error}"
+            return printable(f"error: {error}")
         with redirect_stdout(io.StringIO()) as story:
             tell(result)
         return "" if result.passed else story.getvalue().rstrip()

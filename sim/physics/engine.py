@@ -295,10 +295,17 @@ class Engine:
             return _Shape(create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT), axes, parts=1)
         parts = [part @ piece.inertia.axes / UNIT for part in piece.parts(inset=MARGIN)]
         # Only a file can give Bullet more than 16 convex parts.
-        with tempfile.TemporaryDirectory() as folder:
+        with tempfile.TemporaryDirectory(dir=_ascii_folder()) as folder:
             path = Path(folder, "piece.obj")
             path.write_text(_obj(parts))
             return _Shape(create(bullet.GEOM_MESH, fileName=str(path)), axes, len(parts))
+
+
+def _ascii_folder() -> str:
+    """For temporary files. On Windows, Bullet opens no path beyond ASCII, and the usual one holds the user's name."""
+    usual = tempfile.gettempdir()
+    folders = (usual, os.environ.get("PUBLIC", ""), os.environ.get("PROGRAMDATA", ""), "/tmp")
+    return next((folder for folder in folders if folder.isascii() and os.access(folder, os.W_OK)), usual)
 
 
 def _obj(parts: Iterable[Floats]) -> str:

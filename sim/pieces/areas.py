@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from manifold3d import CrossSection
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
@@ -50,16 +51,9 @@ def size(shape: shapely.Geometry) -> float:
     return float(max(right - left, top - bottom))
 
 
-def noded(lines: Sequence[shapely.Geometry]) -> shapely.Geometry:
-    """The same lines, cut wherever they cross."""
+def require_untangled(lines: Sequence[shapely.Geometry]) -> None:
     if shapely.length(lines).sum() > LONGEST * size(lines):
         raise TeeterError("the drawing is a tangle of lines. Remove its hatching, or keep only the outline.")
-    return shapely.union_all(lines)
-
-
-def faces(lines: shapely.Geometry) -> np.ndarray:
-    """The polygons into which noded lines cut the plane."""
-    return np.asarray(shapely.get_parts(shapely.polygonize([lines])))
 
 
 def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry:
@@ -67,27 +61,10 @@ def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry
     rings = [shapely.LinearRing(np.vstack([line, line[:1]])) for line in lines if len(line) > 2]
     if not rings:
         return shapely.Polygon()
-    if len(rings) == 1:
-        polygon = shapely.Polygon(rings[0])
-        if polygon.is_valid:
-            return polygon
-    parts = faces(noded(rings))
-    windings = _winding_numbers(rings, shapely.point_on_surface(parts))
-    covered = windings % 2 == 1 if rule == "evenodd" else windings != 0
-    return shapely.union_all(parts[covered])
-
-
-def _winding_numbers(rings: Sequence[shapely.LinearRing], points: np.ndarray) -> Floats:
-    """How often the rings go anticlockwise round each point."""
-    x, y = shapely.get_coordinates(points).T
-    turns = np.zeros(len(points))
-    for ring in rings:
-        # As complex numbers, for the angle between two is that of a product.
-        corners = np.asarray(ring.coords) @ (1, 1j)
-        left, bottom, right, top = ring.bounds
-        within_bounds = (left < x) & (x < right) & (bottom < y) & (y < top)
-        for index in np.flatnonzero(within_bounds):
-            arms = corners - complex(x[index], y[index])
-            swept = np.angle(arms[1:] * arms[:-1].conj())
-            turns[index] += swept.sum() / (2 * np.pi)
-    return np.rint(turns)
+    if len(rings) == 1 and shapely.Polygon(rings[0]).is_valid:
+        return shapely.Polygon(rings[0])
+    require_untangled(rings)
+    read = CrossSection.even_odd if rule == "evenodd" else CrossSection.non_zero
+    section = read([np.array(ring.coords) for ring in rings])
+    parts = [part.to_polygons() for part in section.decompose()]
+    return shapely.union_all([shapely.Polygon(outer, holes).buffer(0) for outer, *holes in parts])

@@ -14,7 +14,7 @@ from pydantic import AfterValidator, Field, model_validator
 from shapely import Polygon
 
 from sim.assets import MESHES
-from sim.errors import TeeterError, TeeterWarning, at, spelling
+from sim.errors import TeeterError, TeeterWarning, at, folded, spelling
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
 from sim.pieces.animals import HERD, animal
@@ -232,7 +232,7 @@ def _points(ring: shapely.LinearRing, digits: int | None) -> Any:
 def by_name(pieces: Iterable[Piece]) -> dict[str, Piece]:
     named: dict[str, Piece] = {}
     for piece in pieces:
-        first = named.setdefault(piece.name.casefold(), piece)
+        first = named.setdefault(folded(piece.name), piece)
         if first != piece:
             raise TeeterError(f"two different pieces are called '{piece.name}'. Rename one of them.")
     return {piece.name: piece for piece in named.values()}

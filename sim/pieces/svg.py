@@ -1,21 +1,22 @@
 """Reading an SVG file into the marks that it makes, in painting order. Nothing that it refers to is opened."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import shapely
 import svgelements
 
 from sim.errors import TeeterError
-from sim.pieces.areas import Layer, filled, in_range, samples_per_curve
+from sim.pieces.areas import filled, in_range, samples_per_curve
+from sim.pieces.marks import Mark, clipped
 from sim.pieces.piece import Floats
-from sim.pieces.svg_document import Document, link_of, read_xml, tag_of
+from sim.pieces.svg_document import Document, read_xml, tag_of
 from sim.pieces.svg_page import Page
+from sim.pieces.svg_style import read_colour
 
 SAMPLES = 32
 """Points along each curve, or quarter of a circle, before it is simplified: within 0.01 mm on a toy's curves."""
@@ -23,26 +24,8 @@ SAMPLES = 32
 OVERSHOOT = 1e-6
 """An arc that is longer than whole quarters of a circle by less than this share of one is so only by rounding."""
 
-
-class Mark(NamedTuple):
-    """One shape, with z up, in the units of the drawing."""
-
-    lines: list[Floats]
-    area: shapely.Geometry
-    """What its fill covers."""
-    fill: str | None
-    stroke: str | None
-    width: float
-    """Of its stroke."""
-    clip: shapely.Geometry | None
-    opacity: float
-
-    def painted(self) -> Iterator[Layer]:
-        if self.fill:
-            yield Layer(self.fill, self.area)
-        if self.stroke:
-            lines = shapely.multilinestrings([shapely.LineString(line) for line in self.lines])
-            yield Layer(self.stroke, _clipped(lines.buffer(self.width / 2), self.clip))
+FAINTEST = 0.01
+"""The opacity of a gradient that fades to nothing."""
 
 
 @dataclass(frozen=True)
@@ -58,18 +41,10 @@ def read_svg(data: bytes) -> Drawing:
     try:
         with np.errstate(all="ignore"):
             document = Document(root)
-            marks = list(_MarkReader(document).marks(document.parse_all(), clip=None))
-    except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError) as error:
+            marks = list(_MarkReader(document).marks(document.parse_all(), clip=None, layers=()))
+    except (ValueError, TypeError, IndexError, AttributeError, ArithmeticError, RecursionError) as error:
         raise TeeterError(f"a shape, size or transform makes no sense ({error!r:.80}). Save it as plain SVG.") from None
     return Drawing(marks, document.page, document.unread())
-
-
-class _Ink(NamedTuple):
-    """Of a fill or a stroke."""
-
-    colour: str | None
-    """None if it does not show."""
-    opacity: float
 
 
 class _MarkReader:
@@ -77,42 +52,52 @@ class _MarkReader:
         self._document = document
         self._clip_area = cache(self._read_clip_area)
 
-    def marks(self, node: Any, clip: shapely.Geometry | None) -> Iterator[Mark]:
-        """Those of a shape or a group of svgelements, within the clip of the groups round it."""
-        if _opacity(node.values.get("opacity")) == 0:
+    def marks(self, node: Any, clip: shapely.Geometry | None, layers: tuple[str, ...]) -> Iterator[Mark]:
+        """Those of a shape or a group of svgelements, within the clip and the layers round it."""
+        own = node.values.get("attributes", {})
+        if _opacity(own, "opacity") == 0:
             return
         for key in ("clip-path", "mask"):
-            own_clip = self._clip_area(node.values.get(key, ""), node.values.get("transform", ""))
+            own_clip = self._clip_area(own.get(key, ""), node.values.get("transform", ""))
             if own_clip is not None:
-                clip = _clipped(own_clip, clip)
+                clip = clipped(own_clip, clip)
         if not isinstance(node, svgelements.Shape):
+            inner_layers = (*layers, own["layer"]) if own.get("layer") else layers
             for child in node:
-                yield from self.marks(child, clip)
-        elif mark := self._mark(node, clip):
-            yield mark
+                yield from self.marks(child, clip, inner_layers)
+        elif node.values.get("visibility") not in ("hidden", "collapse"):
+            mark = self._mark(node, clip, layers)
+            if mark.lines and (mark.fill or mark.stroke):
+                yield mark
 
-    def _mark(self, shape: Any, clip: shapely.Geometry | None) -> Mark | None:
-        """None if nothing of it shows."""
-        if shape.values.get("visibility") in ("hidden", "collapse"):
-            return None
+    def _mark(self, shape: Any, clip: shapely.Geometry | None, layers: tuple[str, ...]) -> Mark:
         lines = _lines(shape)
-        if not lines:
-            return None
-        fill = self._ink(shape, "fill")
-        stroke = self._ink(shape, "stroke")
-        area = filled(lines, shape.values.get("fill-rule")) if fill.colour else shapely.Polygon()
-        area = _clipped(area, clip)
-        if area.is_empty and not stroke.colour:
-            return None
+        fill, fill_opacity = self._ink(shape, "fill")
+        stroke, stroke_opacity = self._ink(shape, "stroke")
+        width = self._width(shape)
+        area = clipped(filled(lines, shape.values.get("fill-rule")), clip) if fill else shapely.Polygon()
+        if clip is not None and area.is_empty:
+            lines = _within(lines, clip.buffer(width / 2))
         return Mark(
             lines,
+            stroke,
+            width,
+            None if area.is_empty else fill,
             area,
-            fill=None if area.is_empty else fill.colour,
-            stroke=stroke.colour,
-            width=shape.implicit_stroke_width or 0,
-            clip=clip,
-            opacity=_opacity(shape.values.get("opacity")) * max(fill.opacity, stroke.opacity),
+            clip,
+            opacity=_opacity(shape.values, "opacity") * max(fill_opacity, stroke_opacity),
+            layers=layers,
+            is_dashed=any(digit in shape.values.get("stroke-dasharray", "") for digit in "123456789"),
+            thickness=float(shape.values.get("data-thickness", 0)),
         )
+
+    def _width(self, shape: Any) -> float:
+        if shape.values.get("inkscape-stroke") == "hairline":
+            return 0
+        width: float = shape.implicit_stroke_width or 0
+        unit = self._document.page.unit
+        is_in_pixels = shape.values.get("vector-effect") == "non-scaling-stroke"
+        return width / unit.pixels if is_in_pixels and unit else width
 
     def _read_clip_area(self, link: str, transform: str) -> shapely.Geometry | None:
         """What a clipping path or a mask lets through. None if there is none that we can read."""
@@ -120,58 +105,39 @@ class _MarkReader:
         if element is None or "objectBoundingBox" in (element.get("clipPathUnits"), element.get("maskContentUnits")):
             return None
         is_mask = tag_of(element) == "mask"
-        black_hides = is_mask and "alpha" not in str(element.attrib)
+        black_hides = is_mask and element.get("mask-type") != "alpha"
         area = shapely.Polygon()
         for shape in self._document.parse(element, transform).select():
             if not isinstance(shape, svgelements.Shape):
                 continue
             part = filled(_lines(shape), shape.values.get("fill-rule" if is_mask else "clip-rule"))
-            hides = black_hides and self._ink(shape, "fill").colour == "#000000"
+            hides = black_hides and self._ink(shape, "fill")[0] == "#000000"
             area = area - part if hides else area | part
         return area
 
-    def _ink(self, shape: Any, key: str) -> _Ink:
-        """`key` is "fill" or "stroke"."""
+    def _ink(self, shape: Any, key: str) -> tuple[str | None, float]:
+        """The colour of the "fill" or the "stroke", unless it does not show; and its opacity."""
         text = shape.values.get(key, "none")
-        opacity = _opacity(shape.values.get(f"{key}-opacity"))
-        gradient_opacity = 1.0
+        opacity = _opacity(shape.values, f"{key}-opacity")
         if "url(" in text:
-            text, gradient_opacity = self._gradient(text)
+            # A gradient counts as its middle colour, and as faint as its faintest stop.
+            stops = [stop.attrib for stop in self._document.stops(text)] or [{}]
+            text = stops[len(stops) // 2].get("stop-color", "gray")
+            opacity *= min(_opacity(stop, "stop-opacity") for stop in stops) or FAINTEST
         if text.casefold() == "currentcolor":
             text = shape.values.get("color", "black")
-        colour = svgelements.Color(text)
-        if colour.value is None or not colour.alpha or not opacity:
-            return _Ink(None, 0)
-        return _Ink(str(colour.hexrgb), opacity * gradient_opacity * colour.opacity)
-
-    def _gradient(self, link: str) -> tuple[str, float]:
-        """It counts as its middle colour, and as faint as its faintest stop."""
-        elements = []
-        gradient = self._document.target(link)
-        if gradient is not None:
-            elements += list(gradient)
-            # Inkscape keeps the stops in a second gradient.
-            shared = self._document.target(link_of(gradient))
-            if shared is not None:
-                elements += list(shared)
-        # As text, so that one search finds a property both in an attribute and in a style.
-        stops = [str(element.attrib) for element in elements]
-        colours = re.findall(r"stop-color'?:\s*'?([^;']+)", "".join(stops)) or ["gray"]
-        opacities = []
-        for stop in stops:
-            _, _, rest = stop.partition("stop-opacity")
-            opacities.append(_opacity(rest.lstrip("': ")))
-        return colours[len(colours) // 2], min(opacities, default=1)
+        colour, alpha = read_colour(text) or ("#000000", text.casefold() != "none")
+        return (colour, opacity * alpha) if opacity and alpha else (None, 0)
 
 
-def _clipped(shape: shapely.Geometry, clip: shapely.Geometry | None) -> shapely.Geometry:
-    return shape if clip is None else shape & clip
+def _opacity(values: Any, key: str) -> float:
+    return float(svgelements.Length(values.get(key, 1)).value(relative_length=1))
 
 
-def _opacity(text: str | None) -> float:
-    """The number with which the text begins, or else 1."""
-    match = re.match(r"\s*(\d*\.?\d+)", text or "")
-    return float(match[1]) if match else 1
+def _within(lines: list[Floats], area: shapely.Geometry) -> list[Floats]:
+    strings = [shapely.LineString(line) for line in lines]
+    parts = shapely.get_parts([string if area.covers(string) else string & area for string in strings])
+    return [shapely.get_coordinates(part) for part in parts if part.length]
 
 
 def _lines(shape: Any) -> list[Floats]:

@@ -12,6 +12,7 @@ import svgelements
 from sim.errors import TeeterError
 from sim.pieces.areas import MOST_POINTS, too_many_points
 from sim.pieces.svg_page import ATTRIBUTES, PIXELS_PER_INCH, read_page
+from sim.pieces.svg_style import apply_styles
 
 MOST_ELEMENTS = 10_000
 """With every `use` counted as a copy. An animal has some 50."""
@@ -24,6 +25,11 @@ GROUPS = {"svg", "g", "a", "switch", "use"}
 
 VIEWPORT = ["width", "height", "viewBox"]
 """The attributes that size a nested drawing."""
+
+LAYER_NAMES = ("{http://www.inkscape.org/namespaces/inkscape}label", "data-name", "id")
+"""Where programs keep the name of a group."""
+
+PLACES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 
 UNREAD = {"text": "text", "flowRoot": "text", "image": "embedded pictures", "pattern": "patterns"}
 """Elements that draw, but are left out; and what users call them."""
@@ -57,9 +63,12 @@ class Document:
         self.page = read_page(root)
         self._root = root
         self._by_id = {element.get("id"): element for element in root.iter()}
-        self._styles = [_plain_css(element.text or "") for element in root.iter() if tag_of(element) == "style"]
+        self._extent = self.page.extent or (FALLBACK_EXTENT, FALLBACK_EXTENT)
         self._elements = 0
         self._points = 0
+        if next(islice(root.iter(), 10 * MOST_ELEMENTS, None), None) is not None:
+            raise _too_many_shapes()
+        apply_styles(root)
 
     def unread(self) -> list[str]:
         """The kinds of thing in it that are left out."""
@@ -72,6 +81,12 @@ class Document:
         match = re.search(r"#(?P<id>[^\s'\")]+)", link)
         return self._by_id.get(match["id"]) if is_local and match else None
 
+    def stops(self, link: str) -> list[Element]:
+        """Of a gradient. Inkscape keeps them in a second one."""
+        gradient = self.target(link)
+        holders = [] if gradient is None else [gradient, self.target(link_of(gradient))]
+        return [stop for holder in holders if holder is not None for stop in holder.iterfind("{*}stop")]
+
     def parse_all(self) -> Any:
         """The whole drawing as a tree of svgelements, in its own units."""
         attributes = {key: value for key, value in self._root.attrib.items() if key not in ATTRIBUTES}
@@ -80,14 +95,9 @@ class Document:
         return self.parse(group, f"scale({self.page.stretch} 1)")
 
     def parse(self, element: Element, transform: str) -> Any:
-        """One element as a tree of svgelements, with the file's style sheets applied."""
-        root = Element("svg")
-        if self.page.extent:
-            width, height = self.page.extent
-            root.set("width", str(width))
-            root.set("height", str(height))
-        for text in self._styles:
-            ElementTree.SubElement(root, "style").text = text
+        """One element as a tree of svgelements."""
+        width, height = self._extent
+        root = Element("svg", width=str(width), height=str(height))
         group = ElementTree.SubElement(root, "g", transform=transform)
         group.append(self._expanded(element, depth=0))
         return svgelements.SVG.parse(io.BytesIO(ElementTree.tostring(root)), reify=False, on_error="raise")
@@ -96,8 +106,14 @@ class Document:
         """A copy with only what draws, and every `use` written out. So the limits hold before the slow work begins."""
         self._count(element, depth)
         tag = tag_of(element)
-        attributes = dict(element.attrib)
-        children = list(element)
+        attributes = {key: value for key, value in element.attrib.items() if "{" not in key and value != "inherit"}
+        attributes["layer"] = next(filter(None, map(element.get, LAYER_NAMES)), "")
+        children = [child for child in element if tag_of(child) in SHAPES | GROUPS and _is_understood(child)]
+        if tag == "switch":
+            children = children[:1]
+        if attributes.keys() & {"transform-origin", "transform-box"}:
+            x, y = self._origin(element)
+            attributes["transform"] = f"translate({x} {y}) {attributes.get('transform', '')} translate({-x} {-y})"
         if tag in ("use", "svg"):
             # These become groups, so a transform has to do what their place and their viewport did.
             x = _pixels(attributes.pop("x", "0"), FALLBACK_EXTENT)
@@ -109,22 +125,32 @@ class Document:
             elif "viewBox" in viewport:
                 attributes["transform"] += f" {self._viewport_transform(viewport)}"
 
-        copy = Element(tag if tag in SHAPES else "g", _plain_attributes(attributes))
+        copy = Element(tag if tag in SHAPES else "g", attributes)
         if tag == "path":
             copy.attrib.setdefault("d", "")
-        for child in children:
-            if tag_of(child) in SHAPES or tag_of(child) in GROUPS:
-                copy.append(self._expanded(child, depth + 1))
+        copy.extend([self._expanded(child, depth + 1) for child in children])
         return copy
+
+    def _origin(self, element: Element) -> tuple[float, float]:
+        """The point about which it is transformed."""
+        left, top, right, bottom = 0, 0, *self._extent
+        if element.get("transform-box") == "fill-box":
+            unturned = Element(element.tag, {key: value for key, value in element.items() if "transform" not in key})
+            unturned.extend(element)
+            left, top, right, bottom = self.parse(unturned, "").bbox() or (0, 0, 0, 0)
+        across, down, *_ = *element.get("transform-origin", "0 0").split(), "center", "center"
+        if across in ("top", "bottom") or down in ("left", "right"):
+            across, down = down, across
+        x = left + _pixels(PLACES.get(across, across), right - left)
+        return x, top + _pixels(PLACES.get(down, down), bottom - top)
 
     def _count(self, element: Element, depth: int) -> None:
         self._elements += 1
         self._points += _count_points(element)
-        mend = "Save a copy with only the animal, ungrouped."
         if depth > DEEPEST:
-            raise TeeterError(f"the drawing nests over {DEEPEST} deep, or uses itself. {mend}")
+            raise TeeterError(f"the drawing nests over {DEEPEST} deep, or uses itself. Ungroup it.")
         if self._elements > MOST_ELEMENTS:
-            raise TeeterError(f"the drawing has over {MOST_ELEMENTS:,} shapes. {mend}")
+            raise _too_many_shapes()
         if self._points > MOST_POINTS:
             raise too_many_points()
 
@@ -134,13 +160,13 @@ class Document:
         if target is None:
             return []
         if tag_of(target) not in ("symbol", "svg"):
-            return [target]
+            return [target] if tag_of(target) in SHAPES | GROUPS else []
         instance = Element("svg", target.attrib | viewport)
         instance.extend(target)
         return [instance]
 
     def _viewport_transform(self, viewport: dict[str, str]) -> str:
-        page_width, page_height = self.page.extent or (FALLBACK_EXTENT, FALLBACK_EXTENT)
+        page_width, page_height = self._extent
         width = _pixels(viewport.get("width", "100%"), page_width)
         height = _pixels(viewport.get("height", "100%"), page_height)
         nested = svgelements.SVG({"width": width, "height": height, "viewBox": viewport["viewBox"]})
@@ -159,17 +185,9 @@ def _count_points(element: Element) -> int:
     return counted // 2
 
 
-def _plain_attributes(attributes: dict[str, str]) -> dict[str, str]:
-    """Without those of other namespaces, and those that only ask to inherit."""
-    plain = {}
-    for key, value in attributes.items():
-        if "{" in key or value == "inherit":
-            continue
-        plain[key] = _plain_css(value) if key in ("style", "fill", "stroke") else value
-    return plain
+def _is_understood(element: Element) -> bool:
+    return not element.get("requiredExtensions") and "en" in element.get("systemLanguage", "en")
 
 
-def _plain_css(style: str) -> str:
-    """Without the CSS that svgelements would take for black. A variable counts as its fallback."""
-    style = re.sub(r"\s*!important|[\w-]{1,30}: ?inherit\b", "", style)
-    return re.sub(r"var\([\w-]+,\s*([^()]+)\)", r"\1", style)
+def _too_many_shapes() -> TeeterError:
+    return TeeterError(f"the drawing has over {MOST_ELEMENTS:,} shapes. Save a copy with only the animal.")

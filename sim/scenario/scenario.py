@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from sim.errors import TeeterError, at, spelling
+from sim.errors import TeeterError, at, folded, spelling
 from sim.files.catalogue import Source, read
 from sim.physics.moves import PATIENCE
 from sim.pieces.animals import ANIMALS
@@ -93,8 +93,8 @@ def spelt(step: Step, own: Mapping[str, Piece], ids: list[str]) -> Step:
 def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenario:
     in_files = used(file.use, path)
     inline = file.cut(path.parent)
-    replaced = {piece.name.casefold() for piece in instead}
-    kept = [piece for piece in chain(*in_files, inline) if piece.name.casefold() not in replaced]
+    replaced = {folded(piece.name) for piece in instead}
+    kept = [piece for piece in chain(*in_files, inline) if folded(piece.name) not in replaced]
     own = by_name([*instead, *kept])
     ids: list[str] = []
     start = []
@@ -135,8 +135,8 @@ def _require_short(steps: Sequence[Step]) -> None:
 
 def _claim(id: str, ids: list[str]) -> str:
     """Add a new piece's id to those on the table."""
-    taken = {other.casefold() for other in (TABLE, *ids)}
-    if id.casefold() in taken:
+    taken = {folded(other) for other in (TABLE, *ids)}
+    if folded(id) in taken:
         example = f'id = "{id} {len(ids) + 1}"'
         raise TeeterError(f"the id '{id}' is taken. Give this piece one of its own, such as {example}.")
     if len(ids) == MOST_PIECES:
@@ -161,9 +161,9 @@ def _likely_animals(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequenc
     groups += [_names(chain(*sets)), ANIMALS, _names(inline)]
     fours = [group for group in groups if len(group) == len(ANIMALS)]
 
-    faces = {dice.bottom.casefold(), dice.top.casefold()} - {ANY}
+    faces = {folded(dice.bottom), folded(dice.top)} - {ANY}
     for four in fours:
-        if faces.issubset(name.casefold() for name in four):
+        if faces.issubset(folded(name) for name in four):
             return four
     return fours[0]  # The error will then name these.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from sim.errors import folded
 from sim.pieces.piece import Floats, Piece
 from sim.stack.pose import Pose, Vector
 
@@ -81,10 +82,10 @@ class Scene:
 
 def free_id(name: str, ids: Iterable[str]) -> str:
     """A piece's name, or else the first of "name 2", "name 3" and so on that is not among the ids."""
-    taken = {id.casefold() for id in (TABLE, *ids)}
+    taken = {folded(id) for id in (TABLE, *ids)}
     id = name
     number = 1
-    while id.casefold() in taken:
+    while folded(id) in taken:
         number += 1
         id = f"{name} {number}"
     return id

@@ -93,6 +93,8 @@ class Cluster:
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # We say what went wrong, in one line.
         self.size = 1
         self._address = address
+        self._worker_command = f"dask worker {address} --nworkers -1 --nthreads 1"
+        """A process for each core. Python's threads would share one."""
         self._tell = tell
         self._killed_worker = distributed.KilledWorker
         self._counted_at = -math.inf
@@ -132,10 +134,10 @@ class Cluster:
                 self.size = max(1, threads)
                 empty_polls = 0 if threads else empty_polls + 1
                 if empty_polls == EMPTY_POLLS_TO_TELL:
-                    self._tell(f"Waiting for a worker. Start one with: dask worker {self._address}")
+                    self._tell(f"Waiting for a worker. On each machine, run: {self._worker_command}")
             with suppress(TimeoutError):
                 return future.result(timeout=POLL)
-        raise TeeterError(f"the scheduler has no workers. Start one with `dask worker {self._address}`, and try again.")
+        raise TeeterError(f"the scheduler has no workers. Run `{self._worker_command}`, and try again.")
 
     def _count_threads(self) -> int:
         by_worker: dict[str, int] = self._client.sync(self._client.scheduler.ncores, callback_timeout=REPLYING)

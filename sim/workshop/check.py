@@ -57,6 +57,7 @@ class Facts:
             "height": tidy(top - bottom),
             "thickness": tidy(self.piece.thickness),
             "area": tidy(self.piece.outline.area),
+            "holes": len(self.piece.outline.interiors),
             "mass": tidy(self.piece.mass(self.density)),
         }
 

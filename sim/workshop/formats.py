@@ -9,7 +9,6 @@ from pathlib import Path
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes, unpacked
 from sim.pieces.meshes.recipe import SUFFIXES
-from sim.workshop.drawings.background import without_frame
 from sim.workshop.options import ImportOptions
 from sim.workshop.sketch import Sketch
 
@@ -20,23 +19,21 @@ LARGEST_DRAWING = 20_000_000
 def _svg(path: Path, options: ImportOptions) -> Sketch:
     from sim.workshop.drawings.from_svg import from_svg
 
-    data = unpacked(read_bytes(path, LARGEST_DRAWING), LARGEST_DRAWING)
-    sketch = from_svg(data, keep_background=options.keep_background)
-    return sketch if options.keep_background else without_frame(sketch)
+    return from_svg(unpacked(read_bytes(path, LARGEST_DRAWING), LARGEST_DRAWING), options)
 
 
 def _dxf(path: Path, options: ImportOptions) -> Sketch:
-    from sim.workshop.drawings.dxf_file import read_dxf
     from sim.workshop.drawings.from_dxf import from_dxf
 
-    sketch = from_dxf(read_dxf(path, read_bytes(path, LARGEST_DRAWING)))
-    return sketch if options.keep_background else without_frame(sketch)
+    return from_dxf(path, read_bytes(path, LARGEST_DRAWING), options)
 
 
 def _mesh(path: Path, options: ImportOptions) -> Sketch:
     from sim.pieces.meshes.mesh_file import read_mesh
     from sim.workshop.meshes.from_mesh import from_mesh
 
+    if options.cut or options.touching:
+        raise TeeterError("--cut and --touching are for the lines of a drawing, and this is a mesh. Leave them out.")
     return from_mesh(read_mesh(path), options.up)
 
 

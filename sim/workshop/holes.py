@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from shapely import Polygon
 
-from sim.pieces.areas import Layer
+from sim.pieces.areas import Layer, size
 from sim.pieces.cutout import BRUSH_TOLERANCE
 from sim.pieces.notes import Note
 from sim.pieces.piece import BEECH
 from sim.workshop.paint import WHITE
 from sim.workshop.shapes import without_holes
+from sim.workshop.thin_parts import THINNEST
 
 PINHOLE = 1.0
 """A hole that is nowhere this wide (mm) is a painted line or dot."""
@@ -53,6 +54,8 @@ def fill_holes(
             cut.append(hole)
     if sum(hole.area for hole in cut) > HOLLOW * whole.area:
         notes.append(Note("Much of it is holes. If it is a line drawing, give --fill-holes."))
+    if slits := [hole for hole in cut if _is_narrower(hole, THINNEST) and size(hole) > 2 * THINNEST]:
+        notes.append(Note(f"Of its holes, {len(slits)} may be only a narrow gap. If so, give --fill-holes."))
     visible = [hole for hole in painted if not _is_narrower(hole, 2 * BRUSH_TOLERANCE)]
     if visible:
         notes.append(Note(f"Filled {len(visible)} of its holes, and painted them."))

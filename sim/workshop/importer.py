@@ -20,9 +20,6 @@ from sim.workshop.shapes import largest
 from sim.workshop.simplify import simplify
 from sim.workshop.sketch import Sketch
 
-CRACK = 2e-4
-"""Shapes this close are one, as a share of the size: rounding leaves such cracks between those that abut."""
-
 SPECK = 1e-4
 """A body with less than this share of the largest one's area is dust, and not worth a word."""
 
@@ -77,9 +74,7 @@ def _require_wood(sketch: Sketch) -> None:
 
 def _choose_body(wood: shapely.Geometry, number: int) -> tuple[Polygon, list[Polygon]]:
     """The separate body of this number, from 1 for the largest; and the others."""
-    crack = CRACK * size(wood)
-    closed = wood.buffer(crack, join_style="mitre").buffer(-crack, join_style="mitre")
-    bodies = sorted(polygons(closed), key=_largest_first)
+    bodies = sorted(polygons(wood), key=_largest_first)
     bodies = [body for body in bodies if body.area > SPECK * bodies[0].area]
     if not 1 <= number <= len(bodies):
         raise TeeterError(f"there is no body {number}. Give --body from 1, the largest, to {len(bodies)}.")

@@ -14,7 +14,9 @@ class ImportOptions:
     up: str | None = None
     body: int = 1
     tolerance: float | None = None
-    keep_background: bool = False
+    keep_background: bool | None = None
+    cut: tuple[str, ...] = ()
+    touching: str | None = None
     fill_holes: bool = False
 
     def flat_flags(self) -> list[str]:
@@ -23,7 +25,9 @@ class ImportOptions:
             "--thickness": self.thickness is not None,
             "--body": self.body != 1,
             "--tolerance": self.tolerance is not None,
-            "--keep-background": self.keep_background,
+            "--keep-background": self.keep_background is not None,
+            "--cut": bool(self.cut),
+            "--touching": bool(self.touching),
             "--fill-holes": self.fill_holes,
         }
         return [flag for flag, is_given in given.items() if is_given]

@@ -1,29 +1,34 @@
 """Adding a piece to a set's file, and leaving the rest of the file as its owner wrote it."""
 
-import contextlib
 import tomllib
 import warnings
 from pathlib import Path
 from typing import Any
 
+import shapely
 import tomlkit
 
-from sim.errors import TeeterError, TeeterWarning, at
+from sim.errors import TeeterError, TeeterWarning, at, folded
+from sim.files.locking import turn_at
 from sim.files.reading import LARGEST_FILE, read_text, read_toml
 from sim.files.writing import write_atomically
 from sim.pieces.cutout import Cutout
 from sim.pieces.sets import FORMAT, PieceSet, table
 
+DIGITS = 4
+
 
 def entry_of(piece: Cutout) -> dict[str, Any]:
-    return {key: value for key, value in table(piece, digits=4).items() if value}
+    """Rounded for people to read, unless it would then cross itself."""
+    rounded = shapely.transform(piece.outline, lambda corners: corners.round(DIGITS))
+    return {key: value for key, value in table(piece, DIGITS if rounded.is_valid else None).items() if value}
 
 
 def namesakes_in(path: Path, name: str, *, replace: bool) -> list[str]:
     """The pieces of a set whose place a new one would take. It is an error if there are any, unless to `replace`."""
     with at(path):
         names = PieceSet.read(read_toml(path)).pieces if path.is_file() else {}
-        namesakes = [other for other in names if other.casefold() == name.casefold()]
+        namesakes = [other for other in names if folded(other) == folded(name)]
         if namesakes and not replace:
             raise TeeterError(f"it has a piece '{namesakes[0]}' already. Give another --name, or --replace.")
     return namesakes
@@ -31,6 +36,11 @@ def namesakes_in(path: Path, name: str, *, replace: bool) -> list[str]:
 
 def add_to_set(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool:
     """Tells whether it took another's place. The file is written only if the result is a sound set."""
+    with turn_at(path):
+        return _add(name, entry, path, replace=replace)
+
+
+def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool:
     namesakes = namesakes_in(path, name, replace=replace)
     with at(path):
         original = read_text(path) if path.is_file() else ""
@@ -67,7 +77,5 @@ def _with_piece(text: str, name: str, entry: dict[str, Any]) -> str:
 
 
 def _require_sound(content: dict[str, Any], folder: Path) -> None:
-    with contextlib.suppress(OSError):  # Writing says what is wrong.
-        folder.mkdir(parents=True, exist_ok=True)  # The way to a mesh may lead through it.
     with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # Each piece's import has told them.
         PieceSet.read(content).cut(folder)

@@ -6,7 +6,7 @@ import shapely
 from shapely import Polygon
 
 from sim.pieces.areas import size
-from sim.pieces.cutout import SAW_TOLERANCE
+from sim.pieces.cutout import MOST_POINTS, SAW_TOLERANCE
 from sim.pieces.notes import Note
 
 FEW_POINTS = 150
@@ -23,6 +23,9 @@ GROWTH = 1.25
 
 COARSEST = 0.01
 """It grows only to this share of the size."""
+
+MOST_LOST = 0.005
+"""And only until round holes have shrunk by this share of the wood."""
 
 
 def simplify(body: Polygon, tolerance: float | None, notes: list[Note]) -> Polygon:
@@ -46,9 +49,12 @@ def _choose_tolerance(body: Polygon) -> float:
     if _points(_within(body, FINEST)) <= min(FEW_POINTS, body.length / SHORT_SIDE):
         return FINEST
     tolerance = SAW_TOLERANCE
-    while _points(_within(body, tolerance)) > FEW_POINTS and GROWTH * tolerance <= COARSEST * size(body):
-        hundredths = math.ceil(100 * GROWTH * tolerance)
-        tolerance = hundredths / 100
+    while (points := _points(_within(body, tolerance))) > FEW_POINTS and GROWTH * tolerance <= COARSEST * size(body):
+        coarser = math.ceil(100 * GROWTH * tolerance) / 100
+        holes_lost = _in_holes(body) - _in_holes(_within(body, coarser))
+        if holes_lost > MOST_LOST * body.area and points < MOST_POINTS / 2:
+            break
+        tolerance = coarser
     return tolerance
 
 
@@ -57,6 +63,10 @@ def _within(body: Polygon, tolerance: float) -> Polygon:
     simple = body.simplify(tolerance)
     rounded = shapely.transform(simple, lambda corners: corners.round(3))
     return rounded if rounded.is_valid else simple
+
+
+def _in_holes(outline: Polygon) -> float:
+    return float(Polygon(outline.exterior).area - outline.area)
 
 
 def _points(outline: Polygon) -> int:

@@ -58,7 +58,7 @@ def test_a_drawing_sheet_with_a_frame_and_centre_lines(imported):
     sheet.add_line((-9, 20), (50, 20), {"linetype": "CENTER"})
     document.saveas("boot.dxf")
     _, outline, notes = imported("boot.dxf")
-    assert (alike(outline), "2 dashed LINE" in notes, "--keep-background" in notes) == (True, True, True)
+    assert (alike(outline), "dashed lines: 2" in notes, "--keep-background" in notes) == (True, True, True)
     assert imported("boot.dxf", None, "--keep-background")[1].bounds == pytest.approx((0, 0, 250, 200))
 
 

@@ -15,7 +15,7 @@ from sim.files.writing import write_atomically
 from sim.pieces.meshes.packing import pack, unpack
 from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
 
-METHOD = 3
+METHOD = 4
 """Count this up whenever the same mesh would be shaped differently."""
 
 _unwritten: dict[Path, bytes] = {}

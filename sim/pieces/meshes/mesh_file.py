@@ -4,9 +4,9 @@ import io
 import json
 import logging
 import re
-import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -19,13 +19,13 @@ from sim.errors import TeeterError
 from sim.files.reading import read_bytes
 from sim.pieces.areas import in_range
 from sim.pieces.meshes.looks import material_colour, texture_of
-from sim.pieces.meshes.recipe import LARGEST_MESH
+from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS
+from sim.pieces.meshes.three_mf import read_3mf
 from sim.pieces.meshes.triangles import areas_of, loose, unfanned
 from sim.pieces.piece import Floats
-from sim.pieces.units import Unit
+from sim.pieces.units import MILLIMETRES, Unit
 
 MOST_TRIANGLES = 2_000_000
-MOST_PARTS = 5000
 
 # A binary STL file is a header, the number of its triangles, and those (bytes).
 STL_HEADER = 80
@@ -93,9 +93,8 @@ def read_mesh(path: Path) -> MeshFile:
         raise _too_large()
     beside = _FilesBeside(path)
     try:
-        scene = _load_scene(data, kind, beside)
-        parts = _parts(scene)
-        unit = _unit(scene, kind)
+        copies, unit = read_3mf(data) if kind == "3mf" else _load(data, kind, beside)
+        parts = _parts(copies)
     except TeeterError:
         raise
     except Exception as error:  # A damaged file can fail anywhere in the library.
@@ -128,7 +127,25 @@ def _tidied(data: bytes, kind: str) -> bytes:
         end = start + STL_TRIANGLE * count
         if count and end <= len(data):
             return bytes(STL_HEADER) + data[STL_HEADER:end]  # Binary, whatever its header says, and whatever follows.
-    return _plain_text(data) if kind in ("stl", "obj", "gltf") else data
+    if kind == "obj":
+        return b"\n".join(_plain_obj(_plain_text(data)))
+    return _plain_text(data) if kind in ("stl", "gltf") else data
+
+
+def _plain_obj(text: bytes) -> Iterator[bytes]:
+    """Without comments after numbers, and with vertices counted from the first. trimesh counts back from the last."""
+    counts = {b"v": 0, b"vt": 0, b"vn": 0}
+    for line in text.splitlines():
+        kind, *words = line.partition(b"#")[0].split() or [b""]
+        if kind in counts:
+            counts[kind] += 1
+        if kind == b"f" and b"-" in line:
+            words = [b"/".join(map(_from_the_first, word.split(b"/"), counts.values())) for word in words]
+        yield b" ".join([kind, *words]) if kind in (*counts, b"f") else line
+
+
+def _from_the_first(index: bytes, count: int) -> bytes:
+    return b"%d" % (count + 1 + int(index)) if re.fullmatch(rb"-\d{1,12}", index) else index
 
 
 def _plain_text(data: bytes) -> bytes:
@@ -151,38 +168,28 @@ def _promised_faces(data: bytes, kind: str) -> int:
     return sum(int(count) for count in re.findall(rb"element face (\d{1,12})", data[:2000]))
 
 
-def _load_scene(data: bytes, kind: str, beside: _FilesBeside) -> trimesh.Scene:
-    if kind == "3mf":
-        entries = zipfile.ZipFile(io.BytesIO(data)).infolist()
-        if sum(entry.file_size for entry in entries) > LARGEST_MESH:
-            raise _too_large()
+def _load(data: bytes, kind: str, beside: _FilesBeside) -> tuple[Iterable[tuple[Any, Floats]], Unit]:
+    """Every copy of every mesh, with its transform."""
+    if packing := re.search(rb'"extensionsRequired"\s*:\s*\[[^]]*?(draco|meshopt)', data):
+        name = packing[1].decode().capitalize()
+        raise TeeterError(f"its mesh is compressed with {name}, which cannot be read. Export it without compression.")
     if kind == "gltf":
         json.loads(data)  # Where this fails, trimesh hides why, and looks for another file.
     logging.getLogger("trimesh").addHandler(logging.NullHandler())
     options: dict[str, Any] = {"resolver": beside, "process": False}
     with np.errstate(all="ignore"):
-        return trimesh.load_scene(io.BytesIO(data), kind, **options)
+        scene = trimesh.load_scene(io.BytesIO(data), kind, **options)
+    unit = Unit(MILLIMETRES["m"]) if kind in ("glb", "gltf") else Unit(None, f"{kind.upper()} files state no unit")
+    placings = (scene.graph[node] for node in scene.graph.nodes_geometry)
+    return ((scene.geometry[name], transform) for transform, name in placings), unit
 
 
-def _parts(scene: trimesh.Scene) -> list[_Part]:
-    """Every copy of every mesh, in its place."""
-    nodes = scene.graph.nodes_geometry
-    if len(nodes) > MOST_PARTS:
+def _parts(all_copies: Iterable[tuple[Any, Floats]]) -> list[_Part]:
+    copies = list(islice(all_copies, MOST_PARTS + 1))
+    meshes = [(mesh, transform) for mesh, transform in copies if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces)]
+    if len(copies) > MOST_PARTS or sum(len(mesh.faces) for mesh, _ in meshes) > MOST_TRIANGLES:
         raise _too_large()
-    copies = []
-    for node in nodes:
-        transform, name = scene.graph[node]
-        mesh = scene.geometry[name]
-        if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces):
-            copies.append((mesh, transform))
-    if sum(len(mesh.faces) for mesh, _ in copies) > MOST_TRIANGLES:
-        raise _too_large()
-
-    parts = []
-    for mesh, transform in copies:
-        vertices = trimesh.transform_points(mesh.vertices, transform)
-        parts.append(_Part(mesh, unfanned(vertices, mesh.faces)))
-    return parts
+    return [_Part(mesh, unfanned(trimesh.transform_points(mesh.vertices, to), mesh.faces)) for mesh, to in meshes]
 
 
 def _has_surface(parts: list[_Part]) -> bool:
@@ -199,23 +206,13 @@ def _is_cut_short(data: bytes, kind: str, parts: list[_Part]) -> bool:
         is_text = data.startswith(b"solid") and b"facet" in data[:400]
         return is_text and b"endsolid" not in data[-400:]
     if kind == "obj":
-        # It has no mark at its end, but its faces come last.
-        used = _used_vertices(data)
-        counts_backwards = b"-1" in used
-        return len(used) < USED_VERTICES * data.count(b"\nv ") and not counts_backwards
+        # It has no mark at its end, but its faces come last. Without some, vertices are unused and edges open.
+        mesh = loose(np.vstack([part.triangles for part in parts]))
+        used = {corner.split(b"/")[0] for face in re.findall(rb"(?m)^f (.*)", data) for corner in face.split()}
+        if len(used) < USED_VERTICES * data.count(b"\nv "):
+            mesh.merge_vertices()
+            return bool((np.bincount(mesh.edges_unique_inverse) % 2).any())
     return False
-
-
-def _used_vertices(obj: bytes) -> set[bytes]:
-    """The numbers by which faces name them. A face's corner is written as vertex/texture/normal."""
-    faces = re.findall(rb"(?m)^f (.*)", obj)
-    return {corner.split(b"/")[0] for face in faces for corner in face.split()}
-
-
-def _unit(scene: trimesh.Scene, kind: str) -> Unit:
-    if not scene.units:
-        return Unit(None, f"{kind.upper()} files state no unit")
-    return Unit(1000 * trimesh.units.unit_conversion(scene.units, "meters"))
 
 
 def _keeps_to_gltf(data: bytes, kind: str) -> bool:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+MOST_PARTS = 5000
+
 LARGEST_MESH = 100_000_000
 """In bytes, unpacked."""
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, folded
 from sim.games.assists.hint import Goal
 from sim.games.free_play import Sandbox
 from sim.games.puzzles.making import puzzle_of
@@ -262,5 +262,5 @@ def _on_offer(pieces: tuple[Piece, ...], layout: Layout) -> list[Piece]:
     solids = [placed.piece for placed in loose(layout) if isinstance(placed.piece, Solid)]
     by_name: dict[str, Piece] = {}
     for piece in (*solids, *pieces):
-        by_name.setdefault(piece.name.casefold(), piece)
+        by_name.setdefault(folded(piece.name), piece)
     return list(by_name.values())

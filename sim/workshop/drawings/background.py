@@ -1,24 +1,74 @@
 """Telling an animal from the box that is drawn behind it or round it."""
 
-from dataclasses import replace
+import numpy as np
+import shapely
+from shapely import Polygon
 
+from sim.pieces.areas import filled, size
+from sim.pieces.marks import Mark
 from sim.pieces.notes import Note
+from sim.pieces.units import Unit
+from sim.workshop.drawings.loops import GAP
+from sim.workshop.options import ImportOptions
+from sim.workshop.paint import WHITE
 from sim.workshop.shapes import is_box, is_figure, largest, without_holes
-from sim.workshop.sketch import Sketch
 
 LARGE = 0.1
 """A shape that covers this share of a box is more than a brick's eye."""
 
+ANIMAL_SIZE = 25
+ANIMAL_SHARE = 1 / 3
+"""A figure so large (mm), or so large beside its box, is an animal on a sheet. A smaller one is a hole in a plate."""
+
+WHOLE_PAGE = 0.9
+"""A background covers this share of the page."""
+
 LEFT_OUT = Note("Left out a background or a frame. If that is the piece, give --keep-background.")
+KEPT = Note("Took the box round it for the piece. If that is only a frame, give --drop-background.")
 
 
-def without_frame(sketch: Sketch) -> Sketch:
-    """A box with an animal cut out of it is the sheet, and the hole is the piece."""
-    sheet = largest(without_holes(sketch.wood))
-    holes = sheet - sketch.wood
-    hole = without_holes(largest(holes))
-    # A sheet to cut from may be far larger than the animal. In a picture, a small hole is a mouth.
-    is_mouth = sketch.is_picture and hole.area <= LARGE * sheet.area
-    if is_box(sheet) and is_figure(hole) and not is_mouth:
-        return replace(sketch, wood=holes, notes=[*sketch.notes, LEFT_OUT])
-    return sketch
+def without_sheet(shapes: list[Polygon], unit: Unit, options: ImportOptions, notes: list[Note]) -> list[Polygon]:
+    """Without the boxes round an animal, and those that lean on them, such as a title block."""
+    boxes = [shape for shape in shapes if is_box(shape)]
+    subject = max((shape for shape in shapes if not is_box(shape)), key=lambda shape: shape.area, default=None)
+    frames = [box for box in boxes if subject and box.contains_properly(subject)]
+    if not frames or options.keep_background:
+        return shapes
+    innermost = min(frames, key=lambda frame: frame.area)
+    if options.keep_background is None and len(frames) == 1 and not _is_animal(subject, innermost, unit):
+        notes += [KEPT] if is_figure(subject) else []
+        return shapes
+    notes.append(LEFT_OUT)
+    border = shapely.union_all(shapely.boundary(frames)).buffer(GAP * size(innermost) / 2)
+    return [shape for shape in shapes if not (is_box(shape) and shape.exterior.intersects(border))]
+
+
+def without_backgrounds(marks: list[Mark], page: Polygon | None, unit: Unit, notes: list[Note]) -> list[Mark]:
+    """Of a picture: boxes behind all else, and frames round it."""
+    bounds = [shapely.multipoints(np.vstack(mark.lines)).envelope for mark in marks]
+    everything = shapely.GeometryCollection(bounds).envelope
+    for index, mark in enumerate(marks):
+        others = [other for other in marks if other is not mark] if bounds[index].area > everything.area / 2 else []
+        covers_others = index > 0 and mark.fill
+        if others and not covers_others and _is_background(mark, others, page, unit):
+            notes += [] if LEFT_OUT in notes else [LEFT_OUT]
+            return without_backgrounds(others, page, unit, notes)
+    return marks
+
+
+def _is_background(mark: Mark, others: list[Mark], page: Polygon | None, unit: Unit) -> bool:
+    """Whether it is a box, and yet no brick with eyes."""
+    box = without_holes(mark.area if mark.fill else filled(mark.lines))
+    if not is_box(box) or mark.fill == WHITE:
+        return is_box(box)
+    subject = largest(without_holes(shapely.union_all([filled([line]) for other in others for line in other.lines])))
+    fills_page = page is not None and (box & page).area > WHOLE_PAGE * page.area
+    is_large = subject.area > LARGE * box.area
+    if not mark.fill:
+        has_paint = any(other.fill for other in others)
+        return is_figure(subject) and (fills_page or is_large) if has_paint else _is_animal(subject, box, unit)
+    return bool(fills_page or is_large) if is_figure(subject) else bool(fills_page and is_large)
+
+
+def _is_animal(shape: Polygon, box: Polygon, unit: Unit) -> bool:
+    return is_figure(shape) and size(shape) >= min(ANIMAL_SHARE * size(box), ANIMAL_SIZE / (unit.millimetres or 1))

@@ -2,26 +2,36 @@
 
 import io
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from ezdxf import filemanagement, recover, units
-from ezdxf.enums import InsertUnits
+import shapely
+from ezdxf import colors, filemanagement, recover, units
 from ezdxf.path import from_hatch, make_path
+from scipy.interpolate import CubicSpline
 
 from sim.errors import TeeterError
-from sim.pieces.areas import MOST_POINTS, in_range, samples_per_curve, too_many_points
+from sim.pieces.areas import MOST_POINTS, filled, in_range, samples_per_curve, too_many_points
+from sim.pieces.marks import Mark
+from sim.pieces.notes import Note
 from sim.pieces.piece import Floats
 from sim.pieces.units import Unit
+from sim.workshop.sketch import Sketch
 
 LINES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
 
-GUIDES = ("CENTER", "DASH", "HIDDEN", "PHANTOM")
-"""Kinds of line that help to draw, and are not cut."""
+DASHED = re.compile(r"(?i)CENTER|DASH|HIDDEN|PHANTOM|DOT|ISO0[2-9]|ISO1")
+"""The usual names of broken lines, which a file need not define."""
+
+MORE_UNITS = {8: 25.4e-6, 9: 25.4e-3, 21: 1_200_000 / 3937}
+"""The millimetres in a microinch, a mil and a survey foot, which ezdxf lacks."""
+
+MODERN_HEADER = b"0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1015\n0\nENDSEC\n"
 
 MOST_ENTITIES = 50_000
 """With every block counted as often as it is inserted."""
@@ -33,30 +43,21 @@ SAMPLES = 16
 """Points along each curve, which spans at most a quarter of a circle: within 0.03 mm on a toy."""
 
 
-@dataclass(frozen=True)
-class DxfDrawing:
-    lines: list[Floats]
-    """Each is [point, (x, y, z)]."""
-    hatches: list[list[Floats]]
-    """The boundaries of each, as [point, (x, y)]."""
-    unread: Counter[str]
-    """How many entities of each kind were left out."""
-    unit: Unit
-
-
-def read_dxf(path: Path, data: bytes) -> DxfDrawing:
+def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
+    """Its lines and hatches; and a blank with its unit, and a note of what is left out."""
     _check_bytes(data)
     logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It tells of every oddity that it mends.
+    unread = Counter[str]()
     try:
-        drawing = _drawing(_parse(path, data))
+        document = _parse(path, data)
+        marks = _in_their_plane(list(_marks(document, unread)))
+        unit = _unit(document.units)
     except TeeterError:
         raise
     except Exception as error:  # A damaged file can fail anywhere in the library.
         raise TeeterError(f"this DXF file is damaged ({error!s:.100}). Save it again.") from None
-    points = np.vstack([np.empty((0, 3)), *drawing.lines])
-    if len(points) > SAMPLES * MOST_POINTS or not in_range(points):
-        raise too_many_points()
-    return drawing
+    counts = ", ".join(f"{count} {kind}" for kind, count in unread.items())
+    return marks, Sketch(shapely.Polygon(), [], unit, [Note(f"Left out {counts}.")] if counts else [])
 
 
 def _check_bytes(data: bytes) -> None:
@@ -74,43 +75,70 @@ def _parse(path: Path, data: bytes) -> Any:
         return filemanagement.readfile(path)
     # Some programs pad their lines, which hides the names of sections from ezdxf.
     trimmed = b"\n".join(line.rstrip() for line in data.splitlines())
+    if b"\nAcDb" in trimmed and not re.search(rb"\nAC10[1-9]", trimmed):
+        trimmed = MODERN_HEADER + trimmed  # OpenSCAD claims a version that is older than its entities.
     document, _ = recover.read(io.BytesIO(trimmed))
     return document
 
 
-def _drawing(document: Any) -> DxfDrawing:
-    hidden_layers = {layer.dxf.name.casefold() for layer in document.layers if layer.is_off() or layer.is_frozen()}
-    hidden_layers.add("defpoints")  # It holds the anchors of dimensions, and is never plotted.
-    layer_styles = {layer.dxf.name: layer.dxf.linetype.upper() for layer in document.layers}
+def _marks(document: Any, unread: Counter[str]) -> Iterator[Mark]:
+    """Their lines are still in 3D."""
+    layers = {layer.dxf.name.casefold(): layer for layer in document.layers}
+    hidden = {name for name, layer in layers.items() if layer.is_off() or layer.is_frozen() or not layer.dxf.plot}
+    hidden.add("defpoints")  # It holds the anchors of dimensions, and is never plotted.
+    broken = {style.dxf.name.casefold() for style in document.linetypes if style.simplified_line_pattern()}
     space = document.modelspace() or document.active_layout()
     _count_within_limits(space, block_sizes={})
-
-    lines = []
-    hatches = []
-    unread = Counter[str]()
-    for entity in _shown(space, hidden_layers):
+    for entity in _shown(space, hidden):
         kind = entity.dxftype()
-        style = _line_style(entity, layer_styles)
-        if kind in LINES and style.startswith(GUIDES):
-            unread[f"dashed {kind}"] += 1
+        layer = layers.get(entity.dxf.layer.casefold())
+        if kind == "HATCH":
+            yield Mark(
+                [], fill="#000000", area=filled([_points(each)[:, :2] for each in from_hatch(entity)], "evenodd")
+            )
         elif kind in LINES and not getattr(entity, "is_poly_face_mesh", False):
-            lines.append(_points(make_path(entity)))
-        elif kind == "HATCH":
-            hatches.append([_points(boundary)[:, :2] for boundary in from_hatch(entity)])
+            style = (layer if layer and entity.dxf.linetype.upper() == "BYLAYER" else entity).dxf.linetype
+            is_dashed = style.casefold() in broken or bool(DASHED.search(style))
+            colour = _colour(layer if layer and entity.dxf.color == colors.BYLAYER and not entity.rgb else entity)
+            thickness = abs(entity.dxf.get("thickness", 0)) if kind == "LWPOLYLINE" else 0
+            yield Mark([_line(entity)], colour, layers=(entity.dxf.layer,), is_dashed=is_dashed, thickness=thickness)
         else:
             unread[kind] += 1
-    return DxfDrawing(lines, hatches, unread, _unit(document))
 
 
-def _line_style(entity: Any, layer_styles: dict[str, str]) -> str:
-    style: str = entity.dxf.get("linetype", "BYLAYER").upper()
-    return layer_styles.get(entity.dxf.layer, "") if style == "BYLAYER" else style
+def _colour(owner: Any) -> str:
+    """Number 7 is black on paper."""
+    is_numbered = 0 < owner.dxf.color < 256 and owner.dxf.color != colors.WHITE
+    return "#" + bytes(owner.rgb or (colors.aci2rgb(owner.dxf.color) if is_numbered else (0, 0, 0))).hex()
 
 
-def _unit(document: Any) -> Unit:
-    if not document.units:
-        return Unit(None, "the file states no unit")
-    return Unit(1000 * units.conversion_factor(document.units, InsertUnits.Meters))
+def _line(entity: Any) -> Floats:
+    if entity.dxftype() == "POLYLINE":  # The frame that controls a fitted spline is no part of it.
+        entity.vertices[:] = [each for each in entity.vertices if not each.dxf.flags & each.SPLINE_FRAME_CONTROL_POINT]
+    if entity.dxftype() == "SPLINE" and entity.closed and not len(entity.control_points):
+        points = np.array([*dict.fromkeys(map(tuple, entity.fit_points)), entity.fit_points[0]])
+        knots = np.r_[0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()]
+        steps = np.interp(np.linspace(0, len(knots) - 1, SAMPLES * (len(knots) - 1) + 1), range(len(knots)), knots)
+        return np.asarray(CubicSpline(knots, points, bc_type="periodic")(steps))
+    return _points(make_path(entity))
+
+
+def _in_their_plane(marks: list[Mark]) -> list[Mark]:
+    """Without the axis along which their lines spread least, for they may have been drawn standing up."""
+    points = np.vstack([np.empty((0, 3)), *(line for mark in marks for line in mark.lines)])
+    if len(points) > SAMPLES * MOST_POINTS or not in_range(points):
+        raise too_many_points()
+    spread = np.ptp(points, axis=0) if len(points) else np.zeros(3)
+    flat_axis = min((2, 1, 0), key=lambda axis: spread[axis])  # In a tie, z.
+    return [
+        replace(mark, lines=[np.delete(line, flat_axis, 1) for line in mark.lines if len(line) > 1]) for mark in marks
+    ]
+
+
+def _unit(code: int) -> Unit:
+    per_metre = units.METER_FACTOR[code] if 0 <= code < len(units.METER_FACTOR) else None
+    millimetres = 1000 / per_metre if per_metre else MORE_UNITS.get(code)
+    return Unit(millimetres, "" if millimetres else "the file states no unit")
 
 
 def _too_many_entities() -> TeeterError:
@@ -135,9 +163,11 @@ def _count_within_limits(entities: Iterable[Any], block_sizes: dict[str, int], d
     return total
 
 
-def _shown(entities: Iterable[Any], hidden_layers: set[str]) -> Iterator[Any]:
-    """The visible ones, with every block unpacked."""
+def _shown(entities: Iterable[Any], hidden_layers: set[str], outer_layer: str = "0") -> Iterator[Any]:
+    """The visible ones, with every block unpacked. In a block, layer 0 stands for that of the insert."""
     for entity in entities:
+        if outer_layer != "0" == entity.dxf.get("layer", "0"):
+            entity.dxf.layer = outer_layer
         if entity.dxf.get("layer", "0").casefold() in hidden_layers or entity.dxf.get("invisible", 0):
             continue
         if entity.dxftype() != "INSERT":
@@ -145,7 +175,7 @@ def _shown(entities: Iterable[Any], hidden_layers: set[str]) -> Iterator[Any]:
         elif entity.block() is not None:
             copies = entity.multi_insert() if entity.mcount > 1 else [entity]
             for copy in copies:
-                yield from _shown(copy.virtual_entities(), hidden_layers)
+                yield from _shown(copy.virtual_entities(), hidden_layers, entity.dxf.layer)
 
 
 def _points(path: Any) -> Floats:

@@ -1,22 +1,23 @@
-"""Telling the wood of an SVG drawing from its paint and its background."""
+"""Telling an SVG drawing to cut from a picture, and the wood of a picture from its paint."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from dataclasses import replace
 
-import numpy as np
 import shapely
 
-from sim.pieces.areas import Layer, filled, size
+from sim.pieces.areas import Layer, size
+from sim.pieces.marks import Mark
 from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import BEECH
-from sim.pieces.svg import Mark, read_svg
+from sim.pieces.svg import read_svg
 from sim.pieces.svg_page import Page
-from sim.pieces.units import MILLIMETRES, Unit
-from sim.workshop.drawings.background import LARGE, LEFT_OUT
-from sim.workshop.drawings.cut_lines import Cut, cut_along, require_closed
+from sim.pieces.units import MILLIMETRES, SMALLEST_TOY, Unit
+from sim.workshop.drawings.background import LARGE, LEFT_OUT, without_backgrounds
+from sim.workshop.drawings.cutting import chosen, cut_along, engraving
+from sim.workshop.options import ImportOptions
 from sim.workshop.paint import WHITE
-from sim.workshop.shapes import is_box, is_figure, largest, without_holes
+from sim.workshop.shapes import is_box, is_figure, largest, welded, without_holes
 from sim.workshop.sketch import Sketch
 
 HAIRLINE = 0.006
@@ -25,123 +26,119 @@ HAIRLINE = 0.006
 LIMB = 0.027
 """A line as wide as this share of the drawing's size, such as an icon's, is wood."""
 
-NEARLY_ALL = 0.9
-"""A background covers this share of the page, and an outline this share of the fills."""
+PEN = 1.5
+"""But in a drawing of true size that has no fills, lines up to this wide (mm) are cuts."""
 
+NEARLY_ALL = 0.9
 WITHIN_CUT = 0.5
-"""An outline of hairlines need cover only this share: an engraving may bleed well over a cut."""
+"""An outline covers the first share of the ink. One of hairlines need cover only the second, for engraving bleeds."""
 
 FAINT = 0.35
 """What is less opaque is a shadow or a gleam, unless it is most of the drawing."""
 
-HEADER = 2000
+RED = "#ff0000"
+"""Most laser cutters cut along this."""
+
+HEADER = 5000
 """The program that wrote a file names itself within this many bytes."""
 
-
-@dataclass(frozen=True)
-class _Artwork:
-    """The marks of a drawing, sorted by what they may mean."""
-
-    marks: list[Mark]
-    across: float
-    """The size of them all."""
-    thin_lines: list[Mark]
-    """Those with no fill that are too thin to be wood."""
-    fills: shapely.Geometry
-    limbs: shapely.Geometry
-    """What the thick lines cover."""
-    ink: shapely.Geometry
-    """The fills and the limbs."""
-
-    @property
-    def has_only_hairlines(self) -> bool:
-        return all(mark.width <= HAIRLINE * self.across for mark in self.thin_lines)
+DOTS_PER_INCH = {"Illustrator": (rb"Adobe Illustrator", 72), "Inkscape before 0.92": (rb'scape:version="0\.(4|91)', 90)}
 
 
-def from_svg(data: bytes, *, keep_background: bool) -> Sketch:
+def from_svg(data: bytes, options: ImportOptions) -> Sketch:
     drawing = read_svg(data)
-    notes = []
-    if drawing.unread:
-        notes.append(Note(f"Left out {', '.join(drawing.unread)}."))
+    notes = [Note(f"Left out {', '.join(drawing.unread)}.")] if drawing.unread else []
+    unit = _unit(drawing.page, data[:HEADER].replace(b"\0", b""))
     marks = drawing.marks
-    if not keep_background:
-        marks = _without_backgrounds(marks, drawing.page, notes)
-    artwork = _sort_marks(_without_shadows(marks, notes))
-    unit = _unit(drawing.page, from_illustrator=b"Adobe Illustrator" in data[:HEADER])
+    if options.cut and options.cut != ("none",):
+        cuts = chosen(marks, options.cut)
+        width = HAIRLINE * _size(cuts)
+        paint = [layer for mark in marks for layer in _as_paint(mark, mark in cuts, width)]
+        return cut_along(cuts, Sketch(shapely.Polygon(), paint, unit, notes), options, y_down=True)
 
-    cut = cut_along([line for mark in artwork.thin_lines for line in mark.lines])
-    if _is_outlined(artwork, cut):
-        require_closed(cut.wood, cut.loose, y_down=True)
-        return Sketch(cut.wood, _paint_within_outline(artwork, cut), unit, notes + cut.notes)
-    wood, paint = _read_as_picture(artwork, cut)
-    require_closed(wood, cut.loose, y_down=True)
-    return Sketch(wood, paint, unit, notes, is_picture=True)
-
-
-def _sort_marks(marks: list[Mark]) -> _Artwork:
-    lines = [shapely.LineString(line) for mark in marks for line in mark.lines]
-    across = size(lines) if lines else 0
-    thin_lines = [mark for mark in marks if _is_thin_line(mark, across)]
-    thick_lines = [mark for mark in marks if not mark.fill and not _is_thin_line(mark, across)]
+    marks = marks if options.cut else _with_cuts_apart(marks, notes)
+    may_have_background = not options.keep_background and not any(mark.thickness for mark in marks)
+    if may_have_background:
+        marks = without_backgrounds(marks, drawing.page.area, unit, notes)
+    marks = _without_shadows(marks, notes)
+    across = _size(marks)
+    cuts = [] if options.cut else _thin_lines(marks, across, unit, notes)
+    inked = [mark for mark in marks if mark not in cuts]
+    limbs = _covered([mark for mark in inked if not mark.fill])
     fills = _fills(marks)
-    limbs = shapely.union_all([layer.shape for layer in _layers(thick_lines)])
-    return _Artwork(marks, across, thin_lines, fills, limbs, fills | limbs)
+    ink = fills | limbs
 
+    blank = Sketch(shapely.Polygon(), [layer for mark in inked for layer in mark.painted()], unit, notes)
+    cut = cut_along(cuts, blank, options, y_down=True)
+    are_hairlines = all(mark.width <= HAIRLINE * across for mark in cuts)
+    if cuts and (without_holes(cut.wood) & ink).area >= ink.area * (WITHIN_CUT if are_hairlines else NEARLY_ALL):
+        return cut
 
-def _is_thin_line(mark: Mark, across: float) -> bool:
-    return not mark.fill and mark.width < LIMB * across
-
-
-def _is_outlined(artwork: _Artwork, cut: Cut) -> bool:
-    """Whether the thin lines go round the rest, and so give the outline."""
-    if not artwork.thin_lines:
-        return False
-    share = WITHIN_CUT if artwork.has_only_hairlines else NEARLY_ALL
-    ink_within = without_holes(cut.wood) & artwork.ink
-    return bool(ink_within.area >= artwork.ink.area * share)
-
-
-def _paint_within_outline(artwork: _Artwork, cut: Cut) -> list[Layer]:
-    """The fills and the thick lines; and the thin lines that cut nothing off, unless they are mere dots."""
-    paint = _layers(mark for mark in artwork.marks if not _is_thin_line(mark, artwork.across))
-    pen = artwork.thin_lines[0]
-    width = max(HAIRLINE * artwork.across, pen.width)
-    for line in cut.loose:
-        if line.length > LIMB * artwork.across:
-            paint.append(Layer(pen.stroke or "", line.buffer(width / 2)))
-    return paint
-
-
-def _read_as_picture(artwork: _Artwork, cut: Cut) -> tuple[shapely.Geometry, list[Layer]]:
-    """The wood is all the ink, with what its lines enclose. Only a hairline cuts a hole in a fill."""
-    ink = artwork.ink
-    paint = _layers(artwork.marks)
-    enclosed = _enclosed_by_limbs(artwork)
-    is_line_icon = (enclosed - artwork.limbs).area > 2 * artwork.fills.area
-    if is_line_icon:
-        ink = ink | enclosed
+    paint = [layer for mark in marks for layer in mark.painted()]
+    enclosed = _enclosed_by(limbs, max((mark.width for mark in marks if not mark.fill), default=0))
+    if (enclosed - limbs).area > 2 * fills.area:
+        ink |= enclosed
         paint.insert(0, Layer(BEECH, ink))
-    holes = []
-    if artwork.has_only_hairlines:
-        holes = [part for part in polygons(cut.wood) if artwork.fills.contains(part)]
-    return (ink | cut.wood) - shapely.union_all(holes), paint
+        notes += [] if options.cut else [Note("Took its thick lines for wood. To cut along them, give --cut all.")]
+    holes = [part for part in polygons(cut.wood) if are_hairlines and fills.contains(part)]
+    wood = welded(shapely.union_all([ink, *polygons(cut.wood)]) - shapely.union_all(holes))
+    return Sketch(_knocked_out(wood, notes) if may_have_background else wood, paint, unit, notes, is_picture=True)
 
 
-def _enclosed_by_limbs(artwork: _Artwork) -> shapely.Geometry:
+def _as_paint(mark: Mark, is_cut: bool, width: float) -> list[Layer]:
+    fill = [Layer(mark.fill, mark.area)] if mark.fill else []
+    return fill if is_cut else fill + engraving(mark, width)
+
+
+def _with_cuts_apart(marks: list[Mark], notes: list[Note]) -> list[Mark]:
+    """The hairline round a filled shape is a cut if it is red, or if all such shapes are white."""
+    widest = HAIRLINE * _size(marks)
+    outlined = [mark for mark in marks if mark.fill and mark.stroke and mark.width <= widest]
+    are_blank = all(mark.fill in (WHITE, None) for mark in marks)
+    cuts = {mark for mark in outlined if are_blank or mark.stroke == RED}
+    if cuts:
+        notes.append(Note("Cut along the hairlines round its filled shapes. If it is a picture, give --cut none."))
+    elif len(outlined) > 1:
+        notes.append(Note(f"Took it for a picture. To cut along its hairlines, give --cut '{outlined[0].stroke}'."))
+    kept = [
+        replace(mark, stroke=None) if mark in cuts else mark
+        for mark in marks
+        if not (mark in cuts and mark.fill == WHITE)
+    ]
+    return kept + [replace(mark, fill=None, area=shapely.Polygon()) for mark in marks if mark in cuts]
+
+
+def _thin_lines(marks: list[Mark], across: float, unit: Unit, notes: list[Note]) -> list[Mark]:
+    lines = [mark for mark in marks if not mark.fill]
+    thin = [mark for mark in lines if mark.width < LIMB * across]
+    millimetres = 0 if unit.doubt else unit.millimetres or 0
+    is_true_size = millimetres * across >= SMALLEST_TOY
+    # A width of 1 is what a program writes when it is told none.
+    if (
+        is_true_size
+        and thin != lines == marks
+        and all(mark.width == 1 or mark.width * millimetres <= PEN for mark in lines)
+    ):
+        notes.append(Note("Cut along the middle of its lines. If they are wood, give --cut none."))
+        return lines
+    return thin
+
+
+def _enclosed_by(limbs: shapely.Geometry, width: float) -> shapely.Geometry:
     """With the limbs themselves. Thick lines seldom quite meet, so gaps of up to twice their width are closed."""
-    width = max((mark.width for mark in artwork.marks if not mark.fill), default=0)
-    swollen = artwork.limbs.buffer(width)
+    swollen = limbs.buffer(width)
     pockets = without_holes(swollen) - swollen
-    # The pockets grow back to the middle of the lines round them.
-    return without_holes(artwork.limbs | pockets.buffer(1.5 * width))
+    return without_holes(limbs | pockets.buffer(1.5 * width))  # They grow back to the middle of the lines.
 
 
-def _layers(marks: Iterable[Mark]) -> list[Layer]:
-    return [layer for mark in marks for layer in mark.painted()]
-
-
-def _fills(marks: list[Mark]) -> shapely.Geometry:
-    return shapely.union_all([mark.area for mark in marks])
+def _knocked_out(wood: shapely.Geometry, notes: list[Note]) -> shapely.Geometry:
+    """A box with an animal cut out of it is the paper, and the hole is the piece. A small hole is a mouth."""
+    paper = largest(without_holes(wood))
+    hole = without_holes(largest(paper - wood))
+    if is_box(paper) and is_figure(hole) and hole.area > LARGE * paper.area:
+        notes.append(LEFT_OUT)
+        return paper - wood
+    return wood
 
 
 def _without_shadows(marks: list[Mark], notes: list[Note]) -> list[Mark]:
@@ -152,54 +149,27 @@ def _without_shadows(marks: list[Mark], notes: list[Note]) -> list[Mark]:
     return marks
 
 
-def _without_backgrounds(marks: list[Mark], page: Page, notes: list[Note]) -> list[Mark]:
-    marks = list(marks)
-    while (index := _find_background(marks, page)) is not None:
-        del marks[index]
-        notes.append(LEFT_OUT)
-    return marks
+def _size(marks: list[Mark]) -> float:
+    return size([shapely.LineString(line) for mark in marks for line in mark.lines]) if marks else 0
 
 
-def _find_background(marks: list[Mark], page: Page) -> int | None:
-    """The index of a box behind all else, or of a frame round it."""
-    if len(marks) < 2:
-        return None
-    bounds = [shapely.multipoints(np.vstack(mark.lines)).envelope for mark in marks]
-    everything = shapely.geometrycollections(bounds).envelope
-    for index, mark in enumerate(marks):
-        covers_others = index > 0 and mark.fill
-        if covers_others or bounds[index].area < everything.area / 2:
-            continue
-        others = [other for other in marks if other is not mark]
-        if _is_background(mark, others, page):
-            return index
-    return None
+def _fills(marks: list[Mark]) -> shapely.Geometry:
+    return shapely.union_all([mark.area for mark in marks])
 
 
-def _is_background(mark: Mark, others: list[Mark], page: Page) -> bool:
-    """Whether it is a box, and yet no brick with eyes."""
-    box = without_holes(mark.area if mark.fill else filled(mark.lines))
-    if not is_box(box):
-        return False
-    if mark.fill == WHITE:
-        return True
-    shapes = [filled([line]) for other in others for line in other.lines]
-    subject = largest(without_holes(shapely.union_all(shapes)))
-    fills_page = page.area is not None and (box & page.area).area > NEARLY_ALL * page.area.area
-    subject_is_large = subject.area > LARGE * box.area
-    if is_figure(subject):
-        return bool(fills_page or subject_is_large)
-    return bool(fills_page and subject_is_large and mark.fill)
+def _covered(marks: list[Mark]) -> shapely.Geometry:
+    return shapely.union_all([layer.shape for mark in marks for layer in mark.painted()])
 
 
-def _unit(page: Page, *, from_illustrator: bool) -> Unit:
+def _unit(page: Page, header: bytes) -> Unit:
     stated = page.unit
     if stated and stated.unit != "px":
         return Unit(stated.number * MILLIMETRES[stated.unit])
     pixels = stated.number if stated else 1
-    if from_illustrator:
-        doubt = "the drawing is in pixels, of which Illustrator counts 72 to the inch"
-        return Unit(pixels * MILLIMETRES["pt"], doubt, for_screen=True)
+    for program, (sign, dots) in DOTS_PER_INCH.items():
+        if re.search(sign, header):
+            doubt = f"the drawing is in pixels, of which {program} counts {dots} to the inch"
+            return Unit(pixels * MILLIMETRES["in"] / dots, doubt, for_screen=True)
     if stated:
         doubt = "the drawing is in pixels, which count as 96 to the inch"
         return Unit(pixels * MILLIMETRES["px"], doubt, for_screen=True)

@@ -13,6 +13,7 @@ from sim.pieces.piece import Floats
 from sim.workshop.meshes.main_body import WELD, find_shells, main_body
 from sim.workshop.meshes.silhouette import silhouette
 from sim.workshop.meshes.viewpoint import FLAT, choose_viewpoint
+from sim.workshop.shapes import welded
 from sim.workshop.sketch import Sketch, Slab
 
 EXACT = 0.999
@@ -49,7 +50,7 @@ def from_mesh(model: MeshFile, up: str | None) -> Sketch:
         seen.append(_SeenShell(turned[shell], model.colours[shell], area))
     seen = _without_strays(seen, body, viewpoint.rotation, notes)
 
-    wood = shapely.union_all([shell.area for shell in seen])
+    wood = welded(shapely.union_all([shell.area for shell in seen]))
     paint = [layer for shell in seen for layer in _paint(shell, faces_only=faces_only)]
     paint.sort(key=lambda layer: -layer.shape.area)
     slabs = _slabs(seen) if viewpoint.flatness >= FLAT else []

@@ -1,0 +1,136 @@
+"""Reading a 3MF file as a slicer would print it. trimesh drops its colours, and takes every helper for a solid."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+from xml.etree.ElementTree import Element, fromstring
+
+import numpy as np
+import trimesh
+from PIL import ImageColor
+
+from sim.errors import TeeterError
+from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS
+from sim.pieces.piece import BEECH, Floats
+from sim.pieces.units import Unit
+
+UNITS = {"micron": 0.001, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8, "meter": 1000}
+
+UNREADABLE = {
+    ".//{*}beam": "a beam lattice",
+    ".//{*}booleanshape": "Boolean operations",
+    ".//{*}displacementmesh": "displacement",
+    ".//*[@{http://schemas.microsoft.com/3dmanufacturing/slice/2015/07}meshresolution='lowres']": "slices",
+}
+
+PATH = "{http://schemas.microsoft.com/3dmanufacturing/production/2015/06}path"
+
+SOLID = ("model", "surface", "ModelPart", "normal_part")
+NEGATIVE = ("NegativeVolume", "negative_part")
+"""What 3MF, PrusaSlicer and Bambu Studio call them. Any other part is a support or a modifier."""
+
+Copy = tuple[trimesh.Trimesh, Floats]
+
+
+def read_3mf(data: bytes) -> tuple[Iterator[Copy], Unit]:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if sum(entry.file_size for entry in archive.infolist()) > LARGEST_MESH:
+        raise TeeterError(f"it unpacks to over {LARGEST_MESH // 10**6} MB. Decimate it.")
+    package = _Package(archive)
+    links = package.xml("_rels/.rels").iterfind("{*}Relationship")
+    path = next(
+        (link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel")), "3D/3dmodel.model"
+    )
+    root = package.xml(path)
+    items = root.findall("{*}build/{*}item")
+    if not items and any(name.endswith(".gcode") for name in archive.namelist()):
+        raise TeeterError("it is sliced, and holds only G-code. Save the project, or export it as STL.")
+    copies = (copy for item in items for copy in package.printed(item, path))
+    return copies, Unit(UNITS[root.get("unit", "millimeter").removesuffix("s")])
+
+
+class _Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._names = {name.lower(): name for name in archive.namelist()}
+        self.xml = cache(self._read_xml)
+        self._volumes = cache(self._read_volumes)
+
+    def printed(self, item: Element, path: str) -> Iterator[Copy]:
+        parts = list(islice(self._parts(item, path, np.eye(4), "model", item.attrib["objectid"]), MOST_PARTS + 1))
+        negative = [mesh.copy().apply_transform(to) for kind, mesh, to in parts if kind in NEGATIVE]
+        for kind, mesh, transform in parts:
+            if negative and kind in SOLID and len(mesh.faces):
+                yield _without(mesh.copy().apply_transform(transform), negative), np.eye(4)
+            else:
+                yield from ((each, transform) for each in _by_colour(mesh if kind in SOLID else trimesh.Trimesh()))
+
+    def _read_xml(self, path: str) -> Element:
+        name = self._names.get(path.lstrip("/").lower())
+        root = fromstring(self._archive.read(name)) if name else Element("missing")
+        for pattern, what in UNREADABLE.items():
+            if root.find(pattern) is not None:
+                raise TeeterError(f"its shape is held as {what}, which cannot be read. Export it as a plain mesh.")
+        return root
+
+    def _parts(
+        self, link: Element, path: str, outer: Floats, kind: str, top: str
+    ) -> Iterator[tuple[str, trimesh.Trimesh, Floats]]:
+        """Of an item or a component. Each object gives at least one, so that counting them bounds the work."""
+        path = link.get(PATH, path)
+        id = link.attrib["objectid"]
+        transform = np.eye(4)
+        transform[:3] = np.array(link.get("transform", "1 0 0 0 1 0 0 0 1 0 0 0").split(), float).reshape(4, 3).T
+        for part in self.xml("Metadata/model_settings.config").iterfind(f"object[@id='{top}']/part[@id='{id}']"):
+            kind = part.get("subtype", kind)
+        [thing] = self.xml(path).findall(f"{{*}}resources/{{*}}object[@id='{id}']")
+        for own_kind, mesh in self._volumes(thing, path):
+            yield own_kind if kind in SOLID else kind, mesh, outer @ transform
+        for component in thing.iterfind("{*}components/{*}component"):
+            yield from self._parts(component, path, outer @ transform, kind, top)
+
+    def _read_volumes(self, thing: Element, path: str) -> list[tuple[str, trimesh.Trimesh]]:
+        """PrusaSlicer keeps several in one mesh, as ranges of its triangles."""
+        triangles = thing.findall("{*}mesh/{*}triangles/{*}triangle")
+        vertices = [[float(each.attrib[key]) for key in "xyz"] for each in thing.iterfind("{*}mesh/{*}vertices/*")]
+        faces = np.array([[int(each.attrib[key]) for key in ("v1", "v2", "v3")] for each in triangles], int)
+        palette = {
+            (group.get("id"), str(index)): entry.get("displaycolor") or entry.get("color")
+            for group in self.xml(path).iterfind("{*}resources/*")
+            for index, entry in enumerate(group)
+        }
+        names = [
+            palette.get((each.get("pid", thing.get("pid")), each.get("p1", thing.get("pindex")))) for each in triangles
+        ]
+        colours = np.array([ImageColor.getrgb(name or BEECH)[:3] for name in names], np.uint8)
+        ranges = []
+        for volume in self.xml("Metadata/Slic3r_PE_model.config").iterfind(f"object[@id='{thing.get('id')}']/volume"):
+            keys = {each.get("key"): each.attrib["value"] for each in volume.iterfind("metadata")}
+            kind = keys.get("volume_type", "modifier" if keys.get("modifier") == "1" else "model")
+            ranges.append((kind, slice(int(volume.attrib["firstid"]), int(volume.attrib["lastid"]) + 1)))
+        return [
+            (
+                kind,
+                trimesh.Trimesh(
+                    vertices, faces[span], face_colors=colours[span] if any(names) else None, process=False
+                ),
+            )
+            for kind, span in ranges or [(thing.get("type", "model"), slice(None))]
+        ]
+
+
+def _by_colour(mesh: trimesh.Trimesh) -> list[trimesh.Trimesh]:
+    visual: Any = mesh.visual
+    return mesh.submesh(trimesh.grouping.group_rows(visual.face_colors), repair=False) if visual.kind else [mesh]
+
+
+def _without(mesh: trimesh.Trimesh, negative: list[trimesh.Trimesh]) -> trimesh.Trimesh:
+    try:
+        cut: trimesh.Trimesh = trimesh.boolean.difference([each.process() for each in (mesh, *negative)], "manifold")
+    except ValueError:
+        raise TeeterError("its negative part cannot be cut out, for a mesh is open. Export it as STL.") from None
+    visual: Any = mesh.visual
+    return trimesh.Trimesh(cut.vertices, cut.faces, face_colors=visual.main_color if visual.kind else None)

@@ -1,0 +1,114 @@
+"""Cut-outs as a sheet for a laser cutter, at true size."""
+
+import io
+import warnings
+from collections.abc import Sequence
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+import shapely
+from shapely import Polygon
+from shapely.affinity import translate
+
+from sim.errors import TeeterError, TeeterWarning
+from sim.pieces.cutout import Cutout, Paint, cutout
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import Piece
+from sim.pieces.solid import Solid
+from sim.workshop.layout import SPACING, lay_out
+
+HAIRLINE = 0.025
+"""Laser cutters cut along lines no wider (mm), and engrave the others."""
+
+CRUMB = 0.01
+"""Less paint than this (mm²) is only rounding."""
+
+
+class Part(NamedTuple):
+    """In its place on the sheet."""
+
+    piece: Cutout
+    path: Polygon
+    """Of the middle of the beam."""
+    engraving: list[Paint]
+
+
+def parts_of(pieces: Sequence[Piece], kerf: float, *, engrave: bool) -> list[Part]:
+    """The kerf is the width that the beam burns away (mm)."""
+    for piece in pieces:
+        if isinstance(piece, Solid):
+            mend = "Export it as .stl, .3mf or .glb, or name only the cut-outs."
+            raise TeeterError(f"'{piece.name}' is a solid, and cannot be cut from a sheet. {mend}")
+    cutouts = [cutout(piece) for piece in pieces]
+    paths = [_beam_path(piece, kerf) for piece in cutouts]
+    parts = []
+    for piece, path, (x, y) in zip(cutouts, paths, lay_out([path.bounds for path in paths]), strict=True):
+        paint = _visible_paint(piece) if engrave else []
+        parts.append(
+            Part(piece, translate(path, x, y), [Paint(each.colour, translate(each.shape, x, y)) for each in paint])
+        )
+    return parts
+
+
+def svg(parts: Sequence[Part]) -> bytes:
+    """The engraving comes first, so that no piece has dropped out by then."""
+    _, _, right, top = shapely.total_bounds([part.path for part in parts]).tolist()
+    width = round(right + SPACING, 3)
+    height = round(top + SPACING, 3)
+    size = f'width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}"'
+    lines = [f'<svg xmlns="http://www.w3.org/2000/svg" {size}>']
+    if patches := [patch for part in parts for patch in part.engraving]:
+        lines.append('  <g id="engrave" fill-rule="evenodd">')
+        lines += [f'    <path fill="{patch.colour}" d="{_svg_path(patch.shape, height)}"/>' for patch in patches]
+        lines.append("  </g>")
+    lines.append(f'  <g id="cut" fill="none" stroke="#ff0000" stroke-width="{HAIRLINE}">')
+    for piece, path, _ in parts:
+        title = f"<title>{escape(piece.name)}, {piece.thickness:g} mm thick</title>"
+        lines.append(f'    <path data-thickness="{piece.thickness:g}" d="{_svg_path(path, height)}">{title}</path>')
+    return "\n".join([*lines, "  </g>", "</svg>\n"]).encode()
+
+
+def dxf(parts: Sequence[Part]) -> bytes:
+    from ezdxf import colors, filemanagement, units
+
+    document = filemanagement.new("R2000", units=units.MM)
+    document.layers.add("ENGRAVE", color=colors.BLUE)
+    document.layers.add("CUT", color=colors.RED)
+    space = document.modelspace()
+    for piece, path, engraving in parts:
+        for ring in (ring for patch in engraving for ring in _rings(patch.shape)):
+            space.add_lwpolyline(ring, close=True, dxfattribs={"layer": "ENGRAVE"})
+        for ring in _rings(path):
+            space.add_lwpolyline(ring, close=True, dxfattribs={"layer": "CUT", "thickness": piece.thickness})
+    text = io.StringIO()
+    document.write(text)
+    return text.getvalue().encode()
+
+
+def _beam_path(piece: Cutout, kerf: float) -> Polygon:
+    path = piece.outline.buffer(kerf / 2, join_style="mitre", mitre_limit=2) if kerf else piece.outline
+    if len(path.interiors) != len(piece.outline.interiors):
+        warnings.warn(
+            f"'{piece.name}' has a hole or a gap that is narrower than the kerf.", TeeterWarning, stacklevel=1
+        )
+    return path
+
+
+def _visible_paint(piece: Cutout) -> list[Paint]:
+    """No two patches overlap, so nothing is burnt twice."""
+    visible = []
+    uncovered = piece.outline
+    for patch in reversed(piece.paint):
+        visible += [Paint(patch.colour, part) for part in polygons(patch.shape & uncovered) if part.area > CRUMB]
+        uncovered -= patch.shape
+    return visible[::-1]
+
+
+def _rings(shape: Polygon) -> list[list[tuple[float, float]]]:
+    """Holes come before the outline, so that no piece drops out before it is finished."""
+    return [ring.coords[:-1] for ring in (*shape.interiors, shape.exterior)]
+
+
+def _svg_path(shape: Polygon, sheet_height: float) -> str:
+    loops = (" L".join(f"{x:.3f} {sheet_height - y:.3f}" for x, y in ring) for ring in _rings(shape))
+    return " ".join(f"M{loop} Z" for loop in loops)
