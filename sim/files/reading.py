@@ -1,6 +1,5 @@
 """Reading users' files, with errors that they can act on."""
 
-import codecs
 import gzip
 import io
 import os
@@ -10,6 +9,8 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import webencodings
 
 from sim.errors import TeeterError
 
@@ -44,13 +45,18 @@ def unpacked(data: bytes, largest: int) -> bytes:
     return data
 
 
+def decoded(data: bytes, errors: str) -> str:
+    """As UTF-8, unless a byte order mark says otherwise."""
+    text: str = webencodings.decode(data, "utf-8", errors)[0]
+    return text
+
+
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     if data.startswith(GZIP):
         raise TeeterError("this is packed, as a record is. Use `teeter replay` or `teeter view` for those.")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if is_utf16 else "utf-8-sig")
+        return decoded(data, "strict")
     except UnicodeError:
         raise TeeterError("this is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
 

@@ -65,6 +65,9 @@ def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry
         return shapely.Polygon(rings[0])
     require_untangled(rings)
     read = CrossSection.even_odd if rule == "evenodd" else CrossSection.non_zero
-    section = read([np.array(ring.coords) for ring in rings])
+    return area_of(read([np.array(ring.coords) for ring in rings]))
+
+
+def area_of(section: CrossSection) -> shapely.Geometry:
     parts = [part.to_polygons() for part in section.decompose()]
     return shapely.union_all([shapely.Polygon(outer, holes).buffer(0) for outer, *holes in parts])

@@ -63,7 +63,7 @@ class Document:
         self.page = read_page(root)
         self._root = root
         self._by_id = {element.get("id"): element for element in root.iter()}
-        self._extent = self.page.extent or (FALLBACK_EXTENT, FALLBACK_EXTENT)
+        self._extent: tuple[float, float] = self.page.extent or (FALLBACK_EXTENT, FALLBACK_EXTENT)
         self._elements = 0
         self._points = 0
         if next(islice(root.iter(), 10 * MOST_ELEMENTS, None), None) is not None:
@@ -133,7 +133,8 @@ class Document:
 
     def _origin(self, element: Element) -> tuple[float, float]:
         """The point about which it is transformed."""
-        left, top, right, bottom = 0, 0, *self._extent
+        left = top = 0
+        right, bottom = self._extent
         if element.get("transform-box") == "fill-box":
             unturned = Element(element.tag, {key: value for key, value in element.items() if "transform" not in key})
             unturned.extend(element)

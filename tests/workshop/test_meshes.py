@@ -126,6 +126,14 @@ def test_odd_headers_tails_and_spacing(imported):
     assert is_boot(imported("boot.obj", b"# B\xe4r\n" + boot().export(file_type="obj").replace(" ", "\t").encode()))
 
 
+@pytest.mark.parametrize("kind", ["stl_ascii", "obj", "ply"])
+@pytest.mark.parametrize(("newline", "encoding"), [("\r", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")])
+def test_text_as_other_systems_save_it(kind, newline, encoding, imported):
+    text = boot().export(file_type=kind, **{"encoding": "ascii"} if kind == "ply" else {})
+    text = text.decode() if kind == "ply" else text
+    assert is_boot(imported(f"boot.{kind[:3]}", text.replace("\n", newline).encode(encoding)))
+
+
 def test_unwelded_with_flipped_normals_gaps_and_no_material_file(imported):
     rng, triangles = np.random.default_rng(1), boot().subdivide().triangles.copy()
     triangles[::3] = triangles[::3, ::-1]

@@ -22,7 +22,7 @@ from tests.workshop.boot import alike
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("kind", ["stl", "glb", "svg"])
+@pytest.mark.parametrize("kind", ["stl", "3mf", "glb", "svg", "dxf"])
 @pytest.mark.parametrize("name", ANIMALS)
 def test_our_animals_come_back(name, kind, teeter, imported):
     assert teeter("piece", "export", name, "--out", f"out.{kind}")[0] == 0

@@ -9,17 +9,7 @@ from shapely import Point, box
 
 from sim.pieces.convex import convex_parts
 from sim.pieces.piece import BEECH
-from tests.workshop.boot import BOOT, alike
-
-D = "M0 30 H40 V20 H15 V0 H0 Z"
-PATH = f'<path d="{D}"/>'
-HAIR = 'fill="none" stroke="red" stroke-width="0.01"'
-MM = 'width="100mm" height="100mm" viewBox="0 0 100 100"'
-
-
-def svg(body, frame=MM):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" {frame}>{body}</svg>'
-
+from tests.workshop.boot import BOOT, HAIR, MM, PATH, D, alike, svg
 
 BOOTS = {
     "plain": svg(PATH),

@@ -16,7 +16,7 @@ import trimesh
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError
-from sim.files.reading import read_bytes
+from sim.files.reading import decoded, read_bytes
 from sim.pieces.areas import in_range
 from sim.pieces.meshes.looks import material_colour, texture_of
 from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS
@@ -87,8 +87,7 @@ class _FilesBeside(trimesh.resolvers.FilePathResolver):
 
 def read_mesh(path: Path) -> MeshFile:
     kind = path.suffix.lower().removeprefix(".")
-    original = read_bytes(path, LARGEST_MESH)
-    data = _tidied(original, kind)
+    data = _tidied(read_bytes(path, LARGEST_MESH), kind)
     if _faces_in_text(data, kind) > MOST_TRIANGLES:
         raise _too_large()
     beside = _FilesBeside(path)
@@ -107,9 +106,9 @@ def read_mesh(path: Path) -> MeshFile:
         loose(np.vstack([part.triangles for part in parts])),
         _colours(parts),
         unit,
-        y_up=_has_y_up(original, kind),
+        y_up=_has_y_up(data, kind),
         often_y_up=kind == "obj",
-        in_light=_keeps_to_gltf(original, kind),
+        in_light=_keeps_to_gltf(data, kind),
         meshes=[part.mesh for part in parts],
         beside=beside.asked,
     )
@@ -129,7 +128,8 @@ def _tidied(data: bytes, kind: str) -> bytes:
             return bytes(STL_HEADER) + data[STL_HEADER:end]  # Binary, whatever its header says, and whatever follows.
     if kind == "obj":
         return b"\n".join(_plain_obj(_plain_text(data)))
-    return _plain_text(data) if kind in ("stl", "gltf") else data
+    is_text = kind in ("stl", "gltf") or (kind == "ply" and b"format ascii" in _plain_text(data[:200]))
+    return _plain_text(data) if is_text else data
 
 
 def _plain_obj(text: bytes) -> Iterator[bytes]:
@@ -150,8 +150,7 @@ def _from_the_first(index: bytes, count: int) -> bytes:
 
 def _plain_text(data: bytes) -> bytes:
     """As trimesh can read it. Only names and comments are ever more than ASCII."""
-    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
-    return text.replace("\t", " ").encode()
+    return b"\n".join(decoded(data, "replace").replace("\t", " ").encode().splitlines()) + b"\n"
 
 
 def _faces_in_text(data: bytes, kind: str) -> int:

@@ -97,7 +97,7 @@ class _Package:
         triangles = thing.findall("{*}mesh/{*}triangles/{*}triangle")
         vertices = [[float(each.attrib[key]) for key in "xyz"] for each in thing.iterfind("{*}mesh/{*}vertices/*")]
         faces = np.array([[int(each.attrib[key]) for key in ("v1", "v2", "v3")] for each in triangles], int)
-        palette = {
+        palette: dict[object, str | None] = {
             (group.get("id"), str(index)): entry.get("displaycolor") or entry.get("color")
             for group in self.xml(path).iterfind("{*}resources/*")
             for index, entry in enumerate(group)
@@ -124,7 +124,10 @@ class _Package:
 
 def _by_colour(mesh: trimesh.Trimesh) -> list[trimesh.Trimesh]:
     visual: Any = mesh.visual
-    return mesh.submesh(trimesh.grouping.group_rows(visual.face_colors), repair=False) if visual.kind else [mesh]
+    if not visual.kind:
+        return [mesh]
+    parts: Any = mesh.submesh(trimesh.grouping.group_rows(visual.face_colors), repair=False)
+    return list(parts)
 
 
 def _without(mesh: trimesh.Trimesh, negative: list[trimesh.Trimesh]) -> trimesh.Trimesh:

@@ -16,6 +16,7 @@ from ezdxf.path import from_hatch, make_path
 from scipy.interpolate import CubicSpline
 
 from sim.errors import TeeterError
+from sim.files.reading import decoded
 from sim.pieces.areas import MOST_POINTS, filled, in_range, samples_per_curve, too_many_points
 from sim.pieces.marks import Mark
 from sim.pieces.notes import Note
@@ -31,6 +32,7 @@ DASHED = re.compile(r"(?i)CENTER|DASH|HIDDEN|PHANTOM|DOT|ISO0[2-9]|ISO1")
 MORE_UNITS = {8: 25.4e-6, 9: 25.4e-3, 21: 1_200_000 / 3937}
 """The millimetres in a microinch, a mil and a survey foot, which ezdxf lacks."""
 
+BINARY = b"AutoCAD Binary"
 MODERN_HEADER = b"0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1015\n0\nENDSEC\n"
 
 MOST_ENTITIES = 50_000
@@ -45,6 +47,10 @@ SAMPLES = 16
 
 def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
     """Its lines and hatches; and a blank with its unit, and a note of what is left out."""
+    if not data.startswith(BINARY):
+        # Some programs pad their lines, which hides the names of sections from ezdxf.
+        text = data if data[:1].isascii() else decoded(data, "replace").encode()  # ezdxf knows no byte order mark.
+        data = b"\n".join(line.rstrip() for line in text.splitlines())
     _check_bytes(data)
     logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It tells of every oddity that it mends.
     unread = Counter[str]()
@@ -71,13 +77,11 @@ def _check_bytes(data: bytes) -> None:
 
 
 def _parse(path: Path, data: bytes) -> Any:
-    if data.startswith(b"AutoCAD Binary"):
+    if data.startswith(BINARY):
         return filemanagement.readfile(path)
-    # Some programs pad their lines, which hides the names of sections from ezdxf.
-    trimmed = b"\n".join(line.rstrip() for line in data.splitlines())
-    if b"\nAcDb" in trimmed and not re.search(rb"\nAC10[1-9]", trimmed):
-        trimmed = MODERN_HEADER + trimmed  # OpenSCAD claims a version that is older than its entities.
-    document, _ = recover.read(io.BytesIO(trimmed))
+    if b"\nAcDb" in data and not re.search(rb"\nAC10[1-9]", data):
+        data = MODERN_HEADER + data  # OpenSCAD claims a version that is older than its entities.
+    document, _ = recover.read(io.BytesIO(data))
     return document
 
 

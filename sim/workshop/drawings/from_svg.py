@@ -1,5 +1,6 @@
 """Telling an SVG drawing to cut from a picture, and the wood of a picture from its paint."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -117,7 +118,7 @@ def _thin_lines(marks: list[Mark], across: float, unit: Unit, notes: list[Note])
     if (
         is_true_size
         and thin != lines == marks
-        and all(mark.width == 1 or mark.width * millimetres <= PEN for mark in lines)
+        and all(math.isclose(mark.width, 1) or mark.width * millimetres <= PEN for mark in lines)
     ):
         notes.append(Note("Cut along the middle of its lines. If they are wood, give --cut none."))
         return lines
