@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
-from typing import cast
+from typing import Any, cast
 from weakref import WeakSet
 
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -32,10 +32,13 @@ def cores() -> int:
 def pool(workers: int) -> Executor:
     import loky
 
-    executor = loky.ProcessPoolExecutor(workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
+    class Pool(loky.ProcessPoolExecutor):  # type: ignore[misc]
+        def submit(self, *work: Any, **keys: Any) -> Any:
+            with _interrupts_held():  # It may start the workers.
+                return super().submit(*work, **keys)
+
+    executor = Pool(workers, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD)
     _pools.add(executor)
-    with _interrupts_held():
-        executor.submit(int)  # The first work starts the workers.
     return cast(Executor, executor)
 
 

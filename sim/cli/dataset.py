@@ -52,6 +52,6 @@ def dataset(
     if as_json:
         say_json(made)
     else:
-        say(f"Of {towers:,} towers, {made['stand']:,} stand and {made['fall']:,} fall.")
-        say(f"Statics and the simulation differed on {made['left_out']:,} more, which are left out.")
+        say(f"Towers that stand: {made['stand']:,}. That fall: {made['fall']:,}.")
+        say(f"Left out, because statics and the simulation differed: {made['left_out']:,}.")
     note(f"Saved {out}. See {out / SHEET}.")

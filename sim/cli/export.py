@@ -14,7 +14,7 @@ def export(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A file, or a bundled name.")],
     out: Annotated[Path, typer.Option(metavar="F.xml|F.glb", help="MJCF for MuJoCo, or a painted glTF scene.")],
 ) -> None:
-    """Write a scenario's layout for other tools: its start, or what its steps leave.
+    """Write a scenario's layout for other tools: its start, or what is left once it has placed its pieces.
 
     \b
     Examples:
@@ -22,6 +22,7 @@ def export(
       teeter export first-tower --out tower.glb
     """
     from sim.files.writing import require_writable, write_atomically
+    from sim.scenario.format import Place, Remove
     from sim.scenario.runner import checked_start
     from sim.scenario.scenario import load
     from sim.workshop import gltf, mjcf
@@ -31,7 +32,8 @@ def export(
         raise TeeterError(f"{out}: cannot export under this name. End it in .xml for MuJoCo, or in .glb.")
     require_writable(out, source=Path(scenario))
     loaded = load(scenario)
-    if loaded.steps:
+    if any(isinstance(step, Place | Remove) for step in loaded.steps):
+        note("note: this is the layout that its steps leave.")
         scene = simulate_with_progress(loaded).scene
         layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
     else:

@@ -140,5 +140,6 @@ def _tell(search: "Search", *, stopped: bool) -> None:
             ("All orders", before.mean, after.mean),
         ]
         say_table(("Stands (95% interval)", "Before", "After"), rows)
-        say(f"The hardest roll asked for {before.hardest_roll}, and now for {after.hardest_roll}.")
+        now = "still does" if after.hardest_roll == before.hardest_roll else f"now for {after.hardest_roll}"
+        say(f"The hardest roll asked for {before.hardest_roll}, and {now}.")
         say("These figures are from fresh plans and trials, which played no part in the choice.")

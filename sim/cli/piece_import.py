@@ -59,7 +59,7 @@ def import_(
     \b
     Examples:
       teeter piece import whale.svg --out zoo.toml --height 40 --picture whale.png
-      teeter piece import plate.dxf turtle.svg --out zoo.toml --cut red
+      teeter piece import plate.dxf camel.svg --out zoo.toml --cut red
       teeter piece import camel.stl --out zoo.toml --unit in
       teeter piece import mug.stl --out kitchen.toml --solid
     """

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-SCENARIO_KEYS = {"step", "start", "race", "expect"}
-"""A TOML file in a folder that has none of these is some other tool's."""
+SCENARIO_KEYS = ("step", "start", "race", "expect")
+"""A TOML file in a folder is some other tool's, unless a key begins with one of these. So a plural is caught."""
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -29,7 +29,7 @@ def _is_scenario(path: Path, is_named: bool) -> bool:
     if path.suffix.lower() != ".toml" or path.name.startswith(".") or kind_of(path) not in ("scenario", "race"):
         return False
     try:
-        return is_named or bool(SCENARIO_KEYS & read_toml(path).keys())
+        return is_named or any(key.lower().startswith(SCENARIO_KEYS) for key in read_toml(path))
     except TeeterError:
         return True  # A broken scenario must fail, and not go missing.
 

@@ -68,6 +68,8 @@ class Folder:
                     raise TeeterError(f"{self.path}: its {name} would be overwritten. {OTHER_FOLDER}")
             return
         found = _read_recipe(self.path / RECIPE)
+        if not any(self.path.glob("*/*.png")):
+            return  # That run made nothing.
         if changed := [key for key, value in self.recipe if value != getattr(found, key)]:
             problem = f"it holds a different dataset (not the same {', '.join(changed)})."
             raise TeeterError(f"{self.path}: {problem} {OTHER_FOLDER}")

@@ -58,7 +58,7 @@ def make_pair(piece_set: Sequence[Piece], count: int, rng: np.random.Generator) 
         left_out += doubted_standing + doubted_falling
         if standing and falling:
             return Pair([standing, falling] if rng.integers(2) else [falling, standing], left_out)
-    mend = "Give a lower --tallest, or pieces that have a flat side or a hollow to stand on."
+    mend = "Give pieces with a flat side or a hollow to stand on" + (", or a lower --tallest." if count > 2 else ".")
     raise TeeterError(f"in {MOST_DRAWS} tries, no {count} of these pieces made a tower that stands. {mend}")
 
 

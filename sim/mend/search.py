@@ -26,7 +26,7 @@ RACING = (
 )
 CONFIRMING = Stage("Confirming with fresh plans", 0.8)
 DEEPENING = (Stage("Confirming the hardest rolls", 0.87), Stage("Confirming them again", 0.93))
-"""On two cores the work takes about half of the time. Its amount follows the minutes, so that it can be repeated."""
+"""On two cores the work takes a third of the time or so. Its amount follows the minutes, so that it can be repeated."""
 
 MINUTES_A_PASS = 5
 """For so much time, every order gets one plan when the set is studied, and another when it is confirmed."""

@@ -53,7 +53,7 @@ def size(shape: shapely.Geometry) -> float:
 
 def require_untangled(lines: Sequence[shapely.Geometry]) -> None:
     if shapely.length(lines).sum() > LONGEST * size(lines):
-        raise TeeterError("the drawing is a tangle of lines. Remove its hatching, or keep only the outline.")
+        raise TeeterError("the drawing is a tangle of lines. Remove its hatching, or name its outline with --cut.")
 
 
 def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry:

@@ -52,7 +52,7 @@ def paint_patches(layers: list[Layer], outline: Polygon, notes: list[Note]) -> l
     """As much of the paint as lies on the wood, and a piece set can hold."""
     paint = [patch for patch in patches(layers, outline) if shapely.get_num_coordinates(patch.shape) <= MOST_POINTS]
     if len(paint) > MOST_PATCHES:
-        areas = sorted((patch.shape.area for patch in paint), reverse=True)
-        paint = [patch for patch in paint if patch.shape.area > areas[MOST_PATCHES]]
+        largest = np.argsort([-patch.shape.area for patch in paint], stable=True)[:MOST_PATCHES]
+        paint = [paint[index] for index in sorted(largest)]
         notes.append(Note(f"Kept only the {len(paint)} largest patches of paint."))
     return paint

@@ -29,6 +29,7 @@ def project(tmp_path):
     (tmp_path / "set.toml").write_text("pieces.b.box = [20, 20, 20]")
     (tmp_path / "falls.toml").write_text(FALLS)
     (tmp_path / "broken.toml").write_text("[[step]\n")
+    (tmp_path / "plural.toml").write_text("[[steps]]\n")
     shutil.copy(bundled()["race-rattle"], tmp_path / "race.toml")
     shutil.copy(bundled("study")["orders"], tmp_path)
 
@@ -41,7 +42,7 @@ def project(tmp_path):
 
 def test_a_failure_reads_like_teeter_run(project, teeter):
     process = project("--teeter")
-    assert (process.returncode, "2 failed, 1 passed" in process.stdout) == (1, True)
+    assert (process.returncode, "3 failed, 1 passed" in process.stdout) == (1, True)
     _, story, _ = teeter("run", "falls.toml")
     assert "The top fell down onto the table." in story
     assert story in process.stdout

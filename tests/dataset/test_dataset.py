@@ -211,3 +211,4 @@ def test_another_readme_is_not_overwritten_and_balls_make_no_towers(teeter):
     write.save({"pieces": {"ball": {"sphere": 20}}}, Path("set.toml"))
     status, _, err = teeter("dataset", "--out", "out", "--towers", 2, "--pieces", "set.toml", "--workers", 1)
     assert (status, "no 2 of these pieces made a tower" in err) == (2, True)
+    assert teeter("dataset", "--out", "out", "--towers", 2, *SMALL)[0] == 0

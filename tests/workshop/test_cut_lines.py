@@ -144,6 +144,51 @@ def test_css_switches_and_origins(body, imported):
     assert alike(imported("boot.svg", svg(body))[1])
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<path fill="tan" d="{D}"/><g {HAIR}>{PATH}<rect y="10" width="8" height="8"/></g>',
+        f'<path fill="tan" d="{D}"/><g {HAIR}><rect width="15" height="20"/><rect y="20" width="40" height="10"/></g>',
+    ],
+)
+def test_in_a_painted_drawing_shapes_that_touch_are_one(body, imported):
+    assert alike(imported("boot.svg", svg(body))[1])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<g {HAIR}><path stroke-dasharray="2 1" d="{D}"/>{EYE}</g>',
+        f'<g fill="#fefefe" stroke="#e31e24" stroke-width=".07">{PATH}{EYE}</g>',
+        f'<g {HAIR}>{PATH}{EYE}<circle cx="20" cy="20" r="30" stroke-dasharray="2 1"/></g>',
+    ],
+)
+def test_dashes_and_printers_colours(body, imported):
+    assert imported("boot.svg", svg(body))[1].area == pytest.approx(700 - 9 * math.pi, rel=0.005)
+
+
+@pytest.mark.parametrize("style", [HAIR, 'fill="tan"'])
+def test_a_plump_animal_in_a_frame_is_a_question(style, imported):
+    drawing = svg(f'<rect {HAIR} width="90" height="80"/><ellipse {style} cx="45" cy="40" rx="30" ry="20"/>')
+    assert "--drop-background" in imported("egg.svg", drawing)[2]
+    assert imported("egg.svg", drawing, "--drop-background")[1].bounds == pytest.approx((0, 0, 60, 40), abs=0.2)
+
+
+def test_loose_lines_that_part_two_pieces_are_a_question(imported):
+    drawing = svg(f'<g {HAIR}><path d="M0 20V30H40V20H15M15 20V0H0V20M0 20H15"/></g>')
+    _, outline, notes = imported("two.svg", drawing)
+    assert (alike(outline), "--touching cut" in notes) == (True, True)
+    assert imported("two.svg", drawing, "--touching", "cut")[1].area == pytest.approx(400)
+
+
+def test_a_hatched_animal_with_a_cut_hole(imported):
+    document = ezdxf.new(units=4)
+    document.modelspace().add_hatch().paths.add_polyline_path(CORNERS)
+    document.modelspace().add_circle((7, 7), 3)
+    document.saveas("boot.dxf")
+    assert imported("boot.dxf")[1].area == pytest.approx(700 - 9 * math.pi, rel=0.005)
+
+
 def test_a_narrow_gap_is_told(imported):
     parts = '<rect width="40" height="5"/><rect y="6.5" width="40" height="9"/>'
     ends = '<rect width="9" height="15"/><rect x="31" width="9" height="15"/>'

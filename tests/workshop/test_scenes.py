@@ -108,6 +108,9 @@ def test_steps_are_taken_first_and_bad_input_is_refused(teeter):
     assert 1000 * model.body_pos[1:] == pytest.approx(np.array(ended))
     assert furthest_move(model, 1) < MOVES
 
+    teeter("export", "overhang-4-at-104", "--out", "waits.xml")
+    assert furthest_move(mujoco.MjModel.from_xml_path("waits.xml"), 1) > 10
+
     write.save({"start": [{"piece": "tiger", "z": 0}]}, Path("sunk.toml"))
     write.save({"name": "Empty"}, Path("empty.toml"))
     for source, out, words in [

@@ -48,7 +48,8 @@ def read_3mf(data: bytes) -> tuple[Iterator[Copy], Unit]:
     items = root.findall("{*}build/{*}item")
     if not items and any(name.endswith(".gcode") for name in archive.namelist()):
         raise TeeterError("it is sliced, and holds only G-code. Save the project, or export it as STL.")
-    copies = (copy for item in items for copy in package.printed(item, path))
+    printable = [item for item in items if item.get("printable") != "0"]
+    copies = (copy for item in printable or items for copy in package.printed(item, path))
     return copies, Unit(UNITS[root.get("unit", "millimeter").removesuffix("s")])
 
 
@@ -62,11 +63,16 @@ class _Package:
     def printed(self, item: Element, path: str) -> Iterator[Copy]:
         parts = list(islice(self._parts(item, path, np.eye(4), "model", item.attrib["objectid"]), MOST_PARTS + 1))
         negative = [mesh.copy().apply_transform(to) for kind, mesh, to in parts if kind in NEGATIVE]
+        has_solid = False
         for kind, mesh, transform in parts:
-            if negative and kind in SOLID and len(mesh.faces):
+            is_solid = kind in SOLID and len(mesh.faces) > 0
+            has_solid |= is_solid
+            if kind in NEGATIVE and has_solid:
+                del negative[0]  # It does not cut the parts that follow it.
+            if is_solid and negative:
                 yield _without(mesh.copy().apply_transform(transform), negative), np.eye(4)
             else:
-                yield from ((each, transform) for each in _by_colour(mesh if kind in SOLID else trimesh.Trimesh()))
+                yield from ((each, transform) for each in _by_colour(mesh if is_solid else trimesh.Trimesh()))
 
     def _read_xml(self, path: str) -> Element:
         name = self._names.get(path.lstrip("/").lower())

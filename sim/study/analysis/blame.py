@@ -112,7 +112,7 @@ def _on_outline(piece: Cutout, spots: Sequence[tuple[Point, float]]) -> dict[Poi
 def about_blame(found: Sequence[Fault]) -> Answer:
     """Of a study in which something fell."""
     worst = found[0]
-    cost = f"it brings down {worst.blame.cost} of all builds"
+    cost = f"it costs {worst.blame.cost} of all builds"
     if worst.blame.is_clear:
         sentence = f"The {worst.piece.name} makes most trouble: {cost}, mostly {worst.words}."
     else:

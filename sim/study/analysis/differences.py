@@ -50,6 +50,8 @@ def differences(first: Results, second: Results) -> Iterator[Difference]:
     of_second = _rates(second)
     for kind, ones in _rates(first).items():
         others = of_second.get(kind, {})
+        if kind == "roll" and len(first.study.pieces) != len(second.study.pieces):
+            continue  # The same dice then ask for other towers.
         shared = [name for name in ones if name in others]
         for name in shared:
             interval = difference(ones[name], others[name], z_for(len(shared)))

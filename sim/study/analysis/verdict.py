@@ -44,7 +44,7 @@ def _whether_buildable(overview: Overview) -> str:
     if not overview.mean.successes:
         return "No roll could be built."
     named = "; nor with ".join(str(roll) for roll in never[:MOST_NAMED])
-    others = f"; nor for {len(never) - MOST_NAMED} more" if len(never) > MOST_NAMED else ""
+    others = f"; nor for {len(never) - MOST_NAMED} more of them" if len(never) > MOST_NAMED else ""
     return f"Not every roll can be built: no tower stood with {named}{others}."
 
 

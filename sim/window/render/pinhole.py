@@ -38,8 +38,8 @@ class Camera:
         plain = {key: np.array(value, object).tolist() for key, value in vars(self).items()}
         with at("Camera"):
             numbers = _Numbers.read(plain)
-            if numbers.eye == numbers.target:
-                raise TeeterError("its eye is at its target. Move one of them.")
+            if math.dist(numbers.eye, numbers.target) < NEAR:
+                raise TeeterError(f"its eye is at its target, or within {NEAR} mm. Give both in millimetres.")
         vars(self).update(numbers)
 
 

@@ -104,7 +104,7 @@ void main() {{
     uv = vertex_uv;
     shadow_uv = 0.5 + 0.5 * position.xy / table.xy;
     light = 0.72 + 0.44 * dot(normal, LIGHT);
-    upwards = normal.z;
+    upwards = max(normal.z, 0.0);
     gl_Position = camera * vec4(position, 1);
 }}"""
 """The table fills most of the picture, so all that can be is worked out at its corners."""

@@ -20,6 +20,9 @@ ANIMAL_SIZE = 25
 ANIMAL_SHARE = 1 / 3
 """A figure so large (mm), or so large beside its box, is an animal on a sheet. A smaller one is a hole in a plate."""
 
+SHEET_SIZE = 200
+"""A box so large (mm) is a sheet round any figure."""
+
 WHOLE_PAGE = 0.9
 """A background covers this share of the page."""
 
@@ -36,31 +39,34 @@ def without_sheet(shapes: list[Polygon], unit: Unit, options: ImportOptions, not
         return shapes
     innermost = min(frames, key=lambda frame: frame.area)
     if options.keep_background is None and len(frames) == 1 and not _is_animal(subject, innermost, unit):
-        notes += [KEPT] if is_figure(subject) else []
+        notes += [KEPT] if is_figure(subject) or _is_large(subject, innermost, unit) else []
         return shapes
     notes.append(LEFT_OUT)
     border = shapely.union_all(shapely.boundary(frames)).buffer(GAP * size(innermost) / 2)
     return [shape for shape in shapes if not (is_box(shape) and shape.exterior.intersects(border))]
 
 
-def without_backgrounds(marks: list[Mark], page: Polygon | None, unit: Unit, notes: list[Note]) -> list[Mark]:
-    """Of a picture: boxes behind all else, and frames round it."""
+def without_backgrounds(
+    marks: list[Mark], page: Polygon | None, unit: Unit, notes: list[Note], *, every: bool
+) -> list[Mark]:
+    """Of a picture: boxes behind all else, and frames round it. Unless `every` one is to go, a brick stays."""
     bounds = [shapely.multipoints(np.vstack(mark.lines)).envelope for mark in marks]
     everything = shapely.GeometryCollection(bounds).envelope
     for index, mark in enumerate(marks):
-        others = [other for other in marks if other is not mark] if bounds[index].area > everything.area / 2 else []
         covers_others = index > 0 and mark.fill
-        if others and not covers_others and _is_background(mark, others, page, unit):
+        if len(marks) == 1 or covers_others or bounds[index].area < everything.area / 2:
+            continue
+        others = [other for other in marks if other is not mark]
+        box = without_holes(mark.area if mark.fill else filled(mark.lines))
+        if is_box(box) and (every or mark.fill == WHITE or _is_background(box, mark, others, page, unit)):
             notes += [] if LEFT_OUT in notes else [LEFT_OUT]
-            return without_backgrounds(others, page, unit, notes)
+            return without_backgrounds(others, page, unit, notes, every=every)
+        if is_box(box) and not mark.fill and any(other.fill for other in others) and KEPT not in notes:
+            notes.append(KEPT)
     return marks
 
 
-def _is_background(mark: Mark, others: list[Mark], page: Polygon | None, unit: Unit) -> bool:
-    """Whether it is a box, and yet no brick with eyes."""
-    box = without_holes(mark.area if mark.fill else filled(mark.lines))
-    if not is_box(box) or mark.fill == WHITE:
-        return is_box(box)
+def _is_background(box: Polygon, mark: Mark, others: list[Mark], page: Polygon | None, unit: Unit) -> bool:
     subject = largest(without_holes(shapely.union_all([filled([line]) for other in others for line in other.lines])))
     fills_page = page is not None and (box & page).area > WHOLE_PAGE * page.area
     is_large = subject.area > LARGE * box.area
@@ -71,4 +77,8 @@ def _is_background(mark: Mark, others: list[Mark], page: Polygon | None, unit: U
 
 
 def _is_animal(shape: Polygon, box: Polygon, unit: Unit) -> bool:
-    return is_figure(shape) and size(shape) >= min(ANIMAL_SHARE * size(box), ANIMAL_SIZE / (unit.millimetres or 1))
+    return is_figure(shape) and (_is_large(shape, box, unit) or size(box) * (unit.millimetres or 1) >= SHEET_SIZE)
+
+
+def _is_large(shape: Polygon, box: Polygon, unit: Unit) -> bool:
+    return size(shape) >= min(ANIMAL_SHARE * size(box), ANIMAL_SIZE / (unit.millimetres or 1))

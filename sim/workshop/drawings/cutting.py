@@ -15,12 +15,17 @@ from sim.pieces.svg_style import read_colour
 from sim.workshop.drawings.background import without_sheet
 from sim.workshop.drawings.loops import UNSEEN, find_loops
 from sim.workshop.drawings.nesting import nested
+from sim.workshop.holes import EYE
 from sim.workshop.options import ImportOptions
+from sim.workshop.shapes import is_box
 from sim.workshop.sketch import Sketch, Slab
 
 ENGRAVING = re.compile(r"(?i)(?!.*cut).*(?<![a-z])(engrav|gravur|etch|scor(e|ing)|raster)")
 GUIDE = re.compile(r"(?i)(?!.*cut).*(?<![a-z])(dim(ension)?s?\b|guide|construction|cent(er|re).?line|annotation)")
 """The names of layers that are not cut."""
+
+UNNAMED = re.compile(r"g\d+")
+"""What Inkscape calls a mere group."""
 
 LINE_WIDTH = 0.007
 """An engraved line is painted at least so wide, as a share of the size."""
@@ -51,15 +56,18 @@ def cut_along(marks: Sequence[Mark], blank: Sketch, options: ImportOptions, *, y
     """The blank has the unit and the notes so far. Its paint goes under the engraving."""
     notes = list(blank.notes)
     cut, engraved = (list(marks), []) if options.cut else _sort_by_purpose(marks, notes)
-    loops, loose = find_loops([line for mark in cut for line in mark.lines], notes)
+    loops, loose = find_loops([line for mark in cut for line in mark.lines], notes, options.touching)
     for loop in loops:
         _tell_of_crossing(loop, notes, y_down)
     shapes = [part for loop in loops for part in polygons(loop) if part.area > UNSEEN * loop.area]
     _require_closed([*shapes, *(layer.shape for layer in blank.paint)], loose, y_down)
     if not shapes:
         return replace(blank, notes=notes)
-    if len(shapes) > 1 and not options.cut and len({(mark.layers[:1], mark.stroke) for mark in cut}) > 1:
-        notes.append(Note(f"Cut along the lines of {_listed(cut)}. To engrave some, name the others with --cut."))
+    layers = dict.fromkeys(layer for mark in cut for layer in mark.layers[-1:] if not UNNAMED.fullmatch(layer))
+    pens = list(layers if len(layers) > 1 else dict.fromkeys(mark.stroke for mark in cut))
+    if len(shapes) > 1 and len(pens) > 1 and not options.cut:
+        names = ", ".join(f"'{pen:.40}'" for pen in pens[:MOST_NAMED])
+        notes.append(Note(f"Cut the closed lines of {names} alike. To cut only some, name those with --cut."))
 
     slabs = [Slab(filled(mark.lines), mark.thickness) for mark in cut if mark.thickness]
     if not slabs:  # A sheet or a frame has no thickness.
@@ -78,26 +86,24 @@ def engraving(mark: Mark, width: float) -> list[Layer]:
 
 
 def _sort_by_purpose(marks: Sequence[Mark], notes: list[Note]) -> tuple[list[Mark], list[Mark]]:
-    """Those to cut, and those to engrave. If that would leave nothing to cut, all are cut."""
+    """Those to cut, and those to engrave. If that would leave nothing to cut, or only an eye, all are cut."""
     guides = {mark for mark in marks if mark.is_dashed or any(map(GUIDE.match, mark.layers))}
     engraved = {mark for mark in marks if any(map(ENGRAVING.match, mark.layers))} - guides
     cut = [mark for mark in marks if mark not in guides and mark not in engraved]
-    if not cut:
+    loops = [filled(mark.lines) for mark in guides if mark.is_dashed]
+    span = shapely.MultiLineString([line for mark in cut for line in mark.lines]).convex_hull
+    if not cut or any(loop.contains(span) and span.area < EYE * loop.area and not is_box(loop) for loop in loops):
         return list(marks), []
     if guides:
         notes.append(Note(f"Left out guides and dashed lines: {len(guides)}. To cut them, give --cut all."))
     if engraved:
-        notes.append(Note("Painted the lines of a layer for engraving. To cut them, give --cut all."))
+        notes.append(Note("Painted the lines of a layer for engraving. To cut them, give --cut all.", routine=True))
     return cut, [mark for mark in marks if mark in engraved]
 
 
 def _pens(marks: Sequence[Mark]) -> list[str]:
     names = (name for mark in marks for name in (*mark.layers, mark.stroke or mark.fill))
     return list(dict.fromkeys(filter(None, names)))
-
-
-def _listed(marks: Sequence[Mark]) -> str:
-    return ", ".join(f"'{name:.40}'" for name in _pens(marks)[:MOST_NAMED])
 
 
 def _tell_of_crossing(loop: shapely.Geometry, notes: list[Note], y_down: bool) -> None:

@@ -63,7 +63,8 @@ def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
     except Exception as error:  # A damaged file can fail anywhere in the library.
         raise TeeterError(f"this DXF file is damaged ({error!s:.100}). Save it again.") from None
     counts = ", ".join(f"{count} {kind}" for kind, count in unread.items())
-    return marks, Sketch(shapely.Polygon(), [], unit, [Note(f"Left out {counts}.")] if counts else [])
+    notes = [Note(f"Left out {counts}.")] if counts else []
+    return [mark for mark in marks if mark.lines], Sketch(shapely.Polygon(), [], unit, notes)
 
 
 def _check_bytes(data: bytes) -> None:
@@ -93,13 +94,13 @@ def _marks(document: Any, unread: Counter[str]) -> Iterator[Mark]:
     broken = {style.dxf.name.casefold() for style in document.linetypes if style.simplified_line_pattern()}
     space = document.modelspace() or document.active_layout()
     _count_within_limits(space, block_sizes={})
+    unread.update("on layers that are hidden or not plotted" for each in space if _layer(each) in hidden)
     for entity in _shown(space, hidden):
         kind = entity.dxftype()
-        layer = layers.get(entity.dxf.layer.casefold())
+        layer = layers.get(_layer(entity))
         if kind == "HATCH":
-            yield Mark(
-                [], fill="#000000", area=filled([_points(each)[:, :2] for each in from_hatch(entity)], "evenodd")
-            )
+            edges = [_points(each) for each in from_hatch(entity)]
+            yield Mark(edges, fill="#000000", area=filled([edge[:, :2] for edge in edges], "evenodd"))
         elif kind in LINES and not getattr(entity, "is_poly_face_mesh", False):
             style = (layer if layer and entity.dxf.linetype.upper() == "BYLAYER" else entity).dxf.linetype
             is_dashed = style.casefold() in broken or bool(DASHED.search(style))
@@ -108,6 +109,10 @@ def _marks(document: Any, unread: Counter[str]) -> Iterator[Mark]:
             yield Mark([_line(entity)], colour, layers=(entity.dxf.layer,), is_dashed=is_dashed, thickness=thickness)
         else:
             unread[kind] += 1
+
+
+def _layer(entity: Any) -> str:
+    return str(entity.dxf.get("layer", "0")).casefold()
 
 
 def _colour(owner: Any) -> str:
@@ -172,7 +177,7 @@ def _shown(entities: Iterable[Any], hidden_layers: set[str], outer_layer: str = 
     for entity in entities:
         if outer_layer != "0" == entity.dxf.get("layer", "0"):
             entity.dxf.layer = outer_layer
-        if entity.dxf.get("layer", "0").casefold() in hidden_layers or entity.dxf.get("invisible", 0):
+        if _layer(entity) in hidden_layers or entity.dxf.get("invisible", 0):
             continue
         if entity.dxftype() != "INSERT":
             yield entity

@@ -34,11 +34,15 @@ NEARLY_ALL = 0.9
 WITHIN_CUT = 0.5
 """An outline covers the first share of the ink. One of hairlines need cover only the second, for engraving bleeds."""
 
+PAINTED = 0.2
+"""If fills cover this share of the size squared, shapes that touch are parts of one animal, and no slots."""
+
 FAINT = 0.35
 """What is less opaque is a shadow or a gleam, unless it is most of the drawing."""
 
-RED = "#ff0000"
-"""Most laser cutters cut along this."""
+RED = re.compile(r"#[d-f].[0-2].[0-2].")
+BLANK = re.compile(r"#(f[89a-f]){3}")
+"""Most laser cutters cut along red. These take in the red and the white of programs that work in CMYK."""
 
 HEADER = 5000
 """The program that wrote a file names itself within this many bytes."""
@@ -60,7 +64,7 @@ def from_svg(data: bytes, options: ImportOptions) -> Sketch:
     marks = marks if options.cut else _with_cuts_apart(marks, notes)
     may_have_background = not options.keep_background and not any(mark.thickness for mark in marks)
     if may_have_background:
-        marks = without_backgrounds(marks, drawing.page.area, unit, notes)
+        marks = without_backgrounds(marks, drawing.page.area, unit, notes, every=options.keep_background is False)
     marks = _without_shadows(marks, notes)
     across = _size(marks)
     cuts = [] if options.cut else _thin_lines(marks, across, unit, notes)
@@ -70,6 +74,8 @@ def from_svg(data: bytes, options: ImportOptions) -> Sketch:
     ink = fills | limbs
 
     blank = Sketch(shapely.Polygon(), [layer for mark in inked for layer in mark.painted()], unit, notes)
+    if not options.touching and fills.area > PAINTED * across**2:
+        options = replace(options, touching="join")
     cut = cut_along(cuts, blank, options, y_down=True)
     are_hairlines = all(mark.width <= HAIRLINE * across for mark in cuts)
     if cuts and (without_holes(cut.wood) & ink).area >= ink.area * (WITHIN_CUT if are_hairlines else NEARLY_ALL):
@@ -83,6 +89,9 @@ def from_svg(data: bytes, options: ImportOptions) -> Sketch:
         notes += [] if options.cut else [Note("Took its thick lines for wood. To cut along them, give --cut all.")]
     holes = [part for part in polygons(cut.wood) if are_hairlines and fills.contains(part)]
     wood = welded(shapely.union_all([ink, *polygons(cut.wood)]) - shapely.union_all(holes))
+    thin_lines = shapely.MultiLineString([line for mark in cuts for line in mark.lines])
+    if (thin_lines - wood.buffer(HAIRLINE * across)).length > LIMB * across:
+        notes.append(Note("Left out thin lines beside it. To make wood of them, give --cut none."))
     return Sketch(_knocked_out(wood, notes) if may_have_background else wood, paint, unit, notes, is_picture=True)
 
 
@@ -95,18 +104,15 @@ def _with_cuts_apart(marks: list[Mark], notes: list[Note]) -> list[Mark]:
     """The hairline round a filled shape is a cut if it is red, or if all such shapes are white."""
     widest = HAIRLINE * _size(marks)
     outlined = [mark for mark in marks if mark.fill and mark.stroke and mark.width <= widest]
-    are_blank = all(mark.fill in (WHITE, None) for mark in marks)
-    cuts = {mark for mark in outlined if are_blank or mark.stroke == RED}
+    are_blank = all(BLANK.match(mark.fill or WHITE) for mark in marks)
+    cuts = {mark for mark in outlined if are_blank or RED.match(mark.stroke or "")}
     if cuts:
         notes.append(Note("Cut along the hairlines round its filled shapes. If it is a picture, give --cut none."))
     elif len(outlined) > 1:
         notes.append(Note(f"Took it for a picture. To cut along its hairlines, give --cut '{outlined[0].stroke}'."))
-    kept = [
-        replace(mark, stroke=None) if mark in cuts else mark
-        for mark in marks
-        if not (mark in cuts and mark.fill == WHITE)
-    ]
-    return kept + [replace(mark, fill=None, area=shapely.Polygon()) for mark in marks if mark in cuts]
+    lines = [replace(mark, fill=None, area=shapely.Polygon()) for mark in marks if mark in cuts]
+    inked = [mark for mark in marks if mark not in cuts or not BLANK.match(mark.fill or WHITE)]
+    return [replace(mark, stroke=None) if mark in cuts else mark for mark in inked] + lines
 
 
 def _thin_lines(marks: list[Mark], across: float, unit: Unit, notes: list[Note]) -> list[Mark]:

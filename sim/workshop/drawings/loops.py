@@ -32,7 +32,7 @@ class Loops(NamedTuple):
     loose: list[shapely.LineString]
 
 
-def find_loops(lines: Sequence[Floats], notes: list[Note]) -> Loops:
+def find_loops(lines: Sequence[Floats], notes: list[Note], touching: str | None) -> Loops:
     """A line closes a shape alone, or end to end with others. What merely crosses it changes nothing."""
     drawn = (shapely.LineString(line).normalize() for line in lines if len(line) > 1)
     strings = [string for string in dict.fromkeys(drawn) if string.length]
@@ -47,7 +47,11 @@ def find_loops(lines: Sequence[Floats], notes: list[Note]) -> Loops:
 
     faces, links, ends, crossed = map(shapely.get_parts, shapely.polygonize_full([*unclosed, *bridges]))
     outsides = shapely.polygons(shapely.get_exterior_ring(faces))
-    shapes = united(outsides, shapely.STRtree(outsides).query(outsides, "touches"))
+    shapes = list(outsides)
+    if touching != "cut":
+        shapes = united(outsides, shapely.STRtree(outsides).query(outsides, "touches"))
+    if len(shapes) < len(outsides) and not touching:
+        notes.append(Note("A line joins two of its corners. If that parts two pieces, give --touching cut."))
     shapes += [_enclosed(ring) for ring in (*strings, *crossed) if ring.is_closed]
     shapes = [shape for shape in shapes if shape.area]
 

@@ -9,10 +9,12 @@ from shapely import Polygon
 from sim.pieces.areas import size
 from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
-from sim.workshop.drawings.loops import UNSEEN
-from sim.workshop.shapes import united
+from sim.workshop.shapes import united, welded
 
-ALIKE = 0.999
+TOUCHING = 1e-3
+"""Lines that are within this share of the size touch: that is less than any kerf, on a toy."""
+
+ALIKE = 0.98
 """A shape that covers this share of another is a copy of it."""
 
 ANOTHER_WAY = {
@@ -25,7 +27,7 @@ ANOTHER_WAY = {
 def nested(unsorted: Sequence[Polygon], touching: str | None, notes: list[Note]) -> list[Polygon]:
     """The bodies. A shape within another is a hole, and one within that is wood again."""
     shapes = _without_copies(unsorted)
-    slack = UNSEEN * np.array([size(shape) for shape in shapes])
+    slack = TOUCHING * np.array([size(shape) for shape in shapes])
     grown = shapely.buffer(shapes, slack, join_style="mitre")
     shrunk = shapely.buffer(shapes, -slack, join_style="mitre")
     pairs = shapely.STRtree(shapes).query(grown, "intersects")
@@ -44,9 +46,9 @@ def nested(unsorted: Sequence[Polygon], touching: str | None, notes: list[Note])
         if not touching and (found & is_outermost).any():
             notes.append(Note(note))
 
-    # Or rounding would leave a wall across the mouth of a slot, or a crack between two that are joined.
-    grows = smaller[(flush & cuts) | (abutting & joins)]
-    shapes[grows] = shapely.buffer(shapes[grows], 2 * slack.max(), join_style="mitre")
+    # Or rounding would leave a wall across the mouth of a slot.
+    for outer, inner in pairs[:, flush & cuts].T:
+        shapes[inner] |= shapes[inner].buffer(2 * slack[outer], join_style="mitre") & (grown[outer] - shrunk[outer])
     depths = np.zeros(len(shapes), int)
     for outer, inner in sorted(pairs[:, cuts].T.tolist()):
         depths[inner] = max(depths[inner], depths[outer] + 1)
@@ -55,7 +57,10 @@ def nested(unsorted: Sequence[Polygon], touching: str | None, notes: list[Note])
         holes = shapely.union_all(bodies)
         level = np.where(depths == depth, shapes, Polygon())
         links = pairs[:, joins & (depths[larger] == depths[smaller])]
-        bodies = [body for shape in united(level, links) for body in polygons(shape - holes)]
+        groups = united(level, links)
+        if touching == "join":
+            groups = list(map(welded, groups))
+        bodies = [body for group in groups for body in polygons(group - holes)]
     return bodies
 
 
