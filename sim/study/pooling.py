@@ -12,7 +12,7 @@ UPPER_END = 0.975
 """Of a 95% interval, as a quantile."""
 
 USUAL_LIKENESS = 0.1
-"""The correlation between two builds of one plan, about as measured on our animals and on flawed sets."""
+"""The correlation between two builds of one plan, erring high: our animals have 0.06, and flawed sets less."""
 
 USUAL_WEIGHT = 3
 """That counts like so many more plans, because two or three say little of how much plans differ."""

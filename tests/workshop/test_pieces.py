@@ -102,9 +102,10 @@ def test_the_manual_from_four_drawings_to_a_cutting_sheet(teeter, tmp_path):
         status, out, err = teeter(*shlex.split(command))
         assert status == 0, err
         said += out
-    assert "turtle, whale, elephant, camel" in said
+    assert "Change the puffer first" in said
+    assert "Give the puffer " in said
     assert "hard wins the match" in said
-    assert (tmp_path / "sheet.svg").read_text().count("<path") == 4
+    assert (tmp_path / "sheet.svg").read_text().count("<title") == 8
 
 
 def test_the_drawings_in_the_manual_give_what_it_says(imported):

@@ -42,7 +42,7 @@ def draw_outlines(chart: Outlines, width: float) -> Figure:
         axes.set(xlim=(-half_side, half_side), ylim=(-half_side, half_side))
         axes.set(xticks=[], yticks=[], aspect="equal", facecolor=SKY)
         axes.spines[:].set_visible(False)
-        axes.set_xlabel(f"{marked.piece.name[:LONGEST_NAME]}\nbrings down {marked.cost.share:.0%}")
+        axes.set_xlabel(f"{marked.piece.name[:LONGEST_NAME]}\ncosts {marked.cost.share:.0%}")
         draw_piece(axes, Placed("", marked.piece, Pose()))
         for marks, (colour, marker) in zip(marked.marks.values(), LOOKS, strict=True):
             shown = {point: count for point, count in marks.items() if count >= SMALLEST_DOT * most}
