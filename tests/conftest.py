@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -13,6 +14,17 @@ def own_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEETER_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("TEETER_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def screen():
+    """pyglet chooses once between a display and none. So all tests that draw in this process need this."""
+    from tests.window.xvfb import virtual_screen
+
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
+    with virtual_screen():
         yield
 
 

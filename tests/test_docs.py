@@ -23,7 +23,9 @@ def examples(language):
 
 
 @pytest.mark.parametrize("code", examples("python"))
-def test_python(code, tmp_path, monkeypatch, capsys):
+def test_python(code, tmp_path, monkeypatch, capsys, request):
+    if ".render(" in code:
+        request.getfixturevalue("screen")
     monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from manifold3d import CrossSection
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
@@ -61,13 +60,28 @@ def filled(lines: Sequence[Floats], rule: str | None = None) -> shapely.Geometry
     rings = [shapely.LinearRing(np.vstack([line, line[:1]])) for line in lines if len(line) > 2]
     if not rings:
         return shapely.Polygon()
-    if len(rings) == 1 and shapely.Polygon(rings[0]).is_valid:
-        return shapely.Polygon(rings[0])
+    if len(rings) == 1:
+        polygon = shapely.Polygon(rings[0])
+        if polygon.is_valid:
+            return polygon
     require_untangled(rings)
-    read = CrossSection.even_odd if rule == "evenodd" else CrossSection.non_zero
-    return area_of(read([np.array(ring.coords) for ring in rings]))
+    parts = shapely.get_parts(shapely.polygonize([shapely.union_all(rings)]))
+    windings = _winding_numbers(rings, shapely.point_on_surface(parts))
+    covered = windings % 2 == 1 if rule == "evenodd" else windings != 0
+    return shapely.union_all(parts[covered])
 
 
-def area_of(section: CrossSection) -> shapely.Geometry:
-    parts = [part.to_polygons() for part in section.decompose()]
-    return shapely.union_all([shapely.Polygon(outer, holes).buffer(0) for outer, *holes in parts])
+def _winding_numbers(rings: Sequence[shapely.LinearRing], points: np.ndarray) -> Floats:
+    """How often the rings go anticlockwise round each point."""
+    x, y = shapely.get_coordinates(points).T
+    turns = np.zeros(len(points))
+    for ring in rings:
+        # As complex numbers, for the angle between two is that of a product.
+        corners = np.asarray(ring.coords) @ (1, 1j)
+        left, bottom, right, top = ring.bounds
+        within_bounds = (left < x) & (x < right) & (bottom < y) & (y < top)
+        for index in np.flatnonzero(within_bounds):
+            arms = corners - complex(x[index], y[index])
+            swept = np.angle(arms[1:] * arms[:-1].conj())
+            turns[index] += swept.sum() / (2 * np.pi)
+    return np.rint(turns)

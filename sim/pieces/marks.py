@@ -28,6 +28,14 @@ class Mark:
     thickness: float = 0
     """Of the wood, if the file says."""
 
+    def visible_lines(self) -> list[Floats]:
+        if self.clip is None:
+            return self.lines
+        within = self.clip.buffer(self.width / 2)
+        strings = map(shapely.LineString, self.lines)
+        parts = shapely.get_parts([string if within.covers(string) else string & within for string in strings])
+        return [shapely.get_coordinates(part) for part in parts if part.length]
+
     def painted(self) -> Iterator[Layer]:
         if self.fill:
             yield Layer(self.fill, self.area)

@@ -74,14 +74,11 @@ class _MarkReader:
         lines = _lines(shape)
         fill, fill_opacity = self._ink(shape, "fill")
         stroke, stroke_opacity = self._ink(shape, "stroke")
-        width = self._width(shape)
         area = clipped(filled(lines, shape.values.get("fill-rule")), clip) if fill else shapely.Polygon()
-        if clip is not None and area.is_empty:
-            lines = _within(lines, clip.buffer(width / 2))
         return Mark(
             lines,
             stroke,
-            width,
+            self._width(shape),
             None if area.is_empty else fill,
             area,
             clip,
@@ -132,12 +129,6 @@ class _MarkReader:
 
 def _opacity(values: Any, key: str) -> float:
     return float(svgelements.Length(values.get(key, 1)).value(relative_length=1))
-
-
-def _within(lines: list[Floats], area: shapely.Geometry) -> list[Floats]:
-    strings = [shapely.LineString(line) for line in lines]
-    parts = shapely.get_parts([string if area.covers(string) else string & area for string in strings])
-    return [shapely.get_coordinates(part) for part in parts if part.length]
 
 
 def _lines(shape: Any) -> list[Floats]:

@@ -191,9 +191,8 @@ class Store:
                 row = (number, cell, json.dumps(slips), *ending)
                 self._execute(f"INSERT INTO trials ({TRIAL_COLUMNS}) VALUES ({', '.join('?' * len(row))})", *row)
                 lower, upper, *spots = joint or (None, None)
-                self._execute(
-                    "INSERT INTO details VALUES (?, ?, ?, ?, ?)", number, plan, lower, upper, json.dumps(spots)
-                )
+                details = (number, plan, lower, upper, json.dumps(spots))
+                self._execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?, ?)", *details)
 
     def _note_versions(self) -> None:
         self._execute("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))

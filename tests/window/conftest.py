@@ -1,17 +1,7 @@
-import shutil
-
 import pytest
 
 from tests.window.stage import Stage
-from tests.window.xvfb import RealStage, virtual_screen
-
-
-@pytest.fixture(scope="session")
-def screen():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("needs Xvfb and xdotool")
-    with virtual_screen():
-        yield
+from tests.window.xvfb import RealStage
 
 
 @pytest.fixture(params=["no OpenGL", "Xvfb"])

@@ -2,6 +2,9 @@
 
 import gc
 import multiprocessing
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -15,6 +18,8 @@ import sim
 from sim.scenario import write
 from sim.window.render.context import off_screen
 from tests.shapes import block
+
+pytestmark = pytest.mark.usefixtures("screen")
 
 SIDES = np.array([60.0, 40, 50])
 BOXES = {"pieces": {"box": {"box": SIDES.tolist()}}}
@@ -117,6 +122,12 @@ def test_threads_get_the_same_picture_and_a_fork_an_error():
         assert set(threads.map(snapshot, range(4))) == {snapshot()}
     with multiprocessing.get_context("fork").Pool(1) as pool, pytest.raises(sim.TeeterError, match="spawn"):
         pool.apply_async(snapshot).get(timeout=60)
+
+
+def test_it_needs_no_display():
+    script = "import sim; world = sim.World(); world.place('tiger'); print(world.render((64, 48)).mask.max())"
+    environment = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "1\n"
 
 
 def test_models_that_are_no_longer_used_leave_the_graphics_card():

@@ -150,7 +150,7 @@ def _from_the_first(index: bytes, count: int) -> bytes:
 
 def _plain_text(data: bytes) -> bytes:
     """As trimesh can read it. Only names and comments are ever more than ASCII."""
-    return b"\n".join(decoded(data, "replace").replace("\t", " ").encode().splitlines()) + b"\n"
+    return b"\n".join(decoded(data, "replace").replace("\t", " ").encode().splitlines())
 
 
 def _faces_in_text(data: bytes, kind: str) -> int:

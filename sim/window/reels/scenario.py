@@ -82,7 +82,10 @@ class ScenarioReel:
     def aim_camera(self, camera: Camera, moment: float, seconds: float) -> None:
         """At what is there now. It must not give away what is to come."""
         now = self._snapshots[_tick_at(moment)]
-        camera.turn_to(ANGLED if now.has_depth else STRAIGHT, seconds)
+        if self._snapshots[0].has_depth:
+            camera.stand(ANGLED)
+        else:
+            camera.turn_to(ANGLED if now.has_depth else STRAIGHT, seconds)
         camera.glide_to_fit(now.layout, seconds)
 
     def clack_volume(self, start: float, end: float) -> float:

@@ -68,7 +68,7 @@ def _cannot_draw(error: Exception, visible: bool) -> str:
     needs = "a display, and OpenGL 3.3" if visible else "OpenGL 3.3"
     message = (
         f"cannot draw in 3D ({error}). That needs {needs}; on Debian or Ubuntu: apt install libgl1 libegl1.\n"
-        "These work without: every command but play, view and dataset."
+        "These work without: teeter run, and every other command but play, view and dataset."
     )
     if visible:
         message += " `teeter view --out` needs no display."

@@ -56,7 +56,7 @@ def cut_along(marks: Sequence[Mark], blank: Sketch, options: ImportOptions, *, y
     """The blank has the unit and the notes so far. Its paint goes under the engraving."""
     notes = list(blank.notes)
     cut, engraved = (list(marks), []) if options.cut else _sort_by_purpose(marks, notes)
-    loops, loose = find_loops([line for mark in cut for line in mark.lines], notes, options.touching)
+    loops, loose = find_loops([line for mark in cut for line in mark.visible_lines()], notes, options.touching)
     for loop in loops:
         _tell_of_crossing(loop, notes, y_down)
     shapes = [part for loop in loops for part in polygons(loop) if part.area > UNSEEN * loop.area]

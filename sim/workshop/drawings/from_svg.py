@@ -88,8 +88,8 @@ def from_svg(data: bytes, options: ImportOptions) -> Sketch:
         paint.insert(0, Layer(BEECH, ink))
         notes += [] if options.cut else [Note("Took its thick lines for wood. To cut along them, give --cut all.")]
     holes = [part for part in polygons(cut.wood) if are_hairlines and fills.contains(part)]
-    wood = welded(shapely.union_all([ink, *polygons(cut.wood)]) - shapely.union_all(holes))
-    thin_lines = shapely.MultiLineString([line for mark in cuts for line in mark.lines])
+    wood = welded((ink | shapely.union_all(polygons(cut.wood))) - shapely.union_all(holes))
+    thin_lines = shapely.MultiLineString([line for mark in cuts for line in mark.visible_lines()])
     if (thin_lines - wood.buffer(HAIRLINE * across)).length > LIMB * across:
         notes.append(Note("Left out thin lines beside it. To make wood of them, give --cut none."))
     return Sketch(_knocked_out(wood, notes) if may_have_background else wood, paint, unit, notes, is_picture=True)

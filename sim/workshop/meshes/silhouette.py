@@ -4,7 +4,6 @@ import numpy as np
 import shapely
 from manifold3d import CrossSection
 
-from sim.pieces.areas import area_of
 from sim.pieces.meshes.triangles import areas_of
 from sim.pieces.piece import Floats
 
@@ -23,4 +22,6 @@ def silhouette(triangles: Floats, *, faces_only: bool) -> shapely.Geometry:
     seen_areas = (first_x * second_y - first_y * second_x) / 2
     anticlockwise = np.where(seen_areas[:, None, None] > 0, flat, flat[:, ::-1])
     least_share = FACING if faces_only else EDGE_ON
-    return area_of(CrossSection(list(anticlockwise[abs(seen_areas) > areas_of(triangles) * least_share])))
+    covered = CrossSection(list(anticlockwise[abs(seen_areas) > areas_of(triangles) * least_share]))
+    parts = [part.to_polygons() for part in covered.decompose()]
+    return shapely.union_all([shapely.Polygon(outer, holes).buffer(0) for outer, *holes in parts])
