@@ -15,6 +15,7 @@ from tests.processes import started, until
 
 
 @pytest.mark.parametrize("children", [1, 3, 4])
+@pytest.mark.slow
 def test_ctrl_c_while_workers_start_prints_no_traceback(children, tmp_path):
     with started("sim", "study", "orders", "--out", tmp_path, "--workers", 2, stderr=subprocess.PIPE) as process:
         until(lambda: len(psutil.Process(process.pid).children()) >= children)

@@ -49,6 +49,7 @@ def test_the_set_up_stands_still(name):
     assert max(result.moved.values()) < STILL
 
 
+@pytest.mark.slow
 def test_teeter_run_solves_them_all(teeter):
     status, out, _ = teeter("run", FOLDER, "--json")
     results = [json.loads(line) for line in out.splitlines()]

@@ -33,6 +33,7 @@ def paint(entry, colour):
 
 
 @pytest.mark.parametrize("name", PIECES)
+@pytest.mark.slow
 def test_every_change_is_small_keeps_the_paint_and_can_be_cut(name, tmp_path):
     file = set_with(PIECES[name], tmp_path)
     old = tomllib.loads(file.text)["pieces"]["it"]

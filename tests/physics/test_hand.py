@@ -91,6 +91,7 @@ def test_lowering_is_gentle():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_random_commands_break_nothing(seed):
     def flails(view):
         while True:

@@ -48,6 +48,7 @@ def test_hard_towers_stand_still(path):
 
 
 @pytest.mark.parametrize("friction", [0, 0.001, 0.02])
+@pytest.mark.slow
 def test_slippery_bricks_stay_put_on_a_level_table_and_slide_on_a_tilted_one(friction):
     steps = [{"place": "b", "id": f"b{n}", "x": x, "y": x / 3} for n, x in enumerate((0, -7, 4, 9))]
     scenario = {"pieces": {"b": block(50, 12, 25)}, "material": {"friction": friction}}
@@ -102,6 +103,7 @@ def test_past_the_checked_range_a_run_names_the_cause(lower, upper, cause):
     assert cause in warning
 
 
+@pytest.mark.slow
 def test_two_combs_of_a_thousand_teeth_meet_without_crashing_the_engine():
     """Every tooth of one is near hundreds of the other's."""
     teeth = [[20 - number / 50, 10 + 0.3 * (number % 2)] for number in range(1997)]

@@ -212,6 +212,7 @@ def test_the_fast_path_agrees_with_the_program():
     assert 10 < sum(answers) < 90
 
 
+@pytest.mark.slow
 def test_physics_agrees_on_fresh_towers():
     """The benchmark `agreement` tries many more."""
     material = Material()

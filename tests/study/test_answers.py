@@ -41,6 +41,7 @@ def test_a_mean_weighs_cells_alike():
     assert Rate.mean([Rate(3, 10), Rate(5, 10)]) == pytest.approx((8, 20))
 
 
+@pytest.mark.slow
 def test_a_block_stays_as_often_as_the_normal_distribution_says(tmp_path):
     # Both blocks err, but the top one is aimed from wherever the post is.
     study = STUDY | {"trials": 250, "noise": {"x": 1}, "sweep": {"noise.x": [3, 6]}}

@@ -88,6 +88,7 @@ def test_it_goes_on_after_a_full_disk_ctrl_c_and_a_kill(truth, tmp_path, teeter)
     same(tmp_path, truth)
 
 
+@pytest.mark.slow
 def test_on_a_cluster_that_loses_a_worker(truth, tmp_path):
     with cluster(tmp_path, workers=2) as (address, workers):
         findings = sim.run_study(

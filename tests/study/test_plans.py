@@ -56,6 +56,7 @@ def test_differences_are_newcombes():
     assert (z_for(1), z_for(5)) == pytest.approx((1.960, 2.576), abs=0.001)
 
 
+@pytest.mark.slow
 def test_trials_take_turns_among_different_plans_on_any_workers(tmp_path):
     findings = sim.run_study(PAIR, tmp_path / "one", workers=1)
     trials = rows(tmp_path / "one/trials.csv")

@@ -36,6 +36,7 @@ def drag_the_next_animal(stage):
     stage.wait(2.5)
 
 
+@pytest.mark.slow
 def test_with_the_mouse_it_ends_in_a_legal_tower_with_one_animal_on_its_tail_and_one_on_its_back(stage):
     stage.click("Learn")
     lesson = stage.app.screen.lesson

@@ -14,6 +14,7 @@ from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 
 
+@pytest.mark.slow
 def test_from_the_menu_to_a_coin(stage):
     stage.click("Play the computer")
     stage.click("★ Easy")
@@ -33,6 +34,7 @@ def test_from_the_menu_to_a_coin(stage):
         assert blue > red > green + 20, "The octopus is purple."
 
 
+@pytest.mark.slow
 def test_an_animal_laid_flat_is_ruled_out(stage):
     stage.tap("enter", "enter")
     stage.wait(READY)

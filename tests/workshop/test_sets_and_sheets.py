@@ -26,6 +26,7 @@ PLATE = {
 }
 
 
+@pytest.mark.slow
 def test_six_imports_at_once_all_arrive(tmp_path):
     (tmp_path / "boot.svg").write_text(svg(PATH))
     command = [sys.executable, "-m", "sim", "piece", "import", "boot.svg", "--out", "set.toml", "--name"]

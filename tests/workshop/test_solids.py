@@ -45,6 +45,7 @@ def solid(teeter, tmp_path):
     return call
 
 
+@pytest.mark.slow
 def test_the_manual_from_a_mug_to_its_tilt_margin(teeter, tmp_path):
     page = (DOCS / "solids.md").read_text("utf-8")
     shutil.copytree(DOCS / "drawings", tmp_path / "docs/drawings")

@@ -18,6 +18,7 @@ def alone(level, seed, pieces=None, executor=None):
     return Duel(players, (0, 1), Terms(four_pieces(pieces), time_limit=90), np.random.default_rng(seed))
 
 
+@pytest.mark.slow
 def test_each_level_finishes_and_the_better_is_quicker():
     easy, medium, hard = (alone(level, 2).finish() for level in ("easy", "medium", "hard"))
     assert (easy.caller, medium.legal, hard.legal) == (0, True, True)
@@ -25,6 +26,7 @@ def test_each_level_finishes_and_the_better_is_quicker():
     assert easy.seconds > medium.seconds > hard.seconds
 
 
+@pytest.mark.slow
 def test_a_bot_plays_the_same_wherever_it_thinks():
     with workers.pool(1) as executor:
         elsewhere = alone("hard", 2, executor=executor).finish()
