@@ -35,7 +35,7 @@ def import_piece(path: Path, options: ImportOptions) -> tuple[Cutout, list[Note]
 
 def _make_piece(sketch: Sketch, options: ImportOptions) -> tuple[Cutout, list[Note]]:
     _require_wood(sketch)
-    notes = list(sketch.notes)
+    notes = list(dict.fromkeys(sketch.notes))
     drawn_body, drawn_others = _choose_body(sketch.wood, options.body)
     scale = _scale(sketch, drawn_body, options, notes)
     thickness = options.thickness

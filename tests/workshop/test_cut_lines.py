@@ -174,6 +174,12 @@ def test_a_plump_animal_in_a_frame_is_a_question(style, imported):
     assert imported("egg.svg", drawing, "--drop-background")[1].bounds == pytest.approx((0, 0, 60, 40), abs=0.2)
 
 
+def test_a_plate_on_a_sheet_keeps_its_hole(imported):
+    sheet = '<rect x="-90" y="-50" width="297" height="210"/>'
+    outline = imported("plate.svg", svg(f'<g {HAIR}>{sheet}<rect width="60" height="40"/>{EYE}</g>'))[1]
+    assert outline.area == pytest.approx(2400 - 9 * math.pi, rel=0.005)
+
+
 def test_loose_lines_that_part_two_pieces_are_a_question(imported):
     drawing = svg(f'<g {HAIR}><path d="M0 20V30H40V20H15M15 20V0H0V20M0 20H15"/></g>')
     _, outline, notes = imported("two.svg", drawing)

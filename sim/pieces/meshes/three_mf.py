@@ -41,9 +41,8 @@ def read_3mf(data: bytes) -> tuple[Iterator[Copy], Unit]:
         raise TeeterError(f"it unpacks to over {LARGEST_MESH // 10**6} MB. Decimate it.")
     package = _Package(archive)
     links = package.xml("_rels/.rels").iterfind("{*}Relationship")
-    path = next(
-        (link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel")), "3D/3dmodel.model"
-    )
+    targets = [link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel")]
+    path = targets[0] if targets else "3D/3dmodel.model"
     root = package.xml(path)
     items = root.findall("{*}build/{*}item")
     if not items and any(name.endswith(".gcode") for name in archive.namelist()):
@@ -103,29 +102,28 @@ class _Package:
         triangles = thing.findall("{*}mesh/{*}triangles/{*}triangle")
         vertices = [[float(each.attrib[key]) for key in "xyz"] for each in thing.iterfind("{*}mesh/{*}vertices/*")]
         faces = np.array([[int(each.attrib[key]) for key in ("v1", "v2", "v3")] for each in triangles], int)
-        palette: dict[object, str | None] = {
-            (group.get("id"), str(index)): entry.get("displaycolor") or entry.get("color")
-            for group in self.xml(path).iterfind("{*}resources/*")
-            for index, entry in enumerate(group)
-        }
-        names = [
-            palette.get((each.get("pid", thing.get("pid")), each.get("p1", thing.get("pindex")))) for each in triangles
-        ]
-        colours = np.array([ImageColor.getrgb(name or BEECH)[:3] for name in names], np.uint8)
+        colours = _colours(thing, triangles, self.xml(path))
         ranges = []
         for volume in self.xml("Metadata/Slic3r_PE_model.config").iterfind(f"object[@id='{thing.get('id')}']/volume"):
             keys = {each.get("key"): each.attrib["value"] for each in volume.iterfind("metadata")}
             kind = keys.get("volume_type", "modifier" if keys.get("modifier") == "1" else "model")
             ranges.append((kind, slice(int(volume.attrib["firstid"]), int(volume.attrib["lastid"]) + 1)))
         return [
-            (
-                kind,
-                trimesh.Trimesh(
-                    vertices, faces[span], face_colors=colours[span] if any(names) else None, process=False
-                ),
-            )
+            (kind, trimesh.Trimesh(vertices, faces[span], face_colors=colours[span] or None, process=False))
             for kind, span in ranges or [(thing.get("type", "model"), slice(None))]
         ]
+
+
+def _colours(thing: Element, triangles: list[Element], model: Element) -> list[tuple[int, ...]]:
+    """Of each triangle, by its own material or else its object's. Empty if none has any."""
+    palette: dict[object, str | None] = {
+        (group.get("id"), str(index)): entry.get("displaycolor") or entry.get("color")
+        for group in model.iterfind("{*}resources/*")
+        for index, entry in enumerate(group)
+    }
+    keys = ((each.get("pid", thing.get("pid")), each.get("p1", thing.get("pindex"))) for each in triangles)
+    names = list(map(palette.get, keys))
+    return [ImageColor.getrgb(name or BEECH)[:3] for name in names] if any(names) else []
 
 
 def _by_colour(mesh: trimesh.Trimesh) -> list[trimesh.Trimesh]:

@@ -23,6 +23,9 @@ ANIMAL_SHARE = 1 / 3
 SHEET_SIZE = 200
 """A box so large (mm) is a sheet round any figure."""
 
+DOUBLE = 0.7
+"""A box that fills this share of another is the inner line of one border."""
+
 WHOLE_PAGE = 0.9
 """A background covers this share of the page."""
 
@@ -34,14 +37,17 @@ def without_sheet(shapes: list[Polygon], unit: Unit, options: ImportOptions, not
     """Without the boxes round an animal, and those that lean on them, such as a title block."""
     boxes = [shape for shape in shapes if is_box(shape)]
     subject = max((shape for shape in shapes if not is_box(shape)), key=lambda shape: shape.area, default=None)
-    frames = [box for box in boxes if subject and box.contains_properly(subject)]
+    frames = sorted((box for box in boxes if subject and box.contains_properly(subject)), key=lambda box: box.area)
     if not frames or options.keep_background:
         return shapes
-    innermost = min(frames, key=lambda frame: frame.area)
-    if options.keep_background is None and len(frames) == 1 and not _is_animal(subject, innermost, unit):
-        notes += [KEPT] if is_figure(subject) or _is_large(subject, innermost, unit) else []
-        return shapes
-    notes.append(LEFT_OUT)
+    innermost, *outer = frames
+    is_double_border = outer and innermost.area > DOUBLE * outer[0].area
+    if options.keep_background is None and not is_double_border and not _is_animal(subject, innermost, unit):
+        frames = outer
+        if is_figure(subject) or _is_large(subject, innermost, unit):
+            notes.append(KEPT)
+    if frames:
+        notes.append(LEFT_OUT)
     border = shapely.union_all(shapely.boundary(frames)).buffer(GAP * size(innermost) / 2)
     return [shape for shape in shapes if not (is_box(shape) and shape.exterior.intersects(border))]
 
@@ -59,9 +65,9 @@ def without_backgrounds(
         others = [other for other in marks if other is not mark]
         box = without_holes(mark.area if mark.fill else filled(mark.lines))
         if is_box(box) and (every or mark.fill == WHITE or _is_background(box, mark, others, page, unit)):
-            notes += [] if LEFT_OUT in notes else [LEFT_OUT]
+            notes.append(LEFT_OUT)
             return without_backgrounds(others, page, unit, notes, every=every)
-        if is_box(box) and not mark.fill and any(other.fill for other in others) and KEPT not in notes:
+        if is_box(box) and not mark.fill and any(other.fill for other in others):
             notes.append(KEPT)
     return marks
 
@@ -70,10 +76,11 @@ def _is_background(box: Polygon, mark: Mark, others: list[Mark], page: Polygon |
     subject = largest(without_holes(shapely.union_all([filled([line]) for other in others for line in other.lines])))
     fills_page = page is not None and (box & page).area > WHOLE_PAGE * page.area
     is_large = subject.area > LARGE * box.area
-    if not mark.fill:
-        has_paint = any(other.fill for other in others)
-        return is_figure(subject) and (fills_page or is_large) if has_paint else _is_animal(subject, box, unit)
-    return bool(fills_page or is_large) if is_figure(subject) else bool(fills_page and is_large)
+    if not any(each.fill for each in (mark, *others)):
+        return _is_animal(subject, box, unit)
+    if is_figure(subject):
+        return bool(fills_page or is_large)
+    return bool(fills_page and is_large and mark.fill)
 
 
 def _is_animal(shape: Polygon, box: Polygon, unit: Unit) -> bool:

@@ -1,4 +1,4 @@
-"""Telling an SVG drawing to cut from a picture, and the wood of a picture from its paint."""
+"""Telling an SVG drawing to cut from a picture."""
 
 import math
 import re
@@ -10,15 +10,15 @@ from sim.pieces.areas import Layer, size
 from sim.pieces.marks import Mark
 from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
-from sim.pieces.piece import BEECH
 from sim.pieces.svg import read_svg
 from sim.pieces.svg_page import Page
 from sim.pieces.units import MILLIMETRES, SMALLEST_TOY, Unit
-from sim.workshop.drawings.background import LARGE, LEFT_OUT, without_backgrounds
+from sim.workshop.drawings.background import without_backgrounds
 from sim.workshop.drawings.cutting import chosen, cut_along, engraving
+from sim.workshop.drawings.picture import fills_of, knocked_out, limbs_of, line_icon, paint_of, without_shadows
 from sim.workshop.options import ImportOptions
 from sim.workshop.paint import WHITE
-from sim.workshop.shapes import is_box, is_figure, largest, welded, without_holes
+from sim.workshop.shapes import welded, without_holes
 from sim.workshop.sketch import Sketch
 
 HAIRLINE = 0.006
@@ -36,9 +36,6 @@ WITHIN_CUT = 0.5
 
 PAINTED = 0.2
 """If fills cover this share of the size squared, shapes that touch are parts of one animal, and no slots."""
-
-FAINT = 0.35
-"""What is less opaque is a shadow or a gleam, unless it is most of the drawing."""
 
 RED = re.compile(r"#[d-f].[0-2].[0-2].")
 BLANK = re.compile(r"#(f[89a-f]){3}")
@@ -65,34 +62,39 @@ def from_svg(data: bytes, options: ImportOptions) -> Sketch:
     may_have_background = not options.keep_background and not any(mark.thickness for mark in marks)
     if may_have_background:
         marks = without_backgrounds(marks, drawing.page.area, unit, notes, every=options.keep_background is False)
-    marks = _without_shadows(marks, notes)
+    sketch = _read(without_shadows(marks, notes), unit, notes, options)
+    if sketch.is_picture and may_have_background:
+        return replace(sketch, wood=knocked_out(sketch.wood, sketch.notes))
+    return sketch
+
+
+def _read(marks: list[Mark], unit: Unit, notes: list[Note], options: ImportOptions) -> Sketch:
+    """It is cut along its thin lines if they go round the rest. Otherwise the wood is all its ink."""
     across = _size(marks)
     cuts = [] if options.cut else _thin_lines(marks, across, unit, notes)
     inked = [mark for mark in marks if mark not in cuts]
-    limbs = _covered([mark for mark in inked if not mark.fill])
-    fills = _fills(marks)
-    ink = fills | limbs
-
-    blank = Sketch(shapely.Polygon(), [layer for mark in inked for layer in mark.painted()], unit, notes)
+    fills = fills_of(inked)
+    ink = fills | limbs_of(inked)
     if not options.touching and fills.area > PAINTED * across**2:
         options = replace(options, touching="join")
-    cut = cut_along(cuts, blank, options, y_down=True)
+    cut = cut_along(cuts, Sketch(shapely.Polygon(), paint_of(inked), unit, notes), options, y_down=True)
     are_hairlines = all(mark.width <= HAIRLINE * across for mark in cuts)
     if cuts and (without_holes(cut.wood) & ink).area >= ink.area * (WITHIN_CUT if are_hairlines else NEARLY_ALL):
         return cut
 
-    paint = [layer for mark in marks for layer in mark.painted()]
-    enclosed = _enclosed_by(limbs, max((mark.width for mark in marks if not mark.fill), default=0))
-    if (enclosed - limbs).area > 2 * fills.area:
-        ink |= enclosed
-        paint.insert(0, Layer(BEECH, ink))
-        notes += [] if options.cut else [Note("Took its thick lines for wood. To cut along them, give --cut all.")]
-    holes = [part for part in polygons(cut.wood) if are_hairlines and fills.contains(part)]
-    wood = welded((ink | shapely.union_all(polygons(cut.wood))) - shapely.union_all(holes))
+    paint = paint_of(marks)
+    if icon := line_icon(inked):
+        ink = icon.shape
+        paint.insert(0, icon)
+    if icon and not options.cut:
+        notes.append(Note("Took its thick lines for wood. To cut along them, give --cut all."))
+    enclosed = polygons(cut.wood)
+    holes = [part for part in enclosed if are_hairlines and fills.contains(part)]
+    wood = welded((ink | shapely.union_all(enclosed)) - shapely.union_all(holes))
     thin_lines = shapely.MultiLineString([line for mark in cuts for line in mark.visible_lines()])
     if (thin_lines - wood.buffer(HAIRLINE * across)).length > LIMB * across:
         notes.append(Note("Left out thin lines beside it. To make wood of them, give --cut none."))
-    return Sketch(_knocked_out(wood, notes) if may_have_background else wood, paint, unit, notes, is_picture=True)
+    return Sketch(wood, paint, unit, notes, is_picture=True)
 
 
 def _as_paint(mark: Mark, is_cut: bool, width: float) -> list[Layer]:
@@ -119,53 +121,17 @@ def _thin_lines(marks: list[Mark], across: float, unit: Unit, notes: list[Note])
     lines = [mark for mark in marks if not mark.fill]
     thin = [mark for mark in lines if mark.width < LIMB * across]
     millimetres = 0 if unit.doubt else unit.millimetres or 0
-    is_true_size = millimetres * across >= SMALLEST_TOY
+    is_all_lines_at_true_size = lines == marks and millimetres * across >= SMALLEST_TOY
     # A width of 1 is what a program writes when it is told none.
-    if (
-        is_true_size
-        and thin != lines == marks
-        and all(math.isclose(mark.width, 1) or mark.width * millimetres <= PEN for mark in lines)
-    ):
+    are_of_a_pen = all(math.isclose(mark.width, 1) or mark.width * millimetres <= PEN for mark in lines)
+    if thin != lines and is_all_lines_at_true_size and are_of_a_pen:
         notes.append(Note("Cut along the middle of its lines. If they are wood, give --cut none."))
         return lines
     return thin
 
 
-def _enclosed_by(limbs: shapely.Geometry, width: float) -> shapely.Geometry:
-    """With the limbs themselves. Thick lines seldom quite meet, so gaps of up to twice their width are closed."""
-    swollen = limbs.buffer(width)
-    pockets = without_holes(swollen) - swollen
-    return without_holes(limbs | pockets.buffer(1.5 * width))  # They grow back to the middle of the lines.
-
-
-def _knocked_out(wood: shapely.Geometry, notes: list[Note]) -> shapely.Geometry:
-    """A box with an animal cut out of it is the paper, and the hole is the piece. A small hole is a mouth."""
-    paper = largest(without_holes(wood))
-    hole = without_holes(largest(paper - wood))
-    if is_box(paper) and is_figure(hole) and hole.area > LARGE * paper.area:
-        notes.append(LEFT_OUT)
-        return paper - wood
-    return wood
-
-
-def _without_shadows(marks: list[Mark], notes: list[Note]) -> list[Mark]:
-    firm = [mark for mark in marks if mark.opacity >= FAINT or not mark.fill]
-    if len(firm) < len(marks) and _fills(firm).area > _fills(marks).area / 2:
-        notes.append(Note("Left out faint shapes, such as shadows."))
-        return firm
-    return marks
-
-
 def _size(marks: list[Mark]) -> float:
     return size([shapely.LineString(line) for mark in marks for line in mark.lines]) if marks else 0
-
-
-def _fills(marks: list[Mark]) -> shapely.Geometry:
-    return shapely.union_all([mark.area for mark in marks])
-
-
-def _covered(marks: list[Mark]) -> shapely.Geometry:
-    return shapely.union_all([layer.shape for mark in marks for layer in mark.painted()])
 
 
 def _unit(page: Page, header: bytes) -> Unit:
