@@ -20,6 +20,9 @@ PATHS = ("file_name", "depth_file_name", "mask_file_name", "scenario")
 MASK_PALETTE = [part for level in range(MOST_PIECES) for part in ImageColor.getrgb(f"hsv({137 * level % 360},60%,95%)")]
 """So that people can see a mask's small numbers. Neighbours are a golden angle apart."""
 
+PNG_EFFORT = 4
+"""Half the time of Pillow's usual 6, for files a twentieth larger."""
+
 Row = dict[str, Any]
 
 
@@ -65,13 +68,13 @@ def _pictures(photo: Photo) -> list[bytes]:
     mask = Image.fromarray(photo.mask)
     mask.putpalette([0, 0, 0, *MASK_PALETTE])
     return [
-        _encoded(Image.fromarray(photo.rgb), "png"),
+        _encoded(Image.fromarray(photo.rgb), "png", compress_level=PNG_EFFORT),
         _encoded(Image.fromarray(photo.depth), "tiff", compression="tiff_adobe_deflate"),
         _encoded(mask, "png"),
     ]
 
 
-def _encoded(image: Image.Image, kind: str, **options: str) -> bytes:
+def _encoded(image: Image.Image, kind: str, **options: str | int) -> bytes:
     data = io.BytesIO()
     image.save(data, kind, **options)
     return data.getvalue()

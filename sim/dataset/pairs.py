@@ -52,7 +52,7 @@ def make_pair(piece_set: Sequence[Piece], count: int, rng: np.random.Generator) 
         first = standing_tower(_draw(piece_set, count, rng), wanted, rng)
         if first is None:
             continue
-        proposals = [first, *variants(first.layout, VARIANTS, rng)]
+        proposals = [first, *variants(first, VARIANTS, rng)]
         standing, doubted_standing = _agreed(proposals, wanted)
         falling, doubted_falling = _agreed(proposals, -wanted) if standing else (None, 0)
         left_out += doubted_standing + doubted_falling
@@ -75,11 +75,11 @@ def _agreed(proposals: Sequence[Proposal], margin: float) -> tuple[Labelled | No
     likely = [each for each in proposals if (each.margin > 0) == stands and abs(each.margin) > TOO_NEAR]
     likely.sort(key=lambda each: abs(each.margin - margin))
     doubted = 0
-    for layout, tipping_margin in likely[:MOST_SIMULATED]:
-        statics = analyse(layout, Material())
+    for proposal in likely[:MOST_SIMULATED]:
+        statics = analyse(proposal.layout, Material())
         if statics.balanced != stands:
             continue  # It slides, or it is wedged.
-        if simulated_verdict(layout) is stands:
-            return Labelled(layout, tipping_margin, statics), doubted
+        if simulated_verdict(proposal.layout) is stands:
+            return Labelled(proposal.layout, proposal.margin, statics), doubted
         doubted += 1
     return None, doubted

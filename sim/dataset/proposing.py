@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sim.dataset.tipping import is_broad, supports, tipping_margin
+from sim.dataset.tipping import is_broad, support, tipping_margin
 from sim.numbers import tidy
 from sim.physics import moves
 from sim.physics.world import World
 from sim.pieces.cutout import Cutout
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import Layout, Placed, free_id
 from sim.stack.material import Material
 from sim.stack.pose import Pose, quaternion_of
@@ -36,37 +35,52 @@ DIGITS = 4
 """Poses are rounded as they will be written (mm, degrees)."""
 
 
-class Proposal(NamedTuple):
-    layout: Layout
-    margin: float
-    """Of tipping."""
+@dataclass(frozen=True)
+class Proposal:
+    layout: Layout = ()
+    supports: tuple[Floats, ...] = ()
+    """The points on which each piece rests."""
+
+    @cached_property
+    def margin(self) -> float:
+        """Of tipping."""
+        return tipping_margin(self.layout, self.supports) if self.layout else math.inf
+
+    def below(self, level: int) -> "Proposal":
+        return Proposal(self.layout[:level], self.supports[:level])
+
+    def topped(self, placed: Placed) -> "Proposal | None":
+        points = support(self.layout, placed)
+        return None if points is None else Proposal((*self.layout, placed), (*self.supports, points))
 
 
 def standing_tower(pieces: Sequence[Piece], wanted_margin: float, rng: np.random.Generator) -> Proposal | None:
     """Piece by piece, with that margin if it can be had. None if it comes to a dead end."""
-    tower = Proposal((), math.inf)
+    tower = Proposal()
     for piece in pieces:
         id = free_id(piece.name, [placed.id for placed in tower.layout])
-        best = Proposal((), 0)
+        best = None
         for tried in range(TRIES + MORE_TRIES):
-            if best.margin >= min(wanted_margin, tower.margin) or (best.layout and tried >= TRIES):
+            if best and (best.margin >= min(wanted_margin, tower.margin) or tried >= TRIES):
                 break
-            taller = _put_on(tower.layout, Placed(id, piece, _stance(piece, rng)), CAREFUL, rng)
-            if taller and taller.margin > best.margin:
+            taller = _put_on(tower, Placed(id, piece, _stance(piece, rng)), CAREFUL, rng)
+            if taller and taller.margin > (best.margin if best else 0):
                 best = taller
-        if not best.layout:
+        if best is None:
             return None
         tower = best
     return tower
 
 
-def variants(tower: Layout, count: int, rng: np.random.Generator) -> Iterator[Proposal]:
+def variants(tower: Proposal, count: int, rng: np.random.Generator) -> Iterator[Proposal]:
     """At most so many. In each, one piece is put down anew, and those above it go with it."""
-    for level in rng.integers(1, len(tower), count):
-        if lower := _put_on(tower[:level], tower[level], CARELESS, rng):
-            carried = (_carried(placed, tower[level].pose, lower.layout[-1].pose) for placed in tower[level + 1 :])
-            if variant := _weighed((*lower.layout, *carried)):
-                yield variant
+    for level in rng.integers(1, len(tower.layout), count):
+        old, *above = tower.layout[level:]
+        variant = _put_on(tower.below(level), old, CARELESS, rng)
+        for placed in above:
+            variant = variant and variant.topped(_carried(placed, old.pose, variant.layout[level].pose))
+        if variant:
+            yield variant
 
 
 @lru_cache(maxsize=64)
@@ -81,21 +95,18 @@ def _stance(piece: Piece, rng: np.random.Generator) -> Pose:
     return poses[rng.integers(len(poses))]._replace(yaw=yaw)
 
 
-def _put_on(tower: Layout, placed: Placed, spread: float, rng: np.random.Generator) -> Proposal | None:
+def _put_on(tower: Proposal, placed: Placed, spread: float, rng: np.random.Generator) -> Proposal | None:
     """On a point or an edge, it may rock into a seat. Otherwise it is left where it first touches."""
-    x, y = _aim(tower[-1], spread, rng) if tower else (0.0, 0.0)
+    x, y = _aim(tower.layout[-1], spread, rng) if tower.layout else (0.0, 0.0)
     with World(Material()) as world:
-        if tower:
+        if tower.layout:
             # Only the shape of a joint is sought here. Nothing is fixed when a tower is judged.
-            world.add(replace(tower[-1], fixed=True))
+            world.add(replace(tower.layout[-1], fixed=True))
         touching = _at(placed, world.from_above(placed.piece, placed.pose._replace(x=x, y=y)))
-        layout = (*tower, touching)
-        points = supports(layout)
-        if points is None:
-            return None
-        if not is_broad(points[-1]) and (seated := _seated(world, touching)):
-            return _weighed((*tower, seated))
-    return Proposal(layout, tipping_margin(layout, points))
+        taller = tower.topped(touching)
+        if taller and not is_broad(taller.supports[-1]) and (seated := _seated(world, touching)):
+            return tower.topped(seated)
+    return taller
 
 
 def _aim(lower: Placed, spread: float, rng: np.random.Generator) -> tuple[float, float]:
@@ -129,8 +140,3 @@ def _carried(placed: Placed, old: Pose, new: Pose) -> Placed:
 
 def _at(placed: Placed, pose: Pose) -> Placed:
     return replace(placed, pose=Pose._make(tidy(float(number), DIGITS) for number in pose))
-
-
-def _weighed(layout: Layout) -> Proposal | None:
-    points = supports(layout)
-    return Proposal(layout, tipping_margin(layout, points)) if points else None
