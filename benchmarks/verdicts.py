@@ -109,8 +109,13 @@ def measure():
     names = np.array([[placed.piece.name for placed in each.start] for each in loaded] * REPEATS)
     poses = np.array([[placed.pose for placed in each.start] for each in loaded] * REPEATS)
     models = [compiled(mujoco, scenario) for scenario in loaded]
+    _, exported_right = score(lambda: [by_mujoco(mujoco, *model) for model in models])
     setting = best_setting(mujoco, models)
-    figures = {"mujoco_version": mujoco.__version__, "mujoco_setting": setting._asdict()}
+    figures = {
+        "mujoco_version": mujoco.__version__,
+        "mujoco_right_as_exported": exported_right,
+        "mujoco_setting": setting._asdict(),
+    }
     with tempfile.TemporaryDirectory() as folder:
         piece_set = Path(folder, "pieces.toml")
         piece_set.write_text(tomlkit.dumps({"pieces": LABELLED["pieces"]}))
