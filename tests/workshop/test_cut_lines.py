@@ -6,7 +6,7 @@ import ezdxf
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from shapely.affinity import rotate
 
@@ -28,6 +28,7 @@ def wood(lines):
 
 
 @given(st.integers(0, 10**6), st.booleans())
+@example(seed=221694, exploded=False)  # Three of its guides enclose a triangle beside the piece.
 def test_open_lines_never_add_or_remove_wood(seed, exploded):
     rng = np.random.default_rng(seed)
     shape = rotate(HOLED, rng.uniform(0, 360))
@@ -63,6 +64,8 @@ def test_lines_that_run_past_their_corners_are_an_outline_but_no_hole():
 
     assert alike(wood(overshooting(BOOT, 2)))
     assert alike(wood([np.array(CORNERS), *overshooting(shapely.box(4, 4, 10, 12), 2)]))
+    beside = shapely.box(60, 0, 75, 20)
+    assert (wood([np.array(CORNERS), *overshooting(beside, 2)]) ^ (BOOT | beside)).area < 0.01
 
 
 EYE = '<circle cx="7" cy="7" r="3"/>'

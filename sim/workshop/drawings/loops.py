@@ -25,6 +25,9 @@ NEIGHBOURS = 6
 SHORTEST_LOOP = 3
 """A line's own two ends are joined only if it is this many times as long as the widest gap. Else it is a dash."""
 
+OVERSHOOT = 2
+"""Lines over this many times as long as the outline that they enclose were not drawn to enclose it."""
+
 
 class Loops(NamedTuple):
     shapes: list[shapely.Geometry]
@@ -55,13 +58,19 @@ def find_loops(lines: Sequence[Floats], notes: list[Note], touching: str | None)
     shapes += [_enclosed(ring) for ring in (*strings, *crossed) if ring.is_closed]
     shapes = [shape for shape in shapes if shape.area]
 
-    # Lines that run past their corners still make an outline, but never a hole.
     loose = shapely.line_merge(shapely.MultiLineString([*links, *ends]))
     for pocket in polygons(pockets(loose, GAP * across / 2)):
-        if not any(shape.area > pocket.area and shape.intersects(pocket) for shape in shapes):
+        if _is_outline(pocket, loose, shapes):
             shapes.append(pocket)
             loose -= pocket.exterior.buffer(GAP * across)
     return Loops(shapes, [line for line in shapely.get_parts(loose) if line.length])
+
+
+def _is_outline(pocket: shapely.Polygon, loose: shapely.Geometry, shapes: Sequence[shapely.Geometry]) -> bool:
+    """Lines that run past their corners still make an outline, but never a hole. Nor do guides that happen to cross."""
+    larger = [shape for shape in shapes if shape.area > pocket.area]
+    drawn = sum(line.length for line in shapely.get_parts(loose) if line.dwithin(pocket, UNSEEN * pocket.length))
+    return not larger or (drawn < OVERSHOOT * pocket.length and not pocket.intersects(larger).any())
 
 
 def _enclosed(ring: shapely.LineString) -> shapely.Geometry:
