@@ -12,6 +12,9 @@ demo: .venv/has-test
 play: .venv/has-test
 	$(BIN)/teeter play
 
+# Each core already has a test to run, so the libraries' own threads would only fight for it.
+test test-slow test-lowest: export OMP_NUM_THREADS = 1
+
 test: .venv/has-test
 	$(BIN)/pytest $(PARALLEL) --teeter --ignore tests/data -m "not slow"
 
