@@ -170,8 +170,8 @@ def test_either_side_can_be_kept_waiting(head_start, waiting):
 
 def crashed(**preferences):
     stage = start(**preferences)
-    stage.build(3)
-    for id in stage.order[1:3]:
+    stage.build()
+    for id in stage.order[1:]:  # The lowest of them may only tumble, which is too slow to count as a fall.
         stage.person.world.nudge(id, (0, -300, 0))
     stage.wait(2)
     assert "slowly" not in stage.words, "Never while the clock runs."
