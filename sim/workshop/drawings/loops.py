@@ -69,8 +69,12 @@ def find_loops(lines: Sequence[Floats], notes: list[Note], touching: str | None)
 def _is_outline(pocket: shapely.Polygon, loose: shapely.Geometry, shapes: Sequence[shapely.Geometry]) -> bool:
     """Lines that run past their corners still make an outline, but never a hole. Nor do guides that happen to cross."""
     larger = [shape for shape in shapes if shape.area > pocket.area]
-    drawn = sum(line.length for line in shapely.get_parts(loose) if line.dwithin(pocket, UNSEEN * pocket.length))
-    return not larger or (drawn < OVERSHOOT * pocket.length and not pocket.intersects(larger).any())
+    if not larger:
+        return True
+    if pocket.intersects(larger).any():
+        return False
+    sides = [line for line in shapely.get_parts(loose) if line.dwithin(pocket, UNSEEN * pocket.length)]
+    return bool(sum(side.length for side in sides) < OVERSHOOT * pocket.length)
 
 
 def _enclosed(ring: shapely.LineString) -> shapely.Geometry:
