@@ -1,25 +1,30 @@
 """`sim.World`: the simulation, for scripts to drive. It checks what they pass in, and the physics does the rest."""
 
 import copy
+import math
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
 
 from sim.api.balance import Balance, balance_of
 from sim.errors import TeeterError, at
 from sim.files.catalogue import Source
+from sim.files.tables import Number, Table
 from sim.physics import moves, world
 from sim.physics.settings import TICK
 from sim.referee.rules import Ruling, judge
 from sim.scenario import write
-from sim.scenario.format import Nudge, Place, Remove, Start, Step, Tilt, Wait
+from sim.scenario.format import FASTEST, Nudge, Place, Remove, Start, Step, Tilt, Wait
 from sim.scenario.runner import require_room, set_out, take
 from sim.scenario.scenario import load, spelt, start_piece
 from sim.stack.events import Contact, Event
 from sim.stack.layout import Scene
+from sim.stack.motion import Motion
 from sim.stack.pose import Pose, Vector
 
 if TYPE_CHECKING:
@@ -28,6 +33,22 @@ if TYPE_CHECKING:
 
 MOVING = 2.0
 """Unless `settle` has just said, the pile is at rest while no point is faster (mm/s): ten times the solver's error."""
+
+FASTEST_SPIN = 36_000
+"""About each axis (degrees a second): a hundred turns."""
+
+_Speed = Annotated[Number, Field(ge=-FASTEST, le=FASTEST)]
+_Spin = Annotated[Number, Field(ge=-FASTEST_SPIN, le=FASTEST_SPIN)]
+
+
+class _Throw(Table):
+    velocity: tuple[_Speed, _Speed, _Speed]
+    spin: tuple[_Spin, _Spin, _Spin]
+
+    @property
+    def motion(self) -> Motion:
+        x, y, z = map(math.radians, self.spin)
+        return Motion(self.velocity, (x, y, z))
 
 
 class World:
@@ -86,18 +107,31 @@ class World:
         self._take(Place, place=piece, **keys)
         return self._world.ids[-1]
 
-    def add(self, piece: str, pose: Pose, *, id: str | None = None) -> str:
-        """Put a piece in an exact pose, and let go at once. Gives its id."""
+    def add(
+        self,
+        piece: str,
+        pose: Pose,
+        *,
+        id: str | None = None,
+        velocity: ArrayLike = (0, 0, 0),
+        spin: ArrayLike = (0, 0, 0),
+    ) -> str:
+        """Put a piece in an exact pose, and let go at once. Gives its id.
+
+        `velocity` (mm/s) and `spin` (degrees a second) throw it. They are as `velocities` and `spins` give them.
+        """
         ids = list(self.poses)
         with at("add"):
             if not isinstance(pose, Pose):
                 raise TeeterError(f"{pose!r:.60} is no pose. Give one such as sim.Pose(x=10, z=40).")
             keys = {"piece": piece, "id": id, **pose._asdict()}
             entry = Start.read(_plain(keys))
+            throw = _Throw.read(_plain({"velocity": velocity, "spin": spin}))
             placed = start_piece(entry, self._scenario.own, ids)
             require_room(self._world, placed)
         self._world.add(placed)
         self._world.let_go([placed.id], gently=False)
+        self._world.throw(placed.id, throw.motion)
         self._settled = None
         return placed.id
 
@@ -212,5 +246,11 @@ def _in_degrees(spin: Vector) -> Vector:
 
 
 def _plain(keys: Mapping[str, object]) -> dict[str, object]:
-    """NumPy's numbers are welcome too."""
-    return {key: value.item() if isinstance(value, np.generic) else value for key, value in keys.items()}
+    """NumPy's numbers and arrays are welcome too."""
+    return {key: _from_numpy(value) for key, value in keys.items()}
+
+
+def _from_numpy(value: object) -> object:
+    if isinstance(value, tuple | list):
+        return [_from_numpy(each) for each in value]
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

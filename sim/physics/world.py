@@ -230,8 +230,12 @@ class World:
         body = self._bodies.get(id)
         if body and not body.fixed:
             x, y, z = body.motion.velocity
-            body.motion = body.motion._replace(velocity=(x + velocity[0], y + velocity[1], z + velocity[2]))
-            self._engine.set_motion(id, body.motion)
+            self.throw(id, body.motion._replace(velocity=(x + velocity[0], y + velocity[1], z + velocity[2])))
+
+    def throw(self, id: str, motion: Motion) -> None:
+        """Give a loose piece this motion, in place of its own."""
+        self._bodies[id].motion = motion
+        self._engine.set_motion(id, motion)
 
     def tilt_table(self, tilt: tuple[float, float]) -> None:
         self._table = self._table._replace(tilt=tilt)

@@ -28,6 +28,8 @@ FURTHEST = 2000
 """From the middle of the table, along each axis (mm)."""
 MOST_TURN = 3600
 """Either way (degrees)."""
+FASTEST = 5000
+"""Of a flick, or of a throw along each axis (mm/s)."""
 
 Length = Annotated[Number, Field(ge=-FURTHEST, le=FURTHEST)]
 Turn = Annotated[Number, Field(ge=-MOST_TURN, le=MOST_TURN)]
@@ -83,7 +85,7 @@ class Shake(Table):
 
 class Nudge(Table):
     nudge: Name
-    speed: Annotated[Number, Field(ge=0, le=5000)] = 100
+    speed: Annotated[Number, Field(ge=0, le=FASTEST)] = 100
     towards: Towards = "right"
 
 
