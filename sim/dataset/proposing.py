@@ -120,14 +120,13 @@ def _aim(lower: Placed, spread: float, rng: np.random.Generator) -> tuple[float,
 def _seated(world: World, placed: Placed) -> Placed | None:
     """Where it comes to rest, unless it falls off."""
     world.add(placed)
-    world.let_go([placed.id])
+    world.put_down(placed.id)
     stillness = moves.Stillness(world)
-    for _ in moves.wait(world, ROCKING):
-        pose = world.placed(placed.id).pose
-        if pose.z < placed.pose.z - placed.piece.reach / 2:
+    for events in moves.wait(world, ROCKING):
+        if any(event.kind == "fall" for event in events):
             return None
         if stillness.look():
-            return _at(placed, pose)
+            return _at(placed, world.placed(placed.id).pose)
     return None
 
 

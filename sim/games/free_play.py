@@ -136,7 +136,7 @@ class Sandbox:
 
     def scene(self) -> Scene:
         """Without what is held. Falls are forgotten, as they are once the tower is saved."""
-        return replace(self.world.scene().without(self.hand.holding), stacked=frozenset())
+        return replace(self.world.scene().without(self.hand.holding), falls=())
 
     @property
     def is_pile(self) -> bool:

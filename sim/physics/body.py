@@ -3,11 +3,57 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
 
 from sim.pieces.piece import Piece
-from sim.stack.layout import TOUCH_GAP, Placed
+from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH, Placed
 from sim.stack.motion import Motion, Transform
-from sim.stack.pose import Pose, Vector
+from sim.stack.pose import Pose
+
+ON_END = 0.9999
+"""A cylinder whose axis is within 0.8° of upright (a cosine) stands on its end."""
+
+
+class Posed(NamedTuple):
+    """A piece at one moment."""
+
+    id: str
+    piece: Piece
+    transform: Transform
+
+    @classmethod
+    def of(cls, placed: Placed) -> "Posed":
+        return cls(placed.id, placed.piece, Transform.of(placed.pose))
+
+    @property
+    def z(self) -> float:
+        return self.transform.position[2]
+
+    @property
+    def depth(self) -> float:
+        """From its centre down to its lowest point (mm)."""
+        return self.piece.furthest(np.array(self.transform.down))
+
+    @property
+    def bottom(self) -> float:
+        return self.z - self.depth
+
+    def lowered(self, by: float) -> "Posed":
+        x, y, z = self.transform.position
+        return Posed(self.id, self.piece, Transform((x, y, z - by), self.transform.quaternion))
+
+    def is_near(self, other: "Posed", within: float) -> bool:
+        """A quick test that rules out most others: whether the two can be that near each other (mm)."""
+        apart = math.dist(self.transform.position, other.transform.position)
+        return apart < self.piece.reach + other.piece.reach + within
+
+
+TABLE_TOP = Posed(
+    TABLE, Box(TABLE, (TABLE_WIDTH, TABLE_DEPTH, TABLE_THICKNESS)), Transform.of(Pose(z=-TABLE_THICKNESS / 2))
+)
 
 
 @dataclass(eq=False)
@@ -24,15 +70,17 @@ class Body:
     """When it was let go (s)."""
     gently: bool = False
     """Whether fingers then gave up its weight little by little."""
-    stacked: bool = False
-    """Whether it was let go on another."""
-    falls_below: float | None = None
-    """The z under which it has fallen from that other. None if there is none, or once it has fallen."""
+    is_carried: bool = False
+    """Whether it moves, but does not slip on what it touches."""
     may_doze: bool = False
 
     @property
     def pose(self) -> Pose:
         return _pose(self.transform)
+
+    @property
+    def posed(self) -> Posed:
+        return Posed(self.id, self.piece, self.transform)
 
     @property
     def placed(self) -> Placed:
@@ -43,14 +91,12 @@ class Body:
         """Of its fastest point, at most (mm/s)."""
         return self.motion.fastest(self.piece.reach)
 
-    def is_near(self, point: Vector, within: float) -> bool:
-        """A quick test that rules out most others: whether any of it can be that near to the point (mm)."""
-        return math.dist(self.transform.position, point) < self.piece.reach + within
-
-    def is_below(self, z: float) -> bool:
-        """Whether its centre is under this height, or any of it is down at the table."""
-        centre = self.transform.position[2]
-        return centre < z or (centre < self.piece.reach and self.placed.bottom < TOUCH_GAP)
+    @property
+    def can_roll(self) -> bool:
+        """Whether it is a ball, or a cylinder that is not on its end."""
+        if isinstance(self.piece, Cylinder):
+            return abs(self.transform.down[2]) < ON_END
+        return isinstance(self.piece, Sphere)
 
 
 @lru_cache(maxsize=256)  # Players, referee and window all ask in the same tick.

@@ -3,17 +3,20 @@
 import math
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from sim.errors import TeeterError
-from sim.physics.solver import PULL_BACK, WARM_START, StepSettings
+from sim.physics import hulls
+from sim.physics.body import TABLE_TOP, Posed
+from sim.physics.solver import PULL_BACK, SOFTEST_BOUNCE, StepSettings, bounciness
 from sim.pieces.piece import Floats, Piece
-from sim.pieces.solid import Sphere
+from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.events import Contact
-from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH, TOUCH_GAP
+from sim.stack.layout import TABLE, TOUCH_GAP
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
 from sim.stack.pose import Quaternion, Vector, inverse, multiply, quaternion_of
@@ -28,6 +31,8 @@ pieces that are wedged on corners slip."""
 FORESIGHT = 0.02
 """The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce."""
 
+SLICES = 4
+"""A cylinder is so many exact ones end to end. Each finds one point of a contact, so together they find its line."""
 
 FEW_PARTS = 200
 """PyBullet crashes if it finds over 50,000 gaps at once. Two pieces with no more convex parts than this cannot."""
@@ -43,11 +48,10 @@ SETTINGS = {
     "frictionERP": PULL_BACK,
     # Solve contacts in an order that does not depend on what the engine did before.
     "deterministicOverlappingPairs": 1,
-    # Forget a contact that has opened or slid by this share of a part's size. More swallows bounces and drags on a
+    # Forget a contact that has opened or slid by this share of a piece's size. More swallows bounces and drags on a
     # sliding piece; less lets a tumbling one sink in.
     "contactBreakingThreshold": 0.005,
-    # Slower impacts (30 mm/s) do not bounce: one step's gravity alone gives 20 mm/s.
-    "restitutionVelocityThreshold": 30 / UNIT,
+    "restitutionVelocityThreshold": SOFTEST_BOUNCE / UNIT,
     # Meshes are cached by their path, which says nothing of a temporary file.
     "enableFileCaching": 0,
 }
@@ -82,8 +86,27 @@ class Gap(NamedTuple):
     """In mm; negative if they overlap."""
 
 
+class Press(NamedTuple):
+    """Where another bears on a piece."""
+
+    other: str
+    point: Vector
+    normal: Vector
+    """From the other into the piece."""
+
+
+class _Name(NamedTuple):
+    """What a body goes by in contacts. All that is fixed is the table, and comes first."""
+
+    rank: int
+    id: str
+
+
 class _Shape(NamedTuple):
-    handle: int
+    solid: int
+    """What collides, studs and all."""
+    probe: int
+    """What gaps are measured with."""
     axes: Quaternion
     """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
     parts: int
@@ -112,37 +135,40 @@ class Engine:
         if afresh or len(self._shapes) > MOST_SHAPES or self._bodies_made > MOST_BODIES:
             self._reset()
         self._material = material
-        self._change(TABLE, **self._surface(material.friction, anchored=False))
+        self._change(TABLE, **self._surface(material.friction))
         self._last_step: StepSettings | None = None
-        self._warm_start = 0.0
 
     def give_back(self) -> None:
-        for id in list(self._shape_of):
+        for id in [id for id in self._handles if id != TABLE]:
             self.remove(id)
         self._idle.append(self)
 
-    def add(self, id: str, piece: Piece, transform: Transform, *, fixed: bool) -> None:
-        shape = self._shape(piece)
-        self._shape_of[id] = shape
+    def add(self, posed: Posed, *, fixed: bool) -> None:
+        id, piece, _ = posed
         mass = 0 if fixed else piece.mass(self._material.density)
-        self._create(id, mass, shape.handle, _inward(transform.position), multiply(transform.quaternion, shape.axes))
-        if isinstance(piece, Sphere) and not fixed:
-            self._balls.append(id)
-        surface = self._surface(piece.friction_or(self._material.friction), anchored=not fixed)
+        self._create(posed, mass)
+        surface = self._surface(piece.friction_or(self._material.friction))
         if fixed:
-            self._fixed.add(id)
             self._change(id, **surface)
         else:
             # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
             inertia = piece.inertia.moments * mass / UNIT**2
-            self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), **surface)
+            # Static friction holds a contact where it began, if either body asks. Without this, towers creep and fall.
+            self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), frictionAnchor=1, **surface)
 
     def remove(self, id: str) -> None:
         del self._shape_of[id]
-        self._fixed.discard(id)
-        if id in self._balls:
-            self._balls.remove(id)
-        bullet.removeBody(self._handles.pop(id), self._client)
+        handle = self._handles.pop(id)
+        del self._names[handle]
+        bullet.removeBody(handle, self._client)
+
+    def scale_friction(self, id: str, piece: Piece, factor: float) -> None:
+        """In all of its contacts."""
+        self._change(id, lateralFriction=factor * piece.friction_or(self._material.friction) ** 0.5)
+
+    def forget_contacts(self, id: str) -> None:
+        # Setting which bodies it may hit, though to what it was, makes Bullet look for them anew.
+        bullet.setCollisionFilterGroupMask(self._handles[id], -1, 1, -1, self._client)
 
     def allow_sleep(self, id: str, allowed: bool) -> None:
         state = bullet.ACTIVATION_STATE_ENABLE_SLEEPING if allowed else bullet.ACTIVATION_STATE_DISABLE_SLEEPING
@@ -151,11 +177,6 @@ class Engine:
     def transform(self, id: str) -> Transform:
         position, quaternion = bullet.getBasePositionAndOrientation(self._handles[id], self._client)
         return Transform(_outward(position), multiply(quaternion, inverse(self._shape_of[id].axes)))
-
-    def set_transform(self, id: str, transform: Transform) -> None:
-        """This also stops it."""
-        quaternion = multiply(transform.quaternion, self._shape_of[id].axes)
-        bullet.resetBasePositionAndOrientation(self._handles[id], _inward(transform.position), quaternion, self._client)
 
     def motion(self, id: str) -> Motion:
         velocity, spin = bullet.getBaseVelocity(self._handles[id], self._client)
@@ -174,70 +195,78 @@ class Engine:
         bullet.applyExternalForce(handle, -1, _inward(force), centre, bullet.WORLD_FRAME, self._client)
 
     def step(self, step: StepSettings) -> None:
-        # Bullet remembers impulses, not forces, so a step of another length must scale them.
-        last = self._last_step or step
-        warm_start = WARM_START * step.seconds / last.seconds
-        if step != self._last_step or warm_start != self._warm_start:
+        if step != self._last_step:
             self._last_step = step
-            self._warm_start = warm_start
             bullet.setPhysicsEngineParameter(
                 fixedTimeStep=step.seconds,
                 numSolverIterations=step.iterations,
-                warmStartingFactor=warm_start,
                 contactERP=step.push_out,
+                erp=step.push_out,
                 globalCFM=step.compliance,
                 solverResidualThreshold=(step.tolerance / UNIT) ** 2,
                 physicsClientId=self._client,
             )
-        for id in self._balls:
-            self._forget_contacts(id)
         bullet.stepSimulation(self._client)
-
-    def find_contacts(self) -> None:
-        """Without time passing. Each call finds one more point for each pair of convex parts, and keeps the others."""
-        bullet.performCollisionDetection(self._client)
 
     def contacts(self, id: str | None = None) -> list[Contact]:
         """Those of one piece or of all, with the forces of the last step. The one that was added earlier is first."""
-        ids = {handle: TABLE if id in self._fixed else id for id, handle in self._handles.items()}
-        ranks = {handle: -1 if id == TABLE else rank for rank, (handle, id) in enumerate(ids.items())}
         points = bullet.getContactPoints(self._handles[id] if id else -1, physicsClientId=self._client)
         contacts = []
         for _, a, b, _, _, point, _, normal, gap, push, rub_1, along_1, rub_2, along_2 in points:
             if push <= 0 and gap * UNIT >= TOUCH_GAP:
                 continue
             # Bullet gives what b does to a.
-            sign = 1 if ranks[b] < ranks[a] else -1
-            first, second = (ids[b], ids[a]) if sign > 0 else (ids[a], ids[b])
+            sign = 1 if self._names[b] < self._names[a] else -1
+            (_, first), (_, second) = sorted((self._names[a], self._names[b]))
             # The push along the normal, and friction along the two directions across it.
             force = [push * n + rub_1 * u + rub_2 * v for n, u, v in zip(normal, along_1, along_2, strict=True)]
             grams = _scaled(force, sign * UNIT / GRAVITY)
             contacts.append(Contact(first, second, _outward(point), _scaled(normal, sign), grams))
         return contacts
 
+    def presses(self, id: str) -> list[Press]:
+        """Those contacts of a piece that bore a load in the last step. They are quicker to read."""
+        presses = []
+        for point in bullet.getContactPoints(self._handles[id], physicsClientId=self._client):
+            _, _, other, _, _, where, _, normal, _, push = point[:10]
+            if push > 0:
+                presses.append(Press(self._names[other].id, _outward(where), normal))
+        return presses
+
+    def in_order(self, first: str, second: str) -> tuple[str, str]:
+        """As contacts name them."""
+        (_, first), (_, second) = sorted(self._names[self._handles[id]] for id in (first, second))
+        return first, second
+
     def sight(self, piece: Piece) -> float:
         """How far the gaps between this piece and those that are here may be asked for (mm)."""
         parts = max(shape.parts for shape in (self._shape(piece), *self._shape_of.values()))
         return math.inf if parts <= FEW_PARTS else max(TOUCH_GAP, SIGHT * FEW_PARTS / parts)
 
-    def gaps(self, first: str, second: str, within: float) -> list[Gap]:
-        handles = self._handles
-        points = bullet.getClosestPoints(handles[first], handles[second], within / UNIT, physicsClientId=self._client)
-        return _gaps(points)
-
-    def gaps_if_at(self, piece: Piece, transform: Transform, others: Iterable[str], within: float) -> list[Gap]:
-        """Those that a piece would have there. It need not be in the engine."""
-        shape = self._shape(piece)
-        probe = {
-            "collisionShapeA": shape.handle,
-            "collisionShapePositionA": _inward(transform.position),
-            "collisionShapeOrientationA": multiply(transform.quaternion, shape.axes),
-            "physicsClientId": self._client,
-        }
-        gaps = []
-        for other in others:
-            gaps += _gaps(bullet.getClosestPoints(-1, self._handles[other], within / UNIT, **probe))
-        return gaps
+    def gaps(self, first: Posed, second: Posed, within: float) -> list[Gap]:
+        """Those that two pieces would have there. They need not be in the engine. A piece has none with itself."""
+        if first.id == second.id or not first.is_near(second, within):
+            return []
+        a = self._shape(first.piece)
+        b = self._shape(second.piece)
+        points = bullet.getClosestPoints(
+            bodyA=-1,
+            bodyB=-1,
+            distance=within / UNIT,
+            collisionShapeA=a.probe,
+            collisionShapeB=b.probe,
+            collisionShapePositionA=_inward(first.transform.position),
+            collisionShapePositionB=_inward(second.transform.position),
+            collisionShapeOrientationA=multiply(first.transform.quaternion, a.axes),
+            collisionShapeOrientationB=multiply(second.transform.quaternion, b.axes),
+            physicsClientId=self._client,
+        )
+        # Bullet puts a mesh before a round shape, and does not say so.
+        swapped = isinstance(first.piece, Sphere | Cylinder) and not isinstance(second.piece, Sphere | Cylinder)
+        return [
+            Gap(_outward(on_b if swapped else on_a), _scaled(normal, -1 if swapped else 1), width * UNIT)
+            for _, _, _, _, _, on_a, on_b, normal, width, *_ in points
+        ]
 
     def _reset(self) -> None:
         bullet.resetSimulation(bullet.RESET_USE_DISCRETE_DYNAMICS_WORLD, self._client)
@@ -245,39 +274,42 @@ class Engine:
         self._shapes: dict[Piece, _Shape] = {}
         self._handles: dict[str, int] = {}
         self._shape_of: dict[str, _Shape] = {}
-        self._fixed: set[str] = set()
-        self._balls: list[str] = []
+        self._names: dict[int, _Name] = {}
         self._bodies_made = 0
-        half = _inward((TABLE_WIDTH / 2, TABLE_DEPTH / 2, TABLE_THICKNESS / 2))
-        top = bullet.createCollisionShape(bullet.GEOM_BOX, halfExtents=half, physicsClientId=self._client)
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
         self._look = bullet.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1), physicsClientId=self._client)
-        self._create(TABLE, 0, top, (0, 0, -half[2]), (0, 0, 0, 1))
+        self._create(TABLE_TOP, mass=0)
         # Or Bullet would go on looking for its contacts with pieces that doze.
         self._change(TABLE, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
-    def _create(self, id: str, mass: float, shape: int, position: Vector, quaternion: Quaternion) -> None:
+    def _create(self, posed: Posed, mass: float) -> None:
+        """A loose piece is a multibody of one link. Only for those is friction a round cone, and gone with its load."""
+        id, piece, transform = posed
+        shape = self._shape(piece)
         self._bodies_made += 1
-        self._handles[id] = bullet.createMultiBody(
-            mass, shape, self._look, position, quaternion, useMaximalCoordinates=True, physicsClientId=self._client
+        self._shape_of[id] = shape
+        handle = bullet.createMultiBody(
+            mass,
+            shape.solid,
+            self._look,
+            _inward(transform.position),
+            multiply(transform.quaternion, shape.axes),
+            useMaximalCoordinates=not mass,
+            physicsClientId=self._client,
         )
+        self._handles[id] = handle
+        self._names[handle] = _Name(self._bodies_made, id) if mass else _Name(0, TABLE)
 
-    def _surface(self, friction: float, *, anchored: bool) -> dict[str, float]:
+    def _surface(self, friction: float) -> dict[str, float]:
         return {
             # Bullet multiplies the values of the two bodies that touch.
             "lateralFriction": friction**0.5,
-            "restitution": self._material.restitution**0.5,
-            # Static friction holds a contact where it began, if either body asks. Without this, towers creep and fall.
-            "frictionAnchor": int(anchored and friction > 0),
+            "restitution": bounciness(self._material) ** 0.5,
             "contactProcessingThreshold": FORESIGHT / UNIT,
+            "maxJointVelocity": math.inf,  # It would cap the speed of a whole piece too.
             "linearDamping": 0,
             "angularDamping": 0,
         }
-
-    def _forget_contacts(self, id: str) -> None:
-        """A ball that kept an old contact would balance on that as on a corner, and roll off by itself."""
-        # Setting which bodies it may hit, though to what it was, makes Bullet look for them anew.
-        bullet.setCollisionFilterGroupMask(self._handles[id], -1, 1, -1, self._client)
 
     def _change(self, id: str, **dynamics: object) -> None:
         bullet.changeDynamics(self._handles[id], -1, **dynamics, physicsClientId=self._client)
@@ -290,15 +322,47 @@ class Engine:
     def _create_shape(self, piece: Piece) -> _Shape:
         create = partial(bullet.createCollisionShape, physicsClientId=self._client)
         axes = quaternion_of(piece.inertia.axes)
-        # Bullet has a cylinder too, but that rolls away by itself on its side, and upright tips too early.
         if isinstance(piece, Sphere):
-            return _Shape(create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT), axes, parts=1)
-        parts = [part @ piece.inertia.axes / UNIT for part in piece.parts(inset=MARGIN)]
-        # Only a file can give Bullet more than 16 convex parts.
-        with tempfile.TemporaryDirectory(dir=_ascii_folder()) as folder:
-            path = Path(folder, "piece.obj")
-            path.write_text(_obj(parts))
-            return _Shape(create(bullet.GEOM_MESH, fileName=str(path)), axes, len(parts))
+            ball = create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
+            return _Shape(ball, ball, axes, parts=1)
+        if isinstance(piece, Cylinder):
+            probe = create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
+            return _Shape(self._create_cylinder(piece), probe, axes, parts=1)
+
+        def compound(parts: Iterable[Floats]) -> int:
+            with _obj_file(part @ piece.inertia.axes for part in parts) as path:
+                return int(create(bullet.GEOM_MESH, fileName=path))
+
+        parts = hulls.parts(piece, inset=MARGIN)
+        studs = [] if piece == TABLE_TOP.piece else hulls.studs(piece, parts)
+        probe = compound(parts)
+        return _Shape(compound(parts + studs) if studs else probe, probe, axes, len(parts))
+
+    def _create_cylinder(self, piece: Cylinder) -> int:
+        """Bullet's own, alone, would roll away by itself, and tip too early."""
+        length = (piece.height - 2 * hulls.RECESS) / SLICES / UNIT  # It stands on its studs.
+        middles = [(0, 0, (number - (SLICES - 1) / 2) * length) for number in range(SLICES)]
+        count = 1 + SLICES  # Every list needs an entry for every shape, whether or not it applies.
+        with _obj_file(hulls.rim_studs(piece, inset=MARGIN)) as path:
+            handle: int = bullet.createCollisionShapeArray(
+                [bullet.GEOM_MESH, *[bullet.GEOM_CYLINDER] * SLICES],
+                radii=[piece.radius / UNIT] * count,
+                lengths=[length] * count,
+                fileNames=[path] * count,
+                meshScales=[(1, 1, 1)] * count,
+                collisionFramePositions=[(0, 0, 0), *middles],
+                physicsClientId=self._client,
+            )
+        return handle
+
+
+@contextmanager
+def _obj_file(parts: Iterable[Floats]) -> Iterator[str]:
+    """Its path. Only a file can give Bullet more than 16 convex parts."""
+    with tempfile.TemporaryDirectory(dir=_ascii_folder()) as folder:
+        path = Path(folder, "piece.obj")
+        path.write_text(_obj(part / UNIT for part in parts))
+        yield str(path)
 
 
 def _ascii_folder() -> str:
@@ -316,10 +380,6 @@ def _obj(parts: Iterable[Floats]) -> str:
         lines += [f"v {x:.9f} {y:.9f} {z:.9f}" for x, y, z in corners.tolist()]
         lines += [f"f -1 -{back} -{back + 1}" for back in range(2, len(corners))]
     return "\n".join([*lines, ""])
-
-
-def _gaps(points: Iterable[Any]) -> list[Gap]:
-    return [Gap(_outward(point), normal, width * UNIT) for _, _, _, _, _, point, _, normal, width, *_ in points]
 
 
 def _scaled(vector: Iterable[float], factor: float) -> Vector:

@@ -28,7 +28,7 @@ class Hand:
         """
         world = self._world
         if self.holding is not None and self.holding != hold and self.holding in world:
-            world.let_go([self.holding])
+            world.put_down(self.holding)
         self.touching = False
         if hold is None or hold not in world or world.placed(hold).fixed:
             self.holding = None

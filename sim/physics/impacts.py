@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from sim.physics.body import Body
-from sim.physics.engine import Engine
-from sim.stack.events import Contact, Event
+from sim.physics.engine import Engine, Press
+from sim.stack.events import Event
 
 SOFTEST = 20.0
-"""Pieces that meet more slowly (mm/s) only touch. It is about what gravity gives in one step."""
+"""Pieces that meet more slowly (mm/s) only touch. It is the speed of a drop of 0.02 mm."""
 
 
 class Impacts:
@@ -24,27 +24,24 @@ class Impacts:
         motions = {body.id: self._engine.motion(body.id) for body in self._bodies}
         for body in self._bodies:
             if motions[body.id].change(self._motions[body.id], body.piece.reach) > SOFTEST:
-                for contact in self._engine.contacts(body.id):
-                    self._note(contact)
+                for press in self._engine.presses(body.id):
+                    self._note(body.id, press)
         self._motions = motions
 
     def events(self) -> list[Event]:
         """For each pair that met, its first impact."""
         return [Event("impact", pair, speed) for pair, speed in self._speeds.items()]
 
-    def _note(self, contact: Contact) -> None:
-        if not any(contact.grams):
-            return
-        closing = self._speed_along(contact, contact.first) - self._speed_along(contact, contact.second)
-        pair = (contact.first, contact.second)
+    def _note(self, id: str, press: Press) -> None:
+        closing = self._speed_along(press, press.other) - self._speed_along(press, id)
         if closing > SOFTEST:
-            self._speeds.setdefault(pair, closing)
+            self._speeds.setdefault(self._engine.in_order(id, press.other), closing)
 
-    def _speed_along(self, contact: Contact, id: str) -> float:
+    def _speed_along(self, press: Press, id: str) -> float:
         """Of one of the two at the contact and along its normal, before the last step."""
         if id not in self._motions:
             return 0.0
         motion = self._motions[id]
         x, y, z = self._engine.transform(id).position
-        velocity = motion.at((contact.point[0] - x, contact.point[1] - y, contact.point[2] - z))
-        return sum(part * along for part, along in zip(velocity, contact.normal, strict=True))
+        velocity = motion.at((press.point[0] - x, press.point[1] - y, press.point[2] - z))
+        return sum(part * along for part, along in zip(velocity, press.normal, strict=True))

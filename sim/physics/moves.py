@@ -50,7 +50,7 @@ def place(world: World, aimed: Placed, on: str | None = None, drop: float = 0) -
     touching = world.from_above(aimed.piece, above)
     pose = touching._replace(z=touching.z + drop)
     world.add(Placed(aimed.id, aimed.piece, pose))
-    world.let_go([aimed.id], gently=not drop)
+    world.put_down(aimed.id, gently=not drop)
     return pose
 
 

@@ -9,5 +9,5 @@ RELEASE = 0.05
 ABYSS = 60.0
 """A piece this far below the table top (mm) is lost, and no longer simulated."""
 
-FALL = 0.5
-"""A piece that was let go on another has fallen once it is lower by this share of its reach, or on the table."""
+LANDING = 100.0
+"""After a faster impact (mm/s), the pile may be another: it is the speed of a drop of half a millimetre."""

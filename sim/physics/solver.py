@@ -7,35 +7,63 @@ number of steps. So each pile gets as many steps as it needs for that layer not 
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from sim.numbers import clamp
 from sim.physics.body import Body
 from sim.physics.settings import TICK
-from sim.pieces.piece import Floats
-from sim.pieces.solid import Sphere
+from sim.pieces.solid import Cylinder
 from sim.stack.layout import TOUCH_GAP
-from sim.stack.material import GRAVITY
+from sim.stack.material import GRAVITY, Material
 
-FEWEST_STEPS = 8
-"""In a tick. With fewer, wedged animals sag."""
+
+class Effort(NamedTuple):
+    """What a pile at rest gets."""
+
+    steps: int
+    """In a tick."""
+    iterations: int
+    """Of the solver, in one step."""
+    push_out: float
+    """The share of an overlap that one step undoes. It adds up to that share of an impact's speed to the bounce."""
+
+
+USUAL = Effort(steps=8, iterations=48, push_out=0.5)
+"""With fewer iterations or a harder push, a tall tower trembles more and more until it shakes itself down.
+With more iterations, more steps would have done more."""
+
+LIGHT = Effort(steps=5, iterations=48, push_out=0.6)
+"""For a few sturdy pieces, on which the solver nearly finishes. It is two thirds of the work."""
+
+FIRM = 5.2
+STURDY = 5.0
+HANDY = 60.0
+"""That is a pile of four levels and no more softness (1/mm), whose pieces are no thinner and reach no further (mm).
+Four animals have a softness of 4."""
 
 MOST_STEPS = 512
-"""They keep to the stride up to 12 m/s, well past the highest drop."""
+"""They keep to the stride up to 15 m/s, well past the highest drop."""
 
-ITERATIONS = 48
-"""Of the solver, in one step. They then cost about as much as finding the contacts; beyond, more steps do more."""
+ITERATIONS_A_LEVEL = 10
+"""Forces take so many iterations to pass each level of a tower. They may grow to twice the usual."""
 
 MOST_ITERATIONS = 1000
 """Pieces without friction need the solver to finish, and so does a heavy piece that crashes on a light one."""
 
-EVEN = 8.0
-"""With masses further apart than this ratio, the iterations grow with the ratio."""
+EVEN = 3.0
+MOST_CARE = 3.0
+"""With masses further apart than that ratio, a heavy top would tremble on a light foot. So the iterations grow with
+the ratio, up to this many times, and the push softens."""
+
+UNEVEN = 8.0
+"""The iterations also grow with the ratio over this, which a crash needs."""
 
 SOFTEST = 6.0
-"""The softness (1/mm) that the fewest steps can bear. Four animals have about 4."""
+"""The softness (1/mm) that the usual steps can bear."""
+
+SMALL = 15.0
+"""A piece with less reach (mm) needs shorter steps, so that what it falls in one is no greater a share of its size."""
 
 NARROWEST = 0.01
 """A joint counts as no narrower than this share of its piece, to bound the cost."""
@@ -43,36 +71,35 @@ NARROWEST = 0.01
 BROAD = 14.0
 """A broader joint (mm) is in little danger of tipping from softness, but must not sway visibly either."""
 
-STRIDE = 0.4
+STRIDE = 0.5
 """Nothing moves further in one step (mm), for that is how deep a falling piece can sink in."""
 
-SMALL_STRIDE = 0.014
+SMALL_STRIDE = 0.017
 """A piece smaller than an animal strides at most this share of its reach, or it sinks in as it tumbles."""
 
-SLIDE = 0.5
-"""Along the table, a loose piece takes this share of a stride. With more, Bullet forgets its contacts faster than it
-finds new ones, and it sinks in as it slides."""
+WHEEL = 0.1
+WHEEL_STRIDE = 0.004
+"""One whose best base is under that share of its reach takes this share, for each step in rolling loses some speed."""
 
-FINEST_SLIDE = 0.05
-"""In a slippery pile that share shrinks down to this, at which a stack without friction glides as one."""
-
-WARM_START = 0.6
-"""The share of the last step's forces that a step starts from. With Bullet's tenth, stacks creep. With a half, an
-animal that a hand has put down can stick on a slope, some degrees past its friction."""
-
-PUSH_OUT = 0.35
-"""The share of an overlap that one step undoes. It must stay under 1 - WARM_START: otherwise the push that is
-remembered overshoots the overlap that is left, and a tower trembles more and more until it shakes itself down."""
-
-PULL_BACK = 0.5
+PULL_BACK = 0.9
 """The share by which one step brings back a contact that has strayed from where friction holds it."""
+
+SOFTEST_BOUNCE = 50.0
+"""Slower impacts (mm/s) do not bounce. One step's gravity alone gives 33 mm/s, and a pile at rest would hop."""
+
+BOUNCY = 0.2
+"""Each bounce gains a step's gravity and a push out. With more restitution than this, both shrink with what a bounce
+loses, or it would lose nothing."""
+
+BOUNCIEST = 0.98
+"""The most restitution for which the shortest steps can do that."""
 
 GIVE = 2e-4
 """In the longest steps, contacts yield under the whole pile by this share of its thinnest piece: 0.003 mm for animals.
-So points share a load. Without it, those that the solver has just unloaded keep their friction, and slide late."""
+So points share a load, and a swaying tower comes to rest."""
 
-TOLERANCE = 0.2
-"""The solver stops early once no contact's speed changes by more (mm/s). At 1 mm/s, verdicts go wrong."""
+TOLERANCE = 0.05
+"""The solver stops early once no contact's speed changes by more (mm/s). At 0.2, a block creeps on a slope."""
 
 SLIPPERY = 0.1
 """With less friction, the errors that are allowed shrink in proportion: the slightest slope would start a slide."""
@@ -81,7 +108,10 @@ FINEST = 1e-3
 """But to no less than this share, which rounding still lets the solver reach."""
 
 ROLLING = 0.005
-"""With a ball in the pile, the errors shrink to this share, for the slightest slope would set it rolling."""
+"""With a piece that can roll, the errors shrink to this share, for the slightest slope would set it off."""
+
+ON_A_RIM = 0.25
+"""With a cylinder on its end, to this share: its load must find its way round many points."""
 
 
 class Pile(NamedTuple):
@@ -95,26 +125,24 @@ class Pile(NamedTuple):
     """The heaviest piece's mass over the lightest's."""
     precision: float = 1.0
     """The share of the usual errors that its most slippery piece can take."""
-    steps: int = FEWEST_STEPS
-    """In a tick, while it rests. It may be more than MOST_STEPS."""
-    slide: float = SLIDE
-    """The share of a stride that its pieces take along the table."""
+    effort: Effort = LIGHT
+    """Its steps may be more than MOST_STEPS."""
 
     @classmethod
-    def of(cls, bodies: Sequence[Body], usual_friction: float) -> "Pile":
-        frictions = [usual_friction, *(body.piece.friction_or(usual_friction) for body in bodies)]
+    def of(cls, bodies: Sequence[Body], material: Material) -> "Pile":
+        frictions = [material.friction, *(body.piece.friction_or(material.friction) for body in bodies)]
         precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
-        slide = max(FINEST_SLIDE, SLIDE * precision)
         bodies = [body for body in bodies if not body.fixed]
-        if any(isinstance(body.piece, Sphere) for body in bodies):
+        if any(body.can_roll for body in bodies):
             precision = min(precision, ROLLING)
+        if any(isinstance(body.piece, Cylinder) for body in bodies):
+            precision = min(precision, ON_A_RIM)
         if not bodies:
             return cls()
         masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
-        effort = max(1, _softness(bodies) / SOFTEST)
-        steps = math.ceil(FEWEST_STEPS * math.sqrt(effort))
-        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, steps, slide)
+        effort = _effort(bodies, bounciness(material))
+        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, effort)
 
 
 class StepSettings(NamedTuple):
@@ -128,65 +156,105 @@ class StepSettings(NamedTuple):
     tolerance: float
 
 
-def pace(body: Body, pile: Pile, *, held: bool) -> float:
+def bounciness(material: Material) -> float:
+    return min(material.restitution, BOUNCIEST)
+
+
+def pace(body: Body) -> float:
     """The steps in a tick that keep it to its stride."""
-    stride = min(STRIDE, SMALL_STRIDE * body.piece.reach)
-    sliding = 0 if held else math.hypot(*body.motion.velocity[:2]) / pile.slide
-    return max(body.speed, sliding) * TICK / stride
+    piece = body.piece
+    share = WHEEL_STRIDE if piece.footing < WHEEL * piece.reach else SMALL_STRIDE
+    stride = min(STRIDE, share * piece.reach)
+    return body.speed * TICK / stride
 
 
 def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSettings]:
     """How many steps to take in this time, and their settings."""
-    at_rest = min(pile.steps, MOST_STEPS)
+    at_rest = min(pile.effort.steps, MOST_STEPS)
     in_a_tick = min(max(at_rest, math.ceil(fastest_pace)), MOST_STEPS)
     count = max(1, math.ceil(round(in_a_tick * seconds / TICK, 6)))
     length = seconds / count
     # Steps that are short for the sake of speed push out no faster than others, or every landing would bounce.
     haste = length * at_rest / TICK
-    shortness = length * FEWEST_STEPS / TICK
+    care = clamp(pile.unevenness / EVEN, 1, MOST_CARE)
+    push_out = pile.effort.push_out * haste / math.sqrt(care)
+    shortness = min(1, length * USUAL.steps / TICK)
     give = GIVE * pile.thinnest * pile.precision * shortness**2
-    compliance = give * PUSH_OUT * haste / (length * pile.mass * GRAVITY)
+    compliance = give * push_out / (length * pile.mass * GRAVITY)
     tolerance = TOLERANCE * pile.precision * shortness
-    effort = max(1, pile.unevenness / EVEN) / pile.precision
-    iterations = min(round(ITERATIONS * effort), MOST_ITERATIONS)
-    return count, StepSettings(length, iterations, PUSH_OUT * haste, compliance, tolerance)
+    hardness = max(care, pile.unevenness / UNEVEN) / pile.precision
+    iterations = min(round(pile.effort.iterations * hardness), MOST_ITERATIONS)
+    return count, StepSettings(length, iterations, push_out, compliance, tolerance)
 
 
-def _softness(bodies: Sequence[Body]) -> float:
-    """How far the pile would sway, added up along its softest way down to the table. Pieces count as their boxes."""
-    bodies = sorted(bodies, key=lambda body: -body.pose.z)
-    corners = [body.pose.carry(body.piece.corners) for body in bodies]
-    lows = np.array([each.min(axis=0) for each in corners])  # [piece, (x, y, z)]
-    highs = np.array([each.max(axis=0) for each in corners])
-    masses = np.array([body.mass for body in bodies])
-    # Of each piece, with all that it bears.
-    loads = masses.copy()
-    moments = masses * [body.pose.z for body in bodies]
-    softness = np.zeros(len(bodies))
-    for upper, piece in enumerate(body.piece for body in bodies):
-        bearers = _bearers(upper, lows, highs)
-        footprint = highs[upper, :2] - lows[upper, :2]
-        lightest = masses[upper]
-        if len(bearers):
-            footprint = np.minimum(footprint, highs[bearers, :2].max(axis=0) - lows[bearers, :2].min(axis=0))
-            lightest = np.minimum(lightest, masses[bearers]).sum()
-        width = max(NARROWEST * piece.thinnest, min(*footprint, piece.footing))
-        lever = max(width, moments[upper] / loads[upper] - lows[upper, 2])
-        softness[upper] += loads[upper] / lightest * lever / (width * min(width, BROAD))
+def _effort(bodies: Sequence[Body], restitution: float) -> Effort:
+    boxes = _stacked(bodies)
+    softness = max(box.softness for box in boxes)
+    levels = max(box.levels for box in boxes)
+    are_toys = all(body.piece.thinnest >= STURDY and SMALL <= body.piece.reach <= HANDY for body in bodies)
+    if are_toys and softness <= FIRM and levels * ITERATIONS_A_LEVEL <= LIGHT.iterations and restitution <= BOUNCY:
+        return LIGHT
+    iterations = round(clamp(levels * ITERATIONS_A_LEVEL, USUAL.iterations, 2 * USUAL.iterations))
+    loss = min(1, (1 - restitution) / (1 - BOUNCY))  # In a bounce, as a share of the usual.
+    too_soft = softness / SOFTEST * USUAL.iterations / iterations
+    too_small = SMALL / min(body.piece.reach for body in bodies)
+    more_steps = max(1 / loss, math.sqrt(max(too_soft, too_small) / loss))
+    return Effort(math.ceil(USUAL.steps * more_steps), iterations, USUAL.push_out * loss)
+
+
+@dataclass
+class _Box:
+    """Round a piece, square to the table."""
+
+    body: Body
+    low: list[float]
+    high: list[float]
+    load: float
+    """Its mass, with all that it bears."""
+    moment: float
+    """That load times its height."""
+    softness: float = 0.0
+    """How far it would sway with what it bears, added up along the softest way down to it."""
+    levels: int = 1
+    """From it up to the top of what it bears."""
+
+    @classmethod
+    def round(cls, body: Body) -> "_Box":
+        corners = body.pose.carry(body.piece.corners)
+        return cls(body, corners.min(axis=0).tolist(), corners.max(axis=0).tolist(), body.mass, body.mass * body.pose.z)
+
+    def is_over(self, other: "_Box") -> bool:
+        return all(other.low[axis] < self.high[axis] and other.high[axis] > self.low[axis] for axis in (0, 1))
+
+
+def _stacked(bodies: Sequence[Body]) -> list[_Box]:
+    """Their boxes, each with what it bears."""
+    boxes = [_Box.round(body) for body in sorted(bodies, key=lambda body: -body.pose.z)]
+    for level, upper in enumerate(boxes):
+        piece = upper.body.piece
+        bearers = _bearers(upper, boxes[level + 1 :])
+        footprint = min(_breadth([upper]), _breadth(bearers or [upper]), piece.footing)
+        width = max(NARROWEST * piece.thinnest, footprint)
+        lightest = sum(min(upper.body.mass, lower.body.mass) for lower in bearers or [upper])
+        lever = max(width, upper.moment / upper.load - upper.low[2])
+        upper.softness += upper.load / lightest * lever / (width * min(width, BROAD))
         for lower in bearers:
-            loads[lower] += loads[upper] / len(bearers)
-            moments[lower] += moments[upper] / len(bearers)
-            softness[lower] = max(softness[lower], softness[upper])
-    return float(softness.max())
+            lower.load += upper.load / len(bearers)
+            lower.moment += upper.moment / len(bearers)
+            lower.softness = max(lower.softness, upper.softness)
+            lower.levels = max(lower.levels, upper.levels + 1)
+    return boxes
 
 
-def _bearers(upper: int, lows: Floats, highs: Floats) -> NDArray[np.intp]:
-    """Of the boxes after this one, those that it rests on or will land on. None if that is the table."""
-    if lows[upper, 2] < TOUCH_GAP:
-        return np.empty(0, np.intp)
-    overlaps = (lows[:, :2] < highs[upper, :2]) & (highs[:, :2] > lows[upper, :2])
-    below = np.flatnonzero(overlaps.all(axis=1))
-    below = below[below > upper]
-    tops = highs[below, 2]
-    level = min(lows[upper, 2], tops.max(initial=0))
-    return np.compress(tops > level - TOUCH_GAP, below)
+def _breadth(boxes: Sequence[_Box]) -> float:
+    """Of all together, along x or y, whichever is less."""
+    return min(max(box.high[axis] for box in boxes) - min(box.low[axis] for box in boxes) for axis in (0, 1))
+
+
+def _bearers(upper: _Box, lower: Sequence[_Box]) -> list[_Box]:
+    """Those that it rests on or will land on. None if that is the table."""
+    if upper.low[2] < TOUCH_GAP:
+        return []
+    below = [box for box in lower if upper.is_over(box)]
+    level = min(upper.low[2], max((box.high[2] for box in below), default=0))
+    return [box for box in below if box.high[2] > level - TOUCH_GAP]

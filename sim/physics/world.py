@@ -2,22 +2,23 @@
 
 import math
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple, Self
 
 from sim.errors import TeeterError
-from sim.physics import impacts, release, solver
-from sim.physics.body import Body
+from sim.physics import bounces, friction, impacts, release, solver
+from sim.physics.body import TABLE_TOP, Body, Posed
 from sim.physics.engine import Engine
+from sim.physics.falls import Seat
 from sim.physics.grip import Grip
 from sim.physics.lowering import headway
-from sim.physics.settings import ABYSS, FALL, RELEASE, TICK
+from sim.physics.settings import ABYSS, LANDING, RELEASE, TICK
 from sim.physics.table import Table
 from sim.pieces.piece import Piece
 from sim.stack.events import Contact, Event
-from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, Touch
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Fall, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
 from sim.stack.pose import Pose, Vector
@@ -29,6 +30,7 @@ class _Snapshot(NamedTuple):
     table: Table
     bodies: list[Body]
     lost: set[str]
+    seats: dict[str, Seat]
     pile: solver.Pile | None
 
 
@@ -47,6 +49,8 @@ class World:
         """Those that are simulated."""
         self._everything: dict[str, Body] = {}
         """With the lost ones, in the order in which they were put down."""
+        self._seats: dict[str, Seat] = {}
+        """Of those that could fall: all that have been let go."""
         self._pile: solver.Pile | None = None
         self._borrowed = Engine.borrow(material, afresh=afresh)
         self._give_back = weakref.finalize(self, self._borrowed.give_back)
@@ -73,19 +77,21 @@ class World:
     def __getstate__(self) -> _Snapshot:
         self.require_open()
         bodies = [replace(body) for body in self._everything.values()]
-        return _Snapshot(self._material, self._time, self._table, bodies, set(self.lost), self._pile)
+        seats = {id: replace(seat) for id, seat in self._seats.items()}
+        return _Snapshot(self._material, self._time, self._table, bodies, set(self.lost), seats, self._pile)
 
     def __setstate__(self, state: _Snapshot) -> None:
         self._open(state.material, afresh=False)
         self._time = state.time
         self._table = state.table
+        self._seats = state.seats
         self._pile = state.pile
         self._everything = {body.id: body for body in state.bodies}
         self._bodies = {body.id: body for body in state.bodies if body.id not in state.lost}
         for body in self._bodies.values():
             body.may_doze = False
-            self._engine.add(body.id, body.piece, body.transform, fixed=body.fixed)
-        release.feel(self._engine, self._loose(), self._known_pile().precision)
+            body.is_carried = False
+            self._engine.add(body.posed, fixed=body.fixed)
         for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
@@ -119,7 +125,7 @@ class World:
     @property
     def too_soft(self) -> bool:
         """Whether the pile would need shorter steps than the solver takes."""
-        return self._pile is not None and self._pile.steps > solver.MOST_STEPS
+        return self._pile is not None and self._pile.effort.steps > solver.MOST_STEPS
 
     @property
     def fastest(self) -> float:
@@ -149,50 +155,52 @@ class World:
 
     def scene(self, *, at_rest: bool = True) -> Scene:
         touches = tuple(touch for touch, gap in self.gaps(TOUCH_GAP) if gap < TOUCH_GAP)
-        stacked = frozenset(id for id, body in self._everything.items() if body.stacked)
-        return Scene(self.layout(), touches, at_rest, stacked, frozenset(self.lost))
+        return Scene(self.layout(), touches, at_rest, self.falls(), frozenset(self.lost))
+
+    def falls(self) -> tuple[Fall, ...]:
+        """Of the pieces that are not lost."""
+        everything = self._posed()
+        falls = (seat.fall(self._engine, everything) for seat in self._seats.values())
+        return tuple(fall for fall in falls if fall)
 
     def gaps(self, within: float) -> Iterator[tuple[Touch, float]]:
         """Where things come nearest each other, and how near (mm; negative inside one another)."""
-        loose = self._loose()
-        table = [TABLE, *(id for id, body in self._bodies.items() if body.fixed)]
-        for part, body in product(table, loose):
-            for gap in self._engine.gaps(part, body.id, within):
-                yield Touch(TABLE, body.id, gap.point), gap.width
-        for first, second in combinations(loose, 2):
-            if first.is_near(second.transform.position, second.piece.reach + within):
-                for gap in self._engine.gaps(first.id, second.id, within):
-                    yield Touch(first.id, second.id, gap.point), gap.width
+        table = [TABLE_TOP, *(body.posed for body in self._bodies.values() if body.fixed)]
+        loose = [body.posed for body in self._loose()]
+        pairs = [(TABLE, part, posed) for part in table for posed in loose]
+        pairs += [(first.id, first, second) for first, second in combinations(loose, 2)]
+        for name, first, second in pairs:
+            for gap in self._engine.gaps(first, second, within):
+                yield Touch(name, second.id, gap.point), gap.width
 
     def overlaps(self, placed: Placed) -> dict[str, float]:
         """How deep a piece that is not here yet would be inside the table and inside others (mm), by their ids."""
-        transform = Transform.of(placed.pose)
-        near = [id for id, body in self._bodies.items() if body.is_near(transform.position, placed.piece.reach)]
-        gaps = {id: self._engine.gaps_if_at(placed.piece, transform, [id], 0) for id in (TABLE, *near)}
+        posed = Posed.of(placed)
+        gaps = {id: self._engine.gaps(posed, other, 0) for id, other in self._posed().items()}
         return {id: -min(gap.width for gap in found) for id, found in gaps.items() if found}
 
     def from_above(self, piece: Piece, pose: Pose) -> Pose:
         """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""
-        bodies = self._bodies.values()
-        ceiling = max([0.0, *(body.pose.z + body.piece.reach for body in bodies)])
+        ceiling = max([0.0, *(body.pose.z + body.piece.reach for body in self._bodies.values())])
         on_table = -Placed("", piece, pose._replace(z=0)).bottom
-        start = pose._replace(z=ceiling + on_table)
-        way = headway(self._engine, piece, Transform.of(start), bodies, ceiling, table=True)
+        start = Posed.of(Placed("", piece, pose._replace(z=ceiling + on_table)))
+        way = headway(self._engine, start, self._posed().values(), ceiling)
         return pose._replace(z=on_table if way is None else start.z - way)
 
     def clearance(self, id: str) -> float:
         """How far a piece could go straight down before it touches (mm). Beside the table, down to its level."""
-        to_table = self.placed(id).bottom
-        way = self._headway(self._bodies[id], self._bodies.values(), to_table)
+        posed = self._bodies[id].posed
+        to_table = posed.bottom
+        way = headway(self._engine, posed, (body.posed for body in self._bodies.values()), to_table)
         return to_table if way is None else way
 
     # Changing it
 
     def add(self, placed: Placed) -> None:
-        """Its id must be new. Follow it with `let_go`, unless a hand takes it."""
+        """Its id must be new. Follow it with `let_go` or `put_down`, unless a hand takes it."""
         mass = placed.piece.mass(self._material.density)
         body = Body(placed.id, placed.piece, mass, Transform.of(placed.pose), placed.fixed)
-        self._engine.add(body.id, body.piece, body.transform, fixed=body.fixed)
+        self._engine.add(body.posed, fixed=body.fixed)
         self._bodies[body.id] = body
         self._everything[body.id] = body
         self._pile = None
@@ -202,23 +210,34 @@ class World:
             self._engine.remove(id)
             del self._bodies[id]
         del self._everything[id]
+        self._seats.pop(id, None)
         self._pile = None
 
     def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
-        """Release pieces from standstill, together."""
-        bodies = [self._bodies[id] for id in ids if not self._bodies[id].fixed]
-        for body in bodies:
+        """Release pieces from standstill, together. Those that touch something count as resting there."""
+        everything = self._posed()
+        for body in (self._bodies[id] for id in ids if not self._bodies[id].fixed):
             body.released = self._time
             body.gently = gently
-            body.motion = Motion()
-            self._note_support(body)
+            self.throw(body.id, Motion())
+            self._seats[body.id] = Seat.taken(body.id, everything)
         self._pile = None
-        release.feel(self._engine, bodies, self._known_pile().precision)
+
+    def put_down(self, id: str, *, gently: bool = True) -> None:
+        """Release a piece that may yet rock into its place."""
+        self.let_go([id], gently=gently)
+        self._seats[id] = Seat.taken(id, self._posed(), put_down=self._time)
 
     def forget_falls(self) -> None:
-        """From now on, every piece counts as let go where it is."""
-        for body in self._loose():
-            self._note_support(body)
+        """From now on, only a fall from where each piece now is counts."""
+        everything = self._posed()
+        for id, seat in self._seats.items():
+            self._seats[id] = Seat.taken(id, everything, put_down=None if seat.has_rested else self._time)
+
+    def count_falls_from(self, layout: Layout, ids: Sequence[str]) -> None:
+        """These pieces count as having rested as they do in that layout."""
+        everything = {TABLE: TABLE_TOP} | {placed.id: Posed.of(placed) for placed in layout}
+        self._seats |= {id: Seat.taken(id, everything) for id in ids if id in self._seats}
 
     def let_doze(self, id: str) -> None:
         """Until it is first held, it is skipped while it lies still and no piece that may not doze is near."""
@@ -252,13 +271,17 @@ class World:
         if grip:
             self._hold(self._bodies[grip.id])
         pile = self._known_pile()
-        count, step = solver.divide(seconds, pile, self._fastest_pace(pile, grip))
+        count, step = solver.divide(seconds, pile, self._fastest_pace(grip))
         gravity = self._table.gravity
         engine.set_gravity(gravity)
         just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
         easing = [body for body in just_let_go if body.gently]
         moving = [body for body in bodies if body.speed > impacts.SOFTEST or (body in just_let_go and not body.gently)]
+        # One that kept an old contact would balance on that as on a corner, and roll off by itself.
+        rollers = [body for body in bodies if body.can_roll]
         watch = impacts.Impacts(engine, moving)
+        may_gain = self._material.restitution > solver.BOUNCY and not grip
+        energy = bounces.energy(bodies, gravity) if may_gain else 0
         for _ in range(count):
             self._time += step.seconds
             if easing:
@@ -266,42 +289,52 @@ class World:
             if grip:
                 pulled = grip.pull(engine.transform(grip.id), engine.motion(grip.id), gravity, step.seconds)
                 engine.set_motion(grip.id, pulled)
+            for body in rollers:
+                engine.forget_contacts(body.id)
             engine.step(step)
             if moving:
                 watch.look()
-        events = watch.events()
         for body in bodies:
             body.transform = engine.transform(body.id)
             body.motion = engine.motion(body.id)
-            events += self._note_mishaps(body, events)
-        if any(event.kind == "impact" for event in events):
+        events = watch.events()
+        hit = {id for event in events for id in event.pieces}
+        if may_gain:
+            gain = bounces.energy(bodies, gravity) - energy
+            for id, motion in bounces.without_gain([body for body in bodies if body.id in hit], gain).items():
+                self.throw(id, motion)
+        friction.update(engine, bodies)
+        if any(event.speed > LANDING for event in events):
             # Something heavy may have landed on something light.
-            self._pile = max(pile, self._weigh_pile(), key=lambda each: each.steps)
-        return events
+            weighed = self._weigh_pile()
+            self._pile = weighed._replace(effort=max(pile.effort, weighed.effort))
+        return events + self._falls_and_losses(bodies, hit)
 
     def _loose(self) -> list[Body]:
         return [body for body in self._bodies.values() if not body.fixed]
+
+    def _posed(self) -> dict[str, Posed]:
+        """All that is there, the table too."""
+        return {TABLE: TABLE_TOP} | {id: body.posed for id, body in self._bodies.items()}
 
     def _known_pile(self) -> solver.Pile:
         self._pile = self._pile or self._weigh_pile()
         return self._pile
 
     def _weigh_pile(self) -> solver.Pile:
-        return solver.Pile.of(list(self._bodies.values()), self._material.friction)
+        return solver.Pile.of(list(self._bodies.values()), self._material)
 
     def _hold(self, body: Body) -> None:
         body.released = -math.inf
-        body.stacked = False
-        body.falls_below = None
+        self._seats.pop(body.id, None)
         if body.may_doze:
             body.may_doze = False
             self._engine.allow_sleep(body.id, False)
 
-    def _fastest_pace(self, pile: solver.Pile, grip: Grip | None) -> float:
+    def _fastest_pace(self, grip: Grip | None) -> float:
         """A piece that is carried through clear air needs no short steps."""
-        held = grip.id if grip else None
-        paces = {id: solver.pace(body, pile, held=id == held) for id, body in self._bodies.items()}
-        if grip and paces[grip.id] > solver.FEWEST_STEPS and self._is_in_clear_air(self._bodies[grip.id]):
+        paces = {id: solver.pace(body) for id, body in self._bodies.items()}
+        if grip and paces[grip.id] > solver.LIGHT.steps and self._is_in_clear_air(self._bodies[grip.id]):
             del paces[grip.id]
         return max(paces.values(), default=0)
 
@@ -310,33 +343,24 @@ class World:
         way = (body.speed + GRAVITY * TICK) * TICK
         if way > self._engine.sight(body.piece):
             return False
-        others = [TABLE, *(id for id in self._bodies if id != body.id)]
-        return not any(self._engine.gaps(body.id, other, way) for other in others)
+        return not any(self._engine.gaps(body.posed, other, way) for other in self._posed().values())
 
-    def _note_mishaps(self, body: Body, so_far: Sequence[Event]) -> list[Event]:
+    def _falls_and_losses(self, bodies: Sequence[Body], hit: set[str]) -> list[Event]:
         events = []
-        bounced = any(event.pieces == (TABLE, body.id) for event in so_far)
-        if body.falls_below is not None and (bounced or body.is_below(body.falls_below)):
-            body.falls_below = None
-            events.append(Event("fall", (body.id,)))
-        x, y, z = body.transform.position
-        reach = body.piece.reach
-        if z + reach < -ABYSS or math.hypot(x, y) - reach > 2 * TABLE_WIDTH:
-            self._engine.remove(body.id)
-            del self._bodies[body.id]
-            body.motion = Motion()
-            events.append(Event("loss", (body.id,)))
+        everything = self._posed()
+        for body in bodies:
+            x, y, z = body.transform.position
+            reach = body.piece.reach
+            is_lost = z + reach < -ABYSS or math.hypot(x, y) - reach > 2 * TABLE_WIDTH
+            seat = self._seats.get(body.id)
+            if seat and not seat.has_fallen:
+                seat.follow(self._engine, everything, self._time, was_hit=body.id in hit)
+                if seat.has_fallen or is_lost:
+                    events.append(Event("fall", (body.id,)))
+            if is_lost:
+                self._engine.remove(body.id)
+                del self._bodies[body.id]
+                self._seats.pop(body.id, None)
+                body.motion = Motion()
+                events.append(Event("loss", (body.id,)))
         return events
-
-    def _note_support(self, body: Body) -> None:
-        """Whether it is off the table, and would meet another piece first on its way down."""
-        fixed = [other for other in self._bodies.values() if other.fixed]
-        to_table = body.placed.bottom
-        to_fixed = self._headway(body, fixed, to_table)
-        way = self._headway(body, self._loose(), (to_table if to_fixed is None else to_fixed) - TOUCH_GAP)
-        body.stacked = way is not None
-        body.falls_below = None if way is None else body.pose.z - way - FALL * body.piece.reach
-
-    def _headway(self, body: Body, bodies: Iterable[Body], furthest: float) -> float | None:
-        others = (other for other in bodies if other is not body)
-        return headway(self._engine, body.piece, body.transform, others, furthest)

@@ -9,7 +9,7 @@ import shapely
 
 from sim.pieces.notes import Note
 from sim.pieces.piece import EVEN, Floats, Inertia
-from sim.pieces.solid import CLEARLY_THINNER, Solid, Surface
+from sim.pieces.solid import CLEARLY_THINNER, Solid, Surface, shrunk
 
 LEVEL = 1e-3
 """Corners within this share of its reach from the table count as one base."""
@@ -92,8 +92,7 @@ class Sculpture(Solid):
         return self._thin_direction if self.thinnest <= CLEARLY_THINNER * next_thinnest else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
-        """They are not shrunk, for an inset is far within their fit."""
-        return list(self.form.parts)
+        return [shrunk(part, inset) for part in self.form.parts]
 
     @cached_property
     def _normals(self) -> Floats:

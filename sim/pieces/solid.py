@@ -19,16 +19,6 @@ if TYPE_CHECKING:
 CLEARLY_THINNER = 2 / 3
 """A solid has flat sides if its thinnest direction is at most this share of the next thinnest."""
 
-FACETS = 128
-"""A cylinder collides with this many, which stray by 0.03% of its radius. With twice as many, Bullet's rounding
-makes it lumpy, and it rolls away by itself."""
-
-TINY = 5.0
-"""One with a smaller diameter (mm) gets half as many, for the same reason."""
-
-SEGMENTS = 16
-"""Round a core. Bullet stands each part on only four points, so with fewer parts it tips too early."""
-
 SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
 
@@ -58,6 +48,18 @@ class Solid(Piece):
     @abstractmethod
     def surface(self) -> Surface: ...
 
+    def parts(self, inset: float = 0) -> list[Floats]:
+        """Of one that is convex."""
+        return [shrunk(self.corners, inset)]
+
+
+def shrunk(corners: Floats, inset: float) -> Floats:
+    """Those of a convex part, squeezed by `inset` from both ends of each axis. For a box, that is exact."""
+    low = corners.min(axis=0)
+    high = corners.max(axis=0)
+    shares = np.minimum(2 * inset / (high - low), 0.5)
+    return np.asarray(corners - shares * (corners - (low + high) / 2))
+
 
 def any_solid(pieces: Iterable[Piece]) -> bool:
     return any(isinstance(piece, Solid) for piece in pieces)
@@ -83,7 +85,8 @@ class Box(Solid):
 
     @cached_property
     def corners(self) -> Floats:
-        return self.parts()[0]
+        signs = np.array(list(product((-1, 1), repeat=3)))
+        return np.asarray(signs * self.sides / 2)
 
     @property
     def thinnest(self) -> float:
@@ -97,10 +100,6 @@ class Box(Solid):
     def flat_side(self) -> Floats | None:
         thinnest, middle, _ = sorted(self.sides)
         return np.eye(3)[self.sides.index(thinnest)] if thinnest <= CLEARLY_THINNER * middle else None
-
-    def parts(self, inset: float = 0) -> list[Floats]:
-        signs = np.array(list(product((-1, 1), repeat=3)))
-        return [signs * (np.array(self.sides) / 2 - inset)]
 
     @cached_property
     def surface(self) -> Surface:
@@ -136,7 +135,7 @@ class Cylinder(Solid):
     def corners(self) -> Floats:
         turns = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
         rim = self.radius * np.column_stack([np.cos(turns), np.sin(turns)])
-        return _prism(rim, self.height)
+        return np.vstack([np.insert(rim, 2, z, axis=1) for z in (-self.height / 2, self.height / 2)])
 
     @property
     def thinnest(self) -> float:
@@ -149,16 +148,6 @@ class Cylinder(Solid):
     @property
     def flat_side(self) -> Floats | None:
         return np.array([0.0, 0.0, 1.0]) if self.height <= CLEARLY_THINNER * self.diameter else None
-
-    def parts(self, inset: float = 0) -> list[Floats]:
-        """A fine prism, with a side facing along x and along y."""
-        facets = FACETS // 2 if self.diameter < TINY else FACETS
-        turns = (np.arange(facets + 1) + 0.5) * 2 * np.pi / facets
-        rim = (self.radius - inset) * np.column_stack([np.cos(turns), np.sin(turns)])
-        arc = facets // SEGMENTS
-        core = rim[:-1:arc]
-        segments = [rim[start : start + arc + 1] for start in range(0, facets, arc)]
-        return [_prism(outline, self.height - 2 * inset) for outline in (core, *segments)]
 
     def furthest(self, direction: Floats) -> float:
         x, y, z = direction.tolist()
@@ -213,9 +202,6 @@ class Sphere(Solid):
     def flat_side(self) -> None:
         return None
 
-    def parts(self, inset: float = 0) -> list[Floats]:
-        return [self.corners * (1 - inset / self.radius)]
-
     def furthest(self, direction: Floats) -> float:
         return self.radius
 
@@ -224,8 +210,3 @@ class Sphere(Solid):
         import trimesh
 
         return Surface.of(trimesh.creation.icosphere(3, self.radius))
-
-
-def _prism(outline: Floats, height: float) -> Floats:
-    """The corners of an outline in x-y, drawn out evenly upwards and downwards."""
-    return np.vstack([np.insert(outline, 2, z, axis=1) for z in (-height / 2, height / 2)])

@@ -63,7 +63,7 @@ def judge(
     """The tower is every piece that is not fixed, or else only the largest group. A fall counts either way."""
     scene = replace(scene, layout=loose(scene.layout))
     graph = contact_graph(scene)
-    falls = list(standing(scene, graph))
+    falls = list(standing(scene))
     if largest_group:
         scene = replace(scene, layout=tower(scene, graph))
         graph = contact_graph(scene)
@@ -139,15 +139,18 @@ def one_by_one(graph: ContactGraph) -> Iterator[Violation]:
         yield Violation(Rule.ONE_BY_ONE, apart, f"{_they_are(apart)} not joined to a tower on the table.")
 
 
-def standing(scene: Scene, graph: ContactGraph) -> Iterator[Violation]:
+def standing(scene: Scene) -> Iterator[Violation]:
     """The tower is at rest, and nothing has fallen."""
-    for animal in graph.animals:
+    animals = tuple(placed.id for placed in scene.layout)
+    falls = {fall.id: fall for fall in scene.falls}
+    for animal in animals:
         if animal in scene.lost:
             yield Violation(Rule.STANDING, (animal,), f"The {animal} fell off the table.")
-        elif animal in scene.stacked and graph.touch(TABLE, animal):
-            yield Violation(Rule.STANDING, (animal,), f"The {animal} fell down onto the table.")
+        elif fall := falls.get(animal):
+            how = {"off": f"fell off the {fall.base}", "toppled": "toppled over", "sank": "sank down"}[fall.how]
+            yield Violation(Rule.STANDING, (animal,), f"The {animal} {how}.")
     if not scene.at_rest:
-        yield Violation(Rule.STANDING, graph.animals, "The tower is still moving.")
+        yield Violation(Rule.STANDING, animals, "The tower is still moving.")
 
 
 def complete(scene: Scene, roll: Roll) -> Iterator[Violation]:

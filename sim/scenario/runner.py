@@ -13,7 +13,7 @@ from sim.referee.rules import Ruling, judge
 from sim.scenario.format import Nudge, Place, Remove, Shake, Step, Tilt, Wait
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
-from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, height, loose, towards
+from sim.stack.layout import TABLE, TOUCH_GAP, Layout, Placed, Scene, height, is_over_the_table, loose, towards
 from sim.stack.pose import Vector
 
 MOST_OVERLAP = TOUCH_GAP
@@ -94,9 +94,7 @@ def set_out(scenario: Scenario, world: World) -> None:
 
 def require_room(world: World, placed: Placed) -> None:
     """Refuse a pose that is inside something."""
-    furthest_x, furthest_y, _ = abs(placed.corners).max(axis=0)
-    over_table = furthest_x < TABLE_WIDTH / 2 and furthest_y < TABLE_DEPTH / 2
-    if over_table and placed.bottom < -MOST_OVERLAP and not placed.fixed:
+    if placed.bottom < -MOST_OVERLAP and not placed.fixed and is_over_the_table(placed):
         mend = f"Its z is that of its centre of mass: raise it to {placed.pose.z - placed.bottom:.2f} or more."
         raise TeeterError(f"'{placed.id}' starts inside or below the table. {mend}")
     for other, depth in world.overlaps(placed).items():

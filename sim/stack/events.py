@@ -6,7 +6,7 @@ from sim.stack.pose import Vector
 
 
 class Event(NamedTuple):
-    """An "impact" of two pieces, or of the table and a piece; the "fall" of a piece from another; or its "loss"."""
+    """An "impact" of two pieces, or of the table and a piece; the "fall" of a piece; or its "loss"."""
 
     kind: Literal["impact", "fall", "loss"]
     pieces: tuple[str, ...]

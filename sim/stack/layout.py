@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sim.errors import folded
 from sim.pieces.piece import Floats, Piece
@@ -62,6 +62,15 @@ class Touch(NamedTuple):
     point: Vector
 
 
+class Fall(NamedTuple):
+    """A piece that has come off what it was put on, or has toppled or sunk from where it had rested."""
+
+    id: str
+    how: Literal["off", "toppled", "sank"]
+    base: str
+    """The id of what it was on: a piece, fixed or loose, or the table."""
+
+
 @dataclass(frozen=True)
 class Scene:
     """All that a referee sees."""
@@ -69,8 +78,8 @@ class Scene:
     layout: Layout
     touches: tuple[Touch, ...]
     at_rest: bool = True
-    stacked: frozenset[str] = frozenset()
-    """The pieces that were let go on another."""
+    falls: tuple[Fall, ...] = ()
+    """Of the pieces that are still there."""
     lost: frozenset[str] = frozenset()
     """The pieces that have left the table."""
 
@@ -100,6 +109,12 @@ def towards(side: str, amount: float) -> tuple[float, float]:
 def height(layout: Iterable[Placed]) -> float:
     """Of the highest point above the table (mm)."""
     return max([0.0, *(placed.top for placed in layout)])
+
+
+def is_over_the_table(placed: Placed) -> bool:
+    """Whether no part of it is past an edge."""
+    furthest_x, furthest_y, _ = abs(placed.corners).max(axis=0)
+    return bool(furthest_x < TABLE_WIDTH / 2 and furthest_y < TABLE_DEPTH / 2)
 
 
 def loose(layout: Iterable[Placed]) -> Layout:

@@ -17,6 +17,12 @@ class Transform(NamedTuple):
     def of(cls, pose: Pose) -> "Transform":
         return cls(pose.position, pose.quaternion)
 
+    @property
+    def down(self) -> Vector:
+        """The direction of the table, in the piece's own axes."""
+        x, y, z, w = self.quaternion
+        return 2 * (y * w - x * z), -2 * (y * z + x * w), 2 * (x * x + y * y) - 1
+
     def distance(self, other: "Transform", reach: float) -> float:
         """The furthest that a point within `reach` of the centre can go between the two (mm)."""
         # Of half the turn between them: the dot product of two quaternions is its cosine.
@@ -34,6 +40,10 @@ class Motion(NamedTuple):
     def fastest(self, reach: float) -> float:
         """The most speed that a point within `reach` of the centre can have (mm/s)."""
         return math.hypot(*self.velocity) + reach * math.hypot(*self.spin)
+
+    def scaled(self, share: float) -> "Motion":
+        vx, vy, vz, wx, wy, wz = (share * part for part in (*self.velocity, *self.spin))
+        return Motion((vx, vy, vz), (wx, wy, wz))
 
     def change(self, other: "Motion", reach: float) -> float:
         """The most by which such a point's velocity can differ between the two (mm/s)."""

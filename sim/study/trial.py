@@ -13,7 +13,6 @@ from sim.referee.rules import RULES_OF_THE_ROLL, Rule, Ruling, judge
 from sim.scenario.format import Place
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario
-from sim.stack.layout import TABLE
 from sim.stack.noise import Noise
 
 STOOD = "stood"
@@ -75,7 +74,7 @@ def slipped(place: Mapping[str, Any], slips: Mapping[str, float]) -> dict[str, A
 def attempt(scenario: Scenario, trial: Trial, *, planned: bool) -> Trial:
     """The trial with its outcome.
 
-    A `planned` tower is given up at a fall onto the table, which no later step mends and is slow to simulate.
+    A `planned` tower is given up at a fall, which no later step mends and is slow to simulate.
     """
     try:
         shaken = _shaken(scenario, trial.slips)
@@ -112,7 +111,6 @@ def _shaken(scenario: Scenario, slips: Slips) -> Scenario:
 def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[_Stage], Ending | None]:
     """The stages; and the ending, unless the build was given up."""
     stages: list[_Stage] = []
-    fallen: list[str] = []
     watch: JointWatch | None = None
     with World(scenario.material) as world:
 
@@ -135,13 +133,9 @@ def _build(scenario: Scenario, *, give_up: bool) -> tuple[list[_Stage], Ending |
                 return stages, ending
             watch = watch or _watch_over(world, stages)
             watch.look()
-            fallen += [event.pieces[0] for event in events if event.kind == "fall"]
-            if give_up and fallen:
-                # A lower piece may yet catch it, and the tower be legal.
-                ruling = judge(world.scene())
-                if any((TABLE, id) in ruling.contacts for id in fallen):
-                    end_stage(ruling)
-                    return stages, None
+            if give_up and any(event.kind == "fall" for event in events):
+                end_stage(judge(world.scene()))
+                return stages, None
 
 
 def _watch_over(world: World, stages: Sequence[_Stage]) -> JointWatch:

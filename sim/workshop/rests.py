@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.numbers import tidy
+from sim.pieces.sculpture import Sculpture
 from sim.pieces.solid import Cylinder, Solid, Sphere
 from sim.stack.pose import Pose
-from sim.stack.stances import stances
+from sim.stack.stances import stances, toppling_tilt
 
 FACET = 12.0
 """A stance that takes less tilt (degrees) may be one facet of a curve. A circle of 16 sides has 11.25."""
@@ -26,7 +27,7 @@ KNIFE_EDGE = 0.2
 class Rest(NamedTuple):
     pose: Pose
     margin: float
-    """The least tilt, in any direction, that tips it (degrees)."""
+    """The least tilt, in any direction, at which it goes over (degrees)."""
     rolls: bool = False
     """It lies on a curve, and rests in many poses that it rolls to."""
 
@@ -43,7 +44,10 @@ def rests(solid: Solid) -> list[Rest]:
     if isinstance(solid, Cylinder):
         found.append(Rest(Pose(z=solid.radius, angle=90), 0, rolls=True))
     steadiest, *others = sorted(found, key=_rank)
-    return [steadiest, *(rest for rest in others if rest.rolls or rest.margin >= KNIFE_EDGE)]
+    kept = [steadiest, *(rest for rest in others if rest.rolls or rest.margin >= KNIFE_EDGE)]
+    if isinstance(solid, Sculpture):
+        kept = [rest if rest.rolls else rest._replace(margin=toppling_tilt(solid, rest.pose)) for rest in kept]
+    return sorted(kept, key=_rank)
 
 
 def _rank(rest: Rest) -> tuple[float, float]:

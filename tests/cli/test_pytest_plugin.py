@@ -44,7 +44,7 @@ def test_a_failure_reads_like_teeter_run(project, teeter):
     process = project("--teeter")
     assert (process.returncode, "3 failed, 1 passed" in process.stdout) == (1, True)
     _, story, _ = teeter("run", "falls.toml")
-    assert "The top fell down onto the table." in story
+    assert "The top fell off the b." in story
     assert story in process.stdout
     for words in ("FAILED legal: expected true; got false", "PASSED race.toml::race", "broken.toml: "):
         assert words in process.stdout

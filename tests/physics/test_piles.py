@@ -39,7 +39,9 @@ def test_random_towers_of_blocks_obey_a_sum_of_moments(seed, stable, placed):
 
 
 @pytest.mark.filterwarnings("ignore:.*ratio of masses")
-@pytest.mark.parametrize("path", TOWERS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", [pytest.param(path, id=path.stem, marks=[pytest.mark.slow] * ("heavy" in path.stem)) for path in TOWERS]
+)
 def test_hard_towers_stand_still(path):
     result = sim.run(path)
     assert result.legal
@@ -53,7 +55,7 @@ def test_slippery_bricks_stay_put_on_a_level_table_and_slide_on_a_tilted_one(fri
     steps = [{"place": "b", "id": f"b{n}", "x": x, "y": x / 3} for n, x in enumerate((0, -7, 4, 9))]
     scenario = {"pieces": {"b": block(50, 12, 25)}, "material": {"friction": friction}}
     assert max(sim.run(scenario | {"step": [*steps, {"wait": 5}]}).moved.values()) < 0.1
-    slid = sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 3}]})
+    slid = sim.run(scenario | {"patience": 0.5, "step": [*steps, {"tilt": 2}]})
     assert min(slid.moved.values()) > 10
     # Gravity speeds them all up alike, so the stack stays a stack.
     assert [pose.z for pose in slid.poses.values()] == pytest.approx([6, 18, 30, 42], abs=0.2)
@@ -66,7 +68,7 @@ def test_a_fine_wheel_stays_on_a_level_table(sides, radius):
     assert result.moved["wheel"] < 0.1
 
 
-@pytest.mark.parametrize(("sides", "radius"), [(256, 20), (2000, 20), (720, 140)])
+@pytest.mark.parametrize(("sides", "radius"), [(100, 20), (256, 20), (400, 20), (2000, 20), (400, 3), (720, 140)])
 def test_nothing_holds_a_wheel_back_on_a_slope(sides, radius):
     with sim.World({"pieces": {"wheel": wheel(sides, radius)}}) as world:
         world.place("wheel")

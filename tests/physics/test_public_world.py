@@ -83,7 +83,8 @@ def test_a_piece_falls_once_and_is_lost_once():
         world.settle()
         world.place("brick", on="post", x=12)
         mishaps = [event[:2] for event in world.step(2) if event.kind != "impact"]
-        assert mishaps[:2] == [("fall", ("brick",)), ("loss", ("brick",))]
+        assert [kind for kind, pieces in mishaps if pieces == ("brick",)] == ["fall", "loss"]
+        assert mishaps[0] == ("fall", ("brick",))
         assert len(set(mishaps)) == len(mishaps)
         assert "The brick fell off the table." in [violation.message for violation in world.ruling().violations]
         world.remove("brick")

@@ -35,7 +35,7 @@ def test_a_piece_can_fall_off_the_table():
 
 def test_a_piece_can_topple_forwards():
     result = sim.run({"step": [{"place": "goose"}, {"tilt": 20, "towards": "front"}, {"tilt": 0}]})
-    assert [violation.rule for violation in result.violations] == ["narrow_side"]
+    assert [violation.rule for violation in result.violations] == ["narrow_side", "standing"]
     assert result.poses["goose"].y < -20
 
 

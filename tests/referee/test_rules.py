@@ -9,7 +9,7 @@ import pytest
 from sim.pieces.animals import ANIMALS
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
-from sim.stack.layout import Placed, Scene, Touch
+from sim.stack.layout import Fall, Placed, Scene, Touch
 from sim.stack.pose import Pose
 from tests.shapes import block, cut
 
@@ -52,7 +52,7 @@ def test_random_contact_graphs():
         ids = rng.sample(list(PIECES), rng.choice([1, 2, 3, 4, 4, 5, 6]))
         pairs = {frozenset(pair) for pair in pairwise(["table", *ids])}
         pairs ^= {frozenset(pair) for pair in combinations(["table", *ids], 2) if rng.random() < 0.1}
-        stacked = frozenset(id for id in ids if rng.random() < 0.3)
+        falls = tuple(Fall(id, "toppled", "table") for id in ids if rng.random() < 0.05)
         roll = Roll(rng.choice(FACES), "?")
         chains = [o for o in permutations(ids) if {frozenset(pair) for pair in pairwise(["table", *o])} == pairs]
         crowded = {id for id in ids if sum(id in pair and "table" not in pair for pair in pairs) > 2}
@@ -60,12 +60,12 @@ def test_random_contact_graphs():
         truth = {
             "two_neighbours": crowded,
             "one_by_one": not chains,
-            "standing": any({"table", id} in pairs for id in stacked),
+            "standing": falls,
             "complete": not whole,
             "dice_order": whole and chains and roll.bottom not in ("?", chains[0][0]),
         }
         touches = [rng.sample(sorted(pair), 2) for pair in sorted(map(sorted, pairs)) for _ in range(rng.randint(1, 3))]
-        ruling = judge(scene(rng.sample(ids, len(ids)), touches, stacked=stacked), roll)
+        ruling = judge(scene(rng.sample(ids, len(ids)), touches, falls=falls), roll)
         assert {v.rule for v in ruling.violations} == {rule for rule, is_broken in truth.items() if is_broken}
         assert {v.pieces[0] for v in ruling.violations if v.rule == "two_neighbours"} == crowded
         assert ruling.order == (chains[0] if chains else None)

@@ -68,8 +68,9 @@ def stays(trial: Trial) -> bool:
         for placed in layout:
             world.add(placed)
         world.let_go(world.ids)
+        world.put_down(trial.landing.id)
         for events in moves.settle(world, PATIENCE):
-            has_fallen = any(event.kind in ("fall", "loss") for event in events)
+            has_fallen = any(event.kind == "fall" for event in events)
             if has_fallen or any(
                 _shift(placed, world.placed(placed.id)) > ROCKING * placed.piece.reach for placed in layout
             ):

@@ -16,7 +16,7 @@ from sim.pieces.cutout import Cutout
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
 from sim.stack.events import Event
-from sim.stack.layout import Scene
+from sim.stack.layout import TABLE, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Vector
 
@@ -179,7 +179,9 @@ class Duel:
         return side.hand.tick(hold, to, lower=command.lower)
 
     def _note_collapse(self, side: int) -> None:
-        if not any(event.kind == "fall" for event in self.events[side]):
+        """An animal that is knocked over as it waits on the table is none."""
+        fallen = {event.pieces[0] for event in self.events[side] if event.kind == "fall"}
+        if not fallen or not any(fall.id in fallen and fall.base != TABLE for fall in self.sides[side].world.falls()):
             return
         seat = self.seats[side]
         earlier = [seconds for seconds, whose in self._collapses if whose == seat]

@@ -131,7 +131,7 @@ class Side:
 
     def scene(self) -> Scene:
         """Before the call, falls are forgotten."""
-        return replace(self.world.scene(), stacked=frozenset())
+        return replace(self.world.scene(), falls=())
 
 
 def _homes(pieces: Sequence[Cutout], spot: float) -> list[tuple[float, float]]:

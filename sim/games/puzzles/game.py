@@ -44,8 +44,6 @@ class Game:
         self.basket = basket_place(puzzle)
         self.used_hint = False
         self.used_undo = False
-        self._stacked = self.sandbox.world.scene().stacked - set(puzzle.to_take_out)
-        """Start pieces on others. If one comes down, no later undo makes it count as put there."""
         self._set_out()
 
     def _set_out(self) -> None:
@@ -53,6 +51,8 @@ class Game:
         self.phase = Phase.BUILDING
         self.world = self.sandbox.world
         """The one to show. A trial has a copy, so that the build can be put back."""
+        # If a start piece comes down, no later undo makes it count as put there.
+        self.world.count_falls_from(self.puzzle.scenario.start, [placed.id for placed in self.puzzle.to_leave])
         self.events: list[Event] = []
         self.trials_done = 0
         self.drawing_out: Pose | None = None
@@ -94,7 +94,7 @@ class Game:
         gone = [placed for placed in self.puzzle.to_leave if placed.id not in there]
         far_below = tuple(replace(placed, pose=placed.pose._replace(z=-2 * ABYSS)) for placed in gone)
         lost = scene.lost | {placed.id for placed in gone}
-        return replace(scene, layout=scene.layout + far_below, stacked=scene.stacked | self._stacked, lost=lost)
+        return replace(scene, layout=scene.layout + far_below, lost=lost)
 
     # What the player can do
 

@@ -150,7 +150,7 @@ def _missed(puzzle: Puzzle, scene: Scene, origins: Mapping[str, Vector], names: 
         tuple(replace(placed, id=name(placed.id)) for placed in scene.layout),
         tuple(touch._replace(first=name(touch.first), second=name(touch.second)) for touch in scene.touches),
         scene.at_rest,
-        frozenset(map(name, scene.stacked)),
+        tuple(fall._replace(id=name(fall.id), base=name(fall.base)) for fall in scene.falls),
         frozenset(map(name, scene.lost)),
     )
     scenario = puzzle.scenario
