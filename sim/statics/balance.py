@@ -18,14 +18,12 @@ from sim.statics.batch import WALL
 from sim.statics.heading import LeastTilt, least_tilt
 from sim.statics.hull import dot_3d
 from sim.statics.plane import Bools, is_planar
-from sim.statics.program import UNHELD, Bodies, PointContacts, Program, cross_3d
-from sim.statics.structure import Structure, planar_structure, spatial_structure
+from sim.statics.program import UNHELD, Bodies, Limit, PointContacts, cross_3d
+from sim.statics.structure import Structure, planar_structure, spatial_structure, with_room_to_rock
 
-STILL = 1e-4
-"""In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot."""
-
-STILL_IN_SPACE = 0.01
-"""Likewise in space, where a log rolls on points whose heights differ by as much as their gaps."""
+STILL = 0.01
+"""In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot. It is no
+less, for a log rolls on points whose heights differ by as much as their gaps."""
 
 LEVER = 1.0
 """A joint that turns opens as if it were this much wider (mm): little beside any joint that has a width."""
@@ -139,32 +137,25 @@ def _solve(layout: Layout, structure: Structure) -> Statics:
     touching = tuple(dict.fromkeys((ids[lower], ids[upper]) for lower, upper in contacts.pairs.tolist()))
     margins = dict.fromkeys(SIDES, 0.0)
 
-    program = Program(bodies, contacts, structure.facets)
+    program = structure.holding()
     failure = program.unheld()
     holds = failure.share < UNHELD
-    unborne = _unborne(bodies, contacts)
-    if unborne and not (holds and _is_squeezed(unborne, bodies, contacts, structure.facets)):
+    if not holds and (unborne := _unborne(bodies, contacts)):
         lowest = min(unborne, key=lambda body: bodies.centres[body, 2])
         return Statics(layout, structure, False, margins, Joint(None, ids[lowest], "falls"), (), touching)
 
     if holds:
+        if (rocking := with_room_to_rock(structure, layout)) is not structure:
+            structure = rocking
+            program = structure.holding()
+            program.unheld()
         pulls = {side: program.hardest_pull(*direction) for side, direction in SIDES.items()}
         for side, pull in pulls.items():
             if pull is not None:
                 margins[side] = math.degrees(math.atan(max(0, pull.share)))
         failure = pulls[_first_side(margins)] or failure
-    weakest, weak_points = _weakest(failure.motion, structure)
+    weakest, weak_points = _weakest(failure, structure)
     return Statics(layout, structure, holds, margins, weakest, weak_points, touching)
-
-
-def balanced(bodies: Bodies, contacts: PointContacts, facets: int) -> bool:
-    """The verdict of `analyse` alone."""
-    if len(bodies.centres) == 1:
-        return True
-    if Program(bodies, contacts, facets).unheld().share >= UNHELD:
-        return False
-    unborne = _unborne(bodies, contacts)
-    return not unborne or _is_squeezed(unborne, bodies, contacts, facets)
 
 
 def _unborne(bodies: Bodies, contacts: PointContacts) -> list[int]:
@@ -179,28 +170,15 @@ def _unborne(bodies: Bodies, contacts: PointContacts) -> list[int]:
     return [int(body) for body in np.flatnonzero(~borne)]
 
 
-def _is_squeezed(unborne: list[int], bodies: Bodies, contacts: PointContacts, facets: int) -> bool:
-    """Whether the other bodies lean on the unborne ones, for they would fall without them.
-
-    The program would hold a piece between two walls by a squeeze out of nowhere. Only walls that lean on it do that.
-    """
-    stays = np.ones(len(bodies.centres), bool)
-    stays[unborne] = False
-    new_number = np.cumsum(stays) - 1
-    among_them = np.flatnonzero(stays[contacts.pairs].all(axis=1))
-    others = Bodies(bodies.centres[stays], bodies.masses[stays], bodies.reaches[stays])
-    their_contacts = contacts._replace(pairs=new_number[contacts.pairs]).take(among_them)
-    return not balanced(others, their_contacts, facets)
-
-
 def _first_side(margins: dict[str, float]) -> str:
     """Of sides that tie, always the same one."""
     return min(margins, key=lambda side: round(margins[side], TIE_DIGITS))
 
 
-def _weakest(motion: Floats, structure: Structure) -> tuple[Joint, tuple[Vector, ...]]:
+def _weakest(failure: Limit, structure: Structure) -> tuple[Joint, tuple[Vector, ...]]:
     """The joint that opens most in the motion with which a tower fails, and the points of that joint."""
     contacts = structure.contacts
+    motion = failure.motion
     spins = motion[contacts.pairs, 3:]  # [contact, body, 3]
     arms = contacts.points[:, None] - structure.bodies.centres[contacts.pairs]
     velocities = motion[contacts.pairs, :3] + cross_3d(spins, arms)
@@ -210,9 +188,13 @@ def _weakest(motion: Floats, structure: Structure) -> tuple[Joint, tuple[Vector,
     turning = np.linalg.norm(spins[:, 1] - spins[:, 0], axis=1)
     opening = slip + LEVER * turning
 
+    # A neighbour that is only brushed is not what gives way.
+    joints = contacts.pairs @ (len(motion), 1)
+    opening[~np.isin(joints, joints[~failure.brushes])] *= STILL
+
     lower, upper = contacts.pairs[opening.argmax()]
     in_joint = (contacts.pairs == (lower, upper)).all(axis=1)
-    has_pivot = slip[in_joint].min() < (STILL if structure.in_plane else STILL_IN_SPACE) * opening.max()
+    has_pivot = slip[in_joint].min() < STILL * opening.max()
     # In space, a layer that tips has its pivot on one piece, and lifts clean off the next.
     lifts_off = not structure.in_plane and _lifts(parting, contacts)[in_joint].all()
     joint = Joint(structure.ids[lower], structure.ids[upper], "tips" if has_pivot or lifts_off else "slides")
@@ -222,18 +204,18 @@ def _weakest(motion: Floats, structure: Structure) -> tuple[Joint, tuple[Vector,
 def _lifts(parting: Floats, contacts: PointContacts) -> Bools:
     rise = dot_3d(parting, contacts.normals)
     sideways = np.linalg.norm(parting - rise[:, None] * contacts.normals, axis=1)
-    return np.asarray(rise > (LIFTS * contacts.frictions + STILL) * sideways)
+    return np.asarray(rise > (LIFTS * contacts.frictions + STILL**2) * sideways)
 
 
 def _forces(structure: Structure) -> tuple[Force, ...]:
     """One for each patch: in the plane at the middle of its line, and in space where it presses on average."""
     contacts = structure.contacts
-    program = Program(structure.bodies, contacts, structure.facets)
+    program = structure.holding()
     program.unheld()
     grams = program.forces()
     if grams is None:
         return ()
-    shares = np.ones(len(grams)) if structure.in_plane else dot_3d(grams, contacts.normals)
+    shares = np.ones(len(grams)) if structure.in_plane else dot_3d(grams, contacts.normals) + LEAST_FORCE**2
     forces = []
     for patch in np.unique(structure.patch):
         corners = np.flatnonzero(structure.patch == patch)

@@ -1,10 +1,13 @@
 """In a chain each joint can be checked alone: it must hold the weight of all that it carries."""
 
+import math
+
 import numpy as np
 
 from sim.pieces.piece import Floats
 from sim.statics.contacts import Contacts
-from sim.statics.plane import Ints, Points, cross
+from sim.statics.grid import Groups
+from sim.statics.plane import Ints, Points, cross, dot
 
 ROUNDING = 1e-9
 """Products of unit vectors under this count as zero."""
@@ -12,14 +15,46 @@ ROUNDING = 1e-9
 LEAST_FRICTION = 1e-6
 """Keeps a frictionless contact's cone from collapsing to a line."""
 
+NEARLY = 0.999
+"""A cone that is narrowed to a line stops this short of it."""
 
-def limits(contacts: Contacts, friction: float | Floats) -> tuple[Ints, Floats]:
+SAME_SPOT = 0.5
+"""Contacts that are nearer each other (mm) are on one corner. No piece is so thin that they could pinch it."""
+
+ALIKE = math.cos(math.radians(1))
+"""Contacts whose normals meet at a blunter cosine face the same way, and cannot press against each other."""
+
+
+def unsqueezed(contacts: Contacts, friction: float | Floats) -> Floats:
+    """As much friction as no squeeze could add to: [contact, (to the left of its normal, to the right)].
+
+    A squeeze acts along the line between two contacts of a joint. It buys friction only if that line is inside a cone.
+    """
+    _, joint, sizes = np.unique(contacts.pair, return_inverse=True, return_counts=True)
+    one, other = Groups(sizes).members(joint)
+    line = (contacts.point[other] - contacts.point[one]) * contacts.normal[one].conj()
+    can_press = (dot(contacts.normal[one], contacts.normal[other]) < ALIKE) & (abs(line) > SAME_SPOT)
+    narrowed = _both_ways(friction, len(joint))
+    slopes = np.tan(np.angle(line))
+    for side, slope in enumerate((slopes, -slopes)):
+        cuts = can_press & (slope > -LEAST_FRICTION)
+        np.minimum.at(narrowed[:, side], one[cuts], NEARLY * slope[cuts].clip(0))
+    return narrowed
+
+
+def _both_ways(friction: float | Floats, contacts: int) -> Floats:
+    return np.asarray(np.maximum(np.reshape(friction, (-1, 1)), np.full((contacts, 2), LEAST_FRICTION)))
+
+
+def limits(contacts: Contacts, friction: float | Floats, *, squeezing: bool = False) -> tuple[Ints, Floats]:
     """What each joint can hold: rows of (force x, force z, moment), after the pair that each row limits.
 
     A joint's contact forces add up to a cone of wrenches. These are the inward normals of that cone's faces.
-    The friction is one for all contacts, or one for each.
+    The friction is one for all contacts, or one for each. Where a squeeze could add to it, these limits err on the safe
+    side, unless `squeezing` allows it. Then they err on the other.
     """
-    cone_edges = 1 + np.array([1j, -1j]) * np.maximum(friction, LEAST_FRICTION)[..., None]
+    frictions = _both_ways(friction, len(contacts.pair)) if squeezing else unsqueezed(contacts, friction)
+    cone_edges = 1 + np.array([1j, -1j]) * frictions
     forces = contacts.normal[:, None] * cone_edges  # [contact, edge]
     moments = cross(contacts.point[:, None], forces)
     wrenches = np.stack([forces.real, forces.imag, moments], axis=-1)

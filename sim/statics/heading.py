@@ -15,7 +15,7 @@ import shapely
 
 from sim.stack.layout import SIDES
 from sim.statics.plane import dot, flat
-from sim.statics.program import FINE_FACETS, HARDEST_PULL, Limit, Program
+from sim.statics.program import FINE_FACETS, HARDEST_PULL, Limit
 from sim.statics.structure import Structure
 
 PRECISION = 0.002
@@ -42,7 +42,7 @@ def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: st
         return least
     pulls = [math.tan(math.radians(margin)) * complex(*SIDES[side]) for side, margin in margins.items()]
     contacts = structure.contacts._replace(frictions=structure.contacts.frictions * WIDENING)
-    program = Program(structure.bodies, contacts, FINE_FACETS)
+    program = structure._replace(contacts=contacts).holding(FINE_FACETS)
     program.unheld()
     for tried in count():
         nearest = _nearest_side(pulls)
@@ -67,8 +67,11 @@ def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: st
 
 
 def _weak_direction(limit: Limit, structure: Structure) -> complex:
-    """That in which the centre of mass of the whole begins to move. Nought if no pull would move it."""
-    if limit.share >= HARDEST_PULL:
+    """That in which the centre of mass of the whole begins to move. Nought if no pull would move it.
+
+    Nought too if friction was rationed. It then changes with the pull, and the rim need not be square to that.
+    """
+    if limit.share >= HARDEST_PULL or limit.is_rationed:
         return 0
     x, y = -structure.bodies.masses @ limit.motion[:, :2]
     return complex(x, y) / (math.hypot(x, y) or 1)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
+from sim.statics.plane import Bools
 
 FACETS = 16
 """A friction cone is a pyramid of this many sides. That is exact along and across the plane, and 2% shy at worst."""
@@ -29,6 +30,18 @@ FIRST_EDGES = 4
 
 WORTHWHILE = 1e-7
 """Another edge joins them if a unit push along it would lower the cost by more: the solver's own precision."""
+
+LENDING = 1e-2
+PRESSING = 1e-5
+RUBBING = 1e-6
+"""Beside help from outside, which costs 1: what a unit of force costs at a rationed contact. Friction beyond its
+ration costs most, and a push more than friction, so nothing is pressed that friction could hold."""
+
+NO_LENDING = 1e3
+"""What friction beyond a ration costs beside a unit of pull: more than any lever could gain by it."""
+
+NORMAL_DIGITS = 2
+"""The contacts of a joint whose normals agree to this many decimals are one face, and share a ration."""
 
 ALIKE = 100
 """Bodies whose weights are within this ratio need no scaling by the solver, which would slow a large wall by half."""
@@ -77,20 +90,27 @@ class Limit(NamedTuple):
     """Of the weight."""
     motion: Floats
     """[body, 6]: velocity and spin, backwards and to no particular scale. It is the program's dual solution."""
+    brushes: Bools
+    """[contact]: whether it is rationed and has no load, so that it slips freely."""
+    is_rationed: bool
+    """Whether it depends on how much friction a rationed contact has earned."""
 
 
 class Program:
     """Unknown: each contact's push along each edge of its cone. Each body's forces and moments must cancel.
 
     One model serves every question. Its columns are help from outside for each equation, either way; a sideways pull
-    on all bodies; and the pushes. Few edges are ever used, so they join the model as they prove useful.
+    on all bodies; friction beyond each ration; and the pushes. Few edges are ever used, so they join the model as they
+    prove useful.
+
+    A contact that is `rationed` has no cone. Its face may have a given amount of friction, however hard it is pressed.
     """
 
-    def __init__(self, bodies: Bodies, contacts: PointContacts, facets: int = FACETS) -> None:
+    def __init__(self, bodies: Bodies, contacts: PointContacts, rationed: Bools, facets: int = FACETS) -> None:
         self._pairs = contacts.pairs
-        self._pushes = _cone_edges(contacts, facets)  # [contact, edge, 3]
+        self._pushes = _cone_edges(contacts, rationed, facets)  # [contact, edge, 3]
         self._edges = facets + 1
-        self._costs = np.zeros(self._pushes.shape[:2])  # [contact, edge]
+        self._costs = np.outer(rationed, [PRESSING, *[RUBBING] * facets])  # [contact, edge]
         self._in_model = np.empty(0, np.intp)  # The flat index of each push that has a column, in their order.
 
         # Each body's equations are in units of its own weight and reach, so that all count alike.
@@ -102,33 +122,67 @@ class Program:
         self._units = np.sqrt(with_table[self._pairs].prod(axis=1))[:, None]  # [contact, 1]
         self._wrenches = self._scaled_wrenches(bodies.centres, contacts.points)
 
+        # After the equations comes a row for each ration.
         self._equations = 6 * len(masses)
+        self._rationed = np.flatnonzero(rationed)
+        self._frictions = contacts.frictions[rationed]
+        self._face = _faces(contacts.take(self._rationed))  # [rationed contact]
+        self._ration_row = np.full(len(rationed), -1)  # [contact]
+        self._ration_row[rationed] = self._equations + self._face
+        self._rations = np.zeros(self._face.max(initial=-1) + 1)  # [face]
+
         self._help = np.arange(2 * self._equations, dtype=np.int32)
         self._pull = len(self._help)
-        self._first_push = self._pull + 1
-        self._solver = _model_without_pushes(self._equations)
+        self._lent = self._pull + 1 + np.arange(len(self._rations), dtype=np.int32)
+        self._first_push = self._pull + 1 + len(self._lent)
+        self._solver = _model_without_pushes(self._equations, len(self._rations))
         if masses.max() < ALIKE * masses.min():
             self._solver.setOptionValue("simplex_scale_strategy", 0)
         every_push = np.arange(self._costs.size).reshape(self._costs.shape)
-        self._add_pushes(every_push[:, 1 :: facets // FIRST_EDGES].ravel())
+        self._add_pushes(np.append(every_push[:, 1 :: facets // FIRST_EDGES], every_push[rationed, 0]))
         self._holding_weight = len(self._in_model)  # So many of them hold the weight alone, once that is known.
 
-    def unheld(self) -> Limit:
-        """The least help from outside with which everything balances. Ask this first: the other questions end it."""
-        self._solve(good_enough=UNHELD)
-        self._holding_weight = len(self._in_model)
-        return Limit(self._solver.getObjectiveValue(), self._duals() * self._scale)
+    def unheld(self, *, again: bool = False) -> Limit:
+        """The least help from outside with which everything balances. Ask this first: the other questions end it.
 
-    def hardest_pull(self, x: float, y: float) -> Limit | None:
+        `again` goes on from the last answer to the same question, after new rations.
+        """
+        self._solve(good_enough=-np.inf if len(self._rationed) else UNHELD, afresh=not again)
+        self._holding_weight = len(self._in_model)
+        values = np.array(self._solver.getSolution().col_value)
+        return self._limit(float(values[self._help].sum() + values[self._lent].sum()))
+
+    def hardest_pull(self, x: float, y: float, *, again: bool = False) -> Limit | None:
         """The greatest sideways pull in this direction that can be held. None if even the weight cannot."""
-        self._forbid_help()
-        for first_row in range(0, self._equations, 6):
-            self._solver.changeCoeff(first_row, self._pull, x)
-            self._solver.changeCoeff(first_row + 1, self._pull, y)
-        self._solver.changeColBounds(self._pull, 0, HARDEST_PULL)
-        if not self._solve():
+        if not again:
+            self._forbid_help()
+            for first_row in range(0, self._equations, 6):
+                self._solver.changeCoeff(first_row, self._pull, x)
+                self._solver.changeCoeff(first_row + 1, self._pull, y)
+            self._solver.changeColBounds(self._pull, 0, HARDEST_PULL)
+            self._solver.changeColsCost(len(self._lent), self._lent, np.full(len(self._lent), NO_LENDING))
+        if not self._solve(afresh=not again):
             return None
-        return Limit(-self._solver.getObjectiveValue(), self._duals() * self._scale)
+        pull, *lent = self._solver.getSolution().col_value[self._pull : self._first_push]
+        return self._limit(pull) if sum(lent) < UNHELD else None
+
+    @property
+    def rations(self) -> Floats:
+        """The most friction that each rationed face may have. At first there is none."""
+        return self._rations
+
+    @rations.setter
+    def rations(self, rations: Floats) -> None:
+        self._rations = rations
+        for row, ration in enumerate(rations.tolist(), self._equations):
+            self._solver.changeRowBounds(row, -np.inf, ration)
+
+    def frictions(self) -> tuple[Floats, Floats]:
+        """For each rationed face, in the last answer: the friction that its push could give, and that which it had."""
+        amounts = self._amounts()[self._rationed]
+        earned = np.bincount(self._face, self._frictions * amounts[:, 0])
+        used = np.bincount(self._face, amounts[:, 1:].sum(axis=1))
+        return np.asarray(earned, float), np.asarray(used, float)
 
     def prepare_pull(self, x: float, y: float) -> None:
         """Before each of many pulls: forget the edges that the last one needed, and add those that resist this one."""
@@ -139,21 +193,40 @@ class Program:
         self._add_pushes(np.setdiff1d(np.arange(len(resisting)) * self._edges + resisting, self._in_model))
 
     def forces(self) -> Floats | None:
-        """On each contact's second body, as [contact, 3], in the unit of the masses. Ask this last."""
-        self._forbid_help()
-        self._solver.changeColBounds(self._pull, 0, 0)
+        """On each contact's second body, as [contact, 3], in the unit of the masses. Ask this right after `unheld`."""
         # The cone's axis is shorter than its edges, so the forces do without friction where they can.
         sideways = np.linalg.norm(self._pushes - self._pushes[:, :1], axis=-1)
         self._costs = (1 + sideways) * self._units / self._units.mean()
+        self._costs[self._rationed] = NO_LENDING  # They stay as they are, for they have been earned.
+        kept = np.flatnonzero(self._ration_row[self._in_model // self._edges] >= 0)
+        amounts = self._amounts().flat[self._in_model[kept]]
+        self._solver.changeColsBounds(len(kept), self._first_push + kept.astype(np.int32), amounts, amounts)
+        self._forbid_help()
         columns = self._first_push + np.arange(len(self._in_model), dtype=np.int32)
         self._solver.changeColsCost(len(columns), columns, self._costs.ravel()[self._in_model])
         axes = np.arange(0, self._costs.size, self._edges)
         self._add_pushes(np.setdiff1d(axes, self._in_model))
         if not self._solve():
             return None
+        return np.asarray((self._amounts()[..., None] * self._pushes).sum(axis=1) * self._units)
+
+    def _limit(self, share: float) -> Limit:
+        brushes = np.zeros(len(self._pairs), bool)
+        is_short = False
+        if len(self._rationed):
+            brushes[self._rationed] = self._amounts()[self._rationed, 0] <= 0
+            is_short = bool(((self._prices() < -LENDING) & (self._rations > 0)).any())
+        return Limit(share, self._duals() * self._scale, brushes, is_short)
+
+    def _prices(self) -> Floats:
+        """What a unit more of each ration would change the cost by."""
+        return np.array(self._solver.getSolution().row_dual[self._equations :])
+
+    def _amounts(self) -> Floats:
+        """Of each push, as [contact, edge]."""
         amounts = np.zeros(self._costs.shape)
         amounts.flat[self._in_model] = self._solver.getSolution().col_value[self._first_push :]
-        return np.asarray((amounts[..., None] * self._pushes).sum(axis=1) * self._units)
+        return amounts
 
     def _scaled_wrenches(self, centres: Floats, points: Floats) -> Floats:
         """What a unit push does to each of its two bodies, as [contact, edge, body, 6]."""
@@ -167,6 +240,8 @@ class Program:
         contact, edge = np.divmod(pushes, self._edges)
         values = self._wrenches[contact, edge].reshape(-1, 12)
         rows = (6 * (self._pairs[contact, :, None] - 1) + np.arange(6)).reshape(-1, 12)
+        values = np.column_stack([values, edge > 0])
+        rows = np.column_stack([rows, self._ration_row[contact]])
         kept = (rows >= 0) & (values != 0)  # The table has no equations.
         _add_columns(self._solver, self._costs[contact, edge], kept.sum(axis=1), rows[kept], values[kept])
         self._in_model = np.concatenate([self._in_model, pushes])
@@ -175,9 +250,10 @@ class Program:
         nothing = np.zeros(len(self._help))
         self._solver.changeColsBounds(len(self._help), self._help, nothing, nothing)
 
-    def _solve(self, good_enough: float = -np.inf) -> bool:
+    def _solve(self, good_enough: float = -np.inf, *, afresh: bool = True) -> bool:
         """Until the cost is good enough, or no further edge would lower it. False if there is no solution."""
-        self._solver.clearSolver()  # Another question's answer is a worse start than none.
+        if afresh:
+            self._solver.clearSolver()  # Another question's answer is a worse start than none.
         self._solver.setOptionValue("simplex_strategy", DUAL_SIMPLEX)
         while True:
             self._solver.run()
@@ -208,13 +284,15 @@ class Program:
     def _useful_pushes(self) -> NDArray[np.intp]:
         """Each contact's best edge outside the model, if it would lower the cost."""
         gains = np.einsum("cebw,cbw->ce", self._wrenches, self._duals()[self._pairs]) - self._costs
+        if len(self._rationed):
+            gains[self._rationed, 1:] += np.where(self._rations > 0, self._prices(), -np.inf)[self._face, None]
         gains.flat[self._in_model] = 0
         contacts = np.flatnonzero(gains.max(axis=1) > WORTHWHILE)
         return np.asarray(contacts * self._edges + gains[contacts].argmax(axis=1))
 
     def _duals(self) -> Floats:
         """As [body, 6], with zeros for the table."""
-        return np.concatenate([np.zeros(6), self._solver.getSolution().row_dual]).reshape(-1, 6)
+        return np.concatenate([np.zeros(6), self._solver.getSolution().row_dual[: self._equations]]).reshape(-1, 6)
 
 
 def cross_3d(a: Floats, b: Floats) -> Floats:
@@ -233,25 +311,41 @@ def tangents(normals: Floats) -> tuple[Floats, Floats]:
     return along, cross_3d(along, normals)
 
 
-def _cone_edges(contacts: PointContacts, facets: int) -> Floats:
-    """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3]."""
+def _faces(contacts: PointContacts) -> NDArray[np.intp]:
+    """For each contact, the number of the face that it is on."""
+    if not len(contacts.pairs):
+        return np.empty(0, np.intp)
+    keys = np.column_stack([contacts.pairs, contacts.normals.round(NORMAL_DIGITS) + 0.0])
+    return np.asarray(np.unique(keys, axis=0, return_inverse=True)[1])
+
+
+def _cone_edges(contacts: PointContacts, rationed: Bools, facets: int) -> Floats:
+    """For each contact, its normal and then the edges of its friction cone, as [contact, edge, 3].
+
+    Those of a rationed contact are friction alone.
+    """
     along, across = tangents(contacts.normals)
     ring = np.append(0, np.exp(2j * np.pi * np.arange(facets) / facets))[:, None]
-    sideways = contacts.frictions[:, None, None] * ring
-    return np.asarray(contacts.normals[:, None] + sideways.real * along[:, None] + sideways.imag * across[:, None])
+    sideways = np.where(rationed, 1, contacts.frictions)[:, None, None] * ring
+    normals = contacts.normals[:, None] * (~rationed[:, None, None] | (ring == 0))
+    return np.asarray(normals + sideways.real * along[:, None] + sideways.imag * across[:, None])
 
 
-def _model_without_pushes(equations: int) -> highspy.Highs:
+def _model_without_pushes(equations: int, rations: int) -> highspy.Highs:
     """Help costs what it gives. The pull earns what it takes, but is held at nought."""
     solver = highspy.Highs()
     for option, value in SOLVER_OPTIONS.items():
         solver.setOptionValue(option, value)
     weight = np.tile([0.0, 0.0, 1.0, 0.0, 0.0, 0.0], equations // 6)
-    solver.addRows(equations, weight, weight, 0, np.zeros(equations, np.int32), np.empty(0, np.int32), np.empty(0))
+    least = np.append(weight, np.full(rations, -np.inf))
+    most = np.append(weight, np.zeros(rations))
+    solver.addRows(len(least), least, most, 0, np.zeros(len(least), np.int32), np.empty(0, np.int32), np.empty(0))
     ones = np.ones(equations)
     for sign in (1, -1):
         _add_columns(solver, ones, np.ones(equations, np.intp), np.arange(equations), sign * ones)
     solver.addCol(-1, 0, 0, 0, np.empty(0, np.int32), np.empty(0))
+    each = np.ones(rations)
+    _add_columns(solver, LENDING * each, np.ones(rations, np.intp), equations + np.arange(rations), -each)
     return solver
 
 

@@ -3,13 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from sim.stack.layout import TABLE, Layout, loose
+from sim.pieces.sculpture import Sculpture
+from sim.stack.layout import TABLE, TOUCH_GAP, Layout, is_over_the_table, loose
 from sim.stack.material import Material
+from sim.stack.stances import rocking_base
 from sim.statics import space
 from sim.statics.batch import WALL, Batch
 from sim.statics.plane import Ints, require_apart
 from sim.statics.program import FACETS, FINE_FACETS, Bodies, PointContacts
+from sim.statics.squeeze import Holding
 from sim.statics.touches import NO_TOUCHES, joined
 
 
@@ -26,6 +30,9 @@ class Structure(NamedTuple):
     def facets(self) -> int:
         """Of a friction cone. In the plane, few are exact in the directions that matter."""
         return FACETS if self.in_plane else FINE_FACETS
+
+    def holding(self, facets: int | None = None) -> Holding:
+        return Holding(self.bodies, self.contacts, facets or self.facets, in_plane=self.in_plane)
 
 
 def planar_structure(layout: Layout, material: Material) -> Structure:
@@ -45,6 +52,25 @@ def spatial_structure(layout: Layout, material: Material) -> Structure:
     frictions = np.array([material.friction, *(placed.piece.friction_or(material.friction) for placed in layout)])
     contacts = PointContacts(pairs, touches.points, touches.normals, np.sqrt(frictions[pairs].prod(axis=1)))
     return _assemble(layout, material, contacts, patch, in_plane=False)
+
+
+def with_room_to_rock(structure: Structure, layout: Layout) -> Structure:
+    """A sculpture that is alone on the table top gets a base that tips when it goes over, not when it first rocks."""
+    for body, placed in enumerate(loose(layout), 1):
+        if not isinstance(placed.piece, Sculpture):
+            continue
+        contacts = structure.contacts
+        is_own = (contacts.pairs == body).any(axis=1)
+        own = contacts.take(np.flatnonzero(is_own))
+        is_alone = not own.pairs[:, 0].any() and abs(own.points[:, 2]).max() < TOUCH_GAP
+        if is_alone and is_over_the_table(placed) and (base := rocking_base(placed.piece, placed.pose)).area:
+            corners = shapely.get_coordinates(shapely.force_3d(base), include_z=True)[:-1]
+            # The others stay, and one of its own stands for every corner.
+            index = np.append(np.flatnonzero(~is_own), np.full(len(corners), is_own.argmax()))
+            contacts = contacts.take(index)
+            contacts.points[-len(corners) :] = corners
+            structure = structure._replace(contacts=contacts, patch=structure.patch[index])
+    return structure
 
 
 def _assemble(layout: Layout, material: Material, contacts: PointContacts, patch: Ints, *, in_plane: bool) -> Structure:

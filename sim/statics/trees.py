@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.pieces.piece import Floats
-from sim.statics.batch import WALL, Batch, Lines
+from sim.statics.batch import Batch, Lines
 from sim.statics.chain import limits, safety
 from sim.statics.contacts import Contacts
 from sim.statics.plane import Bools, Ints
@@ -89,10 +89,11 @@ def _check_joints(lines: Lines, loads: Floats) -> tuple[Ints, Bools, Bools]:
     # Seen from the front, with each joint's load at the origin.
     x, y, z = loads[lines.second].T
     contacts = Contacts(joint, lines.point - (x + 1j * z), lines.normal, np.zeros(len(joint)))
-    owner, faces = limits(contacts, lines.friction)
-    room = np.full(len(joints), np.inf)
-    np.minimum.at(room, owner, safety(faces, np.zeros(len(faces), complex), tilt=1, shift=1))
-    bears = greatest(lines.normal.imag) > WALL
+    room = _room(contacts, lines.friction, len(joints), squeezing=False)
+    holds = np.isfinite(room) & (room > DOUBT)
+    # A joint fails for sure only if a squeeze could not hold it either.
+    failing = ~holds[joint]
+    fails = _room(contacts.take(failing), lines.friction[failing], len(joints), squeezing=True) < -DOUBT
 
     # Seen from the side: if every line reaches the load's y, the forces can all act there, and the plane tells all.
     overhang = np.maximum(lines.front - y, y - lines.back)
@@ -105,4 +106,12 @@ def _check_joints(lines: Lines, loads: Floats) -> tuple[Ints, Bools, Bools]:
     lever = (greatest(lines.point.imag) - least(lines.point.imag)) / 2
     tips_in_depth = (lift > 0) & ((past_every_line - DOUBT) * lift > greatest(lines.friction) * lever)
 
-    return joints, (room > DOUBT) & bears & over_every_line, (room < -DOUBT) | tips_in_depth
+    return joints, holds & over_every_line, fails | tips_in_depth
+
+
+def _room(contacts: Contacts, frictions: Floats, joints: int, *, squeezing: bool) -> Floats:
+    """How far the load at the origin is inside each joint's nearest limit. Infinite if it has none."""
+    owner, faces = limits(contacts, frictions, squeezing=squeezing)
+    room = np.full(joints, np.inf)
+    np.minimum.at(room, owner, safety(faces, np.zeros(len(faces), complex), tilt=1, shift=1))
+    return room

@@ -10,11 +10,11 @@ from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TOUCH_GAP, Layout, Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from sim.statics.balance import balanced
 from sim.statics.batch import Batch, Kinds, Lines
 from sim.statics.overlap import Cores
 from sim.statics.plane import Bools, Ints, in_plane, require_apart
-from sim.statics.program import FACETS
+from sim.statics.program import FACETS, UNHELD
+from sim.statics.squeeze import Holding
 from sim.statics.structure import spatial_structure
 from sim.statics.trees import quick_verdicts
 
@@ -58,7 +58,7 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
         for index in (first + np.flatnonzero(~is_planar)).tolist():
             with at(f"layout {index}"):
                 structure = spatial_structure(_layout(pieces, kind[index], poses[index]), material)
-                stands[index] = balanced(structure.bodies, structure.contacts, structure.facets)
+                stands[index] = structure.holding().unheld().share < UNHELD
     return stands
 
 
@@ -106,4 +106,5 @@ def _by_program(batch: Batch, lines: Lines, layout: int) -> bool:
     start, stop = np.searchsorted(lines.first, [table, table + batch.size])
     own = lines.take(slice(start, stop))
     own = own._replace(first=own.first - table, second=own.second - table)
-    return balanced(batch.bodies(layout), own.distinct().ends(), FACETS)
+    holding = Holding(batch.bodies(layout), own.distinct().ends(), FACETS, in_plane=True)
+    return holding.unheld().share < UNHELD
