@@ -40,10 +40,15 @@ meshes: .venv/has-test
 	$(BIN)/python -m sim.pieces.animals
 	$(BIN)/python -m sim.pieces.toys
 
+# With a small sample, by which a test can tell when the figures have gone stale.
 our-four: .venv/has-test
 	rm -rf orders-results
 	$(BIN)/teeter study orders
 	cp orders-results/summary.json sim/study/analysis/our_four.json
+	rm -rf orders-results
+	$(BIN)/teeter study orders --trials 3 --plans 1
+	cp orders-results/trials.csv tests/data/our-four-sample.csv
+	rm -rf orders-results
 
 .venv/has-%: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(if $(CONDA_BULLET),--system-site-packages) .venv

@@ -1,8 +1,11 @@
 """Falls go to the joint that gave way, and to the piece whose shape is at fault."""
 
+import csv
 import json
+import statistics
 from collections import Counter
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -140,6 +143,20 @@ def test_our_four_were_measured_as_the_bundled_study_measures():
     study = design("orders", Changes())
     assert (ours["noise"], ours["material"]) == (study.noise.model_dump(), study.material.model_dump())
     assert {each["piece"] for each in ours["blame"]} == set(study.pieces)
+
+
+@pytest.mark.slow
+def test_our_four_were_measured_with_the_present_planner_physics_and_referee(tmp_path):
+    """A sample was built along with them. One crash may end otherwise on another installation, but no more."""
+    sim.run_study("orders", tmp_path, trials=3, plans=1)
+    paths = (Path(__file__).parents[1] / "data/our-four-sample.csv", tmp_path / "trials.csv")
+    then, now = (list(csv.DictReader(path.read_text("utf-8-sig").splitlines())) for path in paths)
+    pairs = list(zip(then, now, strict=True))
+    assert sum(old["outcome"] != new["outcome"] for old, new in pairs) <= 1, "Run `make our-four`."
+    changes = [
+        abs(float(old["height"]) - float(new["height"])) for old, new in pairs if old["height"] and new["height"]
+    ]
+    assert statistics.median(changes) < 0.002, "Run `make our-four`."
 
 
 @pytest.mark.slow
