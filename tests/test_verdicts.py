@@ -54,7 +54,7 @@ def test_what_stands_stands_by_both_judges(name):
     result = sim.run(case(name))
     assert result.legal
     assert max(result.moved.values()) < 0.05
-    assert sim.balance(case(name)).balanced
+    assert sim.balance(case(name)).balanced is True
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,14 @@ class _Throw(Table):
     velocity: tuple[_Speed, _Speed, _Speed]
     spin: tuple[_Spin, _Spin, _Spin]
 
+    @classmethod
+    def of(cls, **vectors: object) -> Self:
+        plain = _plain(vectors)
+        for name, vector in plain.items():
+            if not isinstance(vector, list) or len(vector) != len("xyz"):
+                raise TeeterError(f"{name}: {vector!r:.60} is no vector. Give x, y and z, such as (100, 0, 0).")
+        return cls.read(plain)
+
     @property
     def motion(self) -> Motion:
         x, y, z = map(math.radians, self.spin)
@@ -126,7 +134,7 @@ class World:
                 raise TeeterError(f"{pose!r:.60} is no pose. Give one such as sim.Pose(x=10, z=40).")
             keys = {"piece": piece, "id": id, **pose._asdict()}
             entry = Start.read(_plain(keys))
-            throw = _Throw.read(_plain({"velocity": velocity, "spin": spin}))
+            throw = _Throw.of(velocity=velocity, spin=spin)
             placed = start_piece(entry, self._scenario.own, ids)
             require_room(self._world, placed)
         self._world.add(placed)

@@ -11,7 +11,7 @@ from sim.pieces.piece import Piece
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH, Placed
 from sim.stack.motion import Motion, Transform
-from sim.stack.pose import Pose
+from sim.stack.pose import Pose, Vector
 
 ON_END = 0.9999
 """A cylinder whose axis is within 0.8° of upright (a cosine) stands on its end."""
@@ -72,6 +72,10 @@ class Body:
     """Whether fingers then gave up its weight little by little."""
     is_carried: bool = False
     """Whether it moves, but does not slip on what it touches."""
+    rubbing: float = 0.0
+    """The friction where it slides, all added up (g mm/s²)."""
+    steering: tuple[Vector, Vector] | None = None
+    """The force and the torque that keep that friction straight against the slip."""
     may_doze: bool = False
 
     @property

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 from sim.errors import TeeterError
 from sim.physics import hulls
 from sim.physics.body import TABLE_TOP, Posed
-from sim.physics.solver import PULL_BACK, SOFTEST_BOUNCE, StepSettings, bounciness
+from sim.physics.solver import PULL_BACK, SOFTEST_BOUNCE, StepSettings, bounce_loss, bounciness
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.events import Contact
@@ -29,7 +29,8 @@ MARGIN = 0.001 * UNIT
 pieces that are wedged on corners slip."""
 
 FORESIGHT = 0.02
-"""The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce."""
+"""The solver heeds a contact that is still this far open (mm). Bullet takes that gap off a bounce, so
+bouncy pieces get less."""
 
 SLICES = 4
 """A cylinder is so many exact ones end to end. Each finds one point of a contact, so together they find its line."""
@@ -93,6 +94,8 @@ class Press(NamedTuple):
     point: Vector
     normal: Vector
     """From the other into the piece."""
+    rub: Vector
+    """The friction on one of the two (g mm/s²). Bullet does not say on which."""
 
 
 class _Name(NamedTuple):
@@ -106,7 +109,7 @@ class _Shape(NamedTuple):
     solid: int
     """What collides, studs and all."""
     probe: int
-    """What gaps are measured with."""
+    """What gaps are measured with. It has no studs."""
     axes: Quaternion
     """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
     parts: int
@@ -143,21 +146,37 @@ class Engine:
             self.remove(id)
         self._idle.append(self)
 
-    def add(self, posed: Posed, *, fixed: bool) -> None:
+    def add(self, posed: Posed, *, fixed: bool, moving: bool = False) -> None:
         id, piece, _ = posed
         mass = 0 if fixed else piece.mass(self._material.density)
-        self._create(posed, mass)
-        surface = self._surface(piece.friction_or(self._material.friction))
+        friction = piece.friction_or(self._material.friction)
+        # Studs leave a piece askew by a millionth. Without any friction, that would set a stack drifting.
+        studded = friction > 0 or moving or isinstance(piece, Sphere | Cylinder)
+        self._create(posed, mass, studded=studded)
+        if not studded:
+            self._bare.add(id)
+        surface = self._surface(friction)
         if fixed:
             self._change(id, **surface)
         else:
             # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
             inertia = piece.inertia.moments * mass / UNIT**2
             # Static friction holds a contact where it began, if either body asks. Without this, towers creep and fall.
-            self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), frictionAnchor=1, **surface)
+            anchored = int(friction > 0)
+            self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), frictionAnchor=anchored, **surface)
+
+    def ready_to_slide(self, posed: Posed, motion: Motion) -> None:
+        """A piece that did without its studs gets them now."""
+        if posed.id in self._bare:
+            name = self._names[self._handles[posed.id]]
+            self.remove(posed.id)
+            self.add(posed, fixed=False, moving=True)
+            self._names[self._handles[posed.id]] = name
+            self.set_motion(posed.id, motion)
 
     def remove(self, id: str) -> None:
         del self._shape_of[id]
+        self._bare.discard(id)
         handle = self._handles.pop(id)
         del self._names[handle]
         bullet.removeBody(handle, self._client)
@@ -178,6 +197,11 @@ class Engine:
         position, quaternion = bullet.getBasePositionAndOrientation(self._handles[id], self._client)
         return Transform(_outward(position), multiply(quaternion, inverse(self._shape_of[id].axes)))
 
+    def set_transform(self, id: str, transform: Transform) -> None:
+        """This also stops it."""
+        quaternion = multiply(transform.quaternion, self._shape_of[id].axes)
+        bullet.resetBasePositionAndOrientation(self._handles[id], _inward(transform.position), quaternion, self._client)
+
     def motion(self, id: str) -> Motion:
         velocity, spin = bullet.getBaseVelocity(self._handles[id], self._client)
         return Motion(_outward(velocity), spin)
@@ -194,6 +218,10 @@ class Engine:
         centre, _ = bullet.getBasePositionAndOrientation(handle, self._client)
         bullet.applyExternalForce(handle, -1, _inward(force), centre, bullet.WORLD_FRAME, self._client)
 
+    def twist(self, id: str, torque: Vector) -> None:
+        """For the next step (g mm²/s²)."""
+        bullet.applyExternalTorque(self._handles[id], -1, _scaled(torque, UNIT**-2), bullet.WORLD_FRAME, self._client)
+
     def step(self, step: StepSettings) -> None:
         if step != self._last_step:
             self._last_step = step
@@ -207,6 +235,10 @@ class Engine:
                 physicsClientId=self._client,
             )
         bullet.stepSimulation(self._client)
+
+    def find_contacts(self) -> None:
+        """Without time passing. Each call finds one more point for each pair of convex parts, and keeps the others."""
+        bullet.performCollisionDetection(self._client)
 
     def contacts(self, id: str | None = None) -> list[Contact]:
         """Those of one piece or of all, with the forces of the last step. The one that was added earlier is first."""
@@ -228,9 +260,10 @@ class Engine:
         """Those contacts of a piece that bore a load in the last step. They are quicker to read."""
         presses = []
         for point in bullet.getContactPoints(self._handles[id], physicsClientId=self._client):
-            _, _, other, _, _, where, _, normal, _, push = point[:10]
+            _, _, other, _, _, where, _, normal, _, push, rub_1, (ux, uy, uz), rub_2, (vx, vy, vz) = point
             if push > 0:
-                presses.append(Press(self._names[other].id, _outward(where), normal))
+                rub = (rub_1 * ux + rub_2 * vx, rub_1 * uy + rub_2 * vy, rub_1 * uz + rub_2 * vz)
+                presses.append(Press(self._names[other].id, _outward(where), normal, _outward(rub)))
         return presses
 
     def in_order(self, first: str, second: str) -> tuple[str, str]:
@@ -275,14 +308,15 @@ class Engine:
         self._handles: dict[str, int] = {}
         self._shape_of: dict[str, _Shape] = {}
         self._names: dict[int, _Name] = {}
+        self._bare: set[str] = set()
         self._bodies_made = 0
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
         self._look = bullet.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1), physicsClientId=self._client)
-        self._create(TABLE_TOP, mass=0)
+        self._create(TABLE_TOP, mass=0, studded=False)
         # Or Bullet would go on looking for its contacts with pieces that doze.
         self._change(TABLE, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
-    def _create(self, posed: Posed, mass: float) -> None:
+    def _create(self, posed: Posed, mass: float, *, studded: bool) -> None:
         """A loose piece is a multibody of one link. Only for those is friction a round cone, and gone with its load."""
         id, piece, transform = posed
         shape = self._shape(piece)
@@ -290,7 +324,7 @@ class Engine:
         self._shape_of[id] = shape
         handle = bullet.createMultiBody(
             mass,
-            shape.solid,
+            shape.solid if studded else shape.probe,
             self._look,
             _inward(transform.position),
             multiply(transform.quaternion, shape.axes),
@@ -305,7 +339,7 @@ class Engine:
             # Bullet multiplies the values of the two bodies that touch.
             "lateralFriction": friction**0.5,
             "restitution": bounciness(self._material) ** 0.5,
-            "contactProcessingThreshold": FORESIGHT / UNIT,
+            "contactProcessingThreshold": FORESIGHT * bounce_loss(self._material) / UNIT,
             "maxJointVelocity": math.inf,  # It would cap the speed of a whole piece too.
             "linearDamping": 0,
             "angularDamping": 0,
@@ -334,7 +368,7 @@ class Engine:
                 return int(create(bullet.GEOM_MESH, fileName=path))
 
         parts = hulls.parts(piece, inset=MARGIN)
-        studs = [] if piece == TABLE_TOP.piece else hulls.studs(piece, parts)
+        studs = hulls.studs(piece, parts)
         probe = compound(parts)
         return _Shape(compound(parts + studs) if studs else probe, probe, axes, len(parts))
 

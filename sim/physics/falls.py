@@ -13,7 +13,7 @@ from sim.physics.engine import Engine, Gap
 from sim.physics.lowering import UPRIGHT, headway
 from sim.stack.layout import TABLE, TABLE_THICKNESS, TOUCH_GAP, Fall
 from sim.stack.motion import Transform
-from sim.stack.stances import GOES_OVER, TOPPLES, has_toppled
+from sim.stack.stances import TOPPLES, has_toppled
 
 PAUSE = 0.1
 """A piece has come to rest once it has stayed within TOUCH_GAP for this long (s). One that rocks never does."""
@@ -29,12 +29,22 @@ MOST_SINK = 5.0
 RUNS_DOWN = 0.5
 """One that rolls may run down a slope by this share of its reach, as a barrel does until something stops it."""
 
-LAID_LOW = 0.5
-"""A piece that was just put down may turn far to find its seat. It has toppled if it goes over, and then stands less
-than this share as high. A tumbling cube never does."""
+SEAT_TURN = 50.0
+SEAT_SINK = 0.4
+"""A piece that was just put down may turn this far (degrees) to find its seat. Beyond that it has toppled, if it has
+also sunk by this share of its thickness. A cube that tumbles never has."""
+
+SEAT_DEPTH = 1.0
+"""However it turns, a seat is no further down than this share of its reach."""
+
+LEAST_TIP = 2.0
+"""An end that comes down less far (mm) has only found its seat, as on a coin."""
+
+EVEN = 0.015
+"""A piece rolls while its centre stays as high over its lowest point, within this share of its reach: a cone does."""
 
 ROUND = 1.2
-"""A piece rolls if, round the axis on which it turns, its radius varies by less than this ratio: a hexagon does."""
+"""It also rolls if, round the axis on which it turns, its radius varies by less than this ratio: a hexagon does."""
 
 LOOKS_ROUND = 24
 """That radius is measured in so many directions."""
@@ -69,6 +79,8 @@ class Seat:
     base: _Base | None = None
     """None until it is needed, for it is slow to find; and while the piece drops to its first touch."""
     is_dropping: bool = False
+    is_even: bool = True
+    """Whether its centre has stayed as high over its lowest point."""
     has_rolled: bool = False
     has_fallen: bool = False
     """At any time since. It may yet come back, and then `fall` gives none."""
@@ -113,7 +125,11 @@ class Seat:
             return Fall(now.id, "off", name)
         if self._has_toppled(now):
             return Fall(now.id, "toppled", name)
-        if self.has_rested and sunk > (RUNS_DOWN * now.piece.reach if self.has_rolled else clearly):
+        if not self.has_rested:
+            clearly = SEAT_DEPTH * now.piece.reach
+        elif self.has_rolled:
+            clearly = RUNS_DOWN * now.piece.reach
+        if sunk > max(clearly, LEAST_SINK):
             return Fall(now.id, "sank", name)
         return None
 
@@ -146,17 +162,22 @@ class Seat:
             return False
         half = (base.top - base.foot) / 2
         bottom = now.bottom
-        if bottom > base.foot + half or self.there.bottom - bottom < min(half, clearly):
+        if bottom > base.foot + half or self.there.bottom - bottom < clamp(half, LEAST_TIP, clearly):
             return False
         others = [other for id, other in everything.items() if id not in base.ids]
         return any(gap.point[2] < base.foot + half for _, gap in _touches(engine, now, others) if _bears(gap))
 
     def _has_toppled(self, now: Posed) -> bool:
         turn = math.degrees(2 * math.asin(min(1, math.dist(self.there.transform.down, now.transform.down) / 2)))
+        if not self.has_rested:
+            return turn > SEAT_TURN and self.there.depth - now.depth > SEAT_SINK * now.piece.thinnest
+        if turn > TOPPLES / 3:
+            self.is_even &= abs(now.depth - self.there.depth) < EVEN * now.piece.reach
         if turn < TOPPLES:
             return False
-        if not self.has_rested:
-            return turn > GOES_OVER and now.depth < LAID_LOW * self.there.depth
+        if self.is_even:
+            self.has_rolled = True
+            return False
         if _rolls(self.there, now):
             # Count on from here, for half a turn would show no axis.
             self.there = now._replace(transform=now.transform._replace(position=self.there.transform.position))

@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
+from sim.pieces.sculpture import Sculpture
 from sim.pieces.solid import Cylinder
 from sim.stack.stances import FLAT, stances
 
@@ -17,9 +18,15 @@ STUD = 0.002
 """A stud is its part, shrunk towards a corner to this share of its size. A larger one would have several contacts, and
 where two smaller ones met, they would push each other off their rounded edges."""
 
+ROUNDING = 2e-4
+"""Bullet's rounding shrinks a part by up to this share. Its studs keep as far in, or it would stand askew on them."""
+
 LOW = 45.0
 """A piece of several parts has studs only on bases that take this much tilt (degrees). On those it may carry a load as
 it slides. Its other corners do without, for studs everywhere would slow a tower of animals by a third."""
+
+FEW_CORNERS = 24
+"""A prism of twelve sides has so many. It rocks more than it rolls."""
 
 RIM_STUDS = 32
 """Round each end of a cylinder. It then tips at most 0.14° early."""
@@ -53,6 +60,11 @@ def studs(piece: Piece, parts: list[Floats]) -> list[Floats]:
     return [_stud(parts[owners[index]], corners[index]) for index in sorted(chosen)]
 
 
+def is_faceted(piece: Piece) -> bool:
+    """Whether it is a mesh that has studs all round a curve."""
+    return isinstance(piece, Sculpture) and len(piece.form.parts) == 1 and len(piece.corners) > FEW_CORNERS
+
+
 def rim_studs(cylinder: Cylinder, inset: float) -> list[Floats]:
     """They keep within its side, so that it never rolls on them."""
     radius = cylinder.radius - inset - min(RECESS, MOST_RECESS * cylinder.diameter)
@@ -62,4 +74,5 @@ def rim_studs(cylinder: Cylinder, inset: float) -> list[Floats]:
 
 
 def _stud(part: Floats, corner: Floats) -> Floats:
-    return corner + STUD * (part - corner)
+    middle = (part.min(axis=0) + part.max(axis=0)) / 2
+    return np.asarray(corner + STUD * (part - corner) + ROUNDING * (middle - corner))

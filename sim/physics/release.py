@@ -5,7 +5,28 @@ from collections.abc import Sequence
 from sim.physics.body import Body
 from sim.physics.engine import Engine
 from sim.physics.settings import RELEASE
-from sim.stack.pose import Vector
+from sim.stack.motion import Transform
+from sim.stack.pose import Vector, multiply
+
+FEEL = 1e-4
+"""A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
+
+
+def feel(engine: Engine, bodies: Sequence[Body], precision: float) -> None:
+    """Bullet finds one point of a contact at each look, so a new piece rocks a hair until it has found the others.
+
+    That matters only where it would set something sliding or rolling for good.
+    """
+    if precision == 1:
+        return
+    for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
+        for index, body in enumerate(bodies):
+            turn = FEEL * precision * (-1) ** index
+            tipped = multiply((x * turn, y * turn, 0, 1), body.transform.quaternion)
+            engine.set_transform(body.id, Transform(body.transform.position, tipped))
+        engine.find_contacts()
+    for body in bodies:
+        engine.set_transform(body.id, body.transform)
 
 
 def ease(engine: Engine, bodies: Sequence[Body], gravity: Vector, time: float, *, everything: bool) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sim.numbers import clamp
 from sim.physics.body import Body
+from sim.physics.hulls import is_faceted
 from sim.physics.settings import TICK
 from sim.pieces.solid import Cylinder
 from sim.stack.layout import TOUCH_GAP
@@ -79,7 +80,7 @@ SMALL_STRIDE = 0.017
 
 WHEEL = 0.1
 WHEEL_STRIDE = 0.004
-"""One whose best base is under that share of its reach takes this share, for each step in rolling loses some speed."""
+"""A faceted log, or one whose best base is under that share of its reach, takes this share: each step brakes it."""
 
 PULL_BACK = 0.9
 """The share by which one step brings back a contact that has strayed from where friction holds it."""
@@ -141,7 +142,7 @@ class Pile(NamedTuple):
             return cls()
         masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
-        effort = _effort(bodies, bounciness(material))
+        effort = _effort(bodies, bounce_loss(material))
         return cls(sum(masses), thinnest, max(masses) / min(masses), precision, effort)
 
 
@@ -160,10 +161,16 @@ def bounciness(material: Material) -> float:
     return min(material.restitution, BOUNCIEST)
 
 
+def bounce_loss(material: Material) -> float:
+    """What a bounce loses, as a share of the usual."""
+    return min(1, (1 - bounciness(material)) / (1 - BOUNCY))
+
+
 def pace(body: Body) -> float:
     """The steps in a tick that keep it to its stride."""
     piece = body.piece
-    share = WHEEL_STRIDE if piece.footing < WHEEL * piece.reach else SMALL_STRIDE
+    is_wheel = piece.footing < WHEEL * piece.reach or is_faceted(piece)
+    share = WHEEL_STRIDE if is_wheel else SMALL_STRIDE
     stride = min(STRIDE, share * piece.reach)
     return body.speed * TICK / stride
 
@@ -187,19 +194,18 @@ def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSe
     return count, StepSettings(length, iterations, push_out, compliance, tolerance)
 
 
-def _effort(bodies: Sequence[Body], restitution: float) -> Effort:
+def _effort(bodies: Sequence[Body], loss: float) -> Effort:
     boxes = _stacked(bodies)
     softness = max(box.softness for box in boxes)
     levels = max(box.levels for box in boxes)
     are_toys = all(body.piece.thinnest >= STURDY and SMALL <= body.piece.reach <= HANDY for body in bodies)
-    if are_toys and softness <= FIRM and levels * ITERATIONS_A_LEVEL <= LIGHT.iterations and restitution <= BOUNCY:
+    if are_toys and softness <= FIRM and levels * ITERATIONS_A_LEVEL <= LIGHT.iterations and loss == 1:
         return LIGHT
     iterations = round(clamp(levels * ITERATIONS_A_LEVEL, USUAL.iterations, 2 * USUAL.iterations))
-    loss = min(1, (1 - restitution) / (1 - BOUNCY))  # In a bounce, as a share of the usual.
     too_soft = softness / SOFTEST * USUAL.iterations / iterations
     too_small = SMALL / min(body.piece.reach for body in bodies)
-    more_steps = max(1 / loss, math.sqrt(max(too_soft, too_small) / loss))
-    return Effort(math.ceil(USUAL.steps * more_steps), iterations, USUAL.push_out * loss)
+    more_steps = math.sqrt(max(1, too_soft, too_small)) / loss
+    return Effort(math.ceil(USUAL.steps * more_steps), iterations, USUAL.push_out * loss**2)
 
 
 @dataclass

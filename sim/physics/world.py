@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 from sim.errors import TeeterError
-from sim.physics import bounces, friction, impacts, release, solver
+from sim.physics import energy, friction, impacts, release, solver
 from sim.physics.body import TABLE_TOP, Body, Posed
 from sim.physics.engine import Engine
 from sim.physics.falls import Seat
@@ -92,6 +92,7 @@ class World:
             body.may_doze = False
             body.is_carried = False
             self._engine.add(body.posed, fixed=body.fixed)
+        release.feel(self._engine, self._loose(), self._known_pile().precision)
         for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
@@ -216,12 +217,14 @@ class World:
     def let_go(self, ids: Sequence[str], *, gently: bool = True) -> None:
         """Release pieces from standstill, together. Those that touch something count as resting there."""
         everything = self._posed()
-        for body in (self._bodies[id] for id in ids if not self._bodies[id].fixed):
+        bodies = [self._bodies[id] for id in ids if not self._bodies[id].fixed]
+        for body in bodies:
             body.released = self._time
             body.gently = gently
             self.throw(body.id, Motion())
             self._seats[body.id] = Seat.taken(body.id, everything)
         self._pile = None
+        release.feel(self._engine, bodies, self._known_pile().precision)
 
     def put_down(self, id: str, *, gently: bool = True) -> None:
         """Release a piece that may yet rock into its place."""
@@ -280,8 +283,7 @@ class World:
         # One that kept an old contact would balance on that as on a corner, and roll off by itself.
         rollers = [body for body in bodies if body.can_roll]
         watch = impacts.Impacts(engine, moving)
-        may_gain = self._material.restitution > solver.BOUNCY and not grip
-        energy = bounces.energy(bodies, gravity) if may_gain else 0
+        ledger = energy.Ledger(bodies, gravity, bouncy=self._material.restitution > solver.BOUNCY and not grip)
         for _ in range(count):
             self._time += step.seconds
             if easing:
@@ -291,6 +293,7 @@ class World:
                 engine.set_motion(grip.id, pulled)
             for body in rollers:
                 engine.forget_contacts(body.id)
+            friction.steer(engine, bodies)
             engine.step(step)
             if moving:
                 watch.look()
@@ -299,11 +302,9 @@ class World:
             body.motion = engine.motion(body.id)
         events = watch.events()
         hit = {id for event in events for id in event.pieces}
-        if may_gain:
-            gain = bounces.energy(bodies, gravity) - energy
-            for id, motion in bounces.without_gain([body for body in bodies if body.id in hit], gain).items():
-                self.throw(id, motion)
         friction.update(engine, bodies)
+        for id, motion in ledger.without_gains(seconds, hit).items():
+            self.throw(id, motion)
         if any(event.speed > LANDING for event in events):
             # Something heavy may have landed on something light.
             weighed = self._weigh_pile()

@@ -210,12 +210,10 @@ def _lifts(parting: Floats, contacts: PointContacts) -> Bools:
 def _forces(structure: Structure) -> tuple[Force, ...]:
     """One for each patch: in the plane at the middle of its line, and in space where it presses on average."""
     contacts = structure.contacts
-    program = structure.holding()
-    program.unheld()
-    grams = program.forces()
+    grams = structure.holding().forces()
     if grams is None:
         return ()
-    shares = np.ones(len(grams)) if structure.in_plane else dot_3d(grams, contacts.normals) + LEAST_FORCE**2
+    shares = np.ones(len(grams)) if structure.in_plane else dot_3d(grams, contacts.normals)
     forces = []
     for patch in np.unique(structure.patch):
         corners = np.flatnonzero(structure.patch == patch)

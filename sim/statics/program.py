@@ -91,7 +91,7 @@ class Limit(NamedTuple):
     motion: Floats
     """[body, 6]: velocity and spin, backwards and to no particular scale. It is the program's dual solution."""
     brushes: Bools
-    """[contact]: whether it is rationed and has no load, so that it slips freely."""
+    """[contact]: whether it is on a rationed face that has no load, so that it slips freely."""
     is_rationed: bool
     """Whether it depends on how much friction a rationed contact has earned."""
 
@@ -193,15 +193,11 @@ class Program:
         self._add_pushes(np.setdiff1d(np.arange(len(resisting)) * self._edges + resisting, self._in_model))
 
     def forces(self) -> Floats | None:
-        """On each contact's second body, as [contact, 3], in the unit of the masses. Ask this right after `unheld`."""
+        """The least, on each contact's second body: [contact, 3], in the unit of the masses. Ask `unheld` first."""
+        self._forbid_help()
         # The cone's axis is shorter than its edges, so the forces do without friction where they can.
         sideways = np.linalg.norm(self._pushes - self._pushes[:, :1], axis=-1)
         self._costs = (1 + sideways) * self._units / self._units.mean()
-        self._costs[self._rationed] = NO_LENDING  # They stay as they are, for they have been earned.
-        kept = np.flatnonzero(self._ration_row[self._in_model // self._edges] >= 0)
-        amounts = self._amounts().flat[self._in_model[kept]]
-        self._solver.changeColsBounds(len(kept), self._first_push + kept.astype(np.int32), amounts, amounts)
-        self._forbid_help()
         columns = self._first_push + np.arange(len(self._in_model), dtype=np.int32)
         self._solver.changeColsCost(len(columns), columns, self._costs.ravel()[self._in_model])
         axes = np.arange(0, self._costs.size, self._edges)
@@ -214,7 +210,7 @@ class Program:
         brushes = np.zeros(len(self._pairs), bool)
         is_short = False
         if len(self._rationed):
-            brushes[self._rationed] = self._amounts()[self._rationed, 0] <= 0
+            brushes[self._rationed] = self.frictions()[0][self._face] <= 0
             is_short = bool(((self._prices() < -LENDING) & (self._rations > 0)).any())
         return Limit(share, self._duals() * self._scale, brushes, is_short)
 

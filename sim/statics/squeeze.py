@@ -7,6 +7,7 @@ beginning with none. Pressing harder then buys nothing.
 
 import math
 from collections.abc import Iterator
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -44,7 +45,9 @@ class Holding:
 
     def __init__(self, bodies: Bodies, contacts: PointContacts, facets: int, *, in_plane: bool) -> None:
         rationed = _squeezable(bodies, contacts, in_plane=in_plane)
-        self._whole = Program(bodies, contacts, np.zeros_like(rationed), facets)
+        self._contacts = contacts
+        self._with_cones = partial(Program, bodies, rationed=np.zeros_like(rationed), facets=facets)
+        self._whole = self._with_cones(contacts)
         self._rationed = _Rounds(Program(bodies, contacts, rationed, facets)) if rationed.any() else None
 
     def unheld(self) -> Limit:
@@ -64,7 +67,14 @@ class Holding:
             self._rationed.program.prepare_pull(x, y)
 
     def forces(self) -> Floats | None:
-        return (self._rationed.program if self._rationed else self._whole).forces()
+        """The least that hold it. A face that nothing has to press gets no friction. Ask nothing else of it."""
+        if self._rationed:
+            frictions = np.where(self._rationed.unheld().brushes, 0, self._contacts.frictions)
+            program = self._with_cones(self._contacts._replace(frictions=frictions))
+            if program.unheld().share < UNHELD:
+                return program.forces()
+        self._whole.unheld()
+        return self._whole.forces()
 
 
 class _Rounds:

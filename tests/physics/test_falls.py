@@ -12,6 +12,8 @@ PIECES = {
     "plate": {"box": [60, 60, 3]},
     "tray": {"box": [240, 120, 5]},
     "ramp": {"box": [200, 60, 10]},
+    "coin": {"cylinder": [20, 1]},
+    "steps": {"outline": [[-60, 0], [60, 0], [60, 10], [0, 10], [0, 90], [-60, 90]], "thickness": 60},
     "ball": {"sphere": 20},
     "log": {"cylinder": [20, 40]},
     "nut": wheel(8, 15),
@@ -62,6 +64,7 @@ NO_FALLS = {
     "a ball rolling": ([start("ball", 10, x=-200)], nudge("ball", 300)),
     "a log rolling": ([start("log", 10, x=-200, lean=90)], nudge("log", 300)),
     "an octagon rolling": ([], place("nut", x=-200), nudge("nut", 500)),
+    "leaning on a coin": ([start("coin", 0.5, x=25)], place("plank")),
     "touching a fixed wall": ([start("post", 40, x=-15, fixed=True), start("cube", 10)], place("cube", id="top")),
     "being leant on another": ([start("cube", 10, x=25)], place("plank", angle=24)),
 }
@@ -76,6 +79,8 @@ FALLS = {
         tilt(0),
     ),
     "The top fell off the cube.": ([start("tray", 2.5), start("cube", 15)], place("cube", id="top", x=14)),
+    "The cube sank down.": ([start("steps", 41, x=-24, fixed=True)], place("cube", x=3)),
+    "The prop toppled over.": ([start("cube", 10, x=-45, fixed=True)], place("post", id="prop", angle=8)),
     "The plank fell off the plate.": ([start("plate", 1.5)], place("plank", x=40)),
     "The plate fell off the tray.": ([start("tray", 2.5, fixed=True), start("plate", 6.5, x=80)], nudge("plate", 900)),
     "The ball fell off the post.": ([start("post", 40)], place("ball", x=7, drop=20)),
@@ -105,6 +110,16 @@ def test_a_log_may_run_a_little_way_down_a_slope(stop, messages):
     ramp = start("ramp", 40, angle=15, fixed=True)
     wall = start("post", 40, x=stop - 15, fixed=True)
     assert falls([ramp, wall, start("log", 55.53, lean=90)], ("step", {"seconds": 0.1})) == messages
+
+
+def test_a_cone_that_rolls_in_a_circle_has_not_toppled():
+    with sim.World({"use": ["toys"], "rules": ["standing"]}) as world:
+        world.place("cone", angle=115)
+        world.settle()
+        rested = world.poses["cone"]
+        world.nudge("cone", 200, towards="back")
+        assert not [event for event in world.step(0.5) if event.kind == "fall"]
+        assert abs(world.poses["cone"].yaw - rested.yaw) > 20
 
 
 def test_a_copy_remembers_where_each_piece_rested():

@@ -101,6 +101,36 @@ def test_a_sliding_stack_goes_straight_stays_on_the_table_and_stays_whole(seed):
     assert gain == pytest.approx(GRAVITY * (math.sin(tilt) - friction * math.cos(tilt)), rel=0.02)
 
 
+@pytest.mark.parametrize("heading", [20, 45, 120])
+def test_a_long_block_slides_straight_across_the_axes(heading):
+    way = np.array([math.cos(math.radians(heading)), math.sin(math.radians(heading)), 0])
+    with sim.World({"pieces": {"b": {"box": [40, 20, 10]}}}) as world:
+        world.add("b", sim.Pose(y=-150, z=5), velocity=1500 * way)
+        world.step(0.05)
+        before = np.array(world.velocities["b"])
+        world.step(0.2)
+        change = world.velocities["b"] - before
+    assert change == pytest.approx(-0.45 * GRAVITY * 0.2 * before / np.linalg.norm(before), abs=10)
+
+
+def test_a_plank_that_tumbles_through_the_air_spins_no_faster():
+    scenario = {"pieces": {"plank": {"box": [60, 20, 5]}}}
+    with sim.World(scenario) as world:
+        world.add("plank", sim.Pose(z=1500), spin=(6000, 10000, 4000))
+        before = energy(world, load(scenario).own)
+        world.step(0.5)
+        assert energy(world, load(scenario).own) == pytest.approx(before, rel=0.002)
+
+
+@pytest.mark.parametrize("restitution", [0.8, 0.9, 0.98])
+def test_every_bounce_of_a_ball_keeps_its_share(restitution):
+    with sim.World({"pieces": {"ball": {"sphere": 20}}, "material": {"restitution": restitution}}) as world:
+        world.add("ball", sim.Pose(z=50))
+        speeds = np.array([event.speed for event in world.step(0.6)])
+    assert len(speeds) >= 3
+    assert speeds[1:] / speeds[:-1] == pytest.approx(restitution, abs=0.03)
+
+
 @pytest.mark.parametrize(("error", "slides"), [(-0.5, False), (0.5, True)])
 @pytest.mark.parametrize("towards", ["right", "back"])
 def test_a_block_that_is_about_to_tip_slides_on_time_on_another(towards, error, slides):

@@ -76,6 +76,16 @@ def test_a_plug_stays_in_a_slot_only_if_that_narrows_downwards(taper, holds):
         assert safety(joint, np.array(1j * loaded.start[1].pose.z), tilt=1, shift=1).min() <= 0
 
 
+def test_a_wedge_presses_no_harder_than_it_must():
+    slope = math.radians(2)
+    taper = 20 * math.tan(slope)
+    sides = [[10 + taper, 50], [10 - taper, 10], [taper - 10, 10], [-10 - taper, 50]]
+    plug = [[-10, 30], [10, 30], [10 + taper / 2, 40], [-10 - taper / 2, 40]]
+    forces = sim.balance(drawn([[-50, 0], [50, 0], [50, 50], *sides, [-50, 50]], plug, fixed=[0])).forces
+    sideways, _, up = np.abs([force.grams for force in forces]).sum(axis=0)
+    assert up / sideways == pytest.approx(math.tan(slope + math.atan(0.45)))
+
+
 def test_a_block_that_its_own_friction_holds_on_a_slope_presses_on_nothing():
     ramp = [[10, 0], [90, 0], [90, 60], [10, 40]]
     holding_itself = [[10, 40], [50, 50], [50, 70], [10, 70]]
