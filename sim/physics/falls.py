@@ -11,6 +11,7 @@ from sim.numbers import clamp
 from sim.physics.body import Posed
 from sim.physics.engine import Engine, Gap
 from sim.physics.lowering import UPRIGHT, headway
+from sim.pieces.solid import Cylinder
 from sim.stack.layout import TABLE, TABLE_THICKNESS, TOUCH_GAP, Fall
 from sim.stack.motion import Transform
 from sim.stack.stances import TOPPLES, has_toppled
@@ -46,8 +47,11 @@ EVEN = 0.015
 ROUND = 1.2
 """It also rolls if, round the axis on which it turns, its radius varies by less than this ratio: a hexagon does."""
 
+ON_ITS_SIDE = 0.5
+"""A cylinder rolls while its axis is within 30° of level (a sine)."""
+
 LOOKS_ROUND = 24
-"""That radius is measured in so many directions."""
+"""Another piece's radius is measured in so many directions."""
 
 Everything = Mapping[str, Posed]
 """All that is there at one moment, the table too, by id."""
@@ -214,6 +218,9 @@ def _has_left(engine: Engine, now: Posed, base: _Base, everything: Everything) -
 
 def _rolls(before: Posed, after: Posed) -> bool:
     """Whether the piece is round about the axis on which it has turned."""
+    if isinstance(before.piece, Cylinder):
+        # On a slope, it may roll with its axis out of the level.
+        return max(abs(each.transform.down[2]) for each in (before, after)) < ON_ITS_SIDE
     down = np.array(before.transform.down)
     onward = after.transform.down - down * (down @ after.transform.down)
     onward /= np.linalg.norm(onward) or 1

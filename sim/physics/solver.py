@@ -14,7 +14,7 @@ from sim.numbers import clamp
 from sim.physics.body import Body
 from sim.physics.hulls import is_faceted
 from sim.physics.settings import TICK
-from sim.pieces.solid import Cylinder
+from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.material import GRAVITY, Material
 
@@ -105,14 +105,18 @@ TOLERANCE = 0.05
 SLIPPERY = 0.1
 """With less friction, the errors that are allowed shrink in proportion: the slightest slope would start a slide."""
 
+GLIDE = 0.2
+"""So do the strides, down to this share. An edge that slides on an edge has one contact at a time, and each is a jolt
+to one side, which no friction then stops."""
+
 FINEST = 1e-3
-"""But to no less than this share, which rounding still lets the solver reach."""
+"""The errors shrink to no less than this share, which rounding still lets the solver reach."""
 
 ROLLING = 0.005
-"""With a piece that can roll, the errors shrink to this share, for the slightest slope would set it off."""
+"""With a ball in the pile, the errors shrink to this share, for the slightest slope would set it off."""
 
 ON_A_RIM = 0.25
-"""With a cylinder on its end, to this share: its load must find its way round many points."""
+"""With a cylinder, to this share. On its end, its load must find its way round many points."""
 
 
 class Pile(NamedTuple):
@@ -128,13 +132,16 @@ class Pile(NamedTuple):
     """The share of the usual errors that its most slippery piece can take."""
     effort: Effort = LIGHT
     """Its steps may be more than MOST_STEPS."""
+    glide: float = 1.0
+    """The share of a stride that its pieces take."""
 
     @classmethod
     def of(cls, bodies: Sequence[Body], material: Material) -> "Pile":
         frictions = [material.friction, *(body.piece.friction_or(material.friction) for body in bodies)]
         precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
+        glide = max(GLIDE, precision)
         bodies = [body for body in bodies if not body.fixed]
-        if any(body.can_roll for body in bodies):
+        if any(isinstance(body.piece, Sphere) for body in bodies):
             precision = min(precision, ROLLING)
         if any(isinstance(body.piece, Cylinder) for body in bodies):
             precision = min(precision, ON_A_RIM)
@@ -143,7 +150,7 @@ class Pile(NamedTuple):
         masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
         effort = _effort(bodies, bounce_loss(material))
-        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, effort)
+        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, effort, glide)
 
 
 class StepSettings(NamedTuple):
@@ -166,13 +173,13 @@ def bounce_loss(material: Material) -> float:
     return min(1, (1 - bounciness(material)) / (1 - BOUNCY))
 
 
-def pace(body: Body) -> float:
+def pace(body: Body, pile: Pile) -> float:
     """The steps in a tick that keep it to its stride."""
     piece = body.piece
     is_wheel = piece.footing < WHEEL * piece.reach or is_faceted(piece)
     share = WHEEL_STRIDE if is_wheel else SMALL_STRIDE
     stride = min(STRIDE, share * piece.reach)
-    return body.speed * TICK / stride
+    return body.speed * TICK / (stride * pile.glide)
 
 
 def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSettings]:

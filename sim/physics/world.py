@@ -334,7 +334,7 @@ class World:
 
     def _fastest_pace(self, grip: Grip | None) -> float:
         """A piece that is carried through clear air needs no short steps."""
-        paces = {id: solver.pace(body) for id, body in self._bodies.items()}
+        paces = {id: solver.pace(body, self._known_pile()) for id, body in self._bodies.items()}
         if grip and paces[grip.id] > solver.LIGHT.steps and self._is_in_clear_air(self._bodies[grip.id]):
             del paces[grip.id]
         return max(paces.values(), default=0)

@@ -112,6 +112,15 @@ def test_a_log_may_run_a_little_way_down_a_slope(stop, messages):
     assert falls([ramp, wall, start("log", 55.53, lean=90)], ("step", {"seconds": 0.1})) == messages
 
 
+def test_a_log_that_rolls_across_a_slope_has_not_toppled():
+    with sim.World({"pieces": PIECES, "start": [start("ramp", 40, angle=15, fixed=True)]}) as world:
+        world.place("log", lean=105, yaw=90)
+        world.step(0.3)
+        world.nudge("log", 120, towards="back")
+        assert not [event for event in world.step(0.2) if event.kind == "fall"]
+        assert world.poses["log"].y > 10
+
+
 def test_a_cone_that_rolls_in_a_circle_has_not_toppled():
     with sim.World({"use": ["toys"], "rules": ["standing"]}) as world:
         world.place("cone", angle=115)

@@ -21,8 +21,8 @@ CLEAR = 5.0
 SUPPORT = 1.0
 """What reaches no higher than this over a piece's foot (mm) is only stood on."""
 
-PULL = 3.0
-"""Meanwhile the hand is sent this far ahead (mm), which gives 120 mm/s."""
+PULL = 7.0
+"""Meanwhile the hand is sent this far ahead (mm), which gives 280 mm/s. Slower, it would twist what leans on it."""
 
 
 def basket_place(puzzle: Puzzle) -> Vector:
