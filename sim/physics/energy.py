@@ -38,8 +38,10 @@ class Ledger:
             if math.dist(falling, body.motion.velocity) < UNTOUCHED and _spinning(body) > spinning:
                 spin = body.motion.scaled(math.sqrt(spinning / _spinning(body))).spin
                 motions[body.id] = body.motion._replace(spin=spin)
-        bounced = [body for body in self._bodies if body.id in hit]
-        if bounced and self._total < math.inf and (gain := self._energy() - self._total) > 0:
+        if self._total < math.inf and (gain := self._energy() - self._total) > 0:
+            bounced: Sequence[Body] = [body for body in self._bodies if body.id in hit]
+            if sum(map(_kinetic, bounced)) < gain:  # Another has bounced too softly to be noticed.
+                bounced = self._bodies
             share = math.sqrt(1 - gain / max(gain, sum(map(_kinetic, bounced))))
             motions |= {body.id: body.motion.scaled(share) for body in bounced}
         return motions

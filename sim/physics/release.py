@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sim.physics.body import Body
 from sim.physics.engine import Engine
 from sim.physics.settings import RELEASE
+from sim.physics.solver import HANDY
 from sim.stack.motion import Transform
 from sim.stack.pose import Vector, multiply
 
@@ -12,13 +13,13 @@ FEEL = 1e-4
 """A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
 
 
-def feel(engine: Engine, bodies: Sequence[Body], precision: float) -> None:
-    """Bullet finds one point of a contact at each look, so a new piece rocks a hair until it has found the others.
+def is_delicate(bodies: Sequence[Body], precision: float) -> bool:
+    """Whether pieces that start at rest must `feel`, or the least jolt would set them sliding, rolling or swaying."""
+    return precision < 1 or any(body.piece.reach > HANDY for body in bodies)
 
-    That matters only where it would set something sliding or rolling for good.
-    """
-    if precision == 1:
-        return
+
+def feel(engine: Engine, bodies: Sequence[Body], precision: float) -> None:
+    """Bullet finds one point of a contact at each look, so a new piece would rock until it had found the others."""
     for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1)):
         for index, body in enumerate(bodies):
             turn = FEEL * precision * (-1) ** index

@@ -224,11 +224,14 @@ class World:
             self.throw(body.id, Motion())
             self._seats[body.id] = Seat.taken(body.id, everything)
         self._pile = None
-        release.feel(self._engine, bodies, self._known_pile().precision)
+        precision = self._known_pile().precision
+        if release.is_delicate(bodies, precision):
+            release.feel(self._engine, bodies, precision)
 
     def put_down(self, id: str, *, gently: bool = True) -> None:
         """Release a piece that may yet rock into its place."""
         self.let_go([id], gently=gently)
+        release.feel(self._engine, [self._bodies[id]], self._known_pile().precision)
         self._seats[id] = Seat.taken(id, self._posed(), put_down=self._time)
 
     def forget_falls(self) -> None:
