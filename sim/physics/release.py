@@ -6,16 +6,26 @@ from sim.physics.body import Body
 from sim.physics.engine import Engine
 from sim.physics.settings import RELEASE
 from sim.physics.solver import HANDY
+from sim.stack.layout import TOUCH_GAP
 from sim.stack.motion import Transform
 from sim.stack.pose import Vector, multiply
 
 FEEL = 1e-4
 """A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
 
+SLENDER = 1.8
+"""A slender piece has its centre this many times as high as it is thick: it tips at 16°."""
+
 
 def is_delicate(bodies: Sequence[Body], precision: float) -> bool:
-    """Whether pieces that start at rest must `feel`, or the least jolt would set them sliding, rolling or swaying."""
+    """Whether they must `feel`, or the least jolt would set them sliding, rolling or swaying."""
     return precision < 1 or any(body.piece.reach > HANDY for body in bodies)
+
+
+def is_slender(body: Body) -> bool:
+    """Whether it stands on the table so tall that a jolt could hop it over."""
+    posed = body.posed
+    return posed.bottom < TOUCH_GAP and posed.depth > SLENDER * body.piece.thinnest
 
 
 def feel(engine: Engine, bodies: Sequence[Body], precision: float) -> None:

@@ -92,7 +92,8 @@ class World:
             body.may_doze = False
             body.is_carried = False
             self._engine.add(body.posed, fixed=body.fixed)
-        release.feel(self._engine, self._loose(), self._known_pile().precision)
+        if release.is_delicate(self._loose(), self._known_pile().precision):
+            release.feel(self._engine, self._loose(), self._known_pile().precision)
         for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
@@ -231,7 +232,10 @@ class World:
     def put_down(self, id: str, *, gently: bool = True) -> None:
         """Release a piece that may yet rock into its place."""
         self.let_go([id], gently=gently)
-        release.feel(self._engine, [self._bodies[id]], self._known_pile().precision)
+        bodies = [self._bodies[id]]
+        precision = self._known_pile().precision
+        if release.is_slender(bodies[0]) and not release.is_delicate(bodies, precision):
+            release.feel(self._engine, bodies, precision)
         self._seats[id] = Seat.taken(id, self._posed(), put_down=self._time)
 
     def forget_falls(self) -> None:
