@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -36,10 +37,10 @@ SLICES = 4
 """A cylinder is so many exact ones end to end. Each finds one point of a contact, so together they find its line."""
 
 FEW_PARTS = 200
-"""PyBullet crashes if it finds over 50,000 gaps at once. Two pieces with no more convex parts than this cannot."""
+"""Gaps are asked for between so many convex parts at a time. PyBullet reads past its memory if it finds 47,662."""
 
 SIGHT = 8.0
-"""Among pieces with more, gaps may be asked for this far (mm), and less in proportion to their parts."""
+"""Among pieces with more, it is slow to look further for gaps than this (mm), less in proportion to their parts."""
 
 MOST_SHAPES = 64
 MOST_BODIES = 2000
@@ -108,8 +109,10 @@ class _Name(NamedTuple):
 class _Shape(NamedTuple):
     solid: int
     """What collides, studs and all."""
-    probe: int
-    """What gaps are measured with. It has no studs."""
+    bare: int
+    """The same without studs."""
+    probes: tuple[int, ...]
+    """What gaps are measured with: the bare shape, in lots of a few parts."""
     axes: Quaternion
     """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
     parts: int
@@ -240,9 +243,9 @@ class Engine:
         """Without time passing. Each call finds one more point for each pair of convex parts, and keeps the others."""
         bullet.performCollisionDetection(self._client)
 
-    def contacts(self, id: str | None = None) -> list[Contact]:
-        """Those of one piece or of all, with the forces of the last step. The one that was added earlier is first."""
-        points = bullet.getContactPoints(self._handles[id] if id else -1, physicsClientId=self._client)
+    def contacts(self) -> list[Contact]:
+        """With the forces of the last step. Of the two pieces, the one that was added earlier is first."""
+        points = bullet.getContactPoints(physicsClientId=self._client)
         contacts = []
         for _, a, b, _, _, point, _, normal, gap, push, rub_1, along_1, rub_2, along_2 in points:
             if push <= 0 and gap * UNIT >= TOUCH_GAP:
@@ -282,12 +285,11 @@ class Engine:
             return []
         a = self._shape(first.piece)
         b = self._shape(second.piece)
-        points = bullet.getClosestPoints(
+        nearest = partial(
+            bullet.getClosestPoints,
             bodyA=-1,
             bodyB=-1,
             distance=within / UNIT,
-            collisionShapeA=a.probe,
-            collisionShapeB=b.probe,
             collisionShapePositionA=_inward(first.transform.position),
             collisionShapePositionB=_inward(second.transform.position),
             collisionShapeOrientationA=multiply(first.transform.quaternion, a.axes),
@@ -298,7 +300,8 @@ class Engine:
         swapped = isinstance(first.piece, Sphere | Cylinder) and not isinstance(second.piece, Sphere | Cylinder)
         return [
             Gap(_outward(on_b if swapped else on_a), _scaled(normal, -1 if swapped else 1), width * UNIT)
-            for _, _, _, _, _, on_a, on_b, normal, width, *_ in points
+            for of_a, of_b in product(a.probes, b.probes)
+            for _, _, _, _, _, on_a, on_b, normal, width, *_ in nearest(collisionShapeA=of_a, collisionShapeB=of_b)
         ]
 
     def _reset(self) -> None:
@@ -324,7 +327,7 @@ class Engine:
         self._shape_of[id] = shape
         handle = bullet.createMultiBody(
             mass,
-            shape.solid if studded else shape.probe,
+            shape.solid if studded else shape.bare,
             self._look,
             _inward(transform.position),
             multiply(transform.quaternion, shape.axes),
@@ -358,10 +361,10 @@ class Engine:
         axes = quaternion_of(piece.inertia.axes)
         if isinstance(piece, Sphere):
             ball = create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
-            return _Shape(ball, ball, axes, parts=1)
+            return _Shape(ball, ball, (ball,), axes, parts=1)
         if isinstance(piece, Cylinder):
-            probe = create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
-            return _Shape(self._create_cylinder(piece), probe, axes, parts=1)
+            bare = create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
+            return _Shape(self._create_cylinder(piece), bare, (bare,), axes, parts=1)
 
         def compound(parts: Iterable[Floats]) -> int:
             with _obj_file(part @ piece.inertia.axes for part in parts) as path:
@@ -369,8 +372,10 @@ class Engine:
 
         parts = hulls.parts(piece, inset=MARGIN)
         studs = hulls.studs(piece, parts)
-        probe = compound(parts)
-        return _Shape(compound(parts + studs) if studs else probe, probe, axes, len(parts))
+        bare = compound(parts)
+        lots = [parts[first : first + FEW_PARTS] for first in range(0, len(parts), FEW_PARTS)]
+        probes = (bare,) if len(lots) == 1 else tuple(map(compound, lots))
+        return _Shape(compound(parts + studs) if studs else bare, bare, probes, axes, len(parts))
 
     def _create_cylinder(self, piece: Cylinder) -> int:
         """Bullet's own, alone, would roll away by itself, and tip too early."""

@@ -105,6 +105,17 @@ def test_past_the_checked_range_a_run_names_the_cause(lower, upper, cause):
     assert cause in warning
 
 
+def test_more_gaps_than_pybullet_can_hand_over_at_once_are_each_found_once():
+    teeth = [[20 - number / 12, 10 + 0.3 * (number % 2)] for number in range(481)]
+    comb = {"outline": [[-20, 0], [20, 0], *teeth]}
+    start = [{"piece": "comb", "z": 5.1}, {"piece": "comb", "id": "upper", "z": 20}]
+    with sim.World({"pieces": {"comb": comb}, "start": start}) as world:
+        lower, upper = (world._world._posed()[id] for id in ("comb", "upper"))
+        parts = len(lower.piece.parts(0.004))
+        assert parts**2 > 50_000
+        assert len(world._world._engine.gaps(lower, upper, within=100)) == parts**2
+
+
 @pytest.mark.slow
 def test_two_combs_of_a_thousand_teeth_meet_without_crashing_the_engine():
     """Every tooth of one is near hundreds of the other's."""
