@@ -1,6 +1,6 @@
 """Whether the ghost tells the truth, hints lead to a coin, and a dragged animal leaves the others alone."""
 
-from sim.window.preferences import Assists
+from sim.play.assistant import Assists
 from tests.window.rig import Rig, forecasts, shove_of_a_drag
 
 TOWERS = 40

@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 from sim.games.turns import bot
 from sim.games.turns.herd import whole_herd
-from sim.games.turns.places import find_place
 from sim.games.turns.series import play
+from sim.planner.places import find_place
 
 GAMES = 50
 SEED = 2026

@@ -7,16 +7,17 @@ from unittest.mock import patch
 
 import numpy as np
 
-from sim.games.duel.player import Command
 from sim.games.duel.side import four_pieces
-from sim.games.turns.bot import LEVELS, Bot
+from sim.games.turns.bot import LEVELS
 from sim.games.turns.game import Phase as Turn
 from sim.physics.settings import TICK
+from sim.play.bots import Bot
+from sim.play.table import Command
 from sim.window.app import App
 from sim.window.events import Events
 from sim.window.options import Options
-from sim.window.preferences import Competitor
-from sim.window.screens.duel import PERSON, DuelScreen, Entry, Phase
+from sim.window.preferences import PERSON, Competitor
+from sim.window.screens.duel import DuelScreen, Entry, Phase
 from sim.window.screens.main_menu import MainMenu
 from sim.window.screens.turns import TurnsScreen
 from sim.window.shell import Shell

@@ -25,15 +25,15 @@ if TYPE_CHECKING:
     from sim.api.stand import stand as stand
     from sim.api.study import run_study as run_study
     from sim.api.world import World as World
+    from sim.draw.photo import Camera as Camera
     from sim.errors import TeeterError as TeeterError
     from sim.games.duel.contest import play_match as play_match
     from sim.games.duel.contest import play_tournament as play_tournament
-    from sim.games.duel.player import Command as Command
     from sim.games.duel.player import View as View
     from sim.games.duel.report import Outcome as Outcome
+    from sim.play.table import Command as Command
     from sim.referee.rules import Violation as Violation
     from sim.stack.pose import Pose as Pose
-    from sim.window.render.pinhole import Camera as Camera
 
 # The same names in the same order. Each is loaded on first use, so that importing sim starts no physics.
 _MODULE_OF = {
@@ -56,7 +56,7 @@ _MODULE_OF = {
     "Outcome": "sim.games.duel.report",
     "Violation": "sim.referee.rules",
     "Pose": "sim.stack.pose",
-    "Camera": "sim.window.render.pinhole",
+    "Camera": "sim.draw.photo",
 }
 __all__ = sorted(_MODULE_OF)
 

@@ -12,6 +12,7 @@ import sim.envs
 import sim.race
 from sim.api.findings import Cell, Trial
 from sim.cli.app import app
+from sim.draw.photo import Photo
 from sim.envs.stack import StackEnv
 from sim.errors import Miss
 from sim.games.duel.report import DuelReport
@@ -20,7 +21,6 @@ from sim.referee.roll import Roll
 from sim.referee.rules import Ruling
 from sim.stack.events import Contact, Event
 from sim.statics.balance import Force, Joint
-from sim.window.render.photo import Photo
 
 ROOT = Path(__file__).parents[1]
 MANUALS = {sim: "python.md", sim.race: "race.md", sim.envs: "environments.md"}

@@ -73,7 +73,7 @@ class Balance:
 
     def save_picture(self, path: str | PathLike[str]) -> None:
         """Draw the forces and the weakest joint, as PNG, SVG or PDF."""
-        from sim.diagram.forces import draw_forces
+        from sim.draw.diagrams import draw_forces
 
         draw_forces(self.name, self._statics, Path(path))
 

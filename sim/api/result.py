@@ -101,7 +101,7 @@ class Result:
 
     def save_picture(self, path: str | PathLike[str]) -> None:
         """Draw the tower with its contacts, centres of mass and violations, as PNG, SVG or PDF."""
-        from sim.diagram.ruling import draw_ruling
+        from sim.draw.diagrams import draw_ruling
 
         ending = self._ending
         draw_ruling(self.name, ending.scene, ending.ruling, self.rules, Path(path))

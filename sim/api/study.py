@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sim.api.findings import Findings, findings_of
 from sim.files.catalogue import Source
+from sim.jobs.batches import Progress
 from sim.study.design import Changes
 from sim.study.run import run
-from sim.study.workers import Progress
 
 
 def run_study(

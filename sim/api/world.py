@@ -28,8 +28,7 @@ from sim.stack.motion import Motion
 from sim.stack.pose import Pose, Vector
 
 if TYPE_CHECKING:
-    from sim.window.render.photo import Photo
-    from sim.window.render.pinhole import Camera
+    from sim.draw.photo import Camera, Photo
 
 MOVING = 2.0
 """Unless `settle` has just said, the pile is at rest while no point is faster (mm/s): ten times the solver's error."""
@@ -200,9 +199,8 @@ class World:
 
     def render(self, size: tuple[int, int] = (640, 480), camera: "Camera | None" = None) -> "Photo":
         """Colours, depths and a mask of the pieces as they are. Without a camera, it frames those on the table."""
-        from sim.window.render.photo import checked_size, framing, photograph
-        from sim.window.render.picture import Lighting
-        from sim.window.render.pinhole import Camera
+        from sim.draw.photo import Camera, checked_size, framing, photograph
+        from sim.draw.picture import Lighting
 
         layout = tuple(map(self._world.placed, self._world.ids))
         with at("render"):

@@ -35,13 +35,13 @@ def mend(
     Example:
       teeter mend zoo.toml --out mended.toml
     """
-    from sim.diagram.saving import picture_format
+    from sim.draw.figures import picture_format
     from sim.files.writing import require_writable
+    from sim.jobs.batches import Local
+    from sim.jobs.pools import cores
     from sim.mend.bench import Bench
     from sim.mend.drawing import SetFile
     from sim.mend.search import Search
-    from sim.study.workers import Local
-    from sim.workers import cores
 
     if not 0 < minutes <= MOST_MINUTES:
         raise TeeterError(f"--minutes is {minutes:g}. Give more than 0, and at most {MOST_MINUTES}.")

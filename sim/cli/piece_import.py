@@ -162,7 +162,7 @@ def _check_outputs(files: list[Path], out: Path, picture: Path | None) -> None:
     if can_import(out):
         raise TeeterError(f"{out}: --out is a piece set. End it in .toml; `teeter piece export` writes other files.")
     if picture:
-        from sim.diagram.saving import picture_format
+        from sim.draw.figures import picture_format
 
         if picture.resolve() in map(Path.resolve, (*files, out)):
             raise TeeterError(f"{picture}: the picture would overwrite it. Give --picture another file.")

@@ -6,6 +6,7 @@ import typer
 
 from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say
 from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
+from sim.pieces.piece import all_flat
 
 if TYPE_CHECKING:
     from sim.api.result import Result
@@ -78,13 +79,12 @@ def _warn_if_unplayable(file: str, ending: "Ending") -> None:
 
 def _breaks_rules_for_animals(ending: "Ending") -> bool:
     """Whether a pile of solids stands, but is judged as a tower of the Duel by a file that says nothing of rules."""
-    from sim.pieces.solid import any_solid
     from sim.referee.rules import Rule
 
     broken = {violation.rule for violation in ending.ruling.violations}
     only_untidy = bool(broken) and Rule.STANDING not in broken
     unasked = ending.scenario.rules == set(Rule) and ending.scenario.expect.legal is None
-    return only_untidy and unasked and any_solid(placed.piece for placed in ending.scene.layout)
+    return only_untidy and unasked and not all_flat(placed.piece for placed in ending.scene.layout)
 
 
 def tell(result: "Result | RaceResult") -> None:

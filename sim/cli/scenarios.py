@@ -34,7 +34,7 @@ def for_each(
 ) -> list[int]:
     """Draw and print the answer for each scenario, and gather the exit statuses."""
     if picture:
-        from sim.diagram.saving import picture_format
+        from sim.draw.figures import picture_format
 
         picture_format(picture)  # A bad name is refused before the long work.
     files = _files(names)

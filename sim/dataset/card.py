@@ -9,8 +9,8 @@ import jinja2
 from sim.dataset.folder import CARD, Folder
 from sim.dataset.judging import STILL
 from sim.files.writing import write_atomically
+from sim.jobs.batches import versions
 from sim.stack.material import Material
-from sim.study.versions import versions
 
 
 def counts(folder: Folder) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """What a worker does for a dataset: make one pair of towers, and all their files. It writes nothing."""
 
-import io
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +9,10 @@ from sim.dataset.judging import RULES
 from sim.dataset.looks import DIGITS, shoot
 from sim.dataset.pairs import Labelled, make_pair
 from sim.dataset.recipe import MOST_PIECES, PIECES, Recipe
+from sim.draw.photo import Photo
+from sim.files.writing import encoded
 from sim.scenario import write
 from sim.stack.layout import Layout
-from sim.window.render.photo import Photo
 
 PATHS = ("file_name", "depth_file_name", "mask_file_name", "scenario")
 """The columns that name a tower's files."""
@@ -68,16 +68,10 @@ def _pictures(photo: Photo) -> list[bytes]:
     mask = Image.fromarray(photo.mask)
     mask.putpalette([0, 0, 0, *MASK_PALETTE])
     return [
-        _encoded(Image.fromarray(photo.rgb), "png", compress_level=PNG_EFFORT),
-        _encoded(Image.fromarray(photo.depth), "tiff", compression="tiff_adobe_deflate"),
-        _encoded(mask, "png"),
+        encoded(Image.fromarray(photo.rgb), "png", compress_level=PNG_EFFORT),
+        encoded(Image.fromarray(photo.depth), "tiff", compression="tiff_adobe_deflate"),
+        encoded(mask, "png"),
     ]
-
-
-def _encoded(image: Image.Image, kind: str, **options: str | int) -> bytes:
-    data = io.BytesIO()
-    image.save(data, kind, **options)
-    return data.getvalue()
 
 
 def _scenario(recipe: Recipe, name: str, layout: Layout, *, stands: bool) -> bytes:

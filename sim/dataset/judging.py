@@ -1,13 +1,9 @@
 """What the simulation says of a tower that is let go."""
 
 from sim.physics import moves
-from sim.physics.world import World
+from sim.planner.trial import Pile, stands
 from sim.referee.rules import Rule
-from sim.scenario.runner import play
-from sim.scenario.scenario import Scenario
-from sim.stack.layout import Layout
-from sim.stack.material import Material
-from sim.stack.motion import Transform
+from sim.stack.layout import Layout, are_alike
 
 RULES = frozenset([Rule.STANDING])
 
@@ -20,12 +16,10 @@ WATCHED = 1.0
 
 def simulated_verdict(layout: Layout) -> bool | None:
     """True if it stands still, False if a piece falls down, and None if it only shifts."""
-    with World(Material()) as world:
-        ending = moves.finish(play(Scenario("", start=layout, rules=RULES), world))
-        if not ending.ruling.legal:
-            return False if max(ending.moved.values()) > STILL else None
+    with Pile(layout).set_out() as world:
+        verdict = stands(world)
+        if not verdict:
+            return verdict
         for _ in moves.wait(world, WATCHED):
             pass
-        now = [(placed, Transform.of(world.placed(placed.id).pose)) for placed in layout]
-    moved = max(Transform.of(placed.pose).distance(there, placed.piece.reach) for placed, there in now)
-    return True if moved < STILL else None
+        return True if are_alike(layout, world.layout(), STILL) else None

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.diagram.views import directions
-from sim.physics.table import Table
-from sim.pieces.cutout import Cutout
+from sim.draw.painter import directions
+from sim.draw.photo import Photo, around, photograph
+from sim.draw.picture import Lighting
 from sim.stack.layout import Layout, Placed, height
-from sim.window.render.photo import Photo, photograph
-from sim.window.render.picture import Lighting
-from sim.window.render.pinhole import around
+from sim.stack.motion import TableState
 
 DIGITS = 3
 MATRIX_DIGITS = 6
@@ -73,12 +71,12 @@ def shoot(layout: Layout, pair: Sequence[Layout], size: tuple[int, int], rng: np
     _, _, towards_sun = directions(look.light_yaw, look.light_pitch).tolist()
     sun = _tone(look.light_strength, look.light_warmth)
     lighting = Lighting(towards_sun, sun, _tone(look.table_brightness, look.table_warmth))
-    return Shot(painted, photograph(painted, size, camera, Table(), lighting), look)
+    return Shot(painted, photograph(painted, size, camera, TableState(), lighting), look)
 
 
 def _painted(placed: Placed, rng: np.random.Generator) -> Placed:
     """An animal keeps its own paint."""
-    if isinstance(placed.piece, Cutout) and placed.piece.paint:
+    if placed.piece.is_painted:
         return placed
     hue, saturation, value = rng.uniform((0, 0.35, 0.6), (1, 0.8, 0.92))
     colour = "#" + "".join(f"{round(255 * part):02x}" for part in colorsys.hsv_to_rgb(hue, saturation, value))

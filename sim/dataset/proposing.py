@@ -9,12 +9,9 @@ import numpy as np
 
 from sim.dataset.tipping import is_broad, support, tipping_margin
 from sim.numbers import tidy
-from sim.physics import moves
-from sim.physics.world import World
-from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
+from sim.planner.trial import Pile
 from sim.stack.layout import Layout, Placed, free_id
-from sim.stack.material import Material
 from sim.stack.pose import Pose, quaternion_of
 from sim.stack.stances import STEADY, at_ease, stances
 
@@ -28,8 +25,6 @@ CAREFUL = 0.45
 CARELESS = 1.25
 """A piece's centre goes at most so far from that of the one below, as a share of half that one's width."""
 
-ROCKING = 1.5
-"""A piece that is not at rest after so long (s) has found no seat."""
 
 DIGITS = 4
 """Poses are rounded as they will be written (mm, degrees)."""
@@ -91,51 +86,36 @@ def _steady_poses(piece: Piece) -> list[Pose]:
 def _stance(piece: Piece, rng: np.random.Generator) -> Pose:
     """Cut-outs face one way or the other. Solids face anywhere."""
     poses = _steady_poses(piece)
-    yaw = 180.0 * rng.integers(2) if isinstance(piece, Cutout) else rng.uniform(-180, 180)
+    yaw = 180.0 * rng.integers(2) if piece.is_flat else rng.uniform(-180, 180)
     return poses[rng.integers(len(poses))]._replace(yaw=yaw)
 
 
 def _put_on(tower: Proposal, placed: Placed, spread: float, rng: np.random.Generator) -> Proposal | None:
     """On a point or an edge, it may rock into a seat. Otherwise it is left where it first touches."""
     x, y = _aim(tower.layout[-1], spread, rng) if tower.layout else (0.0, 0.0)
-    with World(Material()) as world:
-        if tower.layout:
-            # Only the shape of a joint is sought here. Nothing is fixed when a tower is judged.
-            world.add(replace(tower.layout[-1], fixed=True))
-        touching = _at(placed, world.from_above(placed.piece, placed.pose._replace(x=x, y=y)))
-        taller = tower.topped(touching)
-        if taller and not is_broad(taller.supports[-1]) and (seated := _seated(world, touching)):
-            return tower.topped(seated)
+    # Only the shape of a joint is sought here. Nothing is fixed when a tower is judged.
+    top = Pile(tuple(replace(lower, fixed=True) for lower in tower.layout[-1:]))
+    touching = _rounded(top.landing(placed.moved(x=x, y=y)))
+    taller = tower.topped(touching)
+    if taller and not is_broad(taller.supports[-1]) and (seated := top.rest(touching)):
+        return tower.topped(_rounded(seated))
     return taller
 
 
 def _aim(lower: Placed, spread: float, rng: np.random.Generator) -> tuple[float, float]:
-    heading = math.pi * rng.integers(2) if isinstance(lower.piece, Cutout) else rng.uniform(0, 2 * math.pi)
+    heading = math.pi * rng.integers(2) if lower.piece.is_flat else rng.uniform(0, 2 * math.pi)
     direction = np.array([math.cos(heading), math.sin(heading), 0])
     half_width = lower.piece.furthest(direction @ lower.pose.rotation)
     x, y, _ = lower.pose.position + direction * half_width * rng.uniform(0, spread)
     return x, y
 
 
-def _seated(world: World, placed: Placed) -> Placed | None:
-    """Where it comes to rest, unless it falls off."""
-    world.add(placed)
-    world.put_down(placed.id)
-    stillness = moves.Stillness(world)
-    for events in moves.wait(world, ROCKING):
-        if any(event.kind == "fall" for event in events):
-            return None
-        if stillness.look():
-            return _at(placed, world.placed(placed.id).pose)
-    return None
-
-
 def _carried(placed: Placed, old: Pose, new: Pose) -> Placed:
     """As if it were one with a piece that goes from the old pose to the new."""
     turn = new.rotation @ old.rotation.T
     position = new.position + turn @ np.subtract(placed.pose.position, old.position)
-    return _at(placed, Pose.of(position.tolist(), quaternion_of(turn @ placed.pose.rotation)))
+    return _rounded(replace(placed, pose=Pose.of(position.tolist(), quaternion_of(turn @ placed.pose.rotation))))
 
 
-def _at(placed: Placed, pose: Pose) -> Placed:
-    return replace(placed, pose=Pose._make(tidy(float(number), DIGITS) for number in pose))
+def _rounded(placed: Placed) -> Placed:
+    return replace(placed, pose=Pose._make(tidy(float(number), DIGITS) for number in placed.pose))

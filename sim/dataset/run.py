@@ -12,7 +12,7 @@ from sim.dataset.recipe import SPLITS
 from sim.dataset.sheet import write_sheet
 from sim.errors import TeeterError
 from sim.files.spreadsheets import write_csv
-from sim.study.workers import Batch, Progress, Workers, check_choice, in_order, start
+from sim.jobs.batches import Batch, Progress, Workers, check_choice, in_order, start
 
 MOST_TOWERS = 999_999
 """Their files have six digits."""

@@ -1,15 +1,14 @@
 """The contact sheet: a dataset's first towers at a glance, each with its label."""
 
-import io
 import math
 from itertools import islice
 
 from PIL import Image, ImageOps
 
 from sim.dataset.folder import SHEET, Folder
-from sim.files.writing import write_atomically
-from sim.window.render import sprites
-from sim.window.render.colours import GREEN, PAPER, RED
+from sim.draw import sprites
+from sim.draw.palette import GREEN, PAPER, RED
+from sim.files.writing import encoded, write_atomically
 
 COLUMNS = 10
 MOST_SHOWN = 40
@@ -35,6 +34,4 @@ def write_sheet(folder: Folder) -> None:
         word, colour = ("stands", GREEN) if row["stands"] else ("falls", RED)
         caption = sprites.text(f"{word} by {abs(row['tipping_margin']):.1f}°", 15, colour, bold=True)
         sheet.paste(caption, (left + (CELL - caption.width) // 2, top + CELL + 2), caption)
-    data = io.BytesIO()
-    sheet.save(data, "png")
-    write_atomically(folder.path / SHEET, data.getvalue())
+    write_atomically(folder.path / SHEET, encoded(sheet, "png"))

@@ -16,6 +16,7 @@ from sim.envs.picture import picture
 from sim.errors import TeeterError, at, spelling
 from sim.games.duel.side import four_pieces
 from sim.numbers import clamp
+from sim.pieces.cutout import cutout
 from sim.referee.roll import ANY, Roll
 from sim.stack.layout import Placed
 from sim.stack.material import Material
@@ -51,7 +52,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         self._pieces = four_pieces(Path(pieces) if pieces else None)
         self._names = tuple(piece.name for piece in self._pieces)
         self._faces = (*self._names, ANY)
-        self._outlines = np.array([_points_round(piece.outline) for piece in self._pieces], np.float32)
+        self._outlines = np.array([_points_round(cutout(piece).outline) for piece in self._pieces], np.float32)
         self._material = Material.read({"friction": float(friction)})
         self._noise = _read_noise(noise)
         self._as_picture = spelling(observation, ("poses", "picture"), "observation") == "picture"

@@ -81,6 +81,10 @@ class Table(pydantic.BaseModel):
         except pydantic.ValidationError as errors:
             raise TeeterError(_explain(errors.errors()[0])) from None
 
+    def replace(self, **keys: object) -> Self:
+        """A checked copy, with these keys changed."""
+        return self.read(dict(self) | keys)
+
 
 def _explain(error: Any) -> str:
     """One of pydantic's errors, in our words."""

@@ -1,14 +1,19 @@
 """Writing files whole or not at all."""
 
 import errno
+import io
 import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from sim.errors import TeeterError, at
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 """There is no room on the disk, in the user's quota, or in the file."""
@@ -69,3 +74,10 @@ def _replace(target: Path, parts: Iterable[bytes]) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def encoded(image: "Image.Image", kind: str, **options: Any) -> bytes:
+    """The bytes of an image's file, with Pillow's options."""
+    data = io.BytesIO()
+    image.save(data, kind, **options)
+    return data.getvalue()

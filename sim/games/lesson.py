@@ -3,14 +3,12 @@
 from dataclasses import replace
 from enum import Enum, auto
 
-from sim.games.assists.forecast import are_alike
 from sim.games.duel.duel import INSPECTION
-from sim.games.duel.player import Command
-from sim.games.free_play import Sandbox
 from sim.physics import moves
 from sim.pieces.animals import animal
+from sim.play.table import Command, Tabletop
 from sim.referee.rules import judge
-from sim.stack.layout import Layout, Placed
+from sim.stack.layout import Layout, Placed, are_alike
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 
@@ -38,14 +36,18 @@ class Phase(Enum):
     WON = auto()
 
 
-class Lesson:
+class Lesson(Tabletop):
     """Nothing can go wrong for good. If the tower falls, it is set out again as it last stood."""
+
+    phase: Phase
 
     def __init__(self) -> None:
         self.tower = tuple(Placed(name, animal(name), pose) for name, pose in POSES.items())
         self._built: Layout = ()
-        self.phase = Phase.BUILDING
-        self.sandbox = Sandbox()
+        super().__init__()
+
+    def _set_out(self, layout: Layout) -> None:
+        super()._set_out(layout)
         self._begin_step()
 
     @property
@@ -61,51 +63,43 @@ class Lesson:
     @property
     def is_settling(self) -> bool:
         """Whether the animal has been let go at its target, and it remains to be seen if it stays."""
-        return self.target is not None and not self.sandbox.hand.holding and self._are_in_place((self.target,))
+        return self.target is not None and not self.hand.holding and self._are_in_place((self.target,))
 
-    def tick(self, command: Command) -> None:
-        world = self.sandbox.world
+    def allowed(self, command: Command) -> Command:
         if command.stop and self.phase is Phase.BUILT:
             self.phase = Phase.INSPECTION
-            self._left_alone_at = world.time
-        self.sandbox.tick(command if self.phase is Phase.BUILDING else Command())
-        if self.sandbox.hand.holding:
-            self._left_alone_at = world.time
-        left_alone = world.time - self._left_alone_at
-        if self.phase is Phase.BUILDING and (self.sandbox.at_rest or left_alone > PATIENCE):
-            self._look()
-        elif self.phase is Phase.INSPECTION and left_alone > INSPECTION:
+            self.disturb()
+        return command if self.phase is Phase.BUILDING else Command()
+
+    def apply_rules(self) -> None:
+        super().apply_rules()
+        if self.target and (self.at_rest or self.left_alone > PATIENCE):
+            self._look(self.target)
+        elif self.phase is Phase.INSPECTION and self.left_alone > INSPECTION:
             self._rule()
 
-    def _look(self) -> None:
-        world = self.sandbox.world
-        target = self.tower[self.done]
-        if target.id not in world or not self._are_in_place(self._built):
-            self._set_out()
+    def _look(self, target: Placed) -> None:
+        if target.id not in self.world or not self._are_in_place(self._built):
+            self.start_from(self._built)
         elif self._are_in_place((target,)):
-            self._built = world.layout()
+            self._built = self.world.layout()
             self._begin_step()
 
     def _rule(self) -> None:
-        if judge(self.sandbox.world.scene()).legal:
+        if judge(self.world.scene()).legal:
             self.phase = Phase.WON
         else:
             self._built = ()
-            self._set_out()
+            self.start_from(())
 
     def _are_in_place(self, layout: Layout) -> bool:
-        world = self.sandbox.world
-        return are_alike([world.placed(placed.id) for placed in layout if placed.id in world], layout, IN_PLACE)
-
-    def _set_out(self) -> None:
-        self.sandbox.world.close()
-        self.sandbox = Sandbox(self._built)
-        self._begin_step()
+        there = [self.world.placed(placed.id) for placed in layout if placed.id in self.world]
+        return are_alike(there, layout, IN_PLACE)
 
     def _begin_step(self) -> None:
-        self._left_alone_at = self.sandbox.world.time
+        self.disturb()
         self.phase = Phase.BUILT if self.done == len(self.tower) else Phase.BUILDING
         if target := self.target:
             x = ARRIVAL if target.pose.yaw else -ARRIVAL
             pose = at_ease(target.piece)._replace(x=x, yaw=target.pose.yaw)
-            moves.place(self.sandbox.world, replace(target, pose=pose))
+            moves.place(self.world, replace(target, pose=pose))

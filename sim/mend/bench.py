@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from sim.errors import TeeterError
+from sim.jobs.batches import Batch, Progress, Workers, in_order
 from sim.mend.changes import Change
 from sim.mend.drawing import SetFile
 from sim.mend.jobs import Job
 from sim.study.analysis.samples import Order
-from sim.study.workers import Batch, Progress, Workers, in_order
 
 Output = TypeVar("Output")
 

@@ -10,8 +10,8 @@ import numpy as np
 from sim.physics.moves import finish
 from sim.pieces.cutout import Cutout
 from sim.planner.forgiveness import SHAKY
-from sim.planner.search import search
-from sim.scenario.planning import find_plan, with_ids
+from sim.planner.search import search, with_ids
+from sim.scenario.planning import find_plan
 from sim.scenario.scenario import load
 from sim.stack.material import Material
 from sim.study.analysis.samples import Fall, Sample, fall_of

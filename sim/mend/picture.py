@@ -8,9 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from sim.diagram.colours import BAD, FAINT, GOOD, INK, PAPER, SKY
-from sim.diagram.pieces import draw_piece, fill
-from sim.diagram.saving import save_figure
+from sim.draw.colours import BAD, FAINT, GOOD, INK, PAPER, SKY
+from sim.draw.figures import draw_piece, fill, save_figure
 from sim.mend.changes import Change
 from sim.mend.drawing import Drawing
 from sim.stack.layout import Placed

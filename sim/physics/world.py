@@ -15,19 +15,18 @@ from sim.physics.falls import Seat
 from sim.physics.grip import Grip
 from sim.physics.lowering import headway
 from sim.physics.settings import ABYSS, LANDING, RELEASE, TICK
-from sim.physics.table import Table
 from sim.pieces.piece import Piece
 from sim.stack.events import Contact, Event
 from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Fall, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
-from sim.stack.motion import Motion, Transform
+from sim.stack.motion import Motion, TableState, Transform
 from sim.stack.pose import Pose, Vector
 
 
 class _Snapshot(NamedTuple):
     material: Material
     time: float
-    table: Table
+    table: TableState
     bodies: list[Body]
     lost: set[str]
     seats: dict[str, Seat]
@@ -44,7 +43,7 @@ class World:
     def _open(self, material: Material, *, afresh: bool) -> None:
         self._material = material
         self._time = 0.0
-        self._table = Table()
+        self._table = TableState()
         self._bodies: dict[str, Body] = {}
         """Those that are simulated."""
         self._everything: dict[str, Body] = {}
@@ -112,7 +111,7 @@ class World:
         return self._time
 
     @property
-    def table(self) -> Table:
+    def table(self) -> TableState:
         return self._table
 
     @property

@@ -5,7 +5,8 @@ from functools import cache
 from sim.assets import MESHES
 from sim.files.writing import write_atomically
 from sim.pieces.areas import Layer
-from sim.pieces.cutout import SAW_TOLERANCE, THICKNESS, Cutout, patches
+from sim.pieces.cutout import SAW_TOLERANCE, THICKNESS, Cutout
+from sim.pieces.paint import patches
 
 ANIMALS = ("tiger", "goose", "octopus", "squirrel")
 """The four of the Duel, and the default wherever no others are named."""

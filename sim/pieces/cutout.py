@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -13,9 +13,11 @@ from shapely import Polygon
 from shapely.affinity import translate
 
 from sim.errors import TeeterError
+from sim.files.writing import encoded
 from sim.pieces.convex import prisms
-from sim.pieces.outlines import edges, polygons
-from sim.pieces.piece import BEECH, EVEN, SMALLEST, Floats, Inertia, Piece, require_size
+from sim.pieces.outlines import edges
+from sim.pieces.paint import Paint, skin, skin_uv
+from sim.pieces.piece import BEECH, EVEN, SMALLEST, Floats, Inertia, Piece, Surface, require_size
 
 THICKNESS = 14.0
 """Of the four animals, and of any cut-out that does not say (mm)."""
@@ -29,17 +31,6 @@ SLIVER = 0.9 * SMALLEST
 SAW_TOLERANCE = 0.1
 """An outline strays this far from its drawing at most (mm): finer than a saw. Less means more convex parts."""
 
-BRUSH_TOLERANCE = 0.02
-"""The same for paint (mm), which costs no physics."""
-
-
-@dataclass(frozen=True)
-class Paint:
-    """A patch of one colour on both flat faces."""
-
-    colour: str
-    shape: Polygon
-
 
 @dataclass(frozen=True)
 class Cutout(Piece):
@@ -48,6 +39,8 @@ class Cutout(Piece):
     outline: Polygon = field(repr=False)
     thickness: float
     paint: tuple[Paint, ...] = field(default=(), compare=False, repr=False)
+
+    is_flat = True
 
     @classmethod
     def cut(
@@ -114,6 +107,33 @@ class Cutout(Piece):
     def parts(self, inset: float = 0) -> list[Floats]:
         return prisms(self.outline, self.thickness, inset)
 
+    @property
+    def is_painted(self) -> bool:
+        return bool(self.paint)
+
+    @property
+    def skin_span(self) -> float:
+        """What its skin covers across (mm): a little more than the outline, to either side of the centre."""
+        return 2.1 * float(np.abs(self.outline.bounds).max())
+
+    @cached_property
+    def looks(self) -> Hashable:
+        return self.colour, *((patch.colour, patch.shape.wkb) for patch in self.paint)
+
+    @property
+    def surface(self) -> Surface:
+        return _painted(self, self.looks)  # It is not kept on the piece, which often goes to other processes.
+
+
+@lru_cache(maxsize=64)
+def _painted(piece: Cutout, looks: Hashable) -> Surface:
+    from sim.pieces.extrusion import upright
+
+    mesh = upright(piece.outline, piece.thickness)
+    is_sawn = abs(mesh.face_normals[:, 1, None]) < 0.5  # [face, 1]
+    texture = encoded(skin(piece.colour, piece.paint, piece.skin_span, BEECH), "bmp")
+    return Surface.of(mesh)._replace(uv=skin_uv(mesh.triangles, piece.skin_span, bare=is_sawn), texture=texture)
+
 
 def cutout(piece: Piece, who: str = "this") -> Cutout:
     """The same piece, for those who work only in the plane."""
@@ -123,15 +143,6 @@ def cutout(piece: Piece, who: str = "this") -> Cutout:
             " Give it an outline, or import its mesh without --solid."
         )
     return piece
-
-
-def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) -> list[Paint]:
-    """Colours and their shapes, as far as they lie on the wood."""
-    return [
-        Paint(colour, patch)
-        for colour, shape in layers
-        for patch in polygons(shape.simplify(BRUSH_TOLERANCE) & outline)
-    ]
 
 
 def _check(outline: Polygon, thickness: float) -> None:

@@ -1,14 +1,18 @@
 """What every piece has, be it a cut-out or a solid. Its own origin is its centre of mass."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError
+
+if TYPE_CHECKING:
+    import trimesh
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +33,25 @@ class Inertia(NamedTuple):
     """About each of them, for a unit mass (mm²)."""
 
 
+class Surface(NamedTuple):
+    """How a piece looks: triangles that face outwards. Without colours or a texture, it has the piece's colour."""
+
+    vertices: Floats
+    """[vertex, (x, y, z)], from the centre of mass."""
+    faces: NDArray[np.int32]
+    """[face, 3]"""
+    colours: NDArray[np.uint8] | None = None
+    """[face, corner, (red, green, blue)]"""
+    uv: Floats | None = None
+    """[face, corner, (u, v)]: where each corner is in the texture, from its lower left."""
+    texture: bytes | None = None
+    """An image file."""
+
+    @classmethod
+    def of(cls, mesh: "trimesh.Trimesh") -> "Surface":
+        return cls(np.array(mesh.vertices), np.array(mesh.faces, np.int32))
+
+
 @dataclass(frozen=True)
 class Piece(ABC):
     """A rigid shape of one material."""
@@ -39,6 +62,9 @@ class Piece(ABC):
     """In kg/m³, if it is not the scenario's."""
     friction: float | None = field(default=None, kw_only=True)
     """Likewise. A pair has the geometric mean of its two."""
+
+    is_flat: ClassVar[bool] = False
+    """Whether it is played with its face to the player, in one plane. Hands and cameras then keep to that plane."""
 
     @property
     @abstractmethod
@@ -68,6 +94,22 @@ class Piece(ABC):
     @abstractmethod
     def flat_side(self) -> Floats | None:
         """The normal of its flat sides, if it has any: a unit vector in its clearly thinnest direction."""
+
+    @property
+    @abstractmethod
+    def surface(self) -> Surface:
+        """Every picture and every export takes the piece's looks from this."""
+
+    @property
+    def is_painted(self) -> bool:
+        """Whether it has a pattern that goes with its own colour."""
+        return False
+
+    @cached_property
+    def looks(self) -> Hashable:
+        """Pieces of any colour are equal, so a cache of their pictures needs this for a key too."""
+        surface = self.surface
+        return self.colour, surface.texture, None if surface.colours is None else surface.colours.tobytes()
 
     @abstractmethod
     def parts(self, inset: float = 0) -> list[Floats]:
@@ -101,3 +143,7 @@ def require_size(wide: float, high: float, thick: float) -> None:
     for word, size in (("wide", wide), ("high", high), ("thick", thick)):
         if not SMALLEST <= size <= LARGEST:
             raise TeeterError(f"the piece is {size:g} mm {word}. Make it {SMALLEST:g} to {LARGEST:g} millimetres.")
+
+
+def all_flat(pieces: Iterable[Piece]) -> bool:
+    return all(piece.is_flat for piece in pieces)

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from sim.pieces.notes import Note
-from sim.pieces.piece import EVEN, Floats, Inertia
-from sim.pieces.solid import CLEARLY_THINNER, Solid, Surface, shrunk
+from sim.pieces.piece import EVEN, Floats, Inertia, Surface
+from sim.pieces.solid import CLEARLY_THINNER, Solid, shrunk
 
 LEVEL = 1e-3
 """Corners within this share of its reach from the table count as one base."""

@@ -1,20 +1,13 @@
 """Pieces in full 3D, and the three exact shapes among them. With all its angles 0, a solid stands as modelled."""
 
 import math
-from abc import abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sim.pieces.piece import Floats, Inertia, Piece, require_size
-
-if TYPE_CHECKING:
-    import trimesh
+from sim.pieces.piece import Floats, Inertia, Piece, Surface, require_size
 
 CLEARLY_THINNER = 2 / 3
 """A solid has flat sides if its thinnest direction is at most this share of the next thinnest."""
@@ -23,31 +16,8 @@ SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
 
 
-class Surface(NamedTuple):
-    """How a solid looks: triangles that face outwards. Without colours or a texture, it has the piece's colour."""
-
-    vertices: Floats
-    """[vertex, (x, y, z)], from the centre of mass."""
-    faces: NDArray[np.int32]
-    """[face, 3]"""
-    colours: NDArray[np.uint8] | None = None
-    """[face, corner, (red, green, blue)]"""
-    uv: Floats | None = None
-    """[face, corner, (u, v)]: where each corner is in the texture, from its lower left."""
-    texture: bytes | None = None
-    """A PNG or JPEG file."""
-
-    @classmethod
-    def of(cls, mesh: "trimesh.Trimesh") -> "Surface":
-        return cls(np.array(mesh.vertices), np.array(mesh.faces, np.int32))
-
-
 @dataclass(frozen=True)
 class Solid(Piece):
-    @property
-    @abstractmethod
-    def surface(self) -> Surface: ...
-
     def parts(self, inset: float = 0) -> list[Floats]:
         """Of one that is convex."""
         return [shrunk(self.corners, inset)]
@@ -59,10 +29,6 @@ def shrunk(corners: Floats, inset: float) -> Floats:
     high = corners.max(axis=0)
     shares = np.minimum(2 * inset / (high - low), 0.5)
     return np.asarray(corners - shares * (corners - (low + high) / 2))
-
-
-def any_solid(pieces: Iterable[Piece]) -> bool:
-    return any(isinstance(piece, Solid) for piece in pieces)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.pieces.cutout import Cutout
+from sim.pieces.cutout import Cutout, cutout
+from sim.pieces.piece import Piece
 from sim.planner.tower import Tower
-from sim.stack.layout import Layout
+from sim.stack.layout import Layout, free_id
 from sim.stack.material import Material
 
 Order = Sequence[tuple[str, Cutout]]
@@ -72,3 +73,11 @@ def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Cutout]:
             id, piece = order[level]
             following[id] = piece
     return following
+
+
+def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
+    """The first pieces are those that stand, and keep their ids."""
+    ids = [placed.id for placed in standing]
+    for piece in pieces[len(standing) :]:
+        ids.append(free_id(piece.name, ids))
+    return [(id, cutout(piece, "the planner")) for id, piece in zip(ids, pieces, strict=True)]

@@ -117,7 +117,7 @@ class Tower:
         taken: list[Pose] = []
         for perch in order:
             pose = Pose._make(found.poses[perch].tolist())
-            if any(_are_alike(pose, other, piece) for other in taken):
+            if any(are_one_idea(pose, other, ALIKE_X * piece.reach) for other in taken):
                 continue
             placed = Placed(id, piece, pose._replace(angle=math.remainder(pose.angle, 360)))
             own_core = core(placed)
@@ -151,9 +151,7 @@ def _tops(piece: Cutout, poses: Floats) -> Floats:
     return np.asarray(poses[:, Z] + corners.imag.max(axis=1))
 
 
-def _are_alike(first: Pose, second: Pose, piece: Cutout) -> bool:
-    return (
-        first.yaw == second.yaw
-        and abs(math.remainder(first.angle - second.angle, 360)) < ALIKE_ANGLE
-        and abs(first.x - second.x) < ALIKE_X * piece.reach
-    )
+def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
+    """Whether two perches are turned alike, and are nearer than this along x (mm)."""
+    turn = math.remainder(first.angle - second.angle, 360)
+    return first.yaw == second.yaw and abs(turn) < ALIKE_ANGLE and abs(first.x - second.x) < within

@@ -1,7 +1,9 @@
-"""Building a planned tower in the simulation, piece by piece."""
+"""Whether it stays: the one trial in the simulation, for a single piece or a whole tower."""
 
-from dataclasses import replace
-from typing import NamedTuple
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,16 +12,89 @@ from sim.physics import moves
 from sim.physics.world import World
 from sim.planner.forgiveness import SHAKY
 from sim.referee.rules import judge
+from sim.stack.events import Event
 from sim.stack.layout import Layout, Placed, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 
 PATIENCE = 3.0
-"""A stage that is not at rest by then (s) has failed."""
+"""A pile that is not at rest by then (s) has failed."""
 
 CALM = 6.0
 CALM_TICKS = 3
 """A hasty build goes on once nothing has been faster (mm/s) for so many ticks: the time that letting go takes."""
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Pieces of any shape that rest on a table. It is a plain value, so questions about it can go to a worker."""
+
+    layout: Layout = ()
+    material: Material = field(default_factory=Material)
+    tilt: tuple[float, float] = (0.0, 0.0)
+
+    @classmethod
+    def of(cls, world: World, without: str | None = None) -> Self:
+        return cls(tuple(world.placed(id) for id in world.ids if id != without), world.material, world.table.tilt)
+
+    def set_out(self) -> World:
+        """In a world of its own, which the caller closes."""
+        world = World(self.material)
+        world.tilt_table(self.tilt)
+        for placed in self.layout:
+            world.add(placed)
+        world.let_go(world.ids)
+        return world
+
+    def near(self, placed: Placed) -> "Pile":
+        """The part that a piece might disturb there, directly or through others."""
+        apart = list(self.layout)
+        heap = [placed]
+        for member in heap:  # The list grows as the loop goes.
+            if not member.fixed:
+                heap += [other for other in apart if _may_touch(member, other)]
+                apart = [other for other in apart if not _may_touch(member, other)]
+        return replace(self, layout=tuple(sorted(heap[1:], key=lambda each: each.id)))
+
+    def landing(self, aimed: Placed) -> Placed:
+        """Where a piece first touches as it comes straight down from above."""
+        with World(self.material) as world:
+            for placed in self.layout:
+                world.add(placed)
+            return replace(aimed, pose=world.from_above(aimed.piece, aimed.pose))
+
+    def rest(self, placed: Placed) -> Placed | None:
+        """Where a piece comes to rest that is put down just there. None unless the pile then stands."""
+        with self.near(placed).set_out() as world:
+            world.add(placed)
+            world.put_down(placed.id)
+            return world.placed(placed.id) if stands(world) else None
+
+    def stays(self, placed: Placed) -> bool:
+        """Whether that place is safe. The ghost, the hints and the bots all go by this."""
+        return self.rest(placed) is not None
+
+
+def stands(world: World) -> bool | None:
+    """By the referee's rule: True once all is at rest, and False at the first fall. None if it only goes on moving."""
+    deadline = world.time + PATIENCE
+    for events in moves.settle(world):
+        if _has_fall(events):
+            return False
+        if world.time > deadline:
+            return None
+    return True
+
+
+def _has_fall(events: Iterable[Event]) -> bool:
+    return any(event.kind == "fall" for event in events)
+
+
+def _may_touch(first: Placed, second: Placed) -> bool:
+    return math.dist(first.pose.position, second.pose.position) < first.piece.reach + second.piece.reach
+
+
+# Whole towers
 
 
 class Aim(NamedTuple):
@@ -47,12 +122,11 @@ def build(layout: Layout, material: Material, *, standing: int = 0, hold: float 
 
     The first `standing` pieces are in place already.
     """
-    with World(material) as world:
-        _set_out(world, layout[:standing])
+    with Pile(layout[:standing], material).set_out() as world:
         moves.finish(moves.settle(world, PATIENCE))
         for aimed, on in aims(layout, standing):
             moves.place(world, aimed, on=on)
-            if not _settles_without_a_fall(world) or not judge(world.scene()).legal:
+            if not stands(world) or not judge(world.scene()).legal:
                 return None
         scene = _left_alone(world, hold) if hold else world.scene()
     ruling = judge(scene)
@@ -63,8 +137,7 @@ def build(layout: Layout, material: Material, *, standing: int = 0, hold: float 
 def stands_shakily(layout: Layout, material: Material, standing: int, rng: np.random.Generator) -> bool:
     """One hasty build with a shaky hand. It takes half the time of a full one, and shows nine in ten of its falls."""
     standing = max(1, standing)  # A base that is put down askew only rocks into its stance.
-    with World(material) as world:
-        _set_out(world, layout[:standing])
+    with Pile(layout[:standing], material).set_out() as world:
         for aimed, on in aims(layout, standing):
             moves.place(world, replace(aimed, pose=SHAKY.shake(aimed.pose, rng)), on=on)
             if not _calms_without_a_fall(world):
@@ -72,29 +145,15 @@ def stands_shakily(layout: Layout, material: Material, standing: int, rng: np.ra
         return judge(world.scene()).legal
 
 
-def _set_out(world: World, layout: Layout) -> None:
-    for placed in layout:
-        world.add(placed)
-    world.let_go(world.ids)
-
-
 def _calms_without_a_fall(world: World) -> bool:
     calm_ticks = 0
     for events in moves.wait(world, PATIENCE):
-        if any(event.kind == "fall" for event in events):
+        if _has_fall(events):
             return False
         calm_ticks = calm_ticks + 1 if world.fastest < CALM else 0
         if calm_ticks == CALM_TICKS:
             return True
     return False
-
-
-def _settles_without_a_fall(world: World) -> bool:
-    deadline = world.time + PATIENCE
-    for events in moves.settle(world):
-        if world.time > deadline or any(event.kind == "fall" for event in events):
-            return False
-    return True
 
 
 def _left_alone(world: World, seconds: float) -> Scene:

@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.planner.plan import plan
-from sim.planner.search import Order
+from sim.planner.search import with_ids
 from sim.planner.trial import aims
 from sim.referee.roll import Roll
 from sim.scenario import write
-from sim.stack.layout import Layout, Scene, free_id
+from sim.stack.layout import Layout, Scene
 from sim.stack.material import Material
 
 MOST_IN_ORDER = 12
@@ -54,11 +53,3 @@ def find_plan(
             del scenario["roll"]["animals"]  # Our four go without saying.
     scenario["step"] = [write.posed("place", aimed, on=on) for aimed, on in aims(layout, len(standing))]
     return Planned(layout, scene, scenario)
-
-
-def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
-    """The first pieces are those that stand, and keep their ids."""
-    ids = [placed.id for placed in standing]
-    for piece in pieces[len(standing) :]:
-        ids.append(free_id(piece.name, ids))
-    return [(id, cutout(piece, "the planner")) for id, piece in zip(ids, pieces, strict=True)]

@@ -1,11 +1,12 @@
 """Pieces on the table, and their contacts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from sim.errors import folded
 from sim.pieces.piece import Floats, Piece
+from sim.stack.motion import Transform
 from sim.stack.pose import Pose, Vector
 
 TABLE = "table"
@@ -49,6 +50,14 @@ class Placed:
     @property
     def bottom(self) -> float:
         return self.pose.z - self.piece.furthest(-self.pose.rotation[2])
+
+    def moved(self, **coordinates: float) -> "Placed":
+        """With these numbers of its pose changed."""
+        return replace(self, pose=self.pose._replace(**coordinates))
+
+    def distance(self, pose: Pose) -> float:
+        """The furthest that any point of it would go on the way to another pose (mm)."""
+        return Transform.of(self.pose).distance(Transform.of(pose), self.piece.reach)
 
 
 Layout = tuple[Placed, ...]
@@ -120,3 +129,10 @@ def is_over_the_table(placed: Placed) -> bool:
 def loose(layout: Iterable[Placed]) -> Layout:
     """Without the pieces that are part of the table."""
     return tuple(placed for placed in layout if not placed.fixed)
+
+
+def are_alike(first: Sequence[Placed], second: Sequence[Placed], within: float) -> bool:
+    """Whether they have the same pieces, and no point of one is further from its place in the other (mm)."""
+    if [placed.id for placed in first] != [placed.id for placed in second]:
+        return False
+    return all(one.distance(other.pose) <= within for one, other in zip(first, second, strict=True))

@@ -1,9 +1,10 @@
-"""Where a piece is and how it moves, in the plain numbers that are quickest to step."""
+"""Where a piece is and how it moves, in the plain numbers that are quickest to step; and how the table does."""
 
 import math
 from operator import mul
 from typing import NamedTuple
 
+from sim.stack.material import GRAVITY
 from sim.stack.pose import Pose, Quaternion, Vector
 
 
@@ -55,3 +56,23 @@ class Motion(NamedTuple):
         vx, vy, vz = self.velocity
         wx, wy, wz = self.spin
         return vx + wy * z - wz * y, vy + wz * x - wx * z, vz + wx * y - wy * x
+
+
+class TableState(NamedTuple):
+    """Everything is measured from the table, so tilting or shaking it only changes which way things are pulled."""
+
+    tilt: tuple[float, float] = (0.0, 0.0)
+    """How far its +x side and its +y side are down (degrees)."""
+    sway: tuple[float, float] = (0.0, 0.0)
+    """Its acceleration along x and y (mm/s²)."""
+    shift: tuple[float, float] = (0.0, 0.0)
+    """Where that has taken it (mm), for those who watch."""
+
+    @property
+    def gravity(self) -> Vector:
+        """As it is felt on the table (mm/s²)."""
+        slope = math.hypot(*self.tilt)
+        downhill = GRAVITY * math.sin(math.radians(slope)) / slope if slope else 0
+        x = downhill * self.tilt[0] - self.sway[0]
+        y = downhill * self.tilt[1] - self.sway[1]
+        return x, y, -GRAVITY * math.cos(math.radians(slope))

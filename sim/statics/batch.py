@@ -9,8 +9,9 @@ from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TOUCH_GAP, Layout
 from sim.stack.material import Material
+from sim.stack.silhouette import MOST_ASKEW
 from sim.statics.contacts import Outlines
-from sim.statics.plane import MOST_ASKEW, TABLE_TOP, Bools, Ints, Points, kinds_of, placements, poses_of
+from sim.statics.plane import TABLE_TOP, Bools, Ints, Points, kinds_of, placements, poses_of
 from sim.statics.program import Bodies, PointContacts
 
 ASKEW_ERROR = 2 * np.sin(np.radians(MOST_ASKEW)) ** 2

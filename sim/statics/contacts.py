@@ -8,8 +8,9 @@ import numpy as np
 
 from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
+from sim.stack.silhouette import CACHED_PIECES
 from sim.statics.grid import Grid, Grids, Groups, grid
-from sim.statics.plane import CACHED_PIECES, Bools, Ints, Placements, Points, cross, dot, flat
+from sim.statics.plane import Bools, Ints, Placements, Points, cross, dot, flat
 
 OVERRUN = 0.2
 """A corner may be past an edge's end by this share of the gap allowed, so that corner can stand on corner.

@@ -13,16 +13,12 @@ from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose
+from sim.stack.silhouette import CACHED_PIECES, MOST_ASKEW
 
 Points = NDArray[np.complex128]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool]
 
-MOST_ASKEW = 2.0
-"""A piece counts as upright, and as facing the player, within this (degrees): its outline then errs by 0.06%."""
-
-CACHED_PIECES = 256
-"""What is worked out from an outline is kept for this many pieces: more than a table holds."""
 
 TABLE_TOP = Placed(TABLE, Cutout.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
 

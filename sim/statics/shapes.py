@@ -10,9 +10,9 @@ from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed
 from sim.stack.pose import Pose
+from sim.stack.silhouette import CACHED_PIECES
 from sim.statics.contacts import FLUSH
 from sim.statics.hull import Hull
-from sim.statics.plane import CACHED_PIECES
 from sim.statics.program import tangents
 from sim.statics.rounds import Ball, Drum
 

@@ -15,9 +15,10 @@ from sim.files.catalogue import Source, read
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
+from sim.planner.search import with_ids
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
-from sim.scenario.planning import MOST_IN_ORDER, with_ids
+from sim.scenario.planning import MOST_IN_ORDER
 from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose

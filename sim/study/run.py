@@ -10,6 +10,7 @@ from typing import Any
 
 from sim.errors import TeeterError
 from sim.files.catalogue import Source
+from sim.jobs.batches import Batch, Progress, Workers, check_choice, in_order, start
 from sim.scenario.scenario import load
 from sim.study import folders, settings, tower, trial
 from sim.study.analysis.summary import Summary, summarise
@@ -22,7 +23,6 @@ from sim.study.results import Cell, Results, read_results, trial_numbers
 from sim.study.store import Store
 from sim.study.tower import SteadyBuild
 from sim.study.trial import Trial
-from sim.study.workers import Batch, Progress, Workers, check_choice, in_order, start
 
 BATCH = 10
 """Trials that go out, come back and are saved together: about a second's work. Early stopping looks after each."""

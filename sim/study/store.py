@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import TeeterError
+from sim.jobs.batches import versions
 from sim.physics.joints import Failure
 from sim.study.design import conditions
 from sim.study.format import Study
 from sim.study.tower import SteadyBuild
 from sim.study.trial import CRASHED, STOOD, Trial
-from sim.study.versions import versions
 
 FORMAT = 1
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from sim.draw.camera import STRAIGHT, Camera
+from sim.draw.palette import FAINT, GREEN, RED
 from sim.errors import TeeterError
 from sim.games.registry import Mode
 from sim.physics.settings import TICK
@@ -10,8 +12,6 @@ from sim.window.input.controls import Controls
 from sim.window.input.devices import Devices, Kind
 from sim.window.options import Options
 from sim.window.preferences import Memory, Preferences
-from sim.window.render.camera import STRAIGHT, Camera
-from sim.window.render.colours import FAINT, GREEN, RED
 from sim.window.ui.buttons import Button, following, index_at
 from sim.window.ui.canvas import Canvas, fit_page
 from sim.window.ui.corner import ViewButtons, draw_contacts_button, draw_pause_button

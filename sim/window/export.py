@@ -1,6 +1,5 @@
 """Saving a reel as a PNG or a GIF, with no window."""
 
-import io
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -8,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from sim.draw.camera import Camera
+from sim.draw.context import off_screen
 from sim.errors import TeeterError
-from sim.files.writing import write_atomically
+from sim.files.writing import encoded, write_atomically
 from sim.window.reels.reel import Reel
 from sim.window.reels.scenario import ScenarioReel
-from sim.window.render.camera import Camera
-from sim.window.render.context import off_screen
 from sim.window.ui.canvas import Canvas, fit_page
 
 SIZES = {".png": (1280, 720), ".gif": (640, 360)}
@@ -48,14 +47,8 @@ def export(reel: Reel, path: Path, size: tuple[int, int] | None = None, at: floa
         with off_screen() as renderer:
             return renderer.photograph(canvas, size)
 
-    data = _png(photograph(end)) if suffix == ".png" else _gif(photograph, end)
+    data = encoded(photograph(end), "png") if suffix == ".png" else _gif(photograph, end)
     write_atomically(path, data)
-
-
-def _png(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.save(data, "png")
-    return data.getvalue()
 
 
 def _gif(photograph: Callable[[float], Image.Image], end: float) -> bytes:
@@ -67,6 +60,4 @@ def _gif(photograph: Callable[[float], Image.Image], end: float) -> bytes:
     moments = np.linspace(0, end, count)
     frames = [photograph(moment).quantize(palette=palette, dither=Image.Dither.NONE) for moment in moments]
     durations = [1000 // GIF_RATE] * (count - 1) + [LAST_FRAME]
-    data = io.BytesIO()
-    frames[0].save(data, "gif", save_all=True, append_images=frames[1:], loop=0, duration=durations)
-    return data.getvalue()
+    return encoded(frames[0], "gif", save_all=True, append_images=frames[1:], loop=0, duration=durations)

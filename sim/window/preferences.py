@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple
 
 import tomlkit
 from pydantic import Field, StrictBool
@@ -18,6 +18,7 @@ from sim.files.writing import require_writable, write_atomically
 from sim.games.duel.bot import LEVELS
 from sim.games.turns.report import MOST_PLAYERS
 from sim.pieces.piece import Piece
+from sim.play.assistant import Assists
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
 
@@ -35,47 +36,38 @@ LONGEST_HEAD_START = 300
 HeadStart = Annotated[Number, Field(ge=-LONGEST_HEAD_START, le=LONGEST_HEAD_START)]
 
 
-class Choices(Table):
-    def but(self, **keys: object) -> Self:
-        """A checked copy, with these keys changed."""
-        return self.read(dict(self) | keys)
-
-
-class Assists(Choices):
-    ghost: StrictBool = True
-    """The ghost shows whether the animal will stay."""
-    bottom: StrictBool = True
-    """A wrong bottom animal is pointed out before the call."""
-    hints: StrictBool = True
-
-
-class Profile(Choices):
+class Profile(Table):
     """Of whoever plays on one side of the table."""
 
     name: Name | None = None
     assists: Assists = Field(default_factory=Assists)
 
 
-class HeadStarts(Choices):
+class HeadStarts(Table):
     """In seconds, for the left player. A negative one is for the right."""
 
     against_computer: HeadStart = 0
     against_person: HeadStart = 0
 
 
-class Competitor(Choices):
+class Competitor(Table):
     """In a tournament, or in taking turns."""
 
     name: Name
     plays: Annotated[str, one_of((PERSON, *LEVELS), "player")] = PERSON
     assists: Assists = Field(default_factory=Assists)
 
+    @property
+    def level(self) -> str | None:
+        """Of a bot."""
+        return None if self.plays == PERSON else self.plays
+
 
 def _first_competitors() -> tuple[Competitor, ...]:
     return Competitor(name="Player 1"), Competitor(name="Player 2"), Competitor(name="Player 3", plays="easy")
 
 
-class RaceSetUp(Choices):
+class RaceSetUp(Table):
     players: Annotated[
         tuple[Annotated[str, one_of((HUMAN, *BOTS), "player")], ...],
         Field(min_length=FEWEST_RACERS, max_length=len(COLOURS)),
@@ -87,19 +79,19 @@ def _first_two() -> tuple[Competitor, ...]:
     return Competitor(name="Player 1"), Competitor(name="Player 2")
 
 
-class TurnsSetUp(Choices):
+class TurnsSetUp(Table):
     players: tuple[Competitor, ...] = Field(default_factory=_first_two, min_length=1, max_length=MOST_PLAYERS)
     team: StrictBool = False
 
 
-class Animals(Choices):
+class Animals(Table):
     set: str = "herd"
     """A bundled name, or a whole path."""
     four: tuple[Name, ...] = ()
     """That are chosen for a duel."""
 
 
-class Preferences(Choices):
+class Preferences(Table):
     format: Annotated[int, version(FORMAT)] = FORMAT
     sound: StrictBool = True
     full_screen: StrictBool = False
@@ -146,7 +138,7 @@ class Memory:
         """As they were when this window last read or wrote them."""
 
     def change(self, **keys: object) -> None:
-        self.preferences = self.preferences.but(**keys)
+        self.preferences = self.preferences.replace(**keys)
         if self.path is None or self.preferences == self._saved:
             return
         try:

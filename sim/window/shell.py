@@ -9,10 +9,10 @@ from typing import Any
 
 import pyglet
 
+from sim.draw.context import open_window
 from sim.window import sound
 from sim.window.app import App
 from sim.window.events import Events
-from sim.window.render.context import open_window
 from sim.window.system.gamepads import Gamepads, find_manager
 from sim.window.system.keyboard import keyboard_of
 

@@ -11,8 +11,9 @@ from shapely import Polygon
 from shapely.affinity import translate
 
 from sim.errors import TeeterError, TeeterWarning
-from sim.pieces.cutout import Cutout, Paint, cutout
+from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.outlines import polygons
+from sim.pieces.paint import Paint
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid
 from sim.workshop.layout import SPACING, lay_out

@@ -10,13 +10,10 @@ import trimesh
 
 from sim.errors import TeeterError, at
 from sim.files.writing import write_atomically
-from sim.pieces.cutout import cutout
-from sim.pieces.extrusion import lying
 from sim.pieces.piece import Piece
-from sim.pieces.solid import Solid
 from sim.workshop import cutting_sheet, gltf
 from sim.workshop.layout import SPACING, lay_out
-from sim.workshop.solid_export import to_print
+from sim.workshop.solid_export import to_print, to_show
 
 PACKAGE = Path(__file__).with_name("3mf")
 PACKAGE_FILES = {"[Content_Types].xml": "types.xml", "_rels/.rels": "links.xml", "3D/3dmodel.model": "model.xml"}
@@ -47,13 +44,9 @@ def _spread(meshes: list[trimesh.Trimesh]) -> None:
 
 def _on_the_bed(pieces: Sequence[Piece]) -> list[trimesh.Trimesh]:
     """In millimetres. Cut-outs lie flat."""
-    meshes = [to_print(piece) if isinstance(piece, Solid) else _lying(piece) for piece in pieces]
+    meshes = [to_print(piece) for piece in pieces]
     _spread(meshes)
     return meshes
-
-
-def _lying(piece: Piece) -> trimesh.Trimesh:
-    return lying(cutout(piece).outline, cutout(piece).thickness)
 
 
 def _stl(pieces: Sequence[Piece]) -> bytes:
@@ -74,7 +67,7 @@ def _3mf(pieces: Sequence[Piece]) -> bytes:
 
 def _glb(pieces: Sequence[Piece]) -> bytes:
     """In metres, standing with y up, as glTF asks."""
-    meshes = [gltf.painted(piece) for piece in pieces]
+    meshes = [to_show(piece) for piece in pieces]
     _spread(meshes)
     scene = trimesh.Scene()
     for piece, mesh in zip(pieces, meshes, strict=True):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from shapely import Polygon
 
 from sim.pieces.areas import Layer, size
-from sim.pieces.cutout import BRUSH_TOLERANCE
 from sim.pieces.notes import Note
+from sim.pieces.paint import BRUSH_TOLERANCE
 from sim.pieces.piece import BEECH
 from sim.workshop.paint import WHITE
 from sim.workshop.shapes import without_holes

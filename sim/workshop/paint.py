@@ -7,8 +7,9 @@ import shapely
 from shapely import Polygon
 
 from sim.pieces.areas import Layer
-from sim.pieces.cutout import MOST_POINTS, Paint, patches
+from sim.pieces.cutout import MOST_POINTS
 from sim.pieces.notes import Note
+from sim.pieces.paint import Paint, patches
 from sim.pieces.piece import BEECH
 
 BLACK = "#000000"

@@ -6,9 +6,8 @@ from pathlib import Path
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 
-from sim.diagram.colours import BAD, FAINT, INK, PAPER, SKY, WOOD
-from sim.diagram.pieces import draw_piece, fill
-from sim.diagram.saving import save_figure
+from sim.draw.colours import BAD, FAINT, INK, PAPER, SKY, WOOD
+from sim.draw.figures import draw_piece, fill, save_figure
 from sim.errors import TeeterError
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose

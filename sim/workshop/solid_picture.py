@@ -8,11 +8,12 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import SubFigure
 
-from sim.diagram.colours import BAD, FAINT, INK, SKY, WOOD
-from sim.diagram.pieces import ANGLED, FRONT, draw_piece, project
+from sim.draw.colours import BAD, FAINT, INK, SKY, WOOD
+from sim.draw.figures import draw_piece
+from sim.draw.painter import ANGLED, FRONT, project
 from sim.pieces.meshes.gauge import stray_map
+from sim.pieces.piece import Surface
 from sim.pieces.sculpture import Sculpture
-from sim.pieces.solid import Surface
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.workshop.solid_check import SolidFacts

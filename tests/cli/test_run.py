@@ -7,7 +7,7 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
-from sim.diagram.colours import BAD, GOOD
+from sim.draw.colours import BAD, GOOD
 from sim.pieces.animals import animal
 
 GOOSE = '[[step]]\nplace = "goose"\n'

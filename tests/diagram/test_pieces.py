@@ -10,11 +10,11 @@ from PIL import Image
 from shapely import box
 
 import sim
-from sim.diagram.pieces import ABOVE, ANGLED, FRONT, SIDE, draw_layout, project, silhouette
-from sim.diagram.saving import rendered
+from sim.draw.figures import draw_layout, rendered, silhouette
+from sim.draw.painter import ABOVE, ANGLED, FRONT, SIDE, project
 from sim.pieces.cutout import Cutout
-from sim.pieces.normals import corner_normals
 from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.pieces.triangles import corner_normals
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.study.report.examples import Example

@@ -1,7 +1,7 @@
 import pytest
 
 from sim import Command, Pose
-from sim.games.free_play import Sandbox
+from sim.games.free_play import FreePlay
 from sim.stack.layout import Placed
 from tests.games.duel.scripted import BRICKS
 
@@ -9,7 +9,7 @@ A, B, C, D = BRICKS
 
 
 def rested(*layout):
-    sandbox = Sandbox(layout)
+    sandbox = FreePlay(layout)
     wait(sandbox, 1)
     assert sandbox.at_rest
     return sandbox

@@ -7,15 +7,16 @@ import pytest
 
 import sim
 from sim.errors import TeeterError
-from sim.games.duel.player import Command
-from sim.games.free_play import Sandbox
+from sim.games.free_play import FreePlay
 from sim.games.puzzles import collection
-from sim.games.puzzles.game import Game, Phase
+from sim.games.puzzles.game import Phase, PuzzleGame
 from sim.games.puzzles.goal import Kind
-from sim.games.puzzles.hint import GoBack, next_step
+from sim.games.puzzles.hint import next_step
 from sim.games.puzzles.making import puzzle_of
 from sim.games.puzzles.puzzle import open_puzzle
 from sim.physics.moves import finish
+from sim.play.hints import Press
+from sim.play.table import Command
 from sim.scenario import write
 from sim.scenario.format import Expect
 from sim.scenario.runner import simulate
@@ -35,7 +36,7 @@ TWO_HIGH = {
 
 
 def game_of(**changes):
-    return Game(finish(open_puzzle(TWO_HIGH | changes)))
+    return PuzzleGame(finish(open_puzzle(TWO_HIGH | changes)))
 
 
 def wait(game, seconds=1.5):
@@ -61,7 +62,7 @@ def place(game, name, x, **how):
 
 def test_format_1_is_still_solved():
     assert sim.run(SAMPLE).misses == ()
-    game = Game(finish(open_puzzle(SAMPLE)))
+    game = PuzzleGame(finish(open_puzzle(SAMPLE)))
     place(game, "brick", -55)
     move(game, "cargo", game.basket[0])
     assert "cargo" not in game.world
@@ -141,7 +142,7 @@ def test_a_start_piece_cannot_be_taken_and_its_loss_counts():
     assert game.world.placed("post").pose.x == pytest.approx(350, abs=0.1)
     game.world.nudge("post", (900, 0, 0))
     wait(game)
-    assert next_step(game) is GoBack.AGAIN
+    assert next_step(game) is Press.AGAIN
     place(game, "b", 0)
     place(game, "b", 0)
     assert game.verdict.missed == {"moved.post"}
@@ -168,7 +169,7 @@ def test_hints_go_on_from_where_the_player_is():
     move(game, stray, -80)  # Where the solution has its twin.
     assert (next_step(game).id, next_step(game).pose.x) == ("other", pytest.approx(0, abs=0.1))
     place(game, "post", 5)  # In the way.
-    assert next_step(game) is GoBack.UNDO
+    assert next_step(game) is Press.UNDO
     game.undo()
     place(game, "b", 0, angle=180)
     assert next_step(game).pose.position == pytest.approx((10, 0, 30), abs=0.1)
@@ -220,7 +221,7 @@ def test_a_tower_becomes_a_puzzle_that_runs(source, most, tmp_path, monkeypatch)
     monkeypatch.setattr("sim.games.puzzles.making.MOST_MOVES", most)
     ending = simulate(load(source))
     path = tmp_path / "made.toml"
-    write.save(puzzle_of(Sandbox(ending.scene.layout), "Made"), path)
+    write.save(puzzle_of(FreePlay(ending.scene.layout), "Made"), path)
     result = sim.run(path)
     assert (result.passed, result.height) == (True, pytest.approx(ending.height, abs=1))
     assert len(finish(open_puzzle(path)).given) == min(most, len(ending.scene.layout))
@@ -233,7 +234,7 @@ def test_a_tower_that_stands_only_as_a_whole_is_no_puzzle():
     ending = simulate(load({"pieces": PIECES, "start": start, "rules": ["standing"]}))
     assert ending.ruling.legal
     with pytest.raises(TeeterError, match="falls when it is built again"):
-        puzzle_of(Sandbox(ending.scene.layout), "Made")
+        puzzle_of(FreePlay(ending.scene.layout), "Made")
 
 
 def test_each_solved_puzzle_opens_one_more():

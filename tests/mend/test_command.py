@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 import sim
+from sim.jobs.batches import Local
 from sim.mend.bench import Bench, Stage, Task
 from sim.mend.drawing import SetFile
 from sim.mend.standing import Standing, is_a_gain
 from sim.pieces.sets import read_set
 from sim.scenario import write
 from sim.study.analysis.samples import Fall, Sample
-from sim.study.workers import Local
 from tests.flaws import FLAWED, ODD, SOUND
 from tests.shapes import block
 

@@ -9,8 +9,9 @@ import pytest
 import trimesh
 
 import sim
+from sim.pieces.piece import Surface
 from sim.pieces.sculpture import Form, Sculpture
-from sim.pieces.solid import Box, Sphere, Surface
+from sim.pieces.solid import Box, Sphere
 from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.material import Material

@@ -102,7 +102,7 @@ def test_on_a_cluster_that_loses_a_worker(truth, tmp_path):
 
 
 def test_an_unreachable_scheduler(truth, teeter, monkeypatch):
-    monkeypatch.setattr("sim.study.workers.CONNECTING", 1)
+    monkeypatch.setattr("sim.jobs.batches.CONNECTING", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -1,7 +1,9 @@
 """Starting a duel in the window, and reading its picture."""
 
+from sim.window.preferences import PERSON
 from sim.window.render import robots
-from sim.window.screens.duel import PERSON, READY, DuelScreen, Entry
+from sim.window.screens.duel import DuelScreen, Entry
+from sim.window.ui.duel_dice import READY
 from tests.window.stage import Stage
 
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from sim.games.puzzles.collection import entry
 from sim.games.puzzles.game import Phase
-from sim.games.puzzles.hint import GoBack
 from sim.games.puzzles.puzzle import open_puzzle
 from sim.physics.moves import finish
+from sim.play.hints import Press
 from sim.window.screens.puzzle_gallery import puzzle_screen
 
-BUTTONS = {GoBack.UNDO: "Undo", GoBack.AGAIN: "Again"}
+BUTTONS = {Press.UNDO: "Undo", Press.AGAIN: "Again"}
 
 
 def show(stage, path):

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.games.assists.hint import Goal
+from sim.draw.camera import Camera
 from sim.games.duel.side import HALF, LEFT, MIDDLE_MARGIN, Side, four_pieces
 from sim.physics import moves
+from sim.play.assistant import Assistant, Assists
+from sim.play.hints import Goal
 from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph, judge
 from sim.stack.layout import TABLE
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from sim.window.input.assistant import Assistant
 from sim.window.input.devices import Devices
 from sim.window.input.person import NOTCH, Person
 from sim.window.input.picking import Picker
-from sim.window.preferences import Assists, Memory
-from sim.window.render.camera import Camera
+from sim.window.preferences import Memory
 
 NO_ASSISTS = Assists(ghost=False, bottom=False, hints=False)
 

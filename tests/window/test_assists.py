@@ -2,11 +2,13 @@
 
 import pytest
 
+from sim.play.assistant import Assists
 from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph
-from sim.window.preferences import Assists
-from sim.window.screens.duel import PERSON, READY, DuelScreen, Entry
+from sim.window.preferences import PERSON
+from sim.window.screens.duel import DuelScreen, Entry
 from sim.window.ui.advice import TARGET
+from sim.window.ui.duel_dice import READY
 from tests.window import duels
 from tests.window.rig import Rig, shove_of_a_drag
 from tests.window.stage import Stage

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from sim.draw.camera import STRAIGHT
 from sim.window.reels.opening import open_reel
-from sim.window.render.camera import STRAIGHT
-from sim.window.screens.duel import READY
 from sim.window.screens.watch import WatchScreen
+from sim.window.ui.duel_dice import READY
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 

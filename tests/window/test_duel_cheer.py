@@ -5,22 +5,22 @@ import math
 import numpy as np
 import pytest
 
-from sim.window.render import sprites
-from sim.window.render.colours import GOLD, RED, WHITE
-from sim.window.render.cut_out import cut_out_model
+from sim.draw import sprites
+from sim.draw.palette import GOLD, RED, WHITE
+from sim.pieces.models import model_of
 from sim.window.render.robots import Mood
-from sim.window.screens.duel import READY
 from sim.window.screens.duel_aftermath import REPLAY_AFTER
 from sim.window.ui import duel_replay
-from sim.window.ui.duel_coins import FLIGHT, paint_coin
+from sim.window.ui.duel_coins import FLIGHT
+from sim.window.ui.duel_dice import READY
 from sim.window.ui.duel_verdict import REACTION
-from sim.window.ui.flourish import SCRAPS
+from sim.window.ui.flourish import SCRAPS, paint_coin
 from tests.window.duels import call, moods, painted, sounds, start
 
 
 def drawn(stage, id, side=0):
     """Where an animal is in the picture."""
-    model = cut_out_model(stage.app.screen.duel.sides[side].world.placed(id).piece)
+    model = model_of(stage.app.screen.duel.sides[side].world.placed(id).piece)
     return [prop.matrix[:3, 3] for prop in stage.app.picture().props if prop.model is model][side]
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import shapely
 
+from sim.draw.camera import ANGLED, STRAIGHT, Camera
 from sim.games.duel.side import four_pieces
 from sim.referee.roll import ANY, Roll
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
 from sim.window.render import robot_hand, robots
-from sim.window.render.camera import ANGLED, STRAIGHT, Camera
 from sim.window.render.robots import Mood
 from sim.window.ui import duel_dice
 from sim.window.ui.canvas import Canvas

@@ -1,7 +1,7 @@
 """Free play cheers, and does not scold."""
 
+from sim.draw.palette import RED
 from sim.stack.layout import height
-from sim.window.render.colours import RED
 from sim.window.ui.flourish import FLOURISH
 from tests.window.duels import sounds
 from tests.window.stage import Stage

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from sim.games.registry import Mode
 from sim.window.input.actions import Action, Held
 from sim.window.input.gamepad import Gamepad
-from sim.window.screens.duel import READY
 from sim.window.system import gamepads
+from sim.window.ui.duel_dice import READY
 from tests.window.gamepad import Manager, Pad
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

@@ -15,11 +15,11 @@ from PIL import Image
 from sim.cli import play
 from sim.files.catalogue import bundled
 from sim.window.preferences import Memory
-from sim.window.screens.duel import READY
 from sim.window.screens.lesson import LessonScreen
 from sim.window.screens.main_menu import MainMenu
 from sim.window.screens.menu import Menu
 from sim.window.shell import Shell
+from sim.window.ui.duel_dice import READY
 from sim.window.ui.thumbnails import thumbnail
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

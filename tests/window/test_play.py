@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.files.records import read_record
 from sim.games.duel.record import DuelRecord
-from sim.window.screens.duel import READY
+from sim.window.ui.duel_dice import READY
 from sim.window.ui.flourish import FLOURISH
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

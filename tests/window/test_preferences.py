@@ -30,7 +30,7 @@ def test_the_sample_is_read_and_a_change_keeps_the_rest(path, encoding, newline)
     saved = tomllib.loads(path.read_text("utf-8"))
     del saved["animals"], saved["turns"]  # The sample has neither, so they are written with their defaults.
     assert saved == wanted
-    assert Memory(path.parent).preferences == kept.but(sound=True)
+    assert Memory(path.parent).preferences == kept.replace(sound=True)
 
 
 def test_nothing_is_written_until_something_changes(tmp_path):
@@ -106,8 +106,8 @@ def test_a_folder_that_cannot_be_made_does_not_stop_the_game(path):
 
 def test_two_windows_keep_each_others_changes(path):
     first, second = Memory(path.parent), Memory(path.parent)
-    first.change(left=first.preferences.left.but(name="Ann"), rebound={"left": {"up": "i"}})
-    second.change(left=second.preferences.left.but(assists={"ghost": False}), full_screen=False)
+    first.change(left=first.preferences.left.replace(name="Ann"), rebound={"left": {"up": "i"}})
+    second.change(left=second.preferences.left.replace(assists={"ghost": False}), full_screen=False)
     first.change(sound=True)
     kept = Memory(path.parent).preferences
     assert (kept.left.name, kept.left.assists.ghost, kept.sound, kept.full_screen) == ("Ann", False, True, False)

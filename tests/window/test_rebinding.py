@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.window.input.keys import DEFAULT_KEYS, WINDOW_KEYS, KeyMap
-from sim.window.screens.duel import READY
+from sim.window.ui.duel_dice import READY
 from tests.window.stage import Stage
 
 KEYS = st.sampled_from([*DEFAULT_KEYS.values(), "u", "z", "num_4"])

@@ -15,8 +15,8 @@ from PIL import Image
 from scipy.ndimage import map_coordinates
 
 import sim
+from sim.draw.context import off_screen
 from sim.scenario import write
-from sim.window.render.context import off_screen
 from tests.shapes import block
 
 pytestmark = pytest.mark.usefixtures("screen")
@@ -131,10 +131,10 @@ def test_it_needs_no_display():
 
 
 def test_models_that_are_no_longer_used_leave_the_graphics_card():
-    from sim.window.render import solid
+    from sim.pieces import models
 
     def uploads():
-        solid._model.cache_clear()
+        models._model.cache_clear()
         gc.collect()
         with off_screen() as renderer:
             return len(renderer._uploads._by_id)

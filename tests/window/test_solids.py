@@ -8,14 +8,14 @@ import pytest
 import trimesh
 
 import sim
+from sim.draw.camera import ANGLED, FOOTER, HEADER, STRAIGHT, Camera, Ray
+from sim.draw.context import open_window
 from sim.pieces.piece import BEECH
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.window.input.picking import approach
 from sim.window.reels.opening import open_reel
-from sim.window.render.camera import ANGLED, FOOTER, HEADER, STRAIGHT, Camera, Ray
-from sim.window.render.context import open_window
 from sim.window.screens.watch import WatchScreen
 from sim.window.ui.canvas import Canvas, fit_page
 from tests.toys import cup, hue, quartered_box, ring, sculpture

@@ -13,8 +13,8 @@ from sim.scenario.scenario import load
 from sim.window import sound
 from sim.window.reels.duel import DuelReel
 from sim.window.reels.scenario import ScenarioReel
-from sim.window.screens.duel import READY
 from sim.window.screens.watch import WatchScreen
+from sim.window.ui.duel_dice import READY
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 

@@ -4,12 +4,12 @@ import time
 from pathlib import Path
 
 import pytest
+from sim.window.screens.turns_players import PersonsTurn
 
 from sim.cli.play import _app
 from sim.games.turns.game import Phase
 from sim.stack.layout import height
 from sim.window.screens.turns import TurnsScreen
-from sim.window.screens.turns_players import PersonsTurn
 from tests.window.gamepad import Manager
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

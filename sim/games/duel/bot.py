@@ -1,24 +1,23 @@
-"""The computer's players. They have the same `View` and the same hand as anyone's bot."""
+"""The computer's players. They know the pieces, follow the same hints as a person, and see only a `View`."""
 
 import math
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from sim.games.duel.player import Command, View
-from sim.games.duel.survey import layout_of, pieces_of, survey
-from sim.physics.moves import finish
+from sim.games.duel.player import View
+from sim.games.duel.side import side_goal
+from sim.jobs.pools import Job
 from sim.physics.settings import TICK
-from sim.pieces.cutout import cutout
-from sim.planner.search import Order, search
-from sim.stack.layout import Layout, Placed, height
+from sim.pieces.piece import Piece
+from sim.planner.places import Effort
+from sim.play.bots import GENTLY, GIVE_UP, Bot, Commands
+from sim.play.hints import Goal, Hint, find_hint, first_step, sound_part
+from sim.play.table import Command
+from sim.stack.layout import Layout, Placed, Scene, height
 from sim.stack.material import Material
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
-from sim.stack.stances import at_ease
 
 
 @dataclass(frozen=True)
@@ -45,144 +44,77 @@ LEVELS = {
     "hard": Level(beam=5, pondering=3, dawdling=0.5, speed=250, tremor=Noise(x=0.4, angle=1), watching=0.25, haste=0),
 }
 
-HEADROOM = 6.0
-"""It carries an animal this far over everything, and begins to lower it gently from here (mm)."""
 
 AS_PLANNED_X = 1.5
 AS_PLANNED_ANGLE = 2.0
 """It keeps to its plan while each animal stands this near to it (mm, degrees)."""
 
-TURNED = 0.5
-"""An animal within this of the turn that it is aimed at (degrees) may be lowered: less than any bot's tremor."""
 
 STILL = 0.03
 """An animal that moves less in a tick (mm) looks still."""
 
-GIVE_UP = 3.0
-"""It stops waiting for the hand to arrive, or the tower to rest, after this long (s)."""
 
-WIDENING = 3
-WIDEST_BEAM = 40
-"""When it finds no tower at all, it keeps so many times as many in mind, up to this many."""
-
-Commands = Iterator[Command]
-"""One for each tick."""
+STUMPED = 10.0
+"""When it finds no tower at all, it looks again after about this long (s)."""
 
 
-class Bot:
-    def __init__(self, level: Level, executor: Executor | None = None) -> None:
-        """With an `executor`, it plans there while the game goes on. It plays just the same."""
+class DuelBot(Bot[View]):
+    """It plays just the same in the background, for it uses each plan at a fixed tick."""
+
+    def __init__(self, level: Level, pieces: Sequence[Piece], *, in_background: bool = False) -> None:
+        super().__init__(level.speed, in_background=in_background)
         self._level = level
-        self._executor = executor
-        self._commands: Commands | None = None
-        self.is_thinking = False
-        self.reaching_for: str | None = None
-        """The animal that it will take next. Both are only for onlookers."""
+        self._pieces = {piece.name: piece for piece in pieces}
 
-    def command(self, view: View) -> Command:
-        self._view = view
-        if self._commands is None:
-            self._pieces = pieces_of(view)
-            self._commands = self._play()
-        return next(self._commands)
-
-    def _play(self) -> Commands:
+    def play(self) -> Commands:
         """Look, plan again if need be, move one animal, and watch what comes of it."""
-        hasty = self._view.rng.random() < self._level.haste
-        beam = self._level.beam
+        view = self._view
+        goal = side_goal(tuple(self._pieces.values()), view.roll, view.spot)
+        hasty = view.rng.random() < self._level.haste
         plan: Layout = ()
-        stacked: list[str] = []
         while True:
-            tower, in_the_way = survey(self._view, self._pieces, stacked)
-            stacked = [placed.id for placed in tower]
-            if len(tower) == len(self._pieces):
+            scene = Scene(self._layout(), view.touches())
+            tower = sound_part(scene, goal)
+            if goal.is_met_by(tower):
                 yield Command(stop=True)
-            if not _on_course(tower, plan):
-                self.is_thinking = True
-                plan = yield from self._think(tower, beam)
-                self.is_thinking = False
-            if not plan:
-                if stacked:
-                    stacked.pop()  # The top animal then counts as in the way.
-                else:
-                    beam = min(WIDEST_BEAM, WIDENING * beam)
+            hint = first_step(plan, len(tower), scene, goal) if _on_course(tower, plan) else None
+            hint = hint or (yield from self._think(scene, goal, len(tower)))
+            if hint is None:
+                yield from self._idle(STUMPED)
                 continue
-
-            following = plan[len(tower)]
-            obstacles = [placed for placed in in_the_way if placed.id != following.id]
-            wanted = max(obstacles, key=lambda placed: placed.pose.z, default=following)
-            self.reaching_for = wanted.id
+            plan = hint.plan
+            id = hint.target.id
+            self.reaching_for = id
             yield from self._idle(self._level.dawdling)
             self.reaching_for = None
-            if obstacles:
-                yield from self._put_aside(wanted)
-            else:
-                stacked.append(following.id)
-                is_last = len(stacked) == len(plan)
-                yield from self._carry(following.id, self._aim(tower, plan), calling=hasty and is_last)
+            aim = hint.target.pose if hint.aside else self._aim(hint)
+            is_last = id == plan[-1].id and not hint.aside
+            yield from self._carry(id, aim, self._safe_height(id, aim), calling=hasty and is_last)
             yield from self._watch()
 
-    # Deciding
+    def _layout(self) -> Layout:
+        return tuple(Placed(id, self._pieces[id], pose) for id, pose in self._view.poses.items())
 
-    def _think(self, tower: Layout, beam: int) -> Generator[Command, None, Layout]:
-        """Plan the rest of the tower, which takes game time. Gives the whole of it, or nothing."""
-        view = self._view
-        orders = [self._with_pieces(order) for order in view.roll.orders()]
-        find_plan = partial(_find_plan, orders, view.friction, beam, tower, view.spot)
-        future = self._submit(find_plan)
-        animals_left = len(self._pieces) - len(tower)
-        towers_considered = 1 + beam * math.comb(animals_left, 2)
-        yield from self._idle(self._level.pondering * towers_considered * TICK)
-        if future is None or future.exception():
-            return find_plan()
-        return future.result()
+    def _think(self, scene: Scene, goal: Goal, built: int) -> Generator[Command, None, Hint | None]:
+        """Plan the rest of the tower, which takes game time. It trusts the paper, for there is no time for a trial."""
+        level = self._level
+        material = Material(friction=self._view.friction)
+        search = partial(find_hint, scene, None, goal, material, Effort(level.beam, trials=0))
+        job = Job(search, in_background=self._in_background)
+        towers_considered = 1 + level.beam * math.comb(len(self._pieces) - built, 2)
+        self.is_thinking = True
+        yield from self._idle(level.pondering * towers_considered * TICK)
+        self.is_thinking = False
+        return job.result
 
-    def _with_pieces(self, ids: Sequence[str]) -> Order:
-        return [(id, self._pieces[id]) for id in ids]
-
-    def _submit(self, find_plan: Callable[[], Layout]) -> Future[Layout] | None:
-        if self._executor is None:
-            return None
-        try:
-            return self._executor.submit(find_plan)
-        except BrokenExecutor:
-            return None  # It can still think for itself.
-
-    def _aim(self, tower: Layout, plan: Layout) -> Pose:
-        """For the next animal of the plan: with a tremor, and from where the one below really stands."""
-        built = len(tower)
-        aim = self._level.tremor.shake(plan[built].pose, self._view.rng)
-        if not tower:
+    def _aim(self, hint: Hint) -> Pose:
+        """With a tremor, and from where the animal below really stands."""
+        aim = self._level.tremor.shake(hint.target.pose, self._view.rng)
+        below = hint.plan[: hint.plan.index(hint.target)]
+        if not below:
             return aim
-        real = tower[-1].pose
-        planned = plan[built - 1].pose
-        return aim._replace(x=aim.x + real.x - planned.x, y=real.y)
-
-    # Moving animals
-
-    def _put_aside(self, placed: Placed) -> Commands:
-        """At the home that is furthest from any other animal."""
-        others = [(pose.x, pose.y) for id, pose in self._view.poses.items() if id != placed.id]
-
-        def room_at(home: tuple[float, float]) -> float:
-            return min(math.dist(home, other) for other in others)
-
-        x, y = max(self._view.homes, key=room_at)
-        stance = at_ease(cutout(placed.piece))
-        yield from self._carry(placed.id, stance._replace(x=x, y=y))
-
-    def _carry(self, id: str, aim: Pose, *, calling: bool = False) -> Commands:
-        """Up, over while turning, and gently down. If `calling`, it calls "Stop!" before the animal has arrived."""
-        z = self._safe_height(id, aim)
-        above = aim._replace(z=z)
-        yield from self._move(id, self._view.poses[id]._replace(z=z))
-        yield from self._move(id, above)
-        yield from self._finish_turning(id, above)
-        quick_descent = max(0, self._view.clearance(id) - HEADROOM)
-        yield from self._move(id, aim._replace(z=z - quick_descent))
-        if calling:
-            yield Command(stop=True)
-        yield from self._lower(id, aim)
+        real = self._view.poses[below[-1].id]
+        return aim._replace(x=aim.x + real.x - below[-1].pose.x, y=real.y)
 
     def _safe_height(self, id: str, aim: Pose) -> float:
         """The z at which an animal clears all others on its way to the aim, however it turns."""
@@ -190,31 +122,8 @@ class Bot:
         start = self._view.poses[id]
         left = min(start.x, aim.x) - 2 * reach
         right = max(start.x, aim.x) + 2 * reach
-        others = [placed for placed in layout_of(self._view, self._pieces) if placed.id != id]
-        on_the_way = [placed for placed in others if left < placed.pose.x < right]
-        return height(on_the_way) + reach + HEADROOM
-
-    def _move(self, id: str, to: Pose) -> Commands:
-        """In a straight line, at the speed of its hand."""
-        start = self._view.poses[id].position
-        ticks = math.ceil(math.dist(start, to.position) / self._level.speed / TICK)
-        path = np.linspace(start, to.position, ticks + 1)
-        for x, y, z in path[1:].tolist():
-            yield Command(id, to._replace(x=x, y=y, z=z))
-
-    def _finish_turning(self, id: str, to: Pose) -> Commands:
-        for _ in range(round(GIVE_UP / TICK)):
-            if _is_turned_like(self._view.poses[id], to):
-                return
-            yield Command(id, to)
-
-    def _lower(self, id: str, aim: Pose) -> Commands:
-        for _ in range(round(GIVE_UP / TICK)):
-            yield Command(id, aim, lower=True)
-            if self._view.touching:
-                return
-
-    # Waiting
+        on_the_way = [placed for placed in self._layout() if placed.id != id and left < placed.pose.x < right]
+        return height(on_the_way) + reach + GENTLY
 
     def _watch(self) -> Commands:
         """Until everything has looked still for a while."""
@@ -236,14 +145,9 @@ class Bot:
             yield Command()
 
 
-def _find_plan(orders: Sequence[Order], friction: float, beam: int, tower: Layout, spot: float) -> Layout:
-    candidates = finish(search(orders, Material(friction=friction), beam, standing=tower, spot=(spot, 0)))
-    return candidates[0].layout if candidates else ()
-
-
 def _on_course(tower: Layout, plan: Layout) -> bool:
     """Whether the tower stands much as planned, wherever its base ended up."""
-    if not (plan and tower):
+    if not tower or [placed.id for placed in tower] != [placed.id for placed in plan[: len(tower)]]:
         return False
     shift = tower[0].pose.x - plan[0].pose.x
     for real, planned in zip(tower, plan, strict=False):
@@ -252,9 +156,3 @@ def _on_course(tower: Layout, plan: Layout) -> bool:
         if abs(x_error) >= AS_PLANNED_X or abs(angle_error) >= AS_PLANNED_ANGLE:
             return False
     return True
-
-
-def _is_turned_like(pose: Pose, other: Pose) -> bool:
-    # The dot product of two quaternions is the cosine of half the turn between them.
-    cosine = abs(float(np.dot(pose.quaternion, other.quaternion)))
-    return cosine > math.cos(math.radians(TURNED / 2))

@@ -9,11 +9,12 @@ from typing import Literal
 import numpy as np
 
 from sim.errors import TeeterError, spelling
-from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.bot import LEVELS, DuelBot
 from sim.games.duel.duel import TIME_LIMIT, Duel, Terms
 from sim.games.duel.player import DuelPlayer
 from sim.games.duel.report import Outcome
 from sim.games.duel.side import four_pieces
+from sim.play.bots import told_apart
 
 MOST_VOIDS = 5
 """This many void duels end a match without a winner, or a pair's meeting in a tournament."""
@@ -41,7 +42,7 @@ class Contest:
         _check_player_count(kind, len(entrants))
         entrants = [spelling(each, LEVELS, "bot") if isinstance(each, str) else each for each in entrants]
         names = names or [_name_of(entrant) for entrant in entrants]
-        self.outcome = Outcome.read({"kind": kind, "players": _told_apart(names)})
+        self.outcome = Outcome.read({"kind": kind, "players": told_apart(names)})
         self.terms = terms
         self._entrants = entrants
         self._rng = np.random.default_rng([abs(number) for number in seed])
@@ -56,7 +57,7 @@ class Contest:
         decided = 0
         voids = 0
         while voids < MOST_VOIDS and not self._is_settled(decided):
-            players = [_new_player(self._entrants[seat]) for seat in seats]
+            players = [self._new_player(self._entrants[seat]) for seat in seats]
             (rng,) = self._rng.spawn(1)
             duel = Duel(players, seats, self.terms, rng)
             yield duel
@@ -69,6 +70,9 @@ class Contest:
                 decided += 1
                 if self.outcome.kind == "tournament":
                     seats = (second, first)  # They change sides.
+
+    def _new_player(self, entrant: Entrant) -> DuelPlayer:
+        return DuelBot(LEVELS[entrant], self.terms.pieces) if isinstance(entrant, str) else entrant()
 
     def _is_settled(self, decided: int) -> bool:
         """Whether a pair has played enough, after that many duels that were not void."""
@@ -91,15 +95,6 @@ def _check_player_count(kind: str, players: int) -> None:
 
 def _name_of(entrant: Entrant) -> str:
     return entrant if isinstance(entrant, str) else getattr(entrant, "__name__", "bot")
-
-
-def _told_apart(names: Sequence[str]) -> list[str]:
-    """Players who share a name get the number of their seat too, counted from 1."""
-    return [name if names.count(name) == 1 else f"{name} {number}" for number, name in enumerate(names, start=1)]
-
-
-def _new_player(entrant: Entrant) -> DuelPlayer:
-    return Bot(LEVELS[entrant]) if isinstance(entrant, str) else entrant()
 
 
 def play_match(

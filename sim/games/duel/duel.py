@@ -1,23 +1,20 @@
 """One duel: the building, the call and the inspection."""
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from sim.errors import TeeterError, spelling
-from sim.games.duel.player import Command, DuelPlayer, View
+from sim.errors import TeeterError
+from sim.games.duel.player import DuelPlayer, View
 from sim.games.duel.report import DuelReport
 from sim.games.duel.side import LEFT, RIGHT, Side
-from sim.games.duel.tracks import Tracker
-from sim.physics.moves import Stillness
 from sim.physics.settings import TICK
-from sim.pieces.cutout import Cutout
+from sim.pieces.piece import Piece
+from sim.play.table import Command
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
-from sim.stack.events import Event
-from sim.stack.layout import TABLE, Scene
-from sim.stack.material import Material
+from sim.stack.layout import Scene
 from sim.stack.pose import Vector
 
 INSPECTION = 2.0
@@ -29,21 +26,17 @@ TIME_LIMIT = 180.0
 LONGEST_TIME_LIMIT = 3600
 """In seconds."""
 
-ONE_COLLAPSE = 2.0
-"""Animals that fall within this time (s) fall in the same collapse."""
-
 
 @dataclass(frozen=True)
 class Terms:
     """What holds for all duels of a match or a tournament."""
 
-    pieces: tuple[Cutout, ...]
+    pieces: tuple[Piece, ...]
     head_start: float = 0.0
     """For the player in seat 0 (s). A negative one is for that player's opponent."""
     time_limit: float = TIME_LIMIT
     tracked: bool = False
     """Whether each report keeps where the animals were, as a record needs."""
-    material: Material = field(default_factory=Material)
     close: bool = False
     """Whether the players sit close together, so that a picture of both can show their animals large."""
 
@@ -77,23 +70,17 @@ class Duel:
         self.terms = terms
         self.roll = Roll.thrown(tuple(piece.name for piece in terms.pieces), rng)
 
-        left = Side(LEFT, terms.pieces, terms.material, close=terms.close)
-        right = Side(RIGHT, terms.pieces, terms.material, close=terms.close)
-        self.sides = [left, right]
+        self.sides = [Side(side, terms.pieces, self.roll, close=terms.close, tracked=terms.tracked) for side in (0, 1)]
+        left, right = self.sides
         left_rng, right_rng = rng.spawn(2)
         self.views = [View(self.roll, left_rng, left, right), View(self.roll, right_rng, right, left)]
         self.waits = [terms.wait_of(seats[LEFT], seats[RIGHT]), terms.wait_of(seats[RIGHT], seats[LEFT])]
         """How long each side must wait before it may begin (s)."""
 
         self.ticks = 0
-        self.events: list[list[Event]] = [[], []]
-        """What happened on each side in the last tick."""
         self.caller: int | None = None
         """The side that has called."""
         self.report: DuelReport | None = None
-        self._collapses: list[tuple[float, int]] = []
-        """When, and whose seat."""
-        self._trackers = [Tracker(), Tracker()] if terms.tracked else []
         self._playing = self._play()
 
     @property
@@ -139,9 +126,6 @@ class Duel:
             for side in callers:
                 commands[side] = Command()  # Who calls lets go.
             self._tick(commands)
-            for side in (LEFT, RIGHT):
-                self._note_collapse(side)
-                self.sides[side].fetch_strays()
             if callers or self.seconds >= self.terms.time_limit:
                 return callers
             yield
@@ -149,14 +133,13 @@ class Duel:
     def _inspect(self, caller: Side) -> Generator[None, None, Scene]:
         """Leave the caller's tower alone for a while, and give it as it then is."""
         caller.world.forget_falls()  # Only one from now on counts.
-        stillness = Stillness(caller.world)
-        at_rest = False
+        caller.disturb()
+        for side in self.sides:
+            side.is_building = False
         for _ in range(round(INSPECTION / TICK)):
-            holding_still = [Command(side.hand.holding) for side in self.sides]
-            self._tick(holding_still)
-            at_rest = stillness.look()
+            self._tick([Command(side.hand.holding) for side in self.sides])
             yield
-        return caller.world.scene(at_rest=at_rest)
+        return caller.world.scene(at_rest=caller.at_rest)
 
     def _ask(self, side: int) -> Command:
         if self.seconds < self.waits[side]:
@@ -168,34 +151,19 @@ class Duel:
         return command
 
     def _tick(self, commands: Sequence[Command]) -> None:
-        self.events = [self._obey(side, command) for side, command in zip(self.sides, commands, strict=True)]
+        for side, command in zip(self.sides, commands, strict=True):
+            side.tick(command)
         self.ticks += 1
-        for side, tracker in zip(self.sides, self._trackers, strict=False):
-            tracker.note(self.seconds, side.world.layout())
-
-    def _obey(self, side: Side, command: Command) -> list[Event]:
-        hold = None if command.hold is None else spelling(str(command.hold), self.roll.animals, "animal")
-        to = None if command.to is None else side.within_reach(command.to)
-        return side.hand.tick(hold, to, lower=command.lower)
-
-    def _note_collapse(self, side: int) -> None:
-        """An animal that is knocked over as it waits on the table is none."""
-        fallen = {event.pieces[0] for event in self.events[side] if event.kind == "fall"}
-        if not fallen or not any(fall.id in fallen and fall.base != TABLE for fall in self.sides[side].world.falls()):
-            return
-        seat = self.seats[side]
-        earlier = [seconds for seconds, whose in self._collapses if whose == seat]
-        if not earlier or self.seconds - earlier[-1] >= ONE_COLLAPSE:
-            self._collapses.append((self.seconds, seat))
 
     def _report(self, seconds: float, **ending: object) -> DuelReport:
+        seated = zip(self.seats, self.sides, strict=True)
         return DuelReport.read(
             {
                 "seats": self.seats,
                 "roll": self.roll,
                 "seconds": seconds,
-                "collapses": self._collapses,
-                "tracks": [tracker.tracks for tracker in self._trackers],
+                "collapses": sorted((seconds, seat) for seat, side in seated for seconds in side.collapses),
+                "tracks": [side.tracker.tracks for side in self.sides if side.tracker],
                 **ending,
             }
         )

@@ -1,15 +1,15 @@
 """What a player, person or bot, sees and does in each tick."""
 
-import math
 from dataclasses import dataclass, field
-from numbers import Real
 from typing import Protocol
 
 import numpy as np
 from shapely import LinearRing
 
-from sim.errors import TeeterError, spelling
+from sim.errors import spelling
 from sim.games.duel.side import Side
+from sim.pieces.cutout import cutout
+from sim.play.table import Command
 from sim.referee.roll import Roll
 from sim.referee.rules import Ruling, judge
 from sim.stack.layout import Touch
@@ -17,24 +17,6 @@ from sim.stack.pose import Pose
 
 Ring = tuple[tuple[float, float], ...]
 """The corners of a closed line, each once, as (x, z) from an animal's centre of mass (mm)."""
-
-
-@dataclass(frozen=True)
-class Command:
-    """What the hand does in this tick. `Command()` lets go, and does nothing else."""
-
-    hold: str | None = None
-    """The animal to pick up, or to go on holding."""
-    to: Pose | None = None
-    """Where to carry it. Without this, it is held still."""
-    lower: bool = False
-    """Lower it gently until it touches, whatever the z of `to`."""
-    stop: bool = False
-    """Call "Stop!"."""
-
-    def __post_init__(self) -> None:
-        if self.to is not None and not _is_finite_pose(self.to):
-            raise TeeterError(f"cannot carry an animal to {self.to!r}. Give a sim.Pose of finite numbers.")
 
 
 @dataclass(frozen=True)
@@ -52,17 +34,17 @@ class View:
     @property
     def outlines(self) -> dict[str, Ring]:
         """By animal: its edge, anticlockwise, as it stands in `Pose()`."""
-        return {piece.name: _corners(piece.outline.exterior) for piece in self._side.pieces}
+        return {piece.name: _corners(cutout(piece).outline.exterior) for piece in self._side.pieces}
 
     @property
     def holes(self) -> dict[str, tuple[Ring, ...]]:
         """By animal: the edge of each hole in it, clockwise."""
-        return {piece.name: tuple(map(_corners, piece.outline.interiors)) for piece in self._side.pieces}
+        return {piece.name: tuple(map(_corners, cutout(piece).outline.interiors)) for piece in self._side.pieces}
 
     @property
     def thicknesses(self) -> dict[str, float]:
         """By animal: from one flat face to the other (mm)."""
-        return {piece.name: piece.thickness for piece in self._side.pieces}
+        return {piece.name: cutout(piece).thickness for piece in self._side.pieces}
 
     @property
     def friction(self) -> float:
@@ -87,11 +69,11 @@ class View:
 
     @property
     def poses(self) -> dict[str, Pose]:
-        return {placed.id: placed.pose for placed in self._side.world.layout()}
+        return self._side.poses
 
     @property
     def rival_poses(self) -> dict[str, Pose]:
-        return {placed.id: placed.pose for placed in self._rival.world.layout()}
+        return self._rival.poses
 
     @property
     def holding(self) -> str | None:
@@ -117,10 +99,6 @@ class View:
 
 class DuelPlayer(Protocol):
     def command(self, view: View) -> Command: ...
-
-
-def _is_finite_pose(pose: object) -> bool:
-    return isinstance(pose, Pose) and all(isinstance(number, Real) and math.isfinite(number) for number in pose)
 
 
 def _corners(ring: LinearRing) -> Ring:

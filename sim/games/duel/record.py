@@ -2,22 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
-from sim.files.records import write_record
-from sim.files.tables import version
 from sim.games.duel.report import Outcome
-from sim.pieces.cutout import Cutout
-from sim.pieces.sets import PieceSet, table
-
-FORMAT = 1
+from sim.pieces.piece import Piece
+from sim.play.record import GameRecord, save_games
 
 
-class DuelRecord(PieceSet):
+class DuelRecord(GameRecord):
     teeter: Literal["duel record"]
-    format: Annotated[int, version(FORMAT)] = FORMAT
     outcomes: tuple[Outcome, ...]
 
     @model_validator(mode="after")
@@ -31,12 +26,5 @@ class DuelRecord(PieceSet):
         return self
 
 
-def save_record(path: Path, pieces: Sequence[Cutout], outcomes: Sequence[Outcome]) -> None:
-    record = {
-        "teeter": "duel record",
-        "format": FORMAT,
-        # Our own animals are written out too, for they may be redrawn one day.
-        "pieces": {piece.name: table(piece) for piece in pieces},
-        "outcomes": [outcome.model_dump(mode="json") for outcome in outcomes],
-    }
-    write_record(path, record)
+def save_record(path: Path, pieces: Sequence[Piece], outcomes: Sequence[Outcome]) -> None:
+    save_games(path, "duel record", pieces, "outcomes", outcomes)

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from sim.files.tables import Name, Number, Table
+from sim.play.record import Seat, Track
 from sim.referee.roll import Roll
 from sim.referee.rules import Violation
 from sim.stack.layout import Touch
@@ -12,12 +13,7 @@ from sim.stack.layout import Touch
 COINS_TO_WIN = 3
 COINS = 5
 
-Seat = Annotated[int, Field(ge=0)]
 Seconds = Annotated[Number, Field(ge=0, le=10_000)]
-Keyframe = tuple[int, int, int, int, int, int, int]
-"""A tick, and then a pose in tenths of a millimetre or degree."""
-Track = Annotated[tuple[Keyframe, ...], Field(min_length=1)]
-"""Where one animal was, in order of time."""
 
 
 class DuelReport(Table):

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.errors import TeeterError, at
+import numpy as np
+
+from sim.errors import TeeterError, at, spelling
 from sim.numbers import clamp
 from sim.physics import moves
-from sim.physics.hand import Hand
-from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
-from sim.referee.roll import ANY
+from sim.planner.places import require_plannable
+from sim.play.hints import Goal
+from sim.play.table import Command, Tabletop
+from sim.referee.roll import ANY, Roll
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
-from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 
@@ -46,20 +47,23 @@ LEEWAY = 0.6
 LANDED = 10.0
 """Between close towers, an animal may tumble this share of the way to the other, until it is this slow (mm/s)."""
 
+ONE_COLLAPSE = 2.0
+"""Animals that fall within this time (s) fall in the same collapse."""
+
 LEFT = 0
 RIGHT = 1
 """Whatever comes in twos in a duel is listed in this order."""
 
 
-def four_pieces(path: Path | None) -> tuple[Cutout, ...]:
+def four_pieces(path: Path | None) -> tuple[Piece, ...]:
     """Those of a piece set, or the four animals."""
     return duel_pieces(read_set(path), path) if path else tuple(map(animal, ANIMALS))
 
 
-def duel_pieces(in_set: Sequence[Piece], path: Path | str) -> tuple[Cutout, ...]:
+def duel_pieces(pieces: Sequence[Piece], path: Path | str) -> tuple[Piece, ...]:
     """The same pieces, if a duel can be played with them. The path of their set is for errors."""
     with at(path):
-        pieces = tuple(cutout(piece, "the Duel") for piece in in_set)
+        require_plannable(pieces, "the Duel")
     if len(pieces) != len(ANIMALS):
         raise TeeterError(f"{path}: the Duel takes four pieces, and this set has {len(pieces)}. Give it exactly four.")
     for piece in pieces:
@@ -69,13 +73,17 @@ def duel_pieces(in_set: Sequence[Piece], path: Path | str) -> tuple[Cutout, ...]
             )
         if piece.name.casefold() in (TABLE, ANY):
             raise TeeterError(f"{path}: the game needs the name '{piece.name}' for itself. Rename that piece.")
-    return pieces
+    return tuple(pieces)
 
 
-class Side:
+class Side(Tabletop):
     """Each side is a world of its own, so nothing that one player does can touch the other's tower."""
 
-    def __init__(self, side: int, pieces: Sequence[Cutout], material: Material, *, close: bool = False) -> None:
+    lets_pieces_sleep = True
+
+    def __init__(
+        self, side: int, pieces: Sequence[Piece], roll: Roll, *, close: bool = False, tracked: bool = False
+    ) -> None:
         self.pieces = tuple(pieces)
         self._outwards = -1 if side == LEFT else 1
         """The sign of x on this side."""
@@ -86,14 +94,35 @@ class Side:
         self.homes = _around(self.spot, *corner) if corner else _homes(pieces, self.spot)
         """Where animals wait, as (x, y)."""
         self._is_close = corner is not None
-        self.world = World(material, dozing=True)
-        self.hand = Hand(self.world)
-        for piece, (x, y) in zip(pieces, self.homes, strict=True):
-            facing_the_spot = 180.0 if x > self.spot else 0.0
-            pose = at_ease(piece)._replace(x=x, y=y, yaw=facing_the_spot)
-            self.world.add(Placed(piece.name, piece, pose))
-            self.world.let_doze(piece.name)  # Until it is first picked up, so never in a tower.
-        self.world.let_go(self.world.ids)
+        self.goal = side_goal(self.pieces, roll, self.spot)
+        self.is_building = True
+        """Until somebody calls."""
+        self.collapses: list[float] = []
+        """When its tower came down (s)."""
+        waiting = [self._waiting(piece, x, y) for piece, (x, y) in zip(pieces, self.homes, strict=True)]
+        super().__init__(tuple(waiting), tracked=tracked)
+
+    def _waiting(self, piece: Piece, x: float, y: float) -> Placed:
+        facing_the_spot = 180.0 if x > self.spot else 0.0
+        return Placed(piece.name, piece, at_ease(piece)._replace(x=x, y=y, yaw=facing_the_spot))
+
+    def allowed(self, command: Command) -> Command:
+        names = [piece.name for piece in self.pieces]
+        hold = None if command.hold is None else spelling(str(command.hold), names, "animal")
+        return Command(hold, command.to and self.within_reach(command.to), command.lower)
+
+    def apply_rules(self) -> None:
+        if self.is_building:
+            self._note_collapse()
+            self._fetch_strays()
+
+    def _note_collapse(self) -> None:
+        """An animal that is knocked over as it waits on the table is none."""
+        fallen = {event.pieces[0] for event in self.events if event.kind == "fall"}
+        if not fallen or not any(fall.id in fallen and fall.base != TABLE for fall in self.world.falls()):
+            return
+        if not self.collapses or self.world.time - self.collapses[-1] >= ONE_COLLAPSE:
+            self.collapses.append(round(self.world.time, 3))
 
     def within_reach(self, pose: Pose) -> Pose:
         """The nearest pose that this side's hand can get to."""
@@ -103,7 +132,7 @@ class Side:
         z = clamp(pose.z, 0, CEILING)
         return pose._replace(x=self._outwards * from_middle, y=y, z=z)
 
-    def fetch_strays(self) -> None:
+    def _fetch_strays(self) -> None:
         """Bring back each animal that has left the table, or this half of it."""
         for placed in self.world.layout():
             if placed.id not in self.world or self._has_crossed(placed):
@@ -119,7 +148,7 @@ class Side:
     def _send_home(self, placed: Placed) -> None:
         """To the home where it comes down lowest, which is the most free."""
         self.world.remove(placed.id)
-        stance = at_ease(cutout(placed.piece))
+        stance = at_ease(placed.piece)
         landings = [self.world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
         if self._is_close:
             landings.sort(key=self._room_at, reverse=True)  # Or it might come down just in front of another.
@@ -134,7 +163,12 @@ class Side:
         return replace(self.world.scene(), falls=())
 
 
-def _homes(pieces: Sequence[Cutout], spot: float) -> list[tuple[float, float]]:
+def side_goal(pieces: tuple[Piece, ...], roll: Roll, spot: float) -> Goal:
+    left, right = sorted(math.copysign(x, spot) for x in (MIDDLE_MARGIN, HALF))
+    return Goal(pieces, roll, left, right, patch=spot)
+
+
+def _homes(pieces: Sequence[Piece], spot: float) -> list[tuple[float, float]]:
     """In the tower's plane, two on each side of it. Large pieces wait in front of it and behind."""
     width = 2 * max(_half_width(piece) for piece in pieces) + ELBOW_ROOM
     outer = HALF / 2 - width / 2
@@ -148,10 +182,10 @@ def _around(spot: float, across: float, back: float) -> list[tuple[float, float]
     return [(spot + x, y) for y in (-back, back) for x in (-across, across)]
 
 
-def _close_corner(pieces: Sequence[Cutout]) -> tuple[float, float] | None:
+def _close_corner(pieces: Sequence[Piece]) -> tuple[float, float] | None:
     """How far aside and back from the tower animals wait so that none hides another, unless they are too large."""
     width = 2 * max(_half_width(piece) for piece in pieces)
-    thickness = max(piece.thickness for piece in pieces)
+    thickness = max(float(np.ptp(piece.corners[:, 1])) for piece in pieces)
     tallest = max(2 * at_ease(piece).z for piece in pieces)
     if min(width, tallest) > LOW:
         return None
@@ -159,7 +193,7 @@ def _close_corner(pieces: Sequence[Cutout]) -> tuple[float, float] | None:
     return max(apart, (width + ELBOW_ROOM) / 2, MIDDLE_MARGIN), max(apart, thickness + ELBOW_ROOM)
 
 
-def _half_width(piece: Cutout) -> float:
+def _half_width(piece: Piece) -> float:
     """From its centre to the further of its two ends, as it waits (mm)."""
     xs = at_ease(piece).carry(piece.corners)[:, 0]
     return float(abs(xs).max())

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
-from sim.games.duel.player import Command
-from sim.games.free_play import Sandbox
 from sim.games.puzzles.goal import Verdict, parts_of, verdict_on
+from sim.games.puzzles.hint import next_step
 from sim.games.puzzles.puzzle import Puzzle
 from sim.games.puzzles.taking_out import PULL, basket_place, drawn_out, is_in_basket
 from sim.physics import moves
 from sim.physics.settings import ABYSS
 from sim.physics.world import World
 from sim.pieces.piece import Piece
+from sim.play.hints import Advice
+from sim.play.table import Command, Tabletop
 from sim.scenario.runner import take
 from sim.stack.events import Event
-from sim.stack.layout import Placed, Scene
-from sim.stack.pose import Pose, Vector
+from sim.stack.layout import Layout, Placed, Scene
+from sim.stack.pose import Pose
 
 HANDS_OFF = 1.0
 """A build is judged no sooner than this (s) after the hand has left it."""
@@ -34,53 +35,52 @@ class Phase(Enum):
     WON = auto()
 
 
-class Game:
-    """All that has been done can be read from the layout, so the sandbox's undo takes back any move."""
+class PuzzleGame(Tabletop):
+    """All that has been done can be read from the layout, so undo takes back any move."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
         self.parts = parts_of(puzzle)
-        self.sandbox = Sandbox(puzzle.scenario.start, puzzle.scenario.material)
         self.basket = basket_place(puzzle)
         self.used_hint = False
         self.used_undo = False
-        self._set_out()
+        super().__init__(puzzle.scenario.start, puzzle.scenario.material)
 
-    def _set_out(self) -> None:
-        """Whenever the sandbox has a new world."""
+    def _set_out(self, layout: Layout) -> None:
+        super()._set_out(layout)
         self.phase = Phase.BUILDING
-        self.world = self.sandbox.world
-        """The one to show. A trial has a copy, so that the build can be put back."""
+        self._copy: World | None = None
+        """A trial has one, so that the build can be put back."""
         # If a start piece comes down, no later undo makes it count as put there.
         self.world.count_falls_from(self.puzzle.scenario.start, [placed.id for placed in self.puzzle.to_leave])
-        self.events: list[Event] = []
         self.trials_done = 0
         self.drawing_out: Pose | None = None
         """Where the piece in hand must get to, before it goes where it is sent."""
-        self._origins: dict[str, Vector] = {placed.id: placed.pose.position for placed in self.world.layout()}
-        self._origins |= {placed.id: placed.pose.position for placed in self.puzzle.scenario.start}
+        self._origins = {placed.id: placed.pose.position for placed in (*layout, *self.puzzle.scenario.start)}
         self._trial: Iterator[list[Event]] = iter(())
-        self._disturb()
         self.verdict = self._judge()
         """On how things last rested."""
 
-    def _disturb(self) -> None:
-        self.at_rest = False
+    def disturb(self) -> None:
+        super().disturb()
+        self._is_judged = False
         self.has_failed = False
         """Whether all moves are made, and this build misses the goal."""
-        self._stillness = moves.Stillness(self.world)
-        self._left_alone_at = self.world.time
 
     # What the player can ask
 
     @property
+    def shown(self) -> World:
+        return self._copy or self.world
+
+    @property
     def tray(self) -> list[Placed]:
         """The pieces that are still to be used. One that falls off the table comes back here."""
-        return [placed for id, placed in self.puzzle.given.items() if id not in self.sandbox.world]
+        return [placed for id, placed in self.puzzle.given.items() if id not in self.world]
 
     @property
     def to_take_out(self) -> list[str]:
-        return [id for id in self.puzzle.to_take_out if id in self.sandbox.world]
+        return [id for id in self.puzzle.to_take_out if id in self.world]
 
     @property
     def stars(self) -> int:
@@ -89,7 +89,7 @@ class Game:
 
     def scene(self) -> Scene:
         """As a scenario would see it, but without what is held."""
-        scene = self.world.scene().without(self.sandbox.hand.holding)
+        scene = self.shown.scene().without(self.hand.holding)
         there = {placed.id for placed in scene.layout}
         gone = [placed for placed in self.puzzle.to_leave if placed.id not in there]
         far_below = tuple(replace(placed, pose=placed.pose._replace(z=-2 * ABYSS)) for placed in gone)
@@ -102,64 +102,65 @@ class Game:
         """Bring one of these from the tray for the hand to take, and give its id."""
         self.end_trial()
         id = next(placed.id for placed in self.tray if placed.piece == piece)
-        self.sandbox.add(piece, id)
+        self.add(piece, id)
         self._origins[id] = self.world.placed(id).pose.position
         return id
 
     def put_back(self, id: str) -> None:
         """From the hand into the tray."""
-        self.sandbox.world.remove(id)
+        self.world.remove(id)
 
     def undo(self) -> None:
         self.end_trial()
-        self.used_undo |= self.sandbox.can_undo
-        self.sandbox.undo()
-        self._set_out()
+        self.used_undo |= self.can_undo
+        super().undo()
+
+    def ask_for_hint(self, held: Placed | None) -> Advice | None:
+        advice = next_step(self) if self.at_rest or held else None
+        self.used_hint |= advice is not None
+        return advice
 
     def end_trial(self) -> None:
         """Put the build back as it was before."""
-        if self.phase is Phase.TRIAL:
-            self.world.close()
-            self.world = self.sandbox.world
+        if self._copy and self.phase is Phase.TRIAL:
+            self._copy.close()
+            self._copy = None
             self.phase = Phase.BUILDING
             self.trials_done = 0
-            self._disturb()
+            self.disturb()
 
     # Time
 
     def tick(self, command: Command) -> None:
-        self.events = []
-        if self.phase is Phase.TRIAL:
+        if self.phase is Phase.BUILDING:
+            super().tick(command)
+        else:
             self.events = next(self._trial, [])
-        elif self.phase is Phase.BUILDING:
-            self._build(command)
 
-    def _build(self, command: Command) -> None:
-        self.sandbox.tick(self._allowed(command))
-        self.events = self.sandbox.events
-        held = self.sandbox.hand.holding
+    def apply_rules(self) -> None:
+        super().apply_rules()
+        held = self.hand.holding
         if held and held in self.world:
-            self._disturb()
             self._carry(self.world.placed(held))
-        elif not self._stillness.look():
-            self.at_rest = False
-        elif not self.at_rest:
-            self.at_rest = True
-            if not (self.has_failed and self.puzzle.trial):  # What the trial showed stays on the card.
-                self.has_failed = False
-                self.verdict = self._judge()
-        is_left_alone = self.at_rest and self.world.time - self._left_alone_at >= HANDS_OFF
-        if is_left_alone and not (self.tray or self.to_take_out or self.has_failed):
+        has_come_to_rest = self.at_rest and not self._is_judged
+        self._is_judged = self.at_rest
+        if has_come_to_rest and not (self.has_failed and self.puzzle.trial):  # What a trial showed stays on the card.
+            self.has_failed = False
+            self.verdict = self._judge()
+        if self.at_rest and self.left_alone >= HANDS_OFF and not (self.tray or self.to_take_out or self.has_failed):
             self._finish()
 
-    def _allowed(self, command: Command) -> Command:
+    def may_take(self, id: str) -> bool:
+        return id in self.puzzle.given or id in self.puzzle.to_take_out
+
+    def allowed(self, command: Command) -> Command:
         """A start piece is left alone, unless it is to be taken out. From under another, that begins straight ahead."""
         id = command.hold
         if id is None or id not in self.to_take_out:
             self.drawing_out = None
             return command if id in self.puzzle.given else Command()
         held = self.world.placed(id)
-        if id != self.sandbox.hand.holding:
+        if id != self.hand.holding:
             self.drawing_out = drawn_out(held, self.world.layout())
         if self.drawing_out is None or command.lower or held.pose.y < self.drawing_out.y + PULL:
             self.drawing_out = None
@@ -175,8 +176,8 @@ class Game:
     def _finish(self) -> None:
         if self.puzzle.trial:
             self.phase = Phase.TRIAL
-            self.world = copy.copy(self.sandbox.world)
-            self._trial = self._try(self.world)
+            self._copy = copy.copy(self.world)
+            self._trial = self._try(self._copy)
             return
         self.verdict = self._judge()
         self.has_failed = bool(self.verdict.missed)
@@ -201,4 +202,4 @@ class Game:
 
     def _judge(self, *, at_rest: bool = True) -> Verdict:
         scene = replace(self.scene(), at_rest=at_rest)
-        return verdict_on(self.puzzle, scene, self._origins, set(self.world.ids))
+        return verdict_on(self.puzzle, scene, self._origins, set(self.shown.ids))

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum, auto
 
-from sim.games.assists.silhouette import figure
-from sim.games.puzzles.game import Game
+from sim.games.puzzles.game import PuzzleGame
 from sim.games.puzzles.puzzle import Puzzle
 from sim.games.puzzles.taking_out import drawn_out
-from sim.physics.world import World
+from sim.planner.trial import Pile
+from sim.play.hints import Advice, Hint, Press
 from sim.referee.rules import contact_graph
 from sim.scenario.format import Place
 from sim.stack.layout import TABLE, Placed, Scene, loose
+from sim.stack.silhouette import figure
 
 IN_PLACE = 2.5
 """A piece is where the stored solution has it if it looks the same to within this (mm).
@@ -21,21 +21,14 @@ RESTING = 0.3
 """A piece can be put straight down where it rests if it stops no further from there (mm)."""
 
 
-class GoBack(Enum):
-    """When the stored solution cannot go on from here."""
-
-    UNDO = auto()
-    AGAIN = auto()
-
-
-def next_step(game: Game) -> Placed | GoBack | None:
+def next_step(game: PuzzleGame) -> Advice | None:
     """Where to put which piece, which may be in the tray or in hand. None while there is only the verdict to await."""
     puzzle = game.puzzle
-    held = game.sandbox.hand.holding
+    held = game.hand.holding
     if not (held or game.tray or game.to_take_out or game.has_failed):
         return None  # Any solution counts, however unlike the stored one.
     scene = game.world.scene().without(held)
-    go_back = GoBack.UNDO if game.sandbox.can_undo else GoBack.AGAIN
+    go_back = Press.UNDO if game.can_undo else Press.AGAIN
     on_table = {placed.id: placed for placed in scene.layout}
     if not all(
         placed.id in on_table and _rests_as(on_table[placed.id], placed.id, puzzle) for placed in puzzle.to_leave
@@ -52,17 +45,17 @@ def next_step(game: Game) -> Placed | GoBack | None:
         else:
             to_do.append(move.piece_id)
     if not to_do:
-        return GoBack.AGAIN if game.has_failed else None
+        return Press.AGAIN if game.has_failed else None
     if to_do[0] not in puzzle.given:
         touching = contact_graph(scene).neighbours(to_do[0]) if to_do[0] != held else ()
         is_clear = not any(placed.id in touching for placed in astray)
-        return _in_basket(game, game.world.placed(to_do[0])) if is_clear else go_back
+        return Hint(_in_basket(game, game.world.placed(to_do[0]))) if is_clear else go_back
     return _placing(game, puzzle.given[to_do[0]], astray, scene) or go_back
 
 
-def _placing(game: Game, wanted: Placed, astray: Sequence[Placed], scene: Scene) -> Placed | None:
+def _placing(game: PuzzleGame, wanted: Placed, astray: Sequence[Placed], scene: Scene) -> Hint | None:
     """With the id of the piece to use: the one in hand, or else the highest that is astray, or else a new one."""
-    held = [placed for id, placed in game.puzzle.given.items() if id == game.sandbox.hand.holding]
+    held = [placed for id, placed in game.puzzle.given.items() if id == game.hand.holding]
     highest_first = sorted(astray, key=lambda placed: -placed.pose.z)
     mover = next(placed.id for placed in (*held, *highest_first, *game.tray) if placed.piece == wanted.piece)
     graph = contact_graph(scene)
@@ -72,17 +65,15 @@ def _placing(game: Game, wanted: Placed, astray: Sequence[Placed], scene: Scene)
         if is_on_mover or set(graph.neighbours(id)) - {TABLE, *heights}:
             return None
     rests = next(placed for stage in game.puzzle.stages for placed in stage if placed.id == wanted.id)
-    with World(game.world.material) as world:
-        for placed in scene.without(mover).layout:
-            world.add(placed)
-        # Where it comes to rest is the surer place, unless it must swing or roll there, or tips another.
-        for target, within in ((rests, RESTING), (wanted, 2 * IN_PLACE)):
-            if abs(world.from_above(target.piece, target.pose).z - target.pose.z) <= within:
-                return replace(target, id=mover)
+    pile = Pile(scene.without(mover).layout, game.material)
+    # Where it comes to rest is the surer place, unless it must swing or roll there, or tips another.
+    for target, within in ((rests, RESTING), (wanted, 2 * IN_PLACE)):
+        if abs(pile.landing(target).pose.z - target.pose.z) <= within:
+            return Hint(replace(target, id=mover))
     return None
 
 
-def _in_basket(game: Game, placed: Placed) -> Placed:
+def _in_basket(game: PuzzleGame, placed: Placed) -> Placed:
     x, _, _ = game.basket
     y = (drawn_out(placed, game.world.layout()) or placed.pose).y
     return replace(placed, pose=placed.pose._replace(x=x, y=y, z=placed.pose.z - placed.bottom))

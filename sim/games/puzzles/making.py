@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from sim.errors import TeeterError
-from sim.games.free_play import Sandbox
+from sim.games.free_play import FreePlay
 from sim.games.puzzles.puzzle import MOST_MOVES, open_puzzle
 from sim.numbers import tidy
 from sim.physics.moves import finish
@@ -18,22 +18,22 @@ SLACK = 3.0
 """The line to reach is at least this far below the tower's top (mm), for no hand builds it quite the same."""
 
 
-def puzzle_of(sandbox: Sandbox, name: str) -> dict[str, Any]:
+def puzzle_of(game: FreePlay, name: str) -> dict[str, Any]:
     """The file for its largest group of pieces. That has been played through, so `teeter run` passes it."""
-    if sandbox.tilt_wanted:
+    if game.tilt_wanted:
         raise TeeterError("A puzzle needs a level table.")
-    scene = sandbox.scene()
+    scene = game.scene()
     built = loose(tower(scene, contact_graph(scene)))
     if len(built) < 2:
         raise TeeterError("Stack one piece on another first.")
     fixed = tuple(placed for placed in scene.layout if placed.fixed)
-    is_tower = not sandbox.is_pile and judge(scene, largest_group=True).legal
+    is_tower = not game.is_pile and judge(scene, largest_group=True).legal
     goal = {
         "puzzle": {"about": "Build up to the line."},
         "expect": {"legal": True, "height": {"min": math.floor(height(built) - SLACK)}},
     }
     for standing, given in _ways_to_build(built):
-        file = write.scenario(name, (*fixed, *standing, *given), sandbox.material, len(fixed) + len(standing))
+        file = write.scenario(name, (*fixed, *standing, *given), game.material, len(fixed) + len(standing))
         if not is_tower:
             file["rules"] = [str(Rule.STANDING)]
         file |= {"step": [_place_step(placed) for placed in given], **goal}

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sim.games.assists.room import Room
-from sim.games.assists.silhouette import figure
 from sim.games.puzzles.puzzle import Puzzle
+from sim.play.route import Room
 from sim.stack.layout import TABLE_WIDTH, Placed
 from sim.stack.pose import Pose, Vector
+from sim.stack.silhouette import figure
 
 BASKET_WIDTH = 70.0
 BASKET_HEIGHT = 40.0

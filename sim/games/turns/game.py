@@ -1,27 +1,29 @@
 """One game: the pile, the hand that all players share, and the rules."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import partial
+from typing import Self
 
 import numpy as np
 
 from sim.errors import TeeterError
-from sim.games.duel.player import Command
-from sim.games.duel.tracks import Tracker
 from sim.games.turns.herd import deal
 from sim.games.turns.report import MOST_PLAYERS, Move, Report, Result
+from sim.jobs.pools import Job
 from sim.physics import moves
-from sim.physics.hand import Hand
-from sim.physics.world import World
 from sim.pieces.piece import Piece
-from sim.pieces.solid import Solid
+from sim.planner.places import Effort, find_places
+from sim.planner.trial import Pile
+from sim.play.hints import Advice, Hint
+from sim.play.table import Command, Tabletop, as_offered
 from sim.referee.rules import narrow_side
-from sim.stack.events import Event
 from sim.stack.layout import TABLE, TOUCH_GAP, Layout, Placed, Scene, free_id, height
-from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
+
+HINT = Effort(breadth=20, trials=8)
 
 TRIES = 3
 """An animal that has been left on its flat side so often is out of the game."""
@@ -42,25 +44,13 @@ class Phase(Enum):
     OVER = auto()
 
 
-class View(NamedTuple):
-    """What a player sees on their turn."""
-
-    pile: Layout
-    animal: Placed
-    following: Piece | None
-    """The one after."""
-    touching: bool
-    """Whether the animal has arrived, as it is lowered."""
-
-
-class Game:
+class TurnsGame(Tabletop):
     phase: Phase
     animal: str
     """The id of this turn's."""
     _held_out: Pose
-    _stillness: moves.Stillness
-    _deadline: float
-    """When settling or falling ends at the latest (s)."""
+    _over_at: float
+    """When the animals have tumbled for long enough (s)."""
 
     def __init__(
         self,
@@ -77,10 +67,7 @@ class Game:
         for piece in dealt:
             self._pieces[free_id(piece.name, self._pieces)] = piece
         self.base = next(iter(self._pieces))
-        self.world = World(Material())
-        self.world.add(Placed(self.base, dealt[0], at_ease(dealt[0])))
-        self.world.let_go([self.base])
-        self.hand = Hand(self.world)
+        super().__init__((Placed(self.base, dealt[0], at_ease(dealt[0])),), tracked=tracked)
         self.report = Report(
             players=tuple(players),
             team=team or len(players) == 1,
@@ -88,9 +75,6 @@ class Game:
             animals={id: piece.name for id, piece in self._pieces.items()},
             base_height=round(height(self.world.layout()), 1),
         )
-        self.events: list[Event] = []
-        """What happened in the last tick."""
-        self._tracker = Tracker() if tracked else None
         self._next_turn()
         self._track()
 
@@ -103,7 +87,7 @@ class Game:
         *,
         team: bool = False,
         tracked: bool = False,
-    ) -> "Game":
+    ) -> Self:
         """The seed is that of a series, and the game's number in it. A lot picks who begins, and then each does."""
         if not 1 <= len(players) <= MOST_PLAYERS:
             raise TeeterError(f"{len(players)} players cannot take turns. Name 1 to {MOST_PLAYERS}.")
@@ -115,40 +99,31 @@ class Game:
     # What the players can see
 
     @property
-    def pile(self) -> Layout:
-        """Without an animal that is in hand."""
-        in_hand = self.animal if self.phase in (Phase.WAITING, Phase.CARRYING) else None
-        return tuple(self.world.placed(id) for id in self.world.ids if id != in_hand)
+    def is_in_hand(self) -> bool:
+        """Whether this turn's animal has still to be let go."""
+        return self.phase in (Phase.WAITING, Phase.CARRYING)
 
     @property
-    def following(self) -> Piece | None:
-        to_come = self.report.to_come
-        return self._pieces[to_come[1]] if len(to_come) > 1 else None
+    def pile(self) -> Layout:
+        """Without an animal that is in hand."""
+        return Pile.of(self.world, without=self.animal if self.is_in_hand else None).layout
 
-    def view(self) -> View:
-        return View(self.pile, self.world.placed(self.animal), self.following, self.hand.touching)
+    def ask_for_hint(self, held: Placed | None) -> Job[Advice]:
+        return Job(partial(_hint, Pile(self.pile), self.world.placed(self.animal)))
 
     def full_report(self) -> Report:
         """With its length, and with its tracks if it is tracked."""
-        tracks = {id: tuple(track) for id, track in self._tracker.tracks.items()} if self._tracker else {}
+        tracks = {id: tuple(track) for id, track in self.tracker.tracks.items()} if self.tracker else {}
         return self.report.model_copy(update={"seconds": round(self.world.time, 3), "tracks": tracks})
 
     # Time
 
     def tick(self, command: Command) -> None:
-        """The command is that of the player whose turn it is. It can hold only that turn's animal."""
+        """The command is that of the player whose turn it is."""
         if self.phase is Phase.OVER:
             self.events = []
-            return
-        self.events = self._move_hand(command)
-        if self.phase is Phase.FALLING:
-            if self.world.time >= self._deadline:
-                self.phase = Phase.OVER
-        elif self._has_fallen():
-            self._fall()
-        elif self.phase is Phase.SETTLING and (self._stillness.look() or self.world.time >= self._deadline):
-            self._judge()
-        self._track()
+        else:
+            super().tick(command)
 
     def hand_back(self) -> None:
         """A player who is carrying the animal gives it back, to take it anew."""
@@ -156,31 +131,33 @@ class Game:
             self.world.remove(self.animal)
             self._hold_out()
 
-    def _move_hand(self, command: Command) -> list[Event]:
+    # The rules
+
+    def may_take(self, id: str) -> bool:
+        return id == self.animal and self.is_in_hand
+
+    def allowed(self, command: Command) -> Command:
         holds_it = command.hold == self.animal
         if self.phase is Phase.WAITING and holds_it:
             self.phase = Phase.CARRYING
             self._is_taken = True
         elif self.phase is Phase.CARRYING and not holds_it:
             self.phase = Phase.SETTLING
-            self._stillness = moves.Stillness(self.world)
-            self._deadline = self.world.time + moves.PATIENCE
         if self.phase is Phase.WAITING:
-            return self.hand.tick(self.animal, self._held_out)
-        if self.phase is Phase.CARRYING:
-            return self.hand.tick(self.animal, self._off_the_table(command.to), lower=command.lower)
-        return self.hand.tick()
+            return Command(self.animal, self._held_out)
+        if self.phase is not Phase.CARRYING:
+            return Command()
+        lowest = self._pieces[self.animal].reach + ELBOW_ROOM  # So that nobody loses by brushing the table on the way.
+        return replace(command, to=command.to and command.to._replace(z=max(command.to.z, lowest)))
 
-    def _off_the_table(self, to: Pose | None) -> Pose | None:
-        """So that nobody loses by brushing the table on the way."""
-        lowest = self._pieces[self.animal].reach + ELBOW_ROOM
-        return to and to._replace(z=max(to.z, lowest))
-
-    def _track(self) -> None:
-        if self._tracker:
-            self._tracker.note(self.world.time, self.world.layout())
-
-    # The rules
+    def apply_rules(self) -> None:
+        if self.phase is Phase.FALLING:
+            if self.world.time >= self._over_at:
+                self.phase = Phase.OVER
+        elif self._has_fallen():
+            self._fall()
+        elif self.phase is Phase.SETTLING and (self.at_rest or self.left_alone >= moves.PATIENCE):
+            self._judge()
 
     def _has_fallen(self) -> bool:
         """Whether any animal but the base has touched the table, or any has left it."""
@@ -202,7 +179,7 @@ class Game:
             self.animal = earlier[-1].animal
         self._note("falls")
         self.phase = Phase.FALLING
-        self._deadline = self.world.time + CRASH
+        self._over_at = self.world.time + CRASH
 
     def _judge(self) -> None:
         """Once the pile is at rest. Only the new animal must be on its narrow side."""
@@ -246,7 +223,12 @@ def _lies_flat(placed: Placed) -> bool:
 
 def _on_its_edge(piece: Piece) -> Pose:
     """A solid may be at ease on its flat side, but must not be dealt so."""
-    if not isinstance(piece, Solid):
-        return Pose()
-    turns = (at_ease(piece), Pose(), Pose(lean=90), Pose(angle=90))
+    turns = (as_offered(piece), Pose(), Pose(lean=90), Pose(angle=90))
     return next((pose for pose in turns if not _lies_flat(Placed(piece.name, piece, pose))), turns[0])
+
+
+def _hint(pile: Pile, animal: Placed) -> Advice:
+    for place in find_places(pile, [[(animal.id, animal.piece)]], HINT):
+        if place.stays:
+            return Hint(place.plan[0])
+    raise TeeterError("I see no safe place on this pile.")

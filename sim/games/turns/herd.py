@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.errors import TeeterError, at
 from sim.pieces.animals import HERD, animal
-from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
+from sim.planner.places import require_plannable
 from sim.stack.layout import MOST_PIECES
 from sim.stack.stances import at_ease
 
@@ -27,9 +27,9 @@ def whole_herd() -> tuple[Piece, ...]:
 def require_playable(pieces: Sequence[Piece], path: Path | str, *, by_bots: bool) -> None:
     """The path of their set is for errors."""
     with at(path):
+        if by_bots:
+            require_plannable(pieces, "a bot")
         for piece in pieces:
-            if by_bots:
-                cutout(piece, "a bot")
             if piece.reach > LARGEST:
                 raise TeeterError(f"'{piece.name}' is too large to play. Keep it within {LARGEST:g} mm of its centre.")
 

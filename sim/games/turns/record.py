@@ -6,27 +6,18 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from sim.files.records import write_record
-from sim.files.tables import version
-from sim.games.duel.tracks import TICKS_A_SECOND, pose_at
 from sim.games.turns.report import Report
-from sim.pieces.meshes.packing import PACKED
 from sim.pieces.piece import Piece
-from sim.pieces.sets import PieceSet, table
+from sim.play.record import TICKS_A_SECOND, GameRecord, pose_at, save_games
 from sim.stack.layout import Layout, Placed
 
-FORMAT = 1
 
-
-class TurnsRecord(PieceSet):
+class TurnsRecord(GameRecord):
     teeter: Literal["turns record"]
-    format: Annotated[int, version(FORMAT)] = FORMAT
     games: Annotated[tuple[Report, ...], Field(min_length=1)]
 
     @model_validator(mode="after")
     def _has_every_animal(self) -> Self:
-        if any(piece.mesh and not piece.mesh.startswith(PACKED) for piece in self.pieces.values()):
-            raise ValueError("a piece names a file, and a record holds all of its own. Record a new game.")
         for game in self.games:
             if not set(game.animals.values()) <= set(self.pieces):
                 raise ValueError("a game's animals are not those of the record. Record a new game.")
@@ -34,19 +25,9 @@ class TurnsRecord(PieceSet):
                 raise ValueError("an animal of a game has no track. Record a new game.")
         return self
 
-    def by_name(self) -> dict[str, Piece]:
-        return {piece.name: piece for piece in self.cut()}
-
 
 def save_record(path: Path, pieces: Sequence[Piece], games: Sequence[Report]) -> None:
-    record = {
-        "teeter": "turns record",
-        "format": FORMAT,
-        # Our own animals are written out too, for they may be redrawn one day.
-        "pieces": {piece.name: table(piece) for piece in pieces},
-        "games": [game.model_dump(mode="json") for game in games],
-    }
-    write_record(path, record)
+    save_games(path, "turns record", pieces, "games", games)
 
 
 def layout_at(game: Report, pieces: Mapping[str, Piece], seconds: float) -> Layout:

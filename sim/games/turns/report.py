@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, StrictBool, model_validator
 
 from sim.files.tables import Name, Number, Table
-from sim.games.duel.report import Seat, Track
+from sim.play.record import Seat, Track
 
 MOST_PLAYERS = 4
 

@@ -5,16 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sim.errors import spelling
-from sim.games.duel.player import Command
-from sim.games.turns.bot import LEVELS, Bot
-from sim.games.turns.game import Game, Phase
+from sim.games.turns.bot import LEVELS, TurnsBot
+from sim.games.turns.game import Phase, TurnsGame
 from sim.games.turns.report import Report
 from sim.pieces.piece import Piece
-
-
-def told_apart(names: Sequence[str]) -> list[str]:
-    """Players who share a name get the number of their seat too, counted from 1."""
-    return [name if names.count(name) == 1 else f"{name} {number}" for number, name in enumerate(names, start=1)]
+from sim.play.bots import told_apart
+from sim.play.table import Command
 
 
 def luck(seed: tuple[int, int], seat: int) -> np.random.Generator:
@@ -28,16 +24,15 @@ def play(
 ) -> Iterator[Report]:
     """The report before the first move, and after each. The last is the whole game's."""
     levels = [spelling(level, LEVELS, "bot") for level in levels]
-    game = Game.shuffled(told_apart(levels), pieces, seed, team=team, tracked=tracked)
-    bots = [Bot(LEVELS[level], luck(seed, seat)) for seat, level in enumerate(levels)]
+    game = TurnsGame.shuffled(told_apart(levels), pieces, seed, team=team, tracked=tracked)
+    bots = [TurnsBot(LEVELS[level], luck(seed, seat)) for seat, level in enumerate(levels)]
     with game.world:
         told = None
         while game.report.to_come:
             if game.report is not told:
                 told = game.report
                 yield told
-            has_animal = game.phase in (Phase.WAITING, Phase.CARRYING)
-            game.tick(bots[game.report.seat].command(game.view()) if has_animal else Command())
+            game.tick(bots[game.report.seat].command(game) if game.is_in_hand else Command())
         while tracked and game.phase is Phase.FALLING:  # The crash changes nothing, but is worth watching.
             game.tick(Command())
         yield game.full_report()

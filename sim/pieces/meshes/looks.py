@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
 from sim.pieces.meshes.nearest import Nearest
-from sim.pieces.piece import BEECH, Floats
-from sim.pieces.solid import Surface
+from sim.pieces.piece import BEECH, Floats, Surface
 
 GAMMA = 2.2
 """glTF's colours count light. This turns them into those of a screen."""

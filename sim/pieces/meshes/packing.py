@@ -12,9 +12,8 @@ from numpy.typing import NDArray
 
 from sim.errors import TeeterError
 from sim.pieces.notes import Note
-from sim.pieces.piece import LARGEST
+from sim.pieces.piece import LARGEST, Surface
 from sim.pieces.sculpture import Form
-from sim.pieces.solid import Surface
 
 FORMAT = 1
 

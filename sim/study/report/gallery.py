@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.figure import Figure
 
-from sim.diagram.colours import SKY, WOOD
-from sim.diagram.pieces import draw_layout
-from sim.diagram.pile import draw_table
-from sim.diagram.views import ANGLED, FRONT, SIDE, project
+from sim.draw.colours import SKY, WOOD
+from sim.draw.figures import draw_layout, draw_table
+from sim.draw.painter import ANGLED, FRONT, SIDE, project
 from sim.pieces.cutout import cutout
-from sim.pieces.piece import Floats
-from sim.pieces.solid import any_solid
+from sim.pieces.piece import Floats, all_flat
 from sim.stack.layout import Layout
 from sim.study.report.examples import Example
 from sim.study.report.plots import WIDTH, panels
@@ -66,7 +64,7 @@ def _corners(layout: Layout) -> Floats:
 
 
 def _view(layout: Layout) -> int:
-    if any_solid(placed.piece for placed in layout):
+    if not all_flat(placed.piece for placed in layout):
         return ANGLED
     depth = np.ptp(_corners(layout)[:, SIDE])
     thickest = max(cutout(placed.piece).thickness for placed in layout)

@@ -5,8 +5,8 @@ import math
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from sim.diagram.colours import BAD, BLUE, INK, SKY
-from sim.diagram.pieces import draw_piece
+from sim.draw.colours import BAD, BLUE, INK, SKY
+from sim.draw.figures import draw_piece
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.study.analysis.answer import Outlines

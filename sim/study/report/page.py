@@ -9,7 +9,7 @@ import jinja2
 import matplotlib
 from matplotlib.figure import Figure
 
-from sim.diagram.saving import rendered
+from sim.draw.figures import rendered
 from sim.files.writing import write_atomically
 from sim.scenario import write
 from sim.study import folders

@@ -10,7 +10,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from sim.diagram.colours import BAD, BLUE, FAINT, INK
+from sim.draw.colours import BAD, BLUE, FAINT, INK
 from sim.pieces.piece import Floats
 from sim.rates import Rate
 from sim.referee.roll import ANY

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.draw.camera import Camera
 from sim.physics.world import World
 from sim.pieces.piece import Floats
 from sim.stack.layout import Placed
@@ -13,7 +14,6 @@ from sim.window.input.actions import Action, Bindings, Intent, Shortcut
 from sim.window.input.devices import Device, Devices, Kind
 from sim.window.input.person import Person
 from sim.window.input.picking import NEAR_ENOUGH, Approach, Picker, approach
-from sim.window.render.camera import Camera
 
 CLICK = 6.0
 """If the pointer moves less between press and release (points), the animal stays in hand until the next click."""

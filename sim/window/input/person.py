@@ -3,14 +3,13 @@
 import math
 from collections.abc import Sequence
 
-from sim.games.assists.magnet import CATCH, Magnet
-from sim.games.assists.route import Route, lowest_aim
-from sim.games.duel.player import Command, View
+from sim.games.duel.player import View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
-from sim.physics.world import World
 from sim.pieces.piece import Floats, Piece
-from sim.pieces.solid import Solid
+from sim.play.assistant import CATCH, Assistant, Assists
+from sim.play.route import Route, lowest_aim
+from sim.play.table import Command, Tabletop
 from sim.referee.rules import MOST_LEAN
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, loose
 from sim.stack.pose import Pose, multiply
@@ -55,9 +54,7 @@ CHOICE_STEPS = {Action.LEFT: -1, Action.DOWN: -1, Action.RIGHT: 1, Action.UP: 1}
 
 
 class Person:
-    """A player at the computer. The screen says which world is theirs."""
-
-    world: World
+    """A player at the computer, who must `sit_at` a table."""
 
     def __init__(self, devices: Devices, picker: Picker, bindings: Sequence[Bindings]) -> None:
         self._devices = devices
@@ -65,10 +62,6 @@ class Person:
         self.bindings = bindings
         self.side = 0
         """Of the table, which gives this player's colour."""
-        self.wants_hints = False
-        self.magnet = Magnet()
-        self.out_of_bounds: frozenset[str] = frozenset()
-        """Loose pieces that this player may not take."""
         self.holding: str | None = None
         self.last_held: str | None = None
         self.chosen: str | None = None
@@ -90,6 +83,12 @@ class Person:
         """How long keys have been held without a break (s)."""
         self._calling = False
 
+    def sit_at(self, table: Tabletop, assists: Assists) -> None:
+        self.table = table
+        self.world = table.world
+        self.assistant = Assistant(table, assists)
+        self.magnet = self.assistant.magnet
+
     @property
     def carrying(self) -> bool:
         return self.holding is not None and self._lowering_left is None
@@ -100,13 +99,16 @@ class Person:
 
     @property
     def may_take(self) -> list[Placed]:
-        return [placed for placed in loose(self.world.layout()) if placed.id not in self.out_of_bounds]
+        return [placed for placed in loose(self.world.layout()) if self.table.may_take(placed.id)]
 
     @property
-    def has_solid(self) -> bool:
-        """In hand."""
-        id = self.holding
-        return id is not None and id in self.world and isinstance(self.world.placed(id).piece, Solid)
+    def in_hand(self) -> Placed | None:
+        return self.world.placed(self.holding) if self.holding and self.holding in self.world else None
+
+    @property
+    def _turns_freely(self) -> bool:
+        """Whether what is in hand turns about every axis, rather than keep its face to the player."""
+        return self.in_hand is not None and not self.in_hand.piece.is_flat
 
     # What the player asks for
 
@@ -128,7 +130,7 @@ class Person:
 
     def flip(self) -> None:
         """A solid goes only a quarter of the way round, to lie crosswise."""
-        self._aim = self._aim._replace(yaw=self._aim.yaw + (90 if self.has_solid else 180))
+        self._aim = self._aim._replace(yaw=self._aim.yaw + (90 if self._turns_freely else 180))
 
     def stand_upright(self) -> None:
         """What is in hand. An empty hand does it to the chosen animal, or else to the last one that it held."""
@@ -144,9 +146,6 @@ class Person:
     def go_to_depth(self, y: float) -> None:
         self._wanted_y = y
 
-    def toggle_hints(self) -> None:
-        self.wants_hints = not self.wants_hints
-
     def turn_by_wheel(self, notches: float) -> None:
         held = self._devices.held(self.bindings)
         self._turn(NOTCH * notches, lean=held.has(Action.OUT_OF_PLANE))
@@ -154,7 +153,7 @@ class Person:
     def act(self, action: Action) -> None:
         """As it begins. What is held down is read at every tick."""
         if action is Action.HINT:
-            self.toggle_hints()
+            self.assistant.toggle_hints()
         elif action is Action.UPRIGHT:
             self.stand_upright()
         elif self.carrying or self._to_take:
@@ -181,9 +180,14 @@ class Person:
     # What the hand is told
 
     def command(self, view: View) -> Command:
-        return self.steer(view.touching)
+        """As a player of the Duel."""
+        return self.steer()
 
-    def steer(self, touching: bool) -> Command:
+    def consult(self) -> None:
+        """Let the assistant look, after a tick."""
+        self.assistant.tick(self.in_hand, is_lowering=not self.carrying)
+
+    def steer(self) -> Command:
         """The command for this tick."""
         if self._calling:
             self._calling = False
@@ -191,18 +195,18 @@ class Person:
             return Command(stop=True)
         if self._lowering_left is not None:
             self._lowering_left -= TICK
-            if self._lowering_left > 0 and not touching and self.holding and self.holding in self.world:
-                return self._lower(self.world.placed(self.holding))
+            if self._lowering_left > 0 and not self.table.touching and self.in_hand:
+                return self._lower(self.in_hand)
             self.holding = None
             self._lowering_left = None
         if self._to_take and self._to_take in self.world:
             self._pick_up(self._to_take)
         self._to_take = None
-        if not self.holding or self.holding not in self.world:
+        held = self.in_hand
+        if held is None:
             self.holding = None
             self.pointer_offset = None
             return Command()
-        held = self.world.placed(self.holding)
         self._carry(held)
         if self._to_right:
             self.stand_upright()
@@ -233,7 +237,7 @@ class Person:
         self._sinking = False
         self._route = Route()
         self.magnet.let_go()
-        if self.has_solid:
+        if self._turns_freely:
             self._wanted_y = pose.y
             self._aim = Pose(pose.x, pose.y, pose.z + LIFT, *map(_notched, (pose.angle, pose.lean, pose.yaw)))
             return
@@ -250,7 +254,7 @@ class Person:
         x, y, z = self._aim.position
         if self.pointer_offset is not None:
             x, _, z = (self._picker.point(y) + self.pointer_offset).tolist()
-            if self.has_solid:
+            if self._turns_freely:
                 # It goes straight back. Under the pointer, it would sink into the pile as it went.
                 next_y = y + clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
                 self.pointer_offset = self.pointer_offset + self._picker.point(y) - self._picker.point(next_y)
@@ -279,7 +283,7 @@ class Person:
 
     def _turn(self, degrees: float, *, lean: bool) -> None:
         """Anticlockwise as the player sees it, whichever way the animal faces."""
-        if self.has_solid:
+        if self._turns_freely:
             if degrees:
                 turn = Pose(lean=degrees) if lean else Pose(angle=degrees)
                 self._aim = Pose.of(self._aim.position, multiply(turn.quaternion, self._aim.quaternion))
@@ -294,7 +298,7 @@ class Person:
 
 def _on_its_feet(piece: Piece, aim: Pose) -> Pose:
     """A cut-out goes on looking the way that it looks, and a solid keeps its yaw."""
-    if isinstance(piece, Solid):
+    if not piece.is_flat:
         stance = at_ease(piece)
         return aim._replace(angle=stance.angle, lean=stance.lean)
     return aim._replace(angle=at_ease(piece).angle, lean=0, yaw=180 * round(aim.yaw / 180))

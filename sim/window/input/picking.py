@@ -4,20 +4,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 
-from sim.pieces.cutout import Cutout, cutout
-from sim.pieces.piece import Floats
-from sim.pieces.solid import Solid, Surface
+from sim.draw.camera import Camera, Ray
+from sim.pieces.piece import Floats, Surface
 from sim.stack.layout import Placed
 from sim.window.input.devices import Devices
-from sim.window.render.camera import Camera, Ray
 
 NEAR_ENOUGH = 7.0
 """Small hands may miss an animal by this much (mm)."""
 
-SAMPLES = 25
-"""A ray's distance from a cut-out is tried at this many points as it passes."""
 
 TINY = 1e-12
 """Added to a squared length (mm²), so that an edge that is seen end on does not divide by zero."""
@@ -61,18 +56,7 @@ def approach(ray: Ray, placed: Placed) -> Approach:
     direction = ray.direction @ rotation / np.linalg.norm(ray.direction)
     if np.linalg.norm(np.cross(origin, direction)) > piece.reach + NEAR_ENOUGH:
         return Approach(math.inf, math.inf)
-    if isinstance(piece, Solid):
-        return _approach_surface(Ray(origin, direction), piece.surface)
-    return _approach_cutout(Ray(origin, direction), cutout(piece))
-
-
-def _approach_cutout(ray: Ray, piece: Cutout) -> Approach:
-    along = np.linspace(-piece.reach, piece.reach, SAMPLES) - ray.origin @ ray.direction
-    x, y, z = (ray.origin + np.outer(along, ray.direction)).T
-    beside_outline = shapely.distance(piece.outline, shapely.points(x, z))
-    off_face = np.maximum(0, abs(y) - piece.thickness / 2)
-    misses = np.hypot(beside_outline, off_face)
-    return Approach(float(misses.min()), float(along[misses.argmin()]))
+    return _approach_surface(Ray(origin, direction), piece.surface)
 
 
 def _approach_surface(ray: Ray, surface: Surface) -> Approach:

@@ -3,19 +3,21 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import chain
 
+from sim.draw.camera import Camera
+from sim.draw.palette import RED
 from sim.errors import TeeterError
 from sim.games.duel.duel import INSPECTION
 from sim.games.duel.record import DuelRecord
 from sim.games.duel.report import DuelReport, Outcome
-from sim.games.duel.tracks import layout_at
 from sim.pieces.piece import Piece
+from sim.play.record import layout_at
 from sim.stack.layout import Layout
-from sim.window.render.camera import Camera
-from sim.window.render.colours import RED
-from sim.window.render.robots import ROBOTS, Mood
+from sim.window.render.robots import Mood
 from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_table
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.computer import draw_face, level_of
 from sim.window.ui.duel_table import Framing
 from sim.window.ui.duel_verdict import Verdict
 from sim.window.ui.flourish import FLOURISH
@@ -108,18 +110,15 @@ class DuelReel:
         duel_dice.draw_dice(canvas, duel.roll, self._pieces, since_throw)
         duel_cards.draw_names(canvas, verdict.score(canvas, since_ruling) if verdict else clip.before, duel.seats)
         for side, seat in enumerate(duel.seats):
-            level, *_ = clip.before.players[seat].partition(" ")  # Bots go by their levels, as "easy" or "easy 2".
-            if level in ROBOTS:
-                duel_cards.draw_face(canvas, side, level, verdict.mood(seat) if verdict else Mood.CONTENT)
+            if level := level_of(clip.before.players[seat]):
+                draw_face(canvas, side, level, verdict.mood(seat) if verdict else Mood.CONTENT)
         if since_throw >= duel_dice.TUMBLE:
             duel_cards.draw_order(canvas, duel.roll, self._pieces)
         if verdict:
             verdict.draw_animals(canvas, since_ruling)
             verdict.draw_cards(canvas, since_ruling, bottom - 10)
             return
-        for layout in clip.layouts(moment):
-            for placed in layout:
-                canvas.piece(placed)
+        canvas.pieces(chain(*clip.layouts(moment)))
         if moment >= clip.called_at and duel.caller is not None:
             caller = clip.before.players[duel.caller]
             canvas.notice(f"{caller}: Stop!", canvas.width / 2, bottom - 40, 28, RED, bold=True)

@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sim.draw.camera import Camera
 from sim.race.driver import Driver
 from sim.race.rules import Roll
 from sim.race.story import ending, seat_names
 from sim.window.reels.reel import VERDICT_TIME
-from sim.window.render.camera import Camera
 from sim.window.render.jungle import scene
 from sim.window.render.jungle.animation import Animation
 from sim.window.ui.canvas import Canvas

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from sim.window.render.camera import Camera
+from sim.draw.camera import Camera
 from sim.window.ui.canvas import Canvas
 
 VERDICT_TIME = 2.5

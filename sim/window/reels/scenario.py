@@ -5,22 +5,22 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from sim.draw.camera import ANGLED, STRAIGHT, Camera
+from sim.draw.palette import GREEN, RED
+from sim.draw.picture import table_matrix
 from sim.physics.settings import TICK
-from sim.physics.table import Table
 from sim.physics.world import World
 from sim.pieces.cutout import THICKNESS
-from sim.pieces.solid import any_solid
+from sim.pieces.piece import all_flat
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import Scenario
 from sim.stack.events import Event
 from sim.stack.layout import Layout, Placed
-from sim.window.render.camera import ANGLED, STRAIGHT, Camera
-from sim.window.render.colours import GREEN, RED
-from sim.window.render.picture import table_matrix
+from sim.stack.motion import TableState
 from sim.window.sound import impact_volume
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
-from sim.window.ui.marks import MOST_VIOLATIONS, approval, draw_judged, raised
+from sim.window.ui.marks import MOST_VIOLATIONS, approval, draw_judged
 
 DESCENT = [(ticks / 4) ** 2 for ticks in range(30, 0, -1)]
 """Heights (mm) of a piece that is being placed, tick by tick."""
@@ -34,7 +34,7 @@ class _Snapshot(NamedTuple):
     """What there is to see and to hear in one tick."""
 
     layout: Layout
-    table: Table
+    table: TableState
     has_depth: bool
     clack_volume: float = 0
     lift: float = 0
@@ -42,7 +42,11 @@ class _Snapshot(NamedTuple):
 
     @property
     def shown(self) -> Layout:
-        return (*self.layout[:-1], raised(self.layout[-1], self.lift)) if self.lift else self.layout
+        return (
+            self.layout
+            if not self.lift
+            else (*self.layout[:-1], self.layout[-1].moved(z=self.layout[-1].pose.z + self.lift))
+        )
 
 
 class ScenarioReel:
@@ -53,7 +57,7 @@ class ScenarioReel:
         self._as_put_down = list(scenario.start)
         self._world = World(scenario.material)
         self._ticks = self._play(scenario)
-        self._snapshots = [_Snapshot(scenario.start, Table(), _has_depth(scenario.start))]
+        self._snapshots = [_Snapshot(scenario.start, TableState(), _has_depth(scenario.start))]
         self.ending: Ending | None = None
         """Once all has been simulated."""
         self.simulate(1)
@@ -107,7 +111,7 @@ def _has_depth(as_put_down: Sequence[Placed]) -> bool:
     """Whether there are solids, or pieces set crosswise or one behind another."""
     crosswise = any(abs(math.remainder(placed.pose.yaw, 180)) > CROSSWISE for placed in as_put_down)
     depths = [placed.pose.y for placed in as_put_down] or [0]
-    return any_solid(placed.piece for placed in as_put_down) or crosswise or max(depths) - min(depths) > BEHIND
+    return not all_flat(placed.piece for placed in as_put_down) or crosswise or max(depths) - min(depths) > BEHIND
 
 
 def _tick_at(moment: float) -> int:

@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from itertools import accumulate
 
+from sim.draw.camera import Camera
 from sim.games.turns.record import TurnsRecord, layout_at
 from sim.games.turns.report import Report
-from sim.window.render.camera import Camera
-from sim.window.render.robots import ROBOTS, Mood
+from sim.window.render.robots import Mood
 from sim.window.ui import turns_cards
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.flourish import FLOURISH
+from sim.window.ui.computer import level_of
+from sim.window.ui.flourish import FLOURISH, draw_crash
 
 
 class TurnsReel:
@@ -42,9 +43,8 @@ class TurnsReel:
 
     def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
         game, played = self._game_at(moment)
-        for placed in layout_at(game, self._pieces, played):
-            canvas.piece(placed)
-        levels = [_level_of(name) for name in game.players]
+        canvas.pieces(layout_at(game, self._pieces, played))
+        levels = [level_of(name) for name in game.players]
         if played >= game.seconds:
             turns_cards.draw_end(canvas, game, levels, self._pieces, since=played - game.seconds, bottom=bottom - 6)
             return
@@ -53,10 +53,4 @@ class TurnsReel:
         turns_cards.draw_next(canvas, so_far, levels, self._pieces)
         turns_cards.draw_score(canvas, so_far, bottom - 6)
         if so_far.fell:
-            turns_cards.draw_crash(canvas)
-
-
-def _level_of(name: str) -> str | None:
-    """Bots go by their levels, as "easy" or "Easy 2"."""
-    level, *_ = name.lower().partition(" ")
-    return level if level in ROBOTS else None
+            draw_crash(canvas)

@@ -7,14 +7,15 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
-from sim.pieces.cutout import Cutout, Paint
+from sim.draw.palette import INK, PAPER, WHITE
+from sim.draw.picture import pose_matrix
+from sim.pieces import triangles
+from sim.pieces.cutout import Cutout
+from sim.pieces.models import model_of
+from sim.pieces.paint import Paint
 from sim.pieces.piece import Floats
+from sim.pieces.triangles import Model
 from sim.stack.pose import Pose
-from sim.window.render import mesh
-from sim.window.render.colours import INK, PAPER, WHITE
-from sim.window.render.cut_out import cut_out_model
-from sim.window.render.mesh import Model
-from sim.window.render.picture import pose_matrix
 
 FINGERS = [[(-6, 17), (-13, 12), (-14.5, 7)], [(-4, 14), (-5, 3)], [(1.5, 14), (1.5, 2)], [(6, 15), (8, 4.5)]]
 """Their middle lines as (x, z), with the tips at the bottom (mm). The thumb is first."""
@@ -38,7 +39,7 @@ def hand(colour: str) -> Model:
     outline = shapely.union_all([palm, cuff, *fingers])
     whites = [shape.buffer(-0.8) for shape in (palm, *fingers)]
     paint = [*(Paint(WHITE, shape) for shape in whites), Paint(INK, cuff), Paint(colour, cuff.buffer(-0.8))]
-    return cut_out_model(Cutout.cut("hand", outline, 5, INK, paint), PAPER)
+    return model_of(Cutout.cut("hand", outline, 5, INK, paint), wood=PAPER)
 
 
 @cache
@@ -51,7 +52,7 @@ def arm(colour: str) -> Model:
     normals = np.stack([np.cos(around), np.sin(around), 0 * along], axis=-1)
     positions = normals / 2 + along[..., None] * (0, 0, 1)
     uvs = np.stack([0 * along, along], axis=-1)
-    return Model(mesh.join([mesh.triangulate(mesh.vertices(positions, normals, uvs))]), skin)
+    return Model(triangles.join([triangles.triangulate(triangles.vertices(positions, normals, uvs))]), skin)
 
 
 def matrices(fingertips: Floats, shoulder: Floats) -> tuple[Floats, Floats]:

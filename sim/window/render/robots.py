@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from sim.window.render.colours import GOLD, INK, PAPER, RED
-from sim.window.render.sprites import SUPERSAMPLING
+from sim.draw.palette import GOLD, INK, PAPER, RED
+from sim.draw.sprites import SUPERSAMPLING
 
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from sim.draw.palette import BLUE, CORAL, GOLD, PAPER
 from sim.errors import TeeterError
 from sim.files.catalogue import kind_of
 from sim.pieces.animals import ANIMALS
@@ -13,11 +14,9 @@ from sim.pieces.sets import BUNDLED
 from sim.window.app import App
 from sim.window.options import Options
 from sim.window.preferences import Animals
-from sim.window.render.colours import BLUE, GOLD, PAPER
 from sim.window.screens.menu import BOTTOM_ROW, WIDTH, Menu, columns
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.choices import draw_tick
-from sim.window.ui.wood import CORAL
 
 COLUMNS = 6
 A_PAGE = 2 * COLUMNS

@@ -1,13 +1,12 @@
 """The best results so far."""
 
-from sim.window.render.colours import FAINT
+from sim.draw.palette import FAINT, ORANGE
 from sim.window.screens.duel_aftermath import best_time_name
 from sim.window.screens.menu import WIDTH, Menu, columns
 from sim.window.screens.race_pace import BEST_RACE
 from sim.window.ui import menu_pictures
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.height_record import best_height_name, best_pile_name
-from sim.window.ui.wood import ORANGE
 
 
 class BestMenu(Menu):

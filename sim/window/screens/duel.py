@@ -1,33 +1,49 @@
 """Playing a match or a tournament."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from enum import Enum, auto
-from functools import cache, partial
+from functools import partial
 from typing import Literal, NamedTuple
 
-from sim import workers
-from sim.games.duel.bot import LEVELS, Bot
+from sim.draw.camera import Camera
+from sim.draw.palette import BLUE, GREEN, RED
+from sim.games.duel.bot import LEVELS, DuelBot
 from sim.games.duel.contest import Contest, Entrant
-from sim.games.duel.duel import Terms
+from sim.games.duel.duel import INSPECTION, Terms
+from sim.games.duel.record import save_record
 from sim.games.duel.report import Outcome
-from sim.games.duel.side import duel_pieces
-from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, Intent
-from sim.window.input.controls import Controls
+from sim.games.duel.side import LEFT, RIGHT, duel_pieces
+from sim.play.assistant import Assists
+from sim.play.hints import Press
+from sim.window.app import App
+from sim.window.input.actions import ARROWS, LETTERS
 from sim.window.input.person import Person
-from sim.window.preferences import PERSON, Assists
-from sim.window.render.colours import GREEN
+from sim.window.play import PlayScreen
+from sim.window.preferences import PERSON
 from sim.window.render.robots import Mood
-from sim.window.screens.duel_aftermath import Aftermath
-from sim.window.screens.duel_building import Building
-from sim.window.screens.duel_end import End
-from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_score, duel_table
+from sim.window.screens.duel_aftermath import Aftermath, best_time_name
+from sim.window.ui import duel_cards, duel_coins, duel_dice, duel_score, duel_table, legend
+from sim.window.ui.advice import draw_finger, draw_hint_button, draw_stop_button
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.computer import Computer, from_edge
+from sim.window.ui.contacts import draw_contacts
 from sim.window.ui.duel_dice import READY
+from sim.window.ui.duel_table import Framing
+from sim.window.ui.duel_verdict import REACTION, reacting_layout
+from sim.window.ui.flourish import draw_flourish
 
 TIME_LIMIT = 600.0
 """Small children take their time (s)."""
+
+
+GO = 0.8
+"""How long a player is told to go (s)."""
+
+COLUMN = 98
+"""A person's buttons are this far from their edge of the page (points)."""
+
+DANCE = 3 * REACTION
+"""The winner's animals hop for this long (s)."""
 
 
 class Entry(NamedTuple):
@@ -47,15 +63,7 @@ class Phase(Enum):
     END = auto()
 
 
-@cache
-def _bot_pool() -> Executor:
-    """Where the bots plan, so that no thought holds up a frame. It gets ready while the dice tumble."""
-    pool = workers.pool(1)
-    pool.submit(Bot, LEVELS["easy"])
-    return pool
-
-
-class DuelScreen(Screen):
+class DuelScreen(PlayScreen):
     def __init__(
         self,
         app: App,
@@ -81,7 +89,7 @@ class DuelScreen(Screen):
     def _entrant(self, entry: Entry) -> Entrant:
         if entry.plays == PERSON:
             return lambda: self.controls.join(LETTERS, ARROWS)
-        return partial(Bot, LEVELS[entry.plays], _bot_pool())
+        return partial(DuelBot, LEVELS[entry.plays], self._pieces, in_background=True)
 
     @property
     def has_hands(self) -> bool:
@@ -92,12 +100,12 @@ class DuelScreen(Screen):
         return self.phase is not Phase.END
 
     @property
-    def _ticking(self) -> bool:
-        return self.phase in (Phase.BUILDING, Phase.INSPECTION)
+    def pace(self) -> float:
+        return 1 if self.phase in (Phase.BUILDING, Phase.INSPECTION) else 0
 
     @property
-    def pace(self) -> float:
-        return 1 if self._ticking else 0
+    def is_playing(self) -> bool:
+        return self.phase is Phase.BUILDING
 
     @property
     def outcome(self) -> Outcome:
@@ -112,8 +120,7 @@ class DuelScreen(Screen):
 
     def _enter(self, phase: Phase) -> None:
         self.phase = phase
-        self._in_phase = 0.0
-        """For how long (s)."""
+        self.since = 0.0
         self.app.focus = None
 
     def _go_on(self) -> None:
@@ -121,43 +128,48 @@ class DuelScreen(Screen):
         self._next_duel()
 
     def _next_duel(self) -> None:
-        self.controls = Controls(self.app.devices, self.app.camera)  # People join it as the duel is made.
+        computers = self.computers
+        self.clear_seats()  # People join the controls as the duel is made.
         duel = next(self._duels, None)
         if duel is None:
-            self._end = End(self.app, self._pieces, self.contest.outcome, self._people, self._aftermaths, self._rematch)
+            self.computers = computers  # Their faces stay.
             self._enter(Phase.END)
-            self.app.sound("fanfare" if self._end.cheered else "sigh")
+            self.app.sound("fanfare" if self._is_cheered else "sigh")
             return
         self.duel = duel
-        sharing_keyboard = len(self.controls.people) == 2
-        for player, side, bindings in zip(duel.players, duel.sides, (LETTERS, ARROWS), strict=True):
-            if isinstance(player, Person):
-                player.world = side.world
-                if sharing_keyboard:
-                    player.bindings = [bindings]
-        _, levels, assists = zip(*(self._entries[seat] for seat in duel.seats), strict=True)
-        self.building = Building(self.app, duel, self.controls, levels, assists)
+        self.tables = duel.sides
+        self._framings = [Framing.of(side.world.layout()) for side in duel.sides]
+        for side in (LEFT, RIGHT):
+            self._seat(side)
         self._enter(Phase.STANDINGS if self.contest.outcome.kind == "tournament" else Phase.ROLL)
 
+    def _seat(self, side: int) -> None:
+        player = self.duel.players[side]
+        entry = self._entries[self.duel.seats[side]]
+        if isinstance(player, DuelBot):
+            self.computers.append(Computer(player, entry.plays, self.tables[side], side))
+        elif isinstance(player, Person):
+            player.side = side
+            player.sit_at(self.tables[side], entry.assists)
+            if len(self.controls.people) == 2:
+                player.bindings = [(LETTERS, ARROWS)[side]]  # They share the keyboard.
+
     def update(self, seconds: float) -> None:
-        before = self._in_phase
-        self._in_phase += seconds
-        self.building.update(seconds, playing=self.phase is Phase.BUILDING)
+        before = self.since
+        super().update(seconds)
         if self.phase in (Phase.RULING, Phase.END):
             self.aftermath.update(seconds)
         if self.phase is not Phase.ROLL:
             return
-        if any(before < bounce <= self._in_phase for bounce in duel_dice.BOUNCES):
+        if any(before < bounce <= self.since for bounce in duel_dice.BOUNCES):
             self.app.sound("clack", volume=1 - 0.5 * before)
-        if self._in_phase >= READY:
+        if self.since >= READY:
             self._enter(Phase.BUILDING)
             self.app.sound("tick")
 
-    def tick(self) -> None:
-        if not self._ticking:
-            return  # An earlier tick of this frame ended the duel.
+    def play(self) -> None:
         duel = self.duel
-        self.building.tick()
+        next(iter(duel), None)
         if duel.report:
             outcome = self.contest.outcome.after(duel.report)
             self._aftermaths.append(Aftermath(self.app, duel, outcome, self._people))
@@ -166,37 +178,25 @@ class DuelScreen(Screen):
             self._enter(Phase.INSPECTION)
             self.app.sound("stop")
 
-    def aim_camera(self, seconds: float) -> None:
-        camera = self.app.camera
+    def frame(self, camera: Camera, seconds: float) -> None:
         if self.phase is Phase.ROLL and self.app.preferences.calm:
             camera.cut()  # To the dice and back, with no swing.
         if self.phase in (Phase.RULING, Phase.END):
-            self.aftermath.aim_camera(camera, self.building.framings, seconds)
-        elif self.phase is Phase.ROLL and self._in_phase < duel_dice.SHOWN:
+            self.aftermath.aim_camera(camera, self._framings, seconds)
+        elif self.phase is Phase.ROLL and self.since < duel_dice.SHOWN:
             duel_dice.aim_at_dice(camera, seconds)
         else:
-            self.building.aim_camera(seconds)
-
-    # Input
+            layouts = [table.world.layout() for table in self.tables]
+            held = [table.hand.holding for table in self.tables]
+            duel_table.aim_at_both_sides(camera, self._framings, layouts, seconds, held=held)
 
     def press(self, button: str) -> bool:
-        if self.phase is Phase.BUILDING:
-            return self.controls.press(button)
-        return self.phase is Phase.ROLL  # Reaching for an animal too soon must not turn the table.
-
-    def release(self, button: str) -> None:
-        self.controls.release(button)
-
-    def scroll(self, notches: float) -> bool:
-        return self.phase is Phase.BUILDING and self.controls.scroll(notches)
-
-    def act(self, intent: Intent) -> bool:
-        return self.phase is Phase.BUILDING and self.controls.act(intent)
+        return super().press(button) or self.phase is Phase.ROLL  # Reaching too soon must not turn the table.
 
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        duel_table.draw_mats(canvas, self.building.framings)
+        duel_table.draw_mats(canvas, self._framings)
         duel_coins.draw_waiting_coins(canvas, self.outcome)
         if self.phase is Phase.STANDINGS:
             self._draw_standings(canvas)
@@ -210,7 +210,7 @@ class DuelScreen(Screen):
             self._draw_building(canvas)
 
     def _draw_standings(self, canvas: Canvas) -> None:
-        self.building.draw_animals(canvas, playing=False)
+        self._draw_sides(canvas)
         x = canvas.width / 2
         y = duel_score.draw_standings(canvas, self.outcome, "Standings", top=70)
         left, right = [self.outcome.players[seat] for seat in self.duel.seats]
@@ -219,24 +219,52 @@ class DuelScreen(Screen):
         canvas.button("Roll the dice", x, y + 136, roll, height=76, colour=GREEN, size=24, icon="play")
 
     def _draw_roll(self, canvas: Canvas) -> None:
-        self.building.draw_animals(canvas, playing=False)
-        duel_dice.draw_dice(canvas, self.duel.roll, self._pieces, self._in_phase)
+        self._draw_sides(canvas)
+        duel_dice.draw_dice(canvas, self.duel.roll, self._pieces, self.since)
         self._draw_players(canvas, self.outcome)
-        if self._in_phase > duel_dice.TUMBLE:
+        if self.since > duel_dice.TUMBLE:
             duel_cards.draw_order(canvas, self.duel.roll, self._pieces)
-        if self._in_phase > duel_dice.SHOWN:
-            self.building.draw_ready(canvas)
+        if self.since > duel_dice.SHOWN:
+            for side in (LEFT, RIGHT):
+                _draw_call(canvas, side, "Ready…", BLUE)
 
     def _draw_building(self, canvas: Canvas) -> None:
         duel = self.duel
-        self.building.draw_animals(canvas, playing=duel.caller is None)
-        self.building.draw_hands(canvas)
+        self._draw_sides(canvas)
+        for computer in self.computers:
+            computer.draw_hand(canvas)
         self._draw_players(canvas, self.outcome)
         duel_cards.draw_order(canvas, duel.roll, self._pieces)
         if duel.caller is None:
-            self.building.draw_controls(canvas)
-        else:
-            self.building.draw_inspection(canvas, self.outcome.players[duel.seats[duel.caller]])
+            for side, start in enumerate(duel.waits):
+                self._draw_controls(canvas, side, start)
+            return
+        caller = duel.sides[duel.caller]
+        if not self.app.shows_overlay:
+            draw_contacts(canvas, caller.world.scene().touches, caller.world.layout())
+        count = max(1, int(INSPECTION - caller.left_alone) + 1)
+        words = f"{self.outcome.players[duel.seats[duel.caller]]}: Stop!  Does it stand?  {count}"
+        canvas.notice(words, canvas.width / 2, canvas.height - 42, 28, RED, bold=True)
+
+    def _draw_sides(self, canvas: Canvas) -> None:
+        for side in (LEFT, RIGHT):
+            self.draw_table(canvas, side)
+
+    def _draw_controls(self, canvas: Canvas, side: int, start: float) -> None:
+        """Of a player who may begin at that time (s)."""
+        now = self.duel.seconds
+        if now < start:
+            _draw_call(canvas, side, f"Wait {int(start - now) + 1}", BLUE)
+            return
+        if now < start + GO:
+            _draw_call(canvas, side, "Go!", GREEN)
+        if person := self.controls.person_in(self.tables[side].world):
+            x = from_edge(canvas.width, side, COLUMN)
+            draw_stop_button(canvas, person, x, 124)
+            draw_hint_button(canvas, person, x, 216)
+            if person.assistant.advice is Press.STOP:
+                draw_finger(canvas, x + 56, 140, pressing=canvas.calm or now % 1 < 0.5)
+            legend.draw_legend(canvas, self.controls, person, from_edge(canvas.width, side, legend.WIDEST / 2 + 8))
 
     def _draw_ruling(self, canvas: Canvas) -> None:
         aftermath = self.aftermath
@@ -249,11 +277,48 @@ class DuelScreen(Screen):
         canvas.button("Next", x, y, self._go_on, width=144, height=72, colour=GREEN, key="enter", icon="play")
         aftermath.draw_cards(canvas)
 
-    def _draw_end(self, canvas: Canvas) -> None:
-        self._end.draw_animals(canvas, self._in_phase)
-        self.building.draw_faces(canvas, self._end.mood)
-        self._end.draw_cards(canvas, self._in_phase)
-
     def _draw_players(self, canvas: Canvas, score: Outcome, mood: Callable[[int], Mood] | None = None) -> None:
         duel_cards.draw_names(canvas, score, self.duel.seats)
-        self.building.draw_faces(canvas, mood)
+        self._draw_faces(canvas, mood)
+
+    def _draw_faces(self, canvas: Canvas, mood: Callable[[int], Mood] | None) -> None:
+        """In the mood that is given for each seat, or else in their own."""
+        for computer in self.computers:
+            computer.draw_face(canvas, mood(self.duel.seats[computer.side]) if mood else None)
+
+    # The end of the match or the tournament
+
+    @property
+    def _is_cheered(self) -> bool:
+        """Unless the computer has beaten the people, or nobody has won."""
+        return any(seat in self._people or not self._people for seat in self.contest.outcome.winners)
+
+    def _draw_end(self, canvas: Canvas) -> None:
+        outcome = self.outcome
+        for seat, layout in zip(self.duel.seats, self.aftermath.layouts, strict=True):
+            dances = seat in outcome.winners and self.since < DANCE and not canvas.calm
+            canvas.pieces(reacting_layout(layout, self.since, glad=True) if dances else layout)
+        self._draw_faces(canvas, lambda seat: Mood.GLAD if seat in outcome.winners else Mood.SAD)
+        title = duel_score.who_wins(outcome)
+        if self._is_cheered:
+            draw_flourish(canvas, title, self.since, y=64)
+        else:
+            canvas.notice(title, canvas.width / 2, 64, 30, bold=True, room=canvas.width - 330)
+        if outcome.kind == "match":
+            duel_score.draw_match(canvas, outcome, [each.seconds for each in self._aftermaths], self._best_time())
+        else:
+            duel_score.draw_standings(canvas, outcome, self._best_time() or "Standings", duel_score.TOP)
+        self.draw_end_buttons(
+            canvas, canvas.height - 70, self._rematch, lambda path: save_record(path, self._pieces, [outcome])
+        )
+
+    def _best_time(self) -> str:
+        best = self.app.preferences.best.get(best_time_name(self._pieces))
+        if best is None or not self._people:
+            return ""
+        is_new = any(each.is_best for each in self._aftermaths)
+        return f"★ New best time: {best:.1f} s" if is_new else f"Best time: {best:.1f} s"
+
+
+def _draw_call(canvas: Canvas, side: int, words: str, colour: str) -> None:
+    canvas.notice(words, from_edge(canvas.width, side, 0.3 * canvas.width), 210, 34, colour, bold=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Sequence
 
+from sim.draw.camera import Camera
+from sim.draw.palette import BLUE
 from sim.games.duel.duel import Duel
 from sim.games.duel.report import Outcome
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout
 from sim.window.app import App
 from sim.window.preferences import best_name
-from sim.window.render.camera import Camera
-from sim.window.render.colours import BLUE
 from sim.window.render.robots import Mood
 from sim.window.ui import duel_replay
 from sim.window.ui.canvas import Canvas
@@ -92,8 +92,7 @@ class Aftermath:
             self.verdict.draw_animals(canvas, self.since)
             return
         for layout in self.layouts:
-            for placed in layout:
-                canvas.piece(placed)
+            canvas.pieces(layout)
 
     def draw_cards(self, canvas: Canvas) -> None:
         y = canvas.height - 52

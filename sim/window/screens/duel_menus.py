@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Literal
 
+from sim.draw.palette import BLUE, GOLD, GREEN, MATS, PAPER
 from sim.games.duel.bot import LEVELS
 from sim.games.registry import Mode
-from sim.window.preferences import PERSON, Assists, Profile
-from sim.window.render.colours import BLUE, GOLD, GREEN, MATS, PAPER
+from sim.play.assistant import Assists
+from sim.window.preferences import PERSON, Profile
 from sim.window.screens.duel import DuelScreen, Entry
 from sim.window.screens.menu import Menu, columns
 from sim.window.screens.naming import NameMenu
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.choices import draw_assists
-from sim.window.ui.menu_pictures import draw_player
+from sim.window.ui.computer import draw_player
 
 HEAD_STARTS = (40, 20, 10, 5, 0, -5, -10, -20, -40)
 """In seconds, for the left player."""
@@ -33,7 +34,7 @@ class MatchMenu(Menu):
         return head_starts.against_computer if self.rival == "computer" else head_starts.against_person
 
     def _set_head_start(self, seconds: float) -> None:
-        head_starts = self.app.preferences.head_start.but(**{f"against_{self.rival}": seconds})
+        head_starts = self.app.preferences.head_start.replace(**{f"against_{self.rival}": seconds})
         self.app.memory.change(head_start=head_starts)
 
     def _profile(self, side: int) -> Profile:
@@ -45,7 +46,7 @@ class MatchMenu(Menu):
         return self._profile(side).name or self.unnamed[side]
 
     def _change(self, side: int, key: str, value: str | Assists) -> None:
-        self.app.memory.change(**{SIDES[side]: self._profile(side).but(**{key: value})})
+        self.app.memory.change(**{SIDES[side]: self._profile(side).replace(**{key: value})})
 
     def _rename(self, side: int) -> None:
         self.app.show(NameMenu(self.app, self, self._name(side), partial(self._change, side, "name")))

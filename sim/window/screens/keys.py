@@ -2,13 +2,12 @@
 
 from functools import partial
 
+from sim.draw.palette import BLUE, MATS, PAPER, TEAL
 from sim.window.app import App, Screen
 from sim.window.input.actions import Action, Bindings, Intent
 from sim.window.input.keys import WINDOW_KEYS, KeyMap
-from sim.window.render.colours import BLUE, MATS, PAPER
 from sim.window.screens.menu import BOTTOM_ROW, WIDTH, Menu, columns
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.wood import TEAL
 
 ACTIONS = {
     Action.UP: ("Up", "arrow-up"),

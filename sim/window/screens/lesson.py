@@ -4,19 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from sim.games.assists.magnet import BELOW, CATCH, TURN_CATCH, turn_to_go
+from sim.draw.camera import Camera
+from sim.draw.palette import BLUE, GREEN
 from sim.games.lesson import ARRIVAL, Lesson, Phase
+from sim.play.assistant import BELOW, CATCH, TURN_CATCH, Assists, turn_to_go
 from sim.stack.layout import Placed
-from sim.window.app import App, Screen
-from sim.window.input.actions import ARROWS, LETTERS, Action, Intent
-from sim.window.input.controls import Controls
+from sim.window.app import App
+from sim.window.input.actions import Action, Intent
 from sim.window.input.devices import Kind
-from sim.window.render.colours import BLUE, GREEN, RED
-from sim.window.sound import impact_volume
-from sim.window.ui.advice import draw_arrow, draw_finger, draw_target, on_arch
+from sim.window.play import PlayScreen
+from sim.window.ui.advice import draw_arrow, draw_finger, draw_stop_button, draw_target, on_arch
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_coins import draw_coin
-from sim.window.ui.flourish import draw_confetti
+from sim.window.ui.flourish import draw_coin, draw_confetti
 from sim.window.ui.lesson_cards import SHOW, Cue, Step, draw_cue, draw_progress, turn_icon
 from sim.window.ui.marks import draw_world
 
@@ -24,7 +23,7 @@ HEADER = 0.13
 FOOTER = 0.25
 """Shares of the picture's height, for the row of steps and for the card."""
 
-HEADROOM = 50.0
+MARGIN = 50.0
 """The camera shows this much over the target's centre, and beside an arriving animal's (mm)."""
 
 ASIDE = 320
@@ -34,19 +33,14 @@ SWELL = 0.5
 """The coin grows to its full size in this time (s)."""
 
 
-class LessonScreen(Screen):
+class LessonScreen(PlayScreen):
     def __init__(self, app: App) -> None:
-        super().__init__(app)
         self.lesson = Lesson()
-        self._since = 0.0
-        """The last step was done (s)."""
-        self._enter_world()
+        super().__init__(app, self.lesson)
+        self._sit_down()
 
-    def _enter_world(self) -> None:
-        """Whenever the lesson has made a new one."""
-        self.controls = Controls(self.app.devices, self.app.camera)
-        self.person = self.controls.join(LETTERS, ARROWS)
-        self.person.world = self.lesson.sandbox.world
+    def _sit_down(self) -> None:
+        self.seat_person(Assists(ghost=False, bottom=False, hints=False))
         self.person.magnet.turns_it = False
 
     @property
@@ -58,33 +52,24 @@ class LessonScreen(Screen):
         """Nothing is lost by leaving it."""
         return False
 
-    @property
-    def pace(self) -> float:
-        return 1
-
-    def update(self, seconds: float) -> None:
-        self._since += seconds
-
-    def tick(self) -> None:
+    def play(self) -> None:
         lesson = self.lesson
         before = (lesson.done, lesson.phase)
         self.person.magnet.target = lesson.target
-        lesson.tick(self.person.steer(lesson.sandbox.hand.touching))
-        self.app.sound("clack", impact_volume(lesson.sandbox.events))
-        if lesson.sandbox.world is not self.person.world:
-            self._enter_world()
+        super().play()
+        if lesson.world is not self.person.world:
+            self._sit_down()
         elif (lesson.done, lesson.phase) != before:
-            self._since = 0
+            self.since = 0
             self.app.sound({Phase.INSPECTION: "stop", Phase.WON: "fanfare"}.get(lesson.phase, "coin"))
             if lesson.phase is Phase.WON:
                 self._note_as_seen()
 
-    def aim_camera(self, seconds: float) -> None:
-        if not self.controls.with_mouse:
-            highest = self.lesson.target or self.lesson.tower[-1]
-            side = ARRIVAL + HEADROOM
-            points = np.array([(-side, 0, 0), (side, 0, 0), (0, 0, highest.pose.z + HEADROOM)])
-            self.app.camera.glide_to_show(points, seconds, HEADER, FOOTER)
+    def frame(self, camera: Camera, seconds: float) -> None:
+        highest = self.lesson.target or self.lesson.tower[-1]
+        side = ARRIVAL + MARGIN
+        points = np.array([(-side, 0, 0), (side, 0, 0), (0, 0, highest.pose.z + MARGIN)])
+        camera.glide_to_show(points, seconds, HEADER, FOOTER)
 
     def _note_as_seen(self) -> None:
         self.app.memory.change(lesson_seen=True)
@@ -133,9 +118,6 @@ class LessonScreen(Screen):
             self.controls.press(button)
         return True  # A miss must not turn the table.
 
-    def release(self, button: str) -> None:
-        self.controls.release(button)
-
     def scroll(self, notches: float) -> bool:
         self.controls.scroll(notches)
         return True
@@ -168,7 +150,7 @@ class LessonScreen(Screen):
         if lesson.phase is Phase.INSPECTION:
             canvas.icon("eye", canvas.width / 2 + ASIDE, canvas.height / 2, 120)
         if cue:
-            draw_cue(canvas, cue, lesson.target, self.app.devices, device, self._since)
+            draw_cue(canvas, cue, lesson.target, self.app.devices, device, self.since)
         if lesson.phase is Phase.BUILT:
             self._draw_stop(canvas)
         elif lesson.target and device.kind is Kind.MOUSE:
@@ -178,15 +160,14 @@ class LessonScreen(Screen):
         """As it is in a duel."""
         x = canvas.width / 2 + ASIDE
         y = canvas.height / 2
-        key = LETTERS.stop_key
-        canvas.button("STOP!", x, y, self.person.call_stop, width=170, height=88, colour=RED, key=key, size=34)
-        draw_arrow(canvas, x, y - 46, self._since)
+        draw_stop_button(canvas, self.person, x, y)
+        draw_arrow(canvas, x, y - 46, self.since)
 
     def _draw_for_mouse(self, canvas: Canvas, target: Placed, cue: Cue | None) -> None:
         """A finger that shows the drag, and a button for a mouse that has no wheel."""
         person = self.person
         if cue and cue.step is Step.TAKE and target.id in person.world:
-            time = 0.3 if canvas.calm else self._since / (2 * SHOW) % 1
+            time = 0.3 if canvas.calm else self.since / (2 * SHOW) % 1
             share = min(1, max(0, 2 * time - 0.6))
             start = canvas.on_screen(person.world.placed(target.id).pose.position)
             x, y = on_arch(start, canvas.on_screen(target.pose.position), share)
@@ -202,9 +183,9 @@ class LessonScreen(Screen):
     def _draw_end(self, canvas: Canvas) -> None:
         x = canvas.width / 2
         y = canvas.height - 76
-        grown = 1 if canvas.calm else min(1, self._since / SWELL)
+        grown = 1 if canvas.calm else min(1, self.since / SWELL)
         draw_coin(canvas, x + ASIDE - 40, canvas.height / 2, 40 + 40 * round(4 * grown))
-        draw_confetti(canvas, self._since, x, spread=x)
+        draw_confetti(canvas, self.since, x, spread=x)
         canvas.button("Play", x, y, self.app.go_home, width=200, height=112, colour=GREEN, icon="play")
         canvas.button("Again", x - 190, y, self._again, width=112, height=112, icon="again")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
+from sim.draw.palette import BLUE, CORAL, GREEN, ORANGE, PLUM, ROSE, TEAL
 from sim.games.registry import Mode
 from sim.pieces.piece import Piece
 from sim.scenario.runner import simulate
@@ -12,7 +13,6 @@ from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window.app import App, Screen
-from sim.window.render.colours import BLUE, GREEN
 from sim.window.screens.animals import AnimalsMenu
 from sim.window.screens.best import BestMenu
 from sim.window.screens.duel_menus import TwoPlayersMenu, VersusMenu
@@ -27,7 +27,7 @@ from sim.window.screens.turns_menu import TurnsMenu
 from sim.window.screens.watch_menu import WatchMenu
 from sim.window.ui import menu_pictures
 from sim.window.ui.canvas import Canvas, OnPress
-from sim.window.ui.wood import CORAL, ORANGE, PLUM, ROSE, TEAL, letter_block
+from sim.window.ui.wood import letter_block
 
 WIDTH = 690
 GAP = 14
@@ -86,8 +86,7 @@ class MainMenu(Screen):
         self.app.show(self.app.waiting.pop(mode))
 
     def draw(self, canvas: Canvas) -> None:
-        for placed in _showpiece(self.app.options.pieces):
-            canvas.piece(placed)
+        canvas.pieces(_showpiece(self.app.options.pieces))
         x = canvas.width / 2 - 122
         y = canvas.height / 2
         for letter_x, letter in zip(columns(x, 564, len(TITLE)), TITLE, strict=True):

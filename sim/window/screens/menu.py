@@ -1,9 +1,8 @@
 """What all menus share: a wooden board under a painted sign, and a way back."""
 
+from sim.draw.palette import FAINT, GREEN, OAK, WHITE
 from sim.window.app import App, Screen
-from sim.window.render.colours import FAINT, GREEN, WHITE
 from sim.window.ui.canvas import Canvas, OnPress
-from sim.window.ui.wood import OAK
 
 WIDTH = 880
 """Of the room for buttons (points)."""

@@ -1,13 +1,19 @@
 """Spelling a name: by typing, or from blocks with the mouse or a gamepad."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from string import ascii_uppercase
 
+from sim.draw.palette import BLANK, BLUE, INK
+from sim.play.assistant import Assists
 from sim.window.app import App, Screen
-from sim.window.render.colours import BLANK, BLUE, INK
+from sim.window.preferences import PERSON, Competitor
+from sim.window.render.robots import ROBOTS
 from sim.window.screens.menu import WIDTH, Menu, columns
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.choices import following
 
 LONGEST_NAME = 14
 
@@ -65,3 +71,33 @@ class NameMenu(Menu):
             block(letter, *place, partial(self._add_block, letter), size=42)
         block("Space", *space_place, partial(self._add, " "))
         block("Rub out", *rub_out_place, self._rub_out, colour=BLUE, icon="rub-out")
+
+
+class PlayersMenu(Menu, ABC):
+    """For a game with a list of people and bots. Each choice is remembered as it is made."""
+
+    @property
+    @abstractmethod
+    def players(self) -> Sequence[Competitor]: ...
+
+    @abstractmethod
+    def remember(self, players: Sequence[Competitor]) -> None: ...
+
+    def change(self, seat: int, key: str, value: str | Assists) -> None:
+        players = list(self.players)
+        players[seat] = players[seat].replace(**{key: value})
+        self.remember(players)
+
+    def change_who_plays(self, seat: int) -> None:
+        self.change(seat, "plays", following([PERSON, *ROBOTS], self.players[seat].plays))
+
+    def rename(self, seat: int) -> None:
+        self.app.show(NameMenu(self.app, self, self.players[seat].name, partial(self.change, seat, "name")))
+
+    def add(self) -> None:
+        taken = {player.name for player in self.players}
+        name = next(name for number in count(1) if (name := f"Player {number}") not in taken)
+        self.remember([*self.players, Competitor(name=name)])
+
+    def remove(self, seat: int) -> None:
+        self.remember([*self.players[:seat], *self.players[seat + 1 :]])

@@ -1,50 +1,50 @@
 """Choosing a puzzle: ours, the easiest first, and then those in the working folder."""
 
 from functools import partial
+from pathlib import Path
 
+from sim.draw.palette import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.errors import TeeterError
 from sim.games.puzzles import collection
 from sim.games.puzzles.collection import Entry
 from sim.games.puzzles.game import MOST_STARS
 from sim.games.puzzles.puzzle import Puzzle, open_puzzle
 from sim.window.app import App, Screen
-from sim.window.render.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
-from sim.window.screens.menu import BOTTOM_ROW, Menu, eight_places
+from sim.window.screens.menu import BOTTOM_ROW
 from sim.window.screens.puzzle import PuzzleScreen, Ways
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.gallery import Gallery, Thumbnail
 from sim.window.ui.puzzle_card import draw_stars
 from sim.window.ui.puzzle_thumbnail import puzzle_thumbnail
-from sim.window.ui.thumbnails import Thumbnails, fitted
-
-A_PAGE = 8
 
 PROOF_TICKS = 40
 """Of a stored solution, played in each frame while a puzzle opens."""
 
 
-class PuzzleGallery(Menu):
+class PuzzleGallery(Gallery):
     title = "Puzzles"
     icon = "puzzle"
     colour = "#5b8f2a"
 
     def __init__(self, app: App, showing: Entry | None = None) -> None:
         """It opens at the page of that puzzle, or else of the first that has no star."""
-        super().__init__(app)
         self._ours = collection.ours()
         self._own = collection.in_working_folder()
-        self._pages = [*_in_pages(self._ours), *_in_pages(self._own)] or [[]]
+        self._entries = {entry.path: entry for entry in (*self._ours, *self._own)}
+        super().__init__(
+            app, puzzle_thumbnail, [entry.path for entry in self._ours], [entry.path for entry in self._own]
+        )
         unsolved = [entry for entry in self._ours if not entry.stars(self._best)]
         wanted = showing or next(iter(unsolved), None)
-        self._page = next((number for number, page in enumerate(self._pages) if wanted in page), 0)
-        self.thumbnails = Thumbnails(puzzle_thumbnail)
+        self.page = self._page_of(wanted) if wanted else 0
+
+    def _page_of(self, entry: Entry) -> int:
+        return next((number for number, page in enumerate(self.pages) if entry.path in page), 0)
 
     @property
     def _best(self) -> dict[str, float]:
         return self.app.preferences.best
-
-    def update(self, seconds: float) -> None:
-        self.thumbnails.work_on([entry.path for entry in self._pages[self._page]])
 
     def _choose(self, entry: Entry) -> None:
         if entry in collection.locked(self._ours, self._best):
@@ -53,43 +53,29 @@ class PuzzleGallery(Menu):
         else:
             self.app.show(Opening(self.app, entry, came_from=self))
 
-    def _turn_to(self, page: int) -> None:
-        self._page = page % len(self._pages)
-
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        locked = collection.locked(self._ours, self._best)
-        for entry, place in zip(self._pages[self._page], eight_places(x, top), strict=False):
-            self._draw_entry(canvas, entry, *place, is_locked=entry in locked)
+        super().draw_buttons(canvas, x, top)
         y = top + BOTTOM_ROW
         stars = sum(entry.stars(self._best) for entry in self._ours)
         canvas.notice(f"★ {stars} / {MOST_STARS * len(self._ours)}", x - 220, y, 20, bold=True)
-        canvas.notice(f"{self._page + 1} / {len(self._pages)}", x + 260, y, 20, bold=True)
-        page_button = partial(canvas.button, width=110, height=76, colour=BLUE, size=32)
         if self._own:
-            to_own = partial(self._turn_to, len(_in_pages(self._ours)))
-            page_button("From friends", x - 30, y, to_own, icon="friend")
-        page_button("◀", x + 135, y, partial(self._turn_to, self._page - 1))
-        page_button("▶", x + 385, y, partial(self._turn_to, self._page + 1))
+            to_own = partial(self.turn_to, self._page_of(self._own[0]))
+            canvas.button("From friends", x - 30, y, to_own, width=110, height=76, colour=BLUE, icon="friend")
 
-    def _draw_entry(self, canvas: Canvas, entry: Entry, x: float, y: float, *, is_locked: bool) -> None:
+    def draw_file(self, canvas: Canvas, path: Path, x: float, y: float) -> None:
+        entry = self._entries[path]
         stars = entry.stars(self._best)
-        thumbnail = self.thumbnails.painted.get(entry.path)
+        is_locked = entry in collection.locked(self._ours, self._best)
         colour = PAPER if is_locked else GREEN if stars else BLUE
         canvas.blank_button(Button(entry.path.stem, x, y, 210, 236, partial(self._choose, entry)), colour, radius=24)
         canvas.card(x, y - 16, 190, 184, radius=16, shadow=0)
-        if thumbnail and thumbnail.is_faulty:
-            canvas.icon("cross", x, y - 32, 70, RED)
-            canvas.text("Will not open", x, y + 32, 16, RED, bold=True)
-        elif thumbnail and thumbnail.png:
-            canvas.painting(fitted, x, y + 2, 182, thumbnail.png)
-        else:
-            canvas.icon("puzzle", x, y, 70, BLANK)
+        self.draw_thumbnail(canvas, path, x, y + 2, 182, "puzzle")
         if is_locked:
             canvas.card(x - 74, y - 87, 44, 44, radius=22, rim=BLANK, shadow=0)
             canvas.icon("lock", x - 74, y - 89, 30, FAINT)
         else:
             draw_stars(canvas, stars, x, y - 87, 36)
-        name = thumbnail.caption if thumbnail else ""
+        name = self.thumbnails.get(path, Thumbnail()).caption
         label = f"{self._ours.index(entry) + 1}. {name}" if entry.is_ours else name or entry.path.name
         canvas.text(label, x, y + 94, 17, INK if is_locked else WHITE, bold=True, room=196)
 
@@ -135,7 +121,3 @@ def puzzle_screen(app: App, entry: Entry, puzzle: Puzzle) -> PuzzleScreen:
         app.show(Opening(app, following, came_from=gallery) if following else gallery)
 
     return PuzzleScreen(app, puzzle, entry.name, Ways(to_gallery, to_next))
-
-
-def _in_pages(entries: list[Entry]) -> list[list[Entry]]:
-    return [entries[first : first + A_PAGE] for first in range(0, len(entries), A_PAGE)]

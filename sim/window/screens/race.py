@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 
+from sim.draw.palette import GREEN, RED, WHITE
 from sim.race.driver import Driver
 from sim.race.rules import TIGER, all_figures, square_ahead
 from sim.window.app import App, Screen
 from sim.window.input.actions import LETTERS, Action, Bindings, Intent
-from sim.window.render.colours import GREEN, RED, WHITE
 from sim.window.render.jungle import scene
 from sim.window.render.jungle.places import figure_place, square_centre
 from sim.window.screens.race_end import draw_end

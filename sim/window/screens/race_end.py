@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
+from sim.draw.palette import GREEN
 from sim.race.record import save_record
 from sim.race.rules import COLOURS
 from sim.race.story import ending
 from sim.window.app import App, Screen
-from sim.window.render.colours import GREEN
+from sim.window.play import free_path
 from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.screens.race_pace import PacedRace, rounds
-from sim.window.screens.saving import free_path
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.flourish import draw_flourish
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from sim.draw.palette import INK
 from sim.race.rules import COLOURS, State
 from sim.window.input.actions import Action
 from sim.window.input.devices import Devices, Kind
-from sim.window.render.colours import INK
 from sim.window.screens.race_pace import PacedRace
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.race_cards import room_between_cards

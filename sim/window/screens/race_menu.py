@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from sim.draw.palette import TEAL
 from sim.games.registry import Mode
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
@@ -12,8 +13,7 @@ from sim.window.screens.race import RaceScreen
 from sim.window.screens.race_rules import RaceRulesMenu
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.choices import draw_tick, following
-from sim.window.ui.menu_pictures import draw_player
-from sim.window.ui.wood import TEAL
+from sim.window.ui.computer import draw_player
 
 FACES = {"random": "easy", "greedy": "medium", "strong": "hard"}
 """Each bot wears the face of a level of the duel."""
@@ -28,7 +28,7 @@ class RaceMenu(Menu):
         return list(self.app.preferences.race.players)
 
     def _change(self, **keys: object) -> None:
-        self.app.memory.change(race=self.app.preferences.race.but(**keys))
+        self.app.memory.change(race=self.app.preferences.race.replace(**keys))
 
     def _add(self) -> None:
         self._change(players=[*self._players, HUMAN])

@@ -6,15 +6,14 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
+from sim.draw.palette import GREEN, INK, RED, TEAL
+from sim.draw.sprites import SUPERSAMPLING
 from sim.pieces.animals import animal
-from sim.window.render.colours import GREEN, INK, RED
 from sim.window.render.jungle.cut_outs import SHIRTS, cut_out
 from sim.window.render.jungle.ground import SQUARE, SQUARE_RIM
-from sim.window.render.sprites import SUPERSAMPLING
 from sim.window.screens.menu import Menu, columns, eight_places
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.race_dice import draw_die
-from sim.window.ui.wood import TEAL
 
 MEADOW = "#cfe9b8"
 

@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from sim.window.render.colours import RED
+from sim.draw.palette import RED, TEAL
 from sim.window.screens.keys import KeysMenu
 from sim.window.screens.menu import WIDTH, Menu, columns
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.choices import draw_switch
-from sim.window.ui.wood import TEAL
 
 SWITCHES = {"sound": ("Sound", "sound"), "full_screen": ("Full screen", "full-screen"), "calm": ("Calm", "snail")}
 """The label and the icon of each, by its key in the preferences."""

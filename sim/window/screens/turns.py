@@ -1,71 +1,77 @@
 """Taking turns on one pile."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from sim.draw.camera import ANGLED, STRAIGHT, Camera
+from sim.draw.palette import BLUE
 from sim.errors import TeeterError
-from sim.games.duel.player import Command
-from sim.games.turns.bot import LEVELS, Bot
-from sim.games.turns.game import Game, Phase
+from sim.games.turns.bot import LEVELS, TurnsBot
+from sim.games.turns.game import Phase, TurnsGame
 from sim.games.turns.herd import require_playable
 from sim.games.turns.record import save_record
-from sim.games.turns.series import luck, told_apart
-from sim.pieces.solid import any_solid
-from sim.window.app import App, Screen
-from sim.window.input.actions import Intent
-from sim.window.input.controls import Controls
+from sim.games.turns.series import luck
+from sim.pieces.piece import all_flat
+from sim.planner.places import can_plan
+from sim.play.bots import told_apart
+from sim.play.table import Command
+from sim.stack.layout import TOUCH_GAP
+from sim.window.app import App
+from sim.window.input.person import Person
 from sim.window.options import Options
+from sim.window.play import PlayScreen
 from sim.window.preferences import PERSON, Competitor
-from sim.window.render.camera import ANGLED, STRAIGHT
-from sim.window.render.colours import BLUE, GREEN
 from sim.window.render.robots import Mood
-from sim.window.screens.saving import free_path
-from sim.window.screens.turns_players import BotsTurn, PersonsTurn, thinking_pool
-from sim.window.sound import impact_volume
 from sim.window.ui import turns_cards
+from sim.window.ui.advice import draw_advice, draw_arrow, draw_hint_button
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.computer import Computer
+from sim.window.ui.flourish import draw_crash
 from sim.window.ui.height_record import HeightRecord, best_pile_name
-from sim.window.ui.marks import Overlay
+from sim.window.ui.legend import draw_legend
+from sim.window.ui.marks import above
 
 SMALL_PILE = 7
 LARGE_PILE = 11
 """With more on the base, a frame takes at most two ticks, and then one. A slow machine then slows the hand, not the
 picture: there is no clock to keep up with."""
 
+BREATH = 0.7
+"""A bot waits this long (s) before it begins, so that all can see whose turn it is."""
+
 REMARK = 3.0
 """Why an animal has come back is shown this long (s)."""
 
 
-class TurnsScreen(Screen):
+class TurnsScreen(PlayScreen):
     has_camera = True
 
     def __init__(self, app: App, options: Options, players: Sequence[Competitor], *, team: bool = False) -> None:
-        super().__init__(app)
         self._options = options
         self._players = players
-        self._levels = [None if player.plays == PERSON else player.plays for player in players]
+        self._levels = [player.level for player in players]
         self._herd = options.whole_set
-        self._has_solids = any_solid(self._herd)
-        if self._has_solids and any(self._levels):
+        if any(self._levels) and not can_plan(self._herd):
             raise TeeterError("Robots cannot stack solids. Choose other animals, or let people play.")
         require_playable(self._herd, options.set_name, by_bots=any(self._levels))
         self._pieces = {piece.name: piece for piece in self._herd}
         seed = app.new_seed()
         names = [player.name if player.plays == PERSON else player.plays.capitalize() for player in players]
-        self.game = Game.shuffled(told_apart(names), self._herd, seed, team=team, tracked=True)
+        self.game = TurnsGame.shuffled(told_apart(names), self._herd, seed, team=team, tracked=True)
+        super().__init__(app, self.game)
         self._reach = turns_cards.middling_reach(self.game.report, self._pieces)
-        pool = thinking_pool()
         self._bots = {
-            seat: Bot(LEVELS[level], luck(seed, seat), pool) for seat, level in enumerate(self._levels) if level
+            seat: TurnsBot(LEVELS[level], luck(seed, seat), in_background=True)
+            for seat, level in enumerate(self._levels)
+            if level
         }
         self._best_name = best_pile_name(self._herd)
         self._record = HeightRecord(app.memory, self._best_name)
         self._had_record = self._best is not None
         self._is_record = False
         """Whether this pile is the highest so far."""
-        self._overlay = Overlay()
         self._remark = ""
         self._remark_left = 0.0
-        self._over_for = 0.0
         self._begin_turn()
 
     @property
@@ -73,66 +79,63 @@ class TurnsScreen(Screen):
         return self.app.preferences.best.get(self._best_name)
 
     @property
-    def _has_animal(self) -> bool:
-        return self.game.phase in (Phase.WAITING, Phase.CARRYING)
-
-    @property
-    def _persons_turn(self) -> PersonsTurn | None:
-        """Until they have let go."""
-        return self.turn if isinstance(self.turn, PersonsTurn) and self._has_animal else None
-
-    @property
     def has_hands(self) -> bool:
         return self.game.phase is not Phase.OVER
 
     @property
-    def pace(self) -> float:
-        return 1 if self.has_hands else 0
+    def is_playing(self) -> bool:
+        return self.game.is_in_hand
 
     # From turn to turn
 
     def _begin_turn(self) -> None:
         game = self.game
         seat = game.report.seat
-        level = self._levels[seat]
+        self._begun_at = game.world.time
+        if level := self._levels[seat]:
+            self.clear_seats()
+            self.computers = [Computer(self._bots[seat], level, game)]
+            return
         assists = self._players[seat].assists
-        if self._has_solids:
-            assists = assists.but(hints=False)
-        self.turn: BotsTurn | PersonsTurn = (
-            BotsTurn(self.app, game, self._bots[seat], level) if level else PersonsTurn(self.app, game, assists)
-        )
-        self.controls = self.turn.controls
+        self.seat_person(assists.replace(hints=assists.hints and can_plan(self._herd)))
+        self.person.last_held = game.animal  # So that the legend's buttons lift it.
 
     def update(self, seconds: float) -> None:
+        super().update(seconds)
         if self.game.report.placed > SMALL_PILE:
             self.most_ticks = 1 if self.game.report.placed > LARGE_PILE else 2
         self._record.update(seconds)
         self._remark_left -= seconds
-        if self.game.phase is Phase.OVER:
-            self._over_for += seconds
-        elif isinstance(self.turn, BotsTurn):
-            self.turn.update(seconds)
 
-    def tick(self) -> None:
+    def play(self) -> None:
         game = self.game
-        if game.phase is Phase.OVER:
-            return  # An earlier tick of this frame ended the game.
-        command = self.turn.command() if self._has_animal else Command()
-        if command is None:
-            game.hand_back()
+        command = self._command()
+        if command.lower and self.controls.people and self._is_over_bare_table:
+            game.hand_back()  # That is no move, and no way to lose.
             self._say("Put it on the pile")
             self._begin_turn()
             return
         before = game.report
         game.tick(command)
-        self.app.sound("clack", impact_volume(game.events))
         if game.report is not before:
             self._after_move()
-        if not self._has_animal and self.controls.people:
-            self.controls = Controls(self.app.devices, self.app.camera)
+        if not game.is_in_hand and self.controls.people:
+            self.clear_seats()
         if not self.has_hands:
+            self.since = 0
             self.app.focus = None
             self.app.sound("fanfare")
+
+    def _command(self) -> Command:
+        game = self.game
+        bot = self._bots.get(game.report.seat)
+        if not game.is_in_hand or (bot and game.world.time < self._begun_at + BREATH):
+            return Command()
+        return bot.command(game) if bot else self.person.steer()
+
+    @property
+    def _is_over_bare_table(self) -> bool:
+        return self.game.landing(self.game.animal).bottom < TOUCH_GAP
 
     def _after_move(self) -> None:
         result = self.game.report.moves[-1].result
@@ -161,80 +164,55 @@ class TurnsScreen(Screen):
         self._remark = remark
         self._remark_left = REMARK
 
-    def aim_camera(self, seconds: float) -> None:
+    def frame(self, camera: Camera, seconds: float) -> None:
         game = self.game
-        camera = self.app.camera
-        camera.stand(ANGLED if self._has_solids else STRAIGHT)
+        camera.stand(STRAIGHT if all_flat(self._herd) else ANGLED)
         if game.phase is Phase.OVER:
             turns_cards.aim_at_end(camera, game.pile, self._reach, seconds)
-        elif not self.controls.with_mouse:  # A camera that moved now would move the animal.
-            held = game.world.placed(game.animal) if self._has_animal else None
+        else:
+            held = game.world.placed(game.animal) if game.is_in_hand else None
             turns_cards.aim_at_pile(camera, game.world.layout()[:1] + game.pile, self._reach, seconds, held)
-
-    # Input
-
-    def press(self, button: str) -> bool:
-        return self._persons_turn is not None and self._persons_turn.press(button)
-
-    def release(self, button: str) -> None:
-        self.controls.release(button)
-
-    def scroll(self, notches: float) -> bool:
-        return self.controls.scroll(notches)
-
-    def act(self, intent: Intent) -> bool:
-        return self._persons_turn is not None and self._persons_turn.act(intent)
-
-    def _play_again(self) -> None:
-        self.app.show(TurnsScreen(self.app, self._options, self._players, team=self.game.report.team))
-
-    def _save(self) -> None:
-        path = free_path("game", ".teeter")
-        save_record(path, self._herd, [self.game.full_report()])
-        self.app.tell(f"Saved as {path}. Find it under Watch.")
 
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        world = self.game.world
-        for id in world.ids:
-            canvas.piece(world.placed(id))
+        self.draw_table(canvas)
         if self.game.phase is Phase.OVER:
             self._draw_end(canvas)
         else:
             self._draw_game(canvas)
 
+    def draw_assists(self, canvas: Canvas, person: Person) -> None:
+        if person.assistant.hint or (person.holding and not self._is_over_bare_table):
+            draw_advice(canvas, person)
+        elif not (person.busy or person.chosen):
+            draw_arrow(canvas, *above(canvas, person.world.placed(self.game.animal)), person.world.time)
+        draw_legend(canvas, self.controls, person, canvas.width / 2)
+        draw_hint_button(canvas, person, canvas.width - 60, canvas.height - 50)
+
     def _draw_game(self, canvas: Canvas) -> None:
         game = self.game
         report = game.report
-        if self.app.shows_overlay:
-            self._overlay.draw(canvas, game.world, game.hand.holding)
         half_line = game.world.placed(game.base).piece.reach + 2 * self._reach
         self._record.draw(canvas, half_line, -half_line)
         mood = Mood.CONTENT
-        if isinstance(self.turn, BotsTurn):
-            self.turn.computer.draw_hand(canvas)
-            mood = Mood.STARTLED if report.fell else self.turn.computer.mood
-        elif self._has_animal:
-            self.turn.draw(canvas)
+        for computer in self.computers:
+            computer.draw_hand(canvas)
+            mood = Mood.STARTLED if report.fell else computer.mood
         turns_cards.draw_turn(canvas, report, self._levels, mood)
         turns_cards.draw_next(canvas, report, self._levels, self._pieces)
         turns_cards.draw_score(canvas, report, canvas.height, self._best)
         if report.fell:
-            turns_cards.draw_crash(canvas)
+            draw_crash(canvas)
         elif self._remark_left > 0:
             canvas.notice(self._remark, canvas.width / 2, 130 if self._record.is_cheering else 56, 24, BLUE, bold=True)
 
     def _draw_end(self, canvas: Canvas) -> None:
-        x = canvas.width / 2
         y = canvas.height - 52
         remark = ""
         if self._best is not None:
             remark = "★ A record!" if self._is_record else f"★ Best: {self._best:.0f} mm"
         report = self.game.report
-        turns_cards.draw_end(
-            canvas, report, self._levels, self._pieces, since=self._over_for, bottom=y - 48, remark=remark
-        )
-        canvas.button("Play again", x, y, self._play_again, height=76, colour=GREEN, size=26, icon="again")
-        canvas.button("Save this game", x + 305, y, self._save, width=270, icon="save")
-        canvas.button("Main menu", x - 305, y, self.app.go_home, width=270, icon="home")
+        turns_cards.draw_end(canvas, report, self._levels, self._pieces, since=self.since, bottom=y - 48, remark=remark)
+        again = partial(TurnsScreen, self.app, self._options, self._players, team=report.team)
+        self.draw_end_buttons(canvas, y, again, lambda path: save_record(path, self._herd, [self.game.full_report()]))

@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from sim.draw.palette import BLUE, FAINT, GREEN
 from sim.numbers import clamp
 from sim.physics.settings import TICK
 from sim.scenario.runner import Ending
 from sim.window.app import App, Screen
 from sim.window.reels.reel import Reel
 from sim.window.reels.scenario import ScenarioReel
-from sim.window.render.colours import BLUE, FAINT, GREEN
 from sim.window.screens.free_play import FreePlayScreen
 from sim.window.ui.canvas import Canvas
 

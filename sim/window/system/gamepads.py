@@ -5,9 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sim.draw.palette import RED
 from sim.window.events import Events
 from sim.window.input.gamepad import Gamepad
-from sim.window.render.colours import RED
 
 LINUX_NEEDS = (Path("/dev/input"), Path("/proc/bus/input/devices"))
 """Without either, pyglet raises, and raises again as it tidies up."""

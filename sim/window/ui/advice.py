@@ -2,15 +2,14 @@
 
 import math
 
-from sim.games.assists.forecast import landing
+from sim.draw.palette import BLUE, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
+from sim.draw.picture import Tint
+from sim.play.hints import Goal
 from sim.stack.layout import Placed
 from sim.window.input.actions import Action, Intent
-from sim.window.input.assistant import Assistant
 from sim.window.input.person import Person
-from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, WHITE
-from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.wood import ORANGE
+from sim.window.ui.marks import above, draw_badge
 
 GHOSTS: dict[bool | None, Tint] = {None: (1, 1, 1, 0.3), True: (0.15, 0.8, 0.35, 0.7), False: (0.95, 0.25, 0.15, 0.7)}
 """By whether the animal will stay, if that is known."""
@@ -28,17 +27,17 @@ BEAT = 1.4
 """Arrows bob, and beads move up by one, this often each second."""
 
 
-def draw_advice(canvas: Canvas, assistant: Assistant) -> None:
+def draw_advice(canvas: Canvas, person: Person) -> None:
     """A held animal has its ghost or its target, and never both."""
-    world = assistant.person.world
-    held = assistant.in_hand
+    assistant = person.assistant
+    held = person.in_hand
     hint = assistant.hint
     if hint and (held is None or held.id == hint.target.id):
-        draw_target(canvas, assistant.person, hint.target)
+        draw_target(canvas, person, hint.target)
     elif held:
-        _draw_ghost(canvas, held, landing(world, held.id), assistant.will_stay)
-    if assistant.wrong_bottom and assistant.wrong_bottom in world:
-        _draw_wrong_bottom(canvas, assistant, world.placed(assistant.wrong_bottom))
+        _draw_ghost(canvas, held, person.table.landing(held.id), assistant.will_stay)
+    if assistant.wrong_bottom and assistant.wrong_bottom in person.world:
+        _draw_wrong_bottom(canvas, person.table.goal, person.world.placed(assistant.wrong_bottom))
 
 
 def draw_target(canvas: Canvas, person: Person, target: Placed, *, arrow: bool = True) -> None:
@@ -52,7 +51,7 @@ def draw_target(canvas: Canvas, person: Person, target: Placed, *, arrow: bool =
     elif animal:
         _draw_beads(canvas, animal, target, world.time)
     if arrow and animal and not person.holding:
-        draw_arrow(canvas, *canvas.on_screen((animal.pose.x, animal.pose.y, animal.top)), world.time)
+        draw_arrow(canvas, *above(canvas, animal), world.time)
 
 
 def on_arch(start: tuple[float, float], end: tuple[float, float], share: float) -> tuple[float, float]:
@@ -63,13 +62,18 @@ def on_arch(start: tuple[float, float], end: tuple[float, float], share: float) 
     return start_x + share * (end_x - start_x), start_y + share * (end_y - start_y) - rise
 
 
-def draw_hint_button(canvas: Canvas, assistant: Assistant, x: float, y: float) -> None:
+def draw_hint_button(canvas: Canvas, person: Person, x: float, y: float) -> None:
     """Unless this player goes without hints."""
-    person = assistant.person
+    assistant = person.assistant
     if assistant.assists.hints:
-        colour = BLUE if person.wants_hints else PAPER
+        colour = BLUE if assistant.wants_hints else PAPER
         key = Intent(person.bindings[0], Action.HINT)
-        canvas.button("Hint", x, y, person.toggle_hints, width=76, height=76, colour=colour, key=key, icon="bulb")
+        canvas.button("Hint", x, y, assistant.toggle_hints, width=76, height=76, colour=colour, key=key, icon="bulb")
+
+
+def draw_stop_button(canvas: Canvas, person: Person, x: float, y: float) -> None:
+    key = person.bindings[0].stop_key
+    canvas.button("STOP!", x, y, person.call_stop, width=170, height=88, colour=RED, key=key, size=34)
 
 
 def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
@@ -104,12 +108,11 @@ def _draw_beads(canvas: Canvas, animal: Placed, target: Placed, time: float) -> 
         canvas.card(x, y, 17, 17, BLUE, radius=8, rim=WHITE, shadow=0)
 
 
-def _draw_wrong_bottom(canvas: Canvas, assistant: Assistant, placed: Placed) -> None:
+def _draw_wrong_bottom(canvas: Canvas, goal: Goal, placed: Placed) -> None:
     """Under it: this one, crossed out, and then the one that the dice ask for."""
-    roll = assistant.goal.roll
-    assert roll
-    bottoms = {order[0] for order in roll.orders()}
-    wanted = [piece for piece in assistant.goal.pieces if piece.name in bottoms]
+    assert goal.roll
+    bottoms = {order[0] for order in goal.roll.orders()}
+    wanted = [piece for piece in goal.pieces if piece.name in bottoms]
     x, y = canvas.on_screen((placed.pose.x, placed.pose.y, 0))
     y += 52
     width = 120 + 52 * len(wanted)
@@ -126,8 +129,3 @@ def _draw_wrong_bottom(canvas: Canvas, assistant: Assistant, placed: Placed) -> 
 def _beside(canvas: Canvas, placed: Placed) -> tuple[float, float]:
     x, y = canvas.on_screen((placed.corners[:, 0].max(), placed.pose.y, placed.pose.z))
     return x + 30, y
-
-
-def draw_badge(canvas: Canvas, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
-    canvas.card(x, y, size, size, colour, radius=size / 2, rim=WHITE, shadow=2)
-    canvas.text(sign, x, y, round(0.6 * size), ink, bold=True)

@@ -6,13 +6,13 @@ from typing import Any
 
 from PIL import Image
 
+from sim.draw import sprites
+from sim.draw.camera import Camera
+from sim.draw.palette import FAINT, GOLD, INK, PAPER, WHITE
+from sim.draw.picture import Picture, Sprite
 from sim.numbers import clamp
 from sim.pieces.piece import Piece
 from sim.window.input.actions import Shortcut
-from sim.window.render import sprites
-from sim.window.render.camera import Camera
-from sim.window.render.colours import FAINT, GOLD, INK, PAPER, WHITE
-from sim.window.render.picture import Picture, Sprite
 from sim.window.ui import icons, wood
 from sim.window.ui.buttons import Button
 

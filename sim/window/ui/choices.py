@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from sim.window.preferences import Assists
-from sim.window.render.colours import BLANK, FAINT, GREEN, WHITE
+from sim.draw.palette import BLANK, FAINT, GREEN, WHITE
+from sim.play.assistant import Assists
 from sim.window.ui.canvas import Canvas, OnPress
 
 ASSISTS = {"ghost": ("Will it stay?", "ghost"), "bottom": ("Right base?", "bottom"), "hints": ("Hints", "bulb")}
@@ -43,5 +43,5 @@ def draw_assists(
     """A row of switches."""
     for column, (name, (label, icon)) in enumerate(ASSISTS.items(), -1):
         is_on = getattr(assists, name)
-        toggle = partial(on_change, assists.but(**{name: not is_on}))
+        toggle = partial(on_change, assists.replace(**{name: not is_on}))
         draw_switch(canvas, label, icon, x + 1.09 * size * column, y, toggle, is_on=is_on, size=size)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sim.pieces.cutout import Cutout
+from sim.draw.palette import GOLD, WHITE
+from sim.numbers import thinned_out
 from sim.pieces.piece import Floats
 from sim.referee.rules import Violation
 from sim.stack.layout import Layout, Placed, Touch
-from sim.window.render.colours import GOLD, WHITE
 from sim.window.ui.canvas import Canvas
 
 APART = 18.0
@@ -29,12 +29,10 @@ def draw_contacts(
     at_fault = {id for violation in violations for id in violation.pieces}
     crosses = [canvas.on_screen(placed.pose.position) for placed in layout if placed.id in at_fault]
     points = [_in_sight(touch, layout) for touch in touches]
-    shown: list[tuple[float, float]] = []
-    for dot in sorted(canvas.on_screen(point) for point in points if point is not None):
-        is_apart = all(math.dist(dot, other) > APART for other in shown)
-        if is_apart and all(math.dist(dot, cross) > CLEAR_OF_CROSS for cross in crosses):
-            shown.append(dot)
-            canvas.card(*dot, 15, 15, GOLD, radius=8, rim=WHITE, shadow=2)
+    dots = [canvas.on_screen(point) for point in points if point is not None]
+    clear = [dot for dot in dots if all(math.dist(dot, cross) > CLEAR_OF_CROSS for cross in crosses)]
+    for x, y in thinned_out(clear, APART):
+        canvas.card(x, y, 15, 15, GOLD, radius=8, rim=WHITE, shadow=2)
 
 
 def _in_sight(touch: Touch, layout: Layout) -> Floats | None:
@@ -44,15 +42,15 @@ def _in_sight(touch: Touch, layout: Layout) -> Floats | None:
     ways = [way for placed in pair if (way := _way_to_front(point, placed)) is not None]
     if ways:
         return np.asarray(point + min(ways, key=lambda way: way @ way))
-    is_behind = any(isinstance(placed.piece, Cutout) and point[1] > placed.pose.y for placed in pair)
+    is_behind = any(placed.piece.is_flat and point[1] > placed.pose.y for placed in pair)
     return None if is_behind else point
 
 
 def _way_to_front(point: Floats, placed: Placed) -> Floats | None:
     """Straight through a cut-out to the face that it shows, if it shows one."""
     through = placed.pose.rotation[:, 1]
-    if not isinstance(placed.piece, Cutout) or abs(through[1]) < FACING:
+    if not placed.piece.is_flat or abs(through[1]) < FACING:
         return None
     forwards = -np.sign(through[1]) * through
-    distance = placed.piece.thickness / 2 - (point - placed.pose.position) @ forwards
+    distance = placed.piece.furthest(forwards @ placed.pose.rotation) - (point - placed.pose.position) @ forwards
     return np.asarray(distance * forwards)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from sim.window.render.colours import BLUE, INK, PAPER, WHITE
+from sim.draw.palette import BLUE, INK, PAPER, WHITE
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas, OnPress
 

@@ -1,24 +1,13 @@
 """The cards over a duel, live or recorded: names, faces, the order wanted and the ruling."""
 
+from sim.draw.palette import BLANK, FAINT, GLOW, GOLD, GREEN, INK, MATS, PAPER, RED
 from sim.games.duel.report import COINS_TO_WIN, DuelReport, Outcome
-from sim.games.duel.side import LEFT
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
-from sim.window.render import robots
-from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, MATS, PAPER, RED
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_coins import draw_coin
+from sim.window.ui.computer import NAMES_ROW, from_edge
+from sim.window.ui.flourish import draw_coin
 from sim.window.ui.marks import MOST_VIOLATIONS
-
-NAMES_ROW = 42
-"""In points from the top."""
-
-GLOW = "#fff0b8"
-
-
-def from_edge(width: float, side: int, points: float) -> float:
-    """The x that is this far in from that side's edge of a page."""
-    return points if side == LEFT else width - points
 
 
 def draw_names(canvas: Canvas, outcome: Outcome, seats: tuple[int, int]) -> None:
@@ -45,14 +34,6 @@ def _draw_coins(canvas: Canvas, side: int, coins: int) -> None:
 
 def coin_slot(canvas: Canvas, side: int, number: int) -> tuple[float, float]:
     return from_edge(canvas.width, side, 150) + 36 + 35 * number, NAMES_ROW
-
-
-def face_centre(width: float, side: int) -> tuple[float, float]:
-    return from_edge(width, side, 112), 138
-
-
-def draw_face(canvas: Canvas, side: int, level: str, mood: robots.Mood) -> None:
-    canvas.painting(robots.face, *face_centre(canvas.width, side), 128, level, mood)
 
 
 def draw_order(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...]) -> None:

@@ -4,15 +4,26 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from PIL import Image
 
+from sim.draw import sprites
+from sim.draw.camera import Camera
+from sim.draw.palette import GREEN
+from sim.draw.picture import Prop, pose_matrix
+from sim.pieces import triangles
 from sim.pieces.piece import Floats, Piece
+from sim.pieces.triangles import BOX_FACES, Model, grained
 from sim.referee.roll import ANY, Roll
 from sim.stack.pose import Pose
-from sim.window.render import models
-from sim.window.render.camera import Camera
-from sim.window.render.mesh import BOX_FACES
-from sim.window.render.picture import Prop, pose_matrix
 from sim.window.ui.canvas import Canvas
+
+DIE_FACE = 200
+"""In pixels."""
+
+
+FADED = 0.16
+"""How strongly a face shows that does not count."""
+
 
 TUMBLE = 1.4
 """In seconds."""
@@ -59,7 +70,7 @@ def _dice(roll: Roll, pieces: tuple[Piece, ...], to_go: float, scale: float) -> 
     dice = []
     for shown, size, side in ((roll.bottom, 44, -1), (roll.top, 34, 1)):
         face = faces.index(shown)
-        model = models.die(pieces, None if to_go else face)
+        model = die(pieces, None if to_go else face)
         dice.append(Prop(model, _die_matrix(face, to_go, scale * size, side)))
     return dice
 
@@ -71,5 +82,24 @@ def _die_matrix(face: int, to_go: float, size: float, side: int) -> Floats:
     on_table = size / 2 * abs(upwards).sum()
     hop = 70 * energy * abs(math.cos(HOPS * math.pi * (1 - to_go)))
     pose = spin._replace(x=side * (28 + 120 * energy), y=ROW - 60 * energy, z=on_table + hop)
-    face_to_front = pose_matrix(BOX_FACES[face]).T
+    face_to_front = np.eye(4)
+    face_to_front[:3, :3] = BOX_FACES[face].T
     return pose_matrix(pose, size) @ pose_matrix(FRONT_TO_TOP) @ face_to_front
+
+
+@lru_cache(maxsize=28)
+def die(pieces: tuple[Piece, ...], counted: int | None = None) -> Model:
+    """One millimetre across: the four animals, then two question marks. All but the `counted` face are faint."""
+    question_mark = sprites.text(ANY, 150, GREEN, bold=True)
+    images = [sprites.portrait(piece, 164) for piece in pieces] + [question_mark] * 2
+    faces = triangles.rounded_box(np.full(3, 0.5), radius=0.13)
+    skin = grained(Image.new("RGB", (len(faces) * DIE_FACE, DIE_FACE), "#fff3da"), rings=8, depth=0.08)
+    parts = []
+    for number, (image, face) in enumerate(zip(images, faces, strict=True)):
+        left = number * DIE_FACE + (DIE_FACE - image.width) // 2
+        top = (DIE_FACE - image.height) // 2
+        strength = 1 if counted in (None, number) else FADED
+        skin.paste(image, (left, top), image.getchannel("A").point((strength * np.arange(256)).round().tolist()))
+        uvs = (face.uvs + np.array([number, 0])) / (len(faces), 1)
+        parts.append(triangles.triangulate(triangles.vertices(face.positions, face.normals, uvs)))
+    return Model(triangles.join(parts), skin)

@@ -4,8 +4,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from sim.games.duel.report import DuelReport
-from sim.games.duel.tracks import landings, smooth_layout_at
 from sim.pieces.piece import Piece
+from sim.play.record import landings, smooth_layout_at
 from sim.stack.layout import Layout
 
 GREAT = 2

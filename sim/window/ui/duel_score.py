@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from sim.draw.palette import BLANK, FAINT, GREEN, RED
 from sim.games.duel.report import Outcome
-from sim.window.render.colours import BLANK, FAINT, GREEN, RED
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_coins import draw_coin
+from sim.window.ui.flourish import draw_coin
 
 WIDTH = 520
 

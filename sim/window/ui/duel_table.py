@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.draw import room
+from sim.draw.camera import STRAIGHT, Camera
+from sim.draw.picture import Picture
 from sim.games.duel.side import LEFT, RIGHT
 from sim.stack.layout import Layout, Placed, height
 from sim.stack.pose import Vector
-from sim.window.render import models
-from sim.window.render.camera import STRAIGHT, Camera
-from sim.window.render.picture import Picture
 
 HEADER = 0.04
 FOOTER = 0.12
@@ -73,7 +73,7 @@ def _round(placed: Placed) -> list[Vector]:
 
 
 def draw_mats(picture: Picture, framings: Sequence[Framing]) -> None:
-    picture.table_model = models.wooden_table(round(abs(framings[RIGHT].spot)))
+    picture.table_model = room.wooden_table(round(abs(framings[RIGHT].spot)))
 
 
 def aim_at_both_sides(

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.side import LEFT
-from sim.games.duel.tracks import between, layout_at
 from sim.numbers import clamp
 from sim.physics.world import World
 from sim.pieces.piece import Piece
+from sim.play.record import between, layout_at
 from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 from sim.window.render.robots import Mood

@@ -5,10 +5,14 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PIL import Image, ImageDraw
 
-from sim.window.render.colours import GOLD, INK, WHITE
-from sim.window.render.sprites import SUPERSAMPLING, text_width
+from sim.draw import sprites
+from sim.draw.palette import BLUE, GOLD, INK, WHITE
+from sim.draw.sprites import SUPERSAMPLING, text_width
+from sim.pieces.cutout import Cutout
+from sim.pieces.paint import Paint
 from sim.window.ui.canvas import Canvas
 
 FLOURISH = 3.5
@@ -28,6 +32,14 @@ DRAG = 3.0
 
 DROP = 0.35
 """The banner comes down in this time (s)."""
+
+
+COIN_SIZE = 34
+"""Of a coin on a player's card (points)."""
+
+
+COIN_WIDTHS = 6
+"""A coin spins in so many pictures, each narrower than the last."""
 
 
 class _Scrap(NamedTuple):
@@ -83,3 +95,29 @@ def _paint_scrap(size: int, colour: str, turn: int) -> Image.Image:
     image = Image.new("RGBA", (large, large), colour + "00")
     ImageDraw.Draw(image).polygon([(point.real, point.imag) for point in points], colour)
     return image.reduce(SUPERSAMPLING)
+
+
+def _coin_piece() -> Cutout:
+    angles = np.pi * (np.arange(10) / 5 + 0.5)
+    radii = np.tile([8.5, 4], 5)
+    star = shapely.Polygon(np.c_[radii * np.cos(angles), radii * np.sin(angles)])
+    centre = shapely.Point(0, 0)
+    paint = [Paint("#d99a1c", centre.buffer(11)), Paint("#ffe58a", star.buffer(0.6))]
+    return Cutout.cut("coin", centre.buffer(14, quad_segs=6), 4, GOLD, paint)
+
+
+COIN = _coin_piece()
+
+
+def draw_coin(canvas: Canvas, x: float, y: float, size: float = COIN_SIZE) -> None:
+    canvas.painting(paint_coin, x, y, size, COIN_WIDTHS)
+
+
+def paint_coin(size: int, width: int) -> Image.Image:
+    """As it looks when it has spun to this many of COIN_WIDTHS."""
+    face = sprites.portrait(COIN, 128)
+    return face.resize((max(1, size * width // COIN_WIDTHS), size), Image.Resampling.BICUBIC)
+
+
+def draw_crash(canvas: Canvas) -> None:
+    canvas.notice("Crash! Wheee!", canvas.width / 2, 56, 30, BLUE, bold=True)

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageDraw
 
-from sim.window.render.colours import GOLD, INK
+from sim.draw.palette import GOLD, INK
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import Canvas
 

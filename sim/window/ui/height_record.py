@@ -3,9 +3,9 @@
 import math
 from collections.abc import Sequence
 
+from sim.draw.palette import GOLD
 from sim.pieces.piece import Piece
 from sim.window.preferences import Memory, best_name
-from sim.window.render.colours import GOLD
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.flourish import FLOURISH, draw_flourish
 

@@ -5,11 +5,11 @@ from functools import cache
 from PIL import Image, ImageOps
 
 from sim.assets import MESHES
+from sim.draw.sprites import SUPERSAMPLING, portrait
 from sim.pieces.areas import Layer
-from sim.pieces.coat import mask
+from sim.pieces.paint import mask
 from sim.pieces.piece import Piece
 from sim.pieces.svg import read_svg
-from sim.window.render.sprites import SUPERSAMPLING, portrait
 
 PAGE = 48
 """The side of each drawing, whose origin is in its middle."""

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from sim.draw import sprites
+from sim.draw.palette import BLUE, FAINT, INK, PAPER, WHITE
 from sim.window.input.actions import Action
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Device, Kind
 from sim.window.input.person import Person
-from sim.window.render import sprites
-from sim.window.render.colours import BLUE, FAINT, INK, PAPER, WHITE
 from sim.window.ui import icons
 from sim.window.ui.buttons import Button
 from sim.window.ui.canvas import PLAIN_BUTTON, Canvas

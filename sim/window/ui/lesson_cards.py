@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
+from sim.draw.palette import BLANK, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
+from sim.draw.sprites import SUPERSAMPLING
 from sim.stack.layout import Placed
 from sim.window.input.actions import Action
 from sim.window.input.devices import Device, Devices, Kind
-from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
-from sim.window.render.sprites import SUPERSAMPLING
-from sim.window.ui.advice import draw_badge
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_coins import draw_coin
+from sim.window.ui.flourish import draw_coin
+from sim.window.ui.marks import draw_badge
 
 CARD_WIDTH = 430
 CARD_HEIGHT = 132

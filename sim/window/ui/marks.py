@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
+from sim.draw.palette import GREEN, INK, MATS, RED, WHITE
+from sim.draw.picture import Tint
 from sim.errors import TeeterError
 from sim.physics.world import World
 from sim.referee.rules import Rule, Violation, contact_graph, tower
@@ -12,8 +13,6 @@ from sim.stack.layout import Layout, Placed, height, loose
 from sim.statics.balance import analyse
 from sim.window.input.controls import Controls
 from sim.window.input.person import Person
-from sim.window.render.colours import GREEN, INK, MATS, RED, WHITE
-from sim.window.render.picture import Tint
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.contacts import draw_contacts
 
@@ -47,13 +46,8 @@ def draw_world(
         if placed.id in pickable:
             canvas.piece(placed, PICKABLE)
     if person and not person.holding and person.chosen and person.chosen in world:
-        _draw_marker(canvas, world.placed(person.chosen), MATS[person.side])
-
-
-def _draw_marker(canvas: Canvas, placed: Placed, colour: str) -> None:
-    x, y = above(canvas, placed, 0)
-    canvas.card(x, y - 24, 34, 34, colour, radius=17, rim=WHITE, shadow=2)
-    canvas.text("▼", x, y - 23, 18, WHITE)
+        x, y = above(canvas, world.placed(person.chosen))
+        draw_badge(canvas, "▼", x, y - 24, MATS[person.side], size=34)
 
 
 def _pickable(person: Person, controls: Controls) -> set[str]:
@@ -67,13 +61,9 @@ def _pickable(person: Person, controls: Controls) -> set[str]:
     return ids
 
 
-def raised(placed: Placed, by: float) -> Placed:
-    return replace(placed, pose=placed.pose._replace(z=placed.pose.z + by))
-
-
-def above(canvas: Canvas, placed: Placed, gap: float) -> tuple[float, float]:
-    """The point of the screen that is this far (mm) over an animal's top."""
-    return canvas.on_screen((placed.pose.x, placed.pose.y, placed.top + gap))
+def above(canvas: Canvas, placed: Placed) -> tuple[float, float]:
+    """The point of the screen at an animal's top."""
+    return canvas.on_screen((placed.pose.x, placed.pose.y, placed.top))
 
 
 def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[Violation]) -> None:
@@ -84,9 +74,7 @@ def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[V
             canvas.piece(placed, AT_FAULT)
             if len(at_fault) > MOST_CROSSES:
                 continue
-            x, y = canvas.on_screen(placed.pose.position)
-            canvas.card(x, y, 34, 34, RED, radius=17, rim=WHITE, shadow=2)
-            canvas.text("✕", x, y, 20, WHITE, bold=True)
+            draw_badge(canvas, "✕", *canvas.on_screen(placed.pose.position), RED, size=34)
         else:
             canvas.piece(placed)
 
@@ -127,3 +115,8 @@ def _tilt_margin(group: Layout, world: World) -> tuple[str, str]:
     except TeeterError:
         return "tilt margin unknown", INK
     return "not balanced", INK
+
+
+def draw_badge(canvas: Canvas, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
+    canvas.card(x, y, size, size, colour, radius=size / 2, rim=WHITE, shadow=2)
+    canvas.text(sign, x, y, round(0.6 * size), ink, bold=True)

@@ -2,20 +2,8 @@
 
 from sim.pieces.animals import animal
 from sim.window.render.jungle.cut_outs import cut_out
-from sim.window.render.robots import face
 from sim.window.ui.canvas import Canvas
-
-PERSONS = (("person", "#f6c03c"), ("friend", "#ef6a5a"))
-"""The icons and shirts of people who sit side by side, in turn."""
-
-
-def draw_player(canvas: Canvas, x: float, y: float, size: float, *, level: str | None = None, seat: int = 0) -> None:
-    """The computer's face for that level, or else a person's."""
-    if level:
-        canvas.painting(face, x, y, size, level)
-    else:
-        icon, shirt = PERSONS[seat % len(PERSONS)]
-        canvas.icon(icon, x, y, size, shirt)
+from sim.window.ui.computer import draw_player
 
 
 def versus(canvas: Canvas, x: float, y: float) -> None:

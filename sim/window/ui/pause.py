@@ -2,8 +2,8 @@
 
 from PIL import Image
 
+from sim.draw.palette import GREEN, INK, RED
 from sim.pieces.animals import animal
-from sim.window.render.colours import GREEN, INK, RED
 from sim.window.ui.canvas import Canvas, OnPress
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from sim.games.puzzles.game import MOST_STARS, Game, Phase
+from sim.draw.palette import BLANK, BLUE, FAINT, GOLD, GREEN, ORANGE, RED, WHITE
+from sim.games.puzzles.game import MOST_STARS, Phase, PuzzleGame
 from sim.games.puzzles.goal import Kind, Part
+from sim.pieces.models import TABLE_WOOD
 from sim.pieces.piece import Piece
 from sim.scenario.format import Nudge, Shake, Step, Tilt
 from sim.stack.layout import TABLE
-from sim.window.render.colours import BLANK, BLUE, FAINT, GOLD, GREEN, RED, TABLE_WOOD, WHITE
-from sim.window.ui.advice import draw_badge
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.wood import ORANGE
+from sim.window.ui.marks import draw_badge
 
 ROW = 52
 SLOT = 108
@@ -38,7 +38,7 @@ ICONS = {
 """The other kinds are shown with a piece."""
 
 
-def draw_goal(canvas: Canvas, game: Game) -> None:
+def draw_goal(canvas: Canvas, game: PuzzleGame) -> None:
     trial = game.puzzle.trial
     count = len(game.parts) + len(trial)
     slot = min(SLOT, (canvas.width - CORNERS) / count)
@@ -81,7 +81,7 @@ def trial_picture(step: Step) -> tuple[str, str]:
     return ("finger", "A flick") if isinstance(step, Nudge) else ("clock", "A wait")
 
 
-def _draw_part(canvas: Canvas, game: Game, part: Part, x: float, y: float, size: float) -> None:
+def _draw_part(canvas: Canvas, game: PuzzleGame, part: Part, x: float, y: float, size: float) -> None:
     if part.kind in ICONS:
         canvas.icon(ICONS[part.kind], x, y, size)
         return
@@ -127,18 +127,18 @@ def _draw_lines(canvas: Canvas, kind: Kind, x: float, y: float, size: float) -> 
             canvas.card(x + 0.28 * dash * size, y + down * size, 0.22 * size, 5, colour, radius=2, shadow=0)
 
 
-def has_side_card(game: Game) -> bool:
+def has_side_card(game: PuzzleGame) -> bool:
     return bool(_side_rows(game))
 
 
-def _side_rows(game: Game) -> list[Sequence[str]]:
+def _side_rows(game: PuzzleGame) -> list[Sequence[str]]:
     """From the top down: the tower that is asked for, or else the pairs that must touch."""
     expect = game.puzzle.scenario.expect
     tower = [(id,) for id in (*reversed(expect.order), TABLE)] if expect.order else []
     return [*tower, *(expect.contacts or ())]
 
 
-def _draw_side_card(canvas: Canvas, game: Game) -> None:
+def _draw_side_card(canvas: Canvas, game: PuzzleGame) -> None:
     rows = _side_rows(game)
     if not rows:
         return
@@ -156,7 +156,7 @@ def _draw_side_card(canvas: Canvas, game: Game) -> None:
         canvas.card(x, y, 14, 14, GREEN, radius=7, rim=WHITE, shadow=0)
 
 
-def _piece(game: Game, id: str) -> Piece | None:
+def _piece(game: PuzzleGame, id: str) -> Piece | None:
     """None for the table, and for what is part of it."""
     return None if id == TABLE or game.puzzle.start_of(id).fixed else game.puzzle.start_of(id).piece
 
@@ -175,7 +175,7 @@ def draw_stars(canvas: Canvas, stars: int, x: float, y: float, size: float) -> N
         _draw_star(canvas, x + size * (number - 1), y, size, is_earned=number < stars)
 
 
-def draw_star_rule(canvas: Canvas, game: Game, x: float, y: float, size: float) -> None:
+def draw_star_rule(canvas: Canvas, game: PuzzleGame, x: float, y: float, size: float) -> None:
     """Each star over what it is for."""
     is_won = game.phase is Phase.WON
     rule = (

@@ -6,17 +6,16 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sim.games.puzzles.game import Game, Phase
+from sim.draw import room
+from sim.draw.palette import BLUE, GOLD, GREEN, INK, PAPER, RED
+from sim.games.puzzles.game import Phase, PuzzleGame
 from sim.games.puzzles.goal import Kind, spot_key
 from sim.games.puzzles.taking_out import BASKET_HEIGHT, BASKET_WIDTH
 from sim.pieces.piece import Floats
+from sim.pieces.triangles import Model
 from sim.scenario.format import FURTHEST, Expect, Nudge, Spot
-from sim.window.render import models
-from sim.window.render.colours import BLUE, GOLD, GREEN, INK, PAPER, RED
-from sim.window.render.mesh import Model
-from sim.window.ui.advice import draw_badge
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import above
+from sim.window.ui.marks import above, draw_badge
 
 LEAST_WIDTH = 200.0
 LEAST_TOP = 90.0
@@ -34,7 +33,7 @@ RIPPLE = "#e2f7f7"
 SIGNS = {Kind.TAKE_OUT: "basket", Kind.LEAVE: "sleep", Kind.SHIFT: "arrow-right"}
 
 
-def extent(game: Game) -> Floats:
+def extent(game: PuzzleGame) -> Floats:
     """The corners [point, xyz] of a box round all that the puzzle needs, with room to carry a piece over it."""
     puzzle = game.puzzle
     expect = puzzle.scenario.expect
@@ -59,7 +58,7 @@ def lines(expect: Expect) -> list[tuple[float, str]]:
     return [(z, colour) for z, colour in both if z is not None and 0 < z < FURTHEST]
 
 
-def draw_marks(canvas: Canvas, game: Game, left: float, right: float) -> None:
+def draw_marks(canvas: Canvas, game: PuzzleGame, left: float, right: float) -> None:
     """Lines run between those two x (mm)."""
     expect = game.puzzle.scenario.expect
     if expect.off_table:
@@ -89,7 +88,7 @@ def _draw_line(canvas: Canvas, z: float, colour: str, left: float, right: float)
     draw_badge(canvas, "⬆" if colour == GOLD else "⬇", *first, colour, INK if colour == GOLD else PAPER)
 
 
-def _draw_apple(canvas: Canvas, game: Game, spot: Spot, *, is_reached: bool) -> None:
+def _draw_apple(canvas: Canvas, game: PuzzleGame, spot: Spot, *, is_reached: bool) -> None:
     x, y = canvas.on_screen((spot.x, 0, spot.z))
     size = max(40, _points(canvas, APPLE))
     canvas.icon("apple", x, y, size)
@@ -101,15 +100,15 @@ def _draw_apple(canvas: Canvas, game: Game, spot: Spot, *, is_reached: bool) -> 
         canvas.portrait(game.puzzle.start_of(spot.piece).piece, *corner, 38)
 
 
-def _draw_signs(canvas: Canvas, game: Game) -> None:
+def _draw_signs(canvas: Canvas, game: PuzzleGame) -> None:
     signs = {step.nudge: "finger" for step in game.puzzle.trial if isinstance(step, Nudge)}
     signs |= {id: SIGNS[part.kind] for part in game.parts if part.kind in SIGNS for id in part.ids}
     for id, icon in signs.items():
-        if id not in game.world or id == game.sandbox.hand.holding:
+        if id not in game.shown or id == game.hand.holding:
             continue
-        placed = game.world.placed(id)
+        placed = game.shown.placed(id)
         # Over a piece in a pile, it would seem to be on the next one up.
-        x, y = canvas.on_screen(placed.pose.position) if icon == "basket" else above(canvas, placed, 0)
+        x, y = canvas.on_screen(placed.pose.position) if icon == "basket" else above(canvas, placed)
         canvas.card(x, y, 40, 40, radius=20, rim=BLUE, shadow=2)
         canvas.icon(icon, x, y, 24, BLUE)
 
@@ -122,4 +121,4 @@ def _pond() -> Model:
         for x in range(45 * (row % 3), skin.width, 135):
             for crest in (0, 22):
                 pen.arc((x + crest, y, x + crest + 22, y + 22), 10, 170, RIPPLE, 4)
-    return models.table(skin.reduce(2))
+    return room.table(skin.reduce(2))

@@ -1,23 +1,23 @@
 """A puzzle's picture in the gallery: its set-up and its goal, over the pieces that the player gets. No solution."""
 
-import io
 from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from sim.diagram.shading import shade
-from sim.diagram.views import FRONT
+from sim.draw.painter import paint_onto
+from sim.draw.palette import INK
+from sim.draw.sprites import portrait
 from sim.errors import TeeterError
+from sim.files.writing import encoded
 from sim.games.puzzles.puzzle import split_steps
+from sim.pieces.models import TABLE_WOOD
 from sim.pieces.sets import find
 from sim.scenario.format import Place, Remove
 from sim.scenario.scenario import Scenario, load
-from sim.window.render.colours import INK, TABLE_WOOD
-from sim.window.render.sprites import portrait
+from sim.window.ui.gallery import Thumbnail
 from sim.window.ui.icons import icon
 from sim.window.ui.puzzle_card import trial_picture
 from sim.window.ui.puzzle_scene import WATER, lines
-from sim.window.ui.thumbnails import Thumbnail
 
 WIDTH = 540
 HEIGHT = 420
@@ -51,9 +51,7 @@ def puzzle_thumbnail(path: Path) -> Thumbnail:
     signs += ["basket" for step in scenario.steps if isinstance(step, Remove)]
     for number, name in enumerate(dict.fromkeys(signs)):
         _paste(image, icon(name, 100, INK), WIDTH - 60 - 100 * number, 56)
-    data = io.BytesIO()
-    image.save(data, "png", compress_level=1)
-    return Thumbnail(data.getvalue(), scenario.name)
+    return Thumbnail(encoded(image, "png", compress_level=1), scenario.name)
 
 
 def _paint_set_up(image: Image.Image, scenario: Scenario) -> None:
@@ -71,10 +69,7 @@ def _paint_set_up(image: Image.Image, scenario: Scenario) -> None:
         return WIDTH / 2 + scale * (x - middle), GROUND - scale * z
 
     if start:
-        shaded = shade(start, FRONT, WIDTH, line_width=3)
-        left, right, bottom, top = shaded.extent
-        size = (max(1, round(scale * (right - left))), max(1, round(scale * (top - bottom))))
-        _paste(image, shaded.image.resize(size), *place((left + right) / 2, (bottom + top) / 2))
+        paint_onto(image, start, place(0, 0), scale, line_width=3)
     pen = ImageDraw.Draw(image)
     for z, colour in lines(expect):
         _, y = place(0, z)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sim.draw.palette import BLANK, FAINT, GOLD, GREEN, INK, WHITE
 from sim.race.actions import Rattle
 from sim.race.rules import State
 from sim.race.story import tell
-from sim.window.render.colours import BLANK, FAINT, GOLD, GREEN, INK, WHITE
 from sim.window.render.jungle.animation import Animation
 from sim.window.render.jungle.cut_outs import BADGES, SHIRTS, cut_out
 from sim.window.render.jungle.places import square_centre

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from PIL import Image, ImageDraw
 
+from sim.draw.palette import BLUE, INK, PAPER, RED, WHITE
+from sim.draw.sprites import SUPERSAMPLING
 from sim.race.rules import FACES, RED_FACES, Roll, State
-from sim.window.render.colours import BLUE, INK, PAPER, RED, WHITE
-from sim.window.render.sprites import SUPERSAMPLING
 from sim.window.ui.canvas import Canvas
 
 RED_DIE = 3

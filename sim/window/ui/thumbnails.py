@@ -1,28 +1,24 @@
 """Small pictures of saved games and scenarios. Another process paints them, for a file may be slow to open."""
 
-import io
 import time
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import cache
 from pathlib import Path
-from typing import NamedTuple, assert_never
+from typing import assert_never
 
 from PIL import Image, ImageDraw
 
-from sim import workers
-from sim.diagram.shading import shade
-from sim.diagram.views import ANGLED, FRONT
+from sim.draw.painter import ANGLED, FRONT, shade
+from sim.draw.sprites import portrait
 from sim.errors import TeeterError
 from sim.files.catalogue import kind_of
 from sim.files.records import is_record
+from sim.files.writing import encoded
 from sim.games.duel.record import DuelRecord
-from sim.games.duel.tracks import pose_at
 from sim.games.registry import load_record
 from sim.games.turns.record import TurnsRecord, last_pile
 from sim.physics.world import World
 from sim.pieces.animals import animal
-from sim.pieces.solid import any_solid
+from sim.pieces.piece import all_flat
+from sim.play.record import pose_at
 from sim.race.record import RaceRecord
 from sim.race.rules import COLOURS, State
 from sim.race.runner import play_scenario
@@ -32,61 +28,13 @@ from sim.stack.layout import Layout, Placed
 from sim.window.render.jungle.cut_outs import SHIRTS, cut_out
 from sim.window.render.jungle.ground import GRASS, SQUARE
 from sim.window.render.jungle.places import square_centre
-from sim.window.render.sprites import portrait
+from sim.window.ui.gallery import Thumbnail
 
 SIZE = (540, 450)
 """In pixels. It is shrunk to fit."""
 
 LONGEST_WORK = 3.0
 """A scenario is shown as far as it has got in this much of the processor's time (s), for others are waiting."""
-
-
-class Thumbnail(NamedTuple):
-    png: bytes = b""
-    """Empty if there is nothing to see."""
-    caption: str = ""
-    is_faulty: bool = False
-
-
-class Thumbnails:
-    """One is painted at a time, so that turning the page leaves no queue behind."""
-
-    def __init__(self, paint: Callable[[Path], Thumbnail] | None = None) -> None:
-        self._paint = paint or thumbnail
-        self.painted: dict[Path, Thumbnail] = {}
-        self._painting: tuple[Path, Future[Thumbnail]] | None = None
-
-    def work_on(self, paths: list[Path]) -> None:
-        """Take what is ready, and begin the first of these that is missing."""
-        if self._painting:
-            path, future = self._painting
-            if not future.done():
-                return
-            if isinstance(future.exception(), BrokenExecutor):
-                _pool.cache_clear()
-            # Whatever went wrong with a picture, the list and the file are still of use.
-            self.painted[path] = Thumbnail() if future.exception() else future.result()
-            self._painting = None
-        if path_to_paint := next((path for path in paths if path not in self.painted), None):
-            self._painting = (path_to_paint, _begin(self._paint, path_to_paint.absolute()))
-
-
-def fitted(width: int, png: bytes) -> Image.Image:
-    image = Image.open(io.BytesIO(png))
-    return image.resize((width, width * image.height // image.width), Image.Resampling.LANCZOS)
-
-
-@cache
-def _pool() -> Executor:
-    return workers.pool(1)
-
-
-def _begin(paint: Callable[[Path], Thumbnail], path: Path) -> Future[Thumbnail]:
-    try:
-        return _pool().submit(paint, path)
-    except BrokenExecutor:
-        _pool.cache_clear()
-        return _pool().submit(paint, path)
 
 
 def thumbnail(path: Path) -> Thumbnail:
@@ -162,7 +110,7 @@ def _paint_layout(layout: Layout) -> bytes:
     layout = tuple(placed for placed in layout if placed.pose.z >= 0)
     if not layout:
         return b""
-    view = ANGLED if any_solid(placed.piece for placed in layout) else FRONT
+    view = ANGLED if not all_flat(placed.piece for placed in layout) else FRONT
     shaded = shade(layout, view, SIZE[0] - 20, line_width=3).image
     shaded.thumbnail(SIZE)
     image = Image.new("RGBA", SIZE)
@@ -171,6 +119,4 @@ def _paint_layout(layout: Layout) -> bytes:
 
 
 def _png(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.save(data, "png", compress_level=1)
-    return data.getvalue()
+    return encoded(image, "png", compress_level=1)

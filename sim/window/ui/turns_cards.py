@@ -4,21 +4,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from sim.draw.camera import Camera
+from sim.draw.palette import BLUE, FAINT, GLOW, GOLD, INK, WHITE
 from sim.games.duel.side import LEFT
 from sim.games.turns.report import Report
 from sim.pieces.piece import Piece
 from sim.stack.layout import Layout, Placed, height
-from sim.window.render import robots
-from sim.window.render.camera import Camera
-from sim.window.render.colours import BLUE, FAINT, GOLD, INK, WHITE
 from sim.window.render.robots import Mood
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.duel_cards import GLOW, NAMES_ROW, face_centre
+from sim.window.ui.computer import NAMES_ROW, SEATS, draw_player, face_centre
 from sim.window.ui.flourish import draw_flourish
-from sim.window.ui.menu_pictures import PERSONS
-
-SEATS = (*PERSONS, ("friend", "#4fb0e5"), ("person", "#6cc56a"))
-"""The icon and the shirt of each."""
 
 Levels = Sequence[str | None]
 """For each seat, a bot's level, or None for a person."""
@@ -63,16 +58,6 @@ def middling_reach(game: Report, pieces: Mapping[str, Piece]) -> float:
     return float(np.median([pieces[name].reach for name in game.animals.values()]))
 
 
-def draw_player(
-    canvas: Canvas, seat: int, level: str | None, x: float, y: float, size: float, mood: Mood = Mood.CONTENT
-) -> None:
-    if level:
-        canvas.painting(robots.face, x, y, size, level, mood)
-    else:
-        icon, shirt = SEATS[seat]
-        canvas.icon(icon, x, y, size, shirt)
-
-
 def draw_turn(canvas: Canvas, game: Report, levels: Levels, mood: Mood = Mood.CONTENT) -> None:
     """Whose it is, at the left, where a robot's arm begins."""
     seat = game.seat
@@ -80,7 +65,7 @@ def draw_turn(canvas: Canvas, game: Report, levels: Levels, mood: Mood = Mood.CO
     _, shirt = SEATS[seat]
     canvas.card(x, NAMES_ROW, 200, 56, radius=28, rim=shirt)
     canvas.text(game.players[seat], x, NAMES_ROW, 22, bold=True, room=170)
-    draw_player(canvas, seat, levels[seat], x, y, 128, mood)
+    draw_player(canvas, x, y, 128, seat, levels[seat], mood)
 
 
 def draw_next(canvas: Canvas, game: Report, levels: Levels, pieces: Mapping[str, Piece]) -> None:
@@ -94,10 +79,10 @@ def draw_next(canvas: Canvas, game: Report, levels: Levels, pieces: Mapping[str,
     x = canvas.width - 112
     canvas.card(x, 72, 200, 116, radius=24, rim=shirt)
     canvas.text("Next", x - 52, 34, 17, FAINT, bold=True)
-    draw_player(canvas, seat, levels[seat], x - 52, 82, 66)
+    draw_player(canvas, x - 52, 82, 66, seat, levels[seat])
     canvas.portrait(pieces[game.animals[to_come[1]]], x + 40, 72, 92)
     for place, waiting in enumerate(queue):
-        draw_player(canvas, waiting, levels[waiting], x - 68 + 52 * place, 160, 48)
+        draw_player(canvas, x - 68 + 52 * place, 160, 48, waiting, levels[waiting])
 
 
 def draw_score(canvas: Canvas, game: Report, bottom: float, best: float | None = None) -> None:
@@ -109,10 +94,6 @@ def draw_score(canvas: Canvas, game: Report, bottom: float, best: float | None =
     canvas.text(f"{game.height:.0f} mm", x + 26, y if best is None else y - 10, 24, bold=True, room=126)
     if best is not None:
         canvas.text(f"★ {best:.0f} mm", x + 26, y + 15, 15, FAINT, bold=True, room=126)
-
-
-def draw_crash(canvas: Canvas) -> None:
-    canvas.notice("Crash! Wheee!", canvas.width / 2, 56, 30, BLUE, bold=True)
 
 
 def draw_end(
@@ -134,7 +115,7 @@ def draw_end(
     left = x - 380
     for seat, level in enumerate(levels):
         has_won = seat in game.winners
-        draw_player(canvas, seat, level, left + 84 * seat, top + 56, 78, Mood.GLAD if has_won else Mood.CONTENT)
+        draw_player(canvas, left + 84 * seat, top + 56, 78, seat, level, Mood.GLAD if has_won else Mood.CONTENT)
         if has_won:
             canvas.icon("star", left + 84 * seat + 28, top + 28, 36)
     room = 800 - 84 * len(levels)

@@ -4,18 +4,9 @@ from functools import cache
 
 from PIL import Image, ImageChops, ImageColor, ImageDraw
 
-from sim.window.render import sprites
-from sim.window.render.colours import INK, WHITE
-from sim.window.render.textures import grained
-
-OAK = "#a9713f"
-
-CORAL = "#d9573f"
-PLUM = "#8659b5"
-TEAL = "#17898f"
-ORANGE = "#cf7415"
-ROSE = "#c2487e"
-"""Paints on which white can be read."""
+from sim.draw import sprites
+from sim.draw.palette import INK, WHITE
+from sim.pieces.triangles import grained
 
 PLANK = (1024, 768)
 """The grain of every block is cut from one plank, which is stretched for a larger block."""

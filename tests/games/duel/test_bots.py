@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import sim
-from sim import workers
-from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.bot import LEVELS
 from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.side import four_pieces
+from sim.jobs import pools
+from sim.play.bots import Bot
 from sim.scenario import write
 from tests.games.duel.scripted import scripted, waits
 from tests.shapes import LABELLED, block
@@ -28,7 +29,7 @@ def test_each_level_finishes_and_the_better_is_quicker():
 
 @pytest.mark.slow
 def test_a_bot_plays_the_same_wherever_it_thinks():
-    with workers.pool(1) as executor:
+    with pools.pool(1) as executor:
         elsewhere = alone("hard", 2, executor=executor).finish()
         executor.submit(os._exit, 1).exception()
         assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, executor=executor).finish()

@@ -8,7 +8,7 @@ import shapely
 
 from sim import Command
 from sim.games.duel.side import HALF, LEFT, MIDDLE_MARGIN, RIGHT, Side
-from sim.games.duel.tracks import between, landings
+from sim.play.record import between, landings
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from tests.games.duel.scripted import builds, duel_of, hold, idle

@@ -5,9 +5,10 @@ import pytest
 from shapely import LinearRing
 
 import sim
-from sim.games.duel.bot import LEVELS, Bot
+from sim.games.duel.bot import LEVELS
 from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.side import four_pieces
+from sim.play.bots import Bot
 from sim.stack.material import Material
 from tests.games.duel.scripted import BRICKS, duel_of, hold, put, scripted, waits
 from tests.shapes import cut

@@ -2,9 +2,9 @@
 
 import shapely
 
-from sim.games.duel.player import Command
-from sim.games.turns.game import Game, Phase
+from sim.games.turns.game import Phase, TurnsGame
 from sim.pieces.cutout import Cutout
+from sim.play.table import Command
 from sim.stack.pose import Pose
 
 
@@ -17,7 +17,7 @@ BRICK = brick("brick", 30, 20)
 
 
 def game_of(players=2, bricks=6, **keys):
-    return Game([f"P{seat}" for seat in range(players)], [PLANK, *[BRICK] * bricks], **keys)
+    return TurnsGame([f"P{seat}" for seat in range(players)], [PLANK, *[BRICK] * bricks], **keys)
 
 
 def wait(game, seconds):

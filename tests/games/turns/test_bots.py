@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import shapely
 
-from sim.games.duel.player import Command
-from sim.games.turns.bot import LEVELS, Bot
-from sim.games.turns.game import Game, Phase
+from sim.games.turns.bot import LEVELS
+from sim.games.turns.game import Phase, TurnsGame
 from sim.games.turns.herd import whole_herd
-from sim.games.turns.places import find_place
 from sim.games.turns.series import play
 from sim.pieces.cutout import Cutout
+from sim.planner.places import find_place
+from sim.play.bots import Bot
+from sim.play.table import Command
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from tests.games.turns.scripted import BRICK, PLANK, brick, game_of, put
@@ -58,7 +59,7 @@ def test_a_bot_minds_the_balance_of_the_whole_pile():
 
 
 def test_a_bot_builds_on_after_a_person_has_put_an_animal_crosswise():
-    game = Game("ab", [brick("plank", 40, 20), BRICK, BRICK])
+    game = TurnsGame("ab", [brick("plank", 40, 20), BRICK, BRICK])
     put(game, 0, yaw=90)
     take_turn(game, Bot(LEVELS["hard"], np.random.default_rng(0)))
     assert game.report.placed == 2
@@ -67,7 +68,7 @@ def test_a_bot_builds_on_after_a_person_has_put_an_animal_crosswise():
 def test_with_nowhere_to_rest_a_bot_still_takes_its_turn():
     spike = Cutout.cut("spike", shapely.Polygon([(0, 0), (60, 0), (30, 100)]))
     disc = Cutout.cut("disc", shapely.Point(0, 0).buffer(15))
-    game = Game("ab", [spike, disc])
+    game = TurnsGame("ab", [spike, disc])
     take_turn(game, Bot(LEVELS["hard"], np.random.default_rng(0)))
     assert game.report.loser == 0
 
@@ -81,7 +82,7 @@ def test_a_bot_chooses_alike_wherever_it_thinks():
     ends = []
     with ThreadPoolExecutor(1) as elsewhere:
         for executor in (None, elsewhere, Broken()):
-            game = Game("ab", [PLANK, BRICK])
+            game = TurnsGame("ab", [PLANK, BRICK])
             ends.append(take_turn(game, Bot(LEVELS["easy"], np.random.default_rng(0), executor))[-1])
     assert np.ptp(ends, axis=0).max() < 0.1
 

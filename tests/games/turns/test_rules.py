@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.errors import TeeterError
-from sim.games.duel.player import Command
-from sim.games.turns.game import Game, Phase
+from sim.games.turns.game import Phase, TurnsGame
 from sim.games.turns.herd import base_of, deal, whole_herd
 from sim.pieces.animals import HERD
 from sim.pieces.solid import Box
+from sim.play.table import Command
 from sim.referee.rules import contact_graph
 from sim.stack.pose import Pose
 from tests.games.turns.scripted import BRICK, PLANK, brick, carry, game_of, put, wait
@@ -22,7 +22,7 @@ OVER_THE_END = 68
 @pytest.mark.parametrize("count", [0, 5])
 def test_one_to_four_play(count):
     with pytest.raises(TeeterError, match="Name 1 to 4"):
-        Game.shuffled(["a"] * count, whole_herd(), (0, 0))
+        TurnsGame.shuffled(["a"] * count, whole_herd(), (0, 0))
 
 
 def test_the_base_is_the_longest_and_lowest():
@@ -43,7 +43,7 @@ def test_even_one_piece_makes_a_herd():
 @pytest.mark.parametrize("count", [2, 3, 4])
 def test_no_seat_is_favoured_by_who_begins(count):
     def first(seed, number):
-        return Game.shuffled("abcd"[:count], [PLANK, BRICK], (seed, number)).report.first
+        return TurnsGame.shuffled("abcd"[:count], [PLANK, BRICK], (seed, number)).report.first
 
     assert sorted(first(7, number) for number in range(count)) == list(range(count))
     lots = Counter(first(seed, 0) for seed in range(60 * count))
@@ -52,7 +52,7 @@ def test_no_seat_is_favoured_by_who_begins(count):
 
 def test_the_seed_shuffles_the_herd():
     def order(seed):
-        return list(Game.shuffled(["a"], whole_herd(), seed).report.animals)
+        return list(TurnsGame.shuffled(["a"], whole_herd(), seed).report.animals)
 
     assert order((1, 0)) == order((1, 0))
     assert len({tuple(order(seed)) for seed in [(1, 0), (1, 1), (2, 0)]}) == 3
@@ -60,7 +60,7 @@ def test_the_seed_shuffles_the_herd():
 
 def test_players_go_round_and_see_the_animal_after_theirs():
     names = ["one", "two", "three", "four"]
-    game = Game("abc", [PLANK, *(brick(name, 30, 20) for name in names)], first=2)
+    game = TurnsGame("abc", [PLANK, *(brick(name, 30, 20) for name in names)], first=2)
     seen = []
     for _ in names:
         view = game.view()
@@ -167,12 +167,12 @@ def test_alone_or_as_a_team_the_score_is_the_height_before_the_fall(keys):
 
 
 def test_people_can_play_with_solids():
-    game = Game(["a"], [Box("slab", (100, 60, 60)), Box("cube", (20, 20, 20))])
+    game = TurnsGame(["a"], [Box("slab", (100, 60, 60)), Box("cube", (20, 20, 20))])
     assert put(game, 0).height == 80
 
 
 @pytest.mark.parametrize("size", [(30, 24, 6), (30, 6, 24), (6, 30, 24)])
 def test_a_solid_tile_is_dealt_on_its_edge(size):
-    game = Game(["Left"], [PLANK, Box("tile", size)])
+    game = TurnsGame(["Left"], [PLANK, Box("tile", size)])
     _, _, tall = np.ptp(game.world.placed(game.animal).corners, axis=0)
     assert tall >= 23

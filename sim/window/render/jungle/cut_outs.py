@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from sim.assets import MESHES
-from sim.pieces.cutout import SAW_TOLERANCE, Cutout, patches
+from sim.draw.palette import WHITE
+from sim.pieces.cutout import SAW_TOLERANCE, Cutout
 from sim.pieces.outlines import polygons
+from sim.pieces.paint import patches
 from sim.pieces.svg import read_svg
-from sim.window.render.colours import WHITE
 
 SHIRTS = ("#dc4437", "#2f74d0", "#f2b705", "#1f9d55")
 """By seat."""

@@ -6,12 +6,11 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw
 
+from sim.draw import room
+from sim.pieces.triangles import Model, grained
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH
-from sim.window.render import models
 from sim.window.render.jungle.cut_outs import SHIRTS
 from sim.window.render.jungle.places import square_centre, yard
-from sim.window.render.mesh import Model
-from sim.window.render.textures import grained
 
 PIXELS_A_MM = 2.5
 
@@ -47,7 +46,7 @@ def ground(squares: int, homes: tuple[int, ...]) -> Model:
     _paint_track(brush, squares, homes)
     for margin, colour in ((8, SAND), (0, WATER), (-16, GLINT)):
         brush.blob(POND, 78 + margin, 56 + margin, colour, wobble=0.05)
-    return models.table(grained(brush.image.reduce(OVERSAMPLING), rings=40, depth=0.04))
+    return room.table(grained(brush.image.reduce(OVERSAMPLING), rings=40, depth=0.04))
 
 
 class _Brush:
@@ -55,7 +54,7 @@ class _Brush:
 
     def __init__(self) -> None:
         width = OVERSAMPLING * round(PIXELS_A_MM * TABLE_WIDTH)
-        height = OVERSAMPLING * round(PIXELS_A_MM * models.TABLE_SKIN)
+        height = OVERSAMPLING * round(PIXELS_A_MM * room.TABLE_SKIN)
         self.image = Image.new("RGB", (width, height), GRASS)
         self._pen = ImageDraw.Draw(self.image)
         self._scale = OVERSAMPLING * PIXELS_A_MM

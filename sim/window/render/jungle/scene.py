@@ -3,17 +3,17 @@
 import math
 from collections.abc import Collection
 
+from sim.draw.camera import Camera
+from sim.draw.picture import Picture, Prop, Tint, pose_matrix
 from sim.pieces.animals import animal
 from sim.pieces.cutout import Cutout
+from sim.pieces.models import model_of
 from sim.race.rules import TIGER, State, all_figures
 from sim.stack.pose import Pose
-from sim.window.render.camera import Camera
-from sim.window.render.cut_out import cut_out_model
 from sim.window.render.jungle.animation import Animation
 from sim.window.render.jungle.cut_outs import cut_out
 from sim.window.render.jungle.ground import ground
 from sim.window.render.jungle.places import yard
-from sim.window.render.picture import Picture, Prop, Tint, pose_matrix
 
 PITCH = 50.0
 LEAN = -32.0
@@ -75,4 +75,4 @@ def _stand(
     y = at.imag - 8 - feet_to_centre * math.sin(lean)
     z = 2 + lift + feet_to_centre * math.cos(lean)
     pose = Pose(at.real, y, z, lean=LEAN)
-    picture.props.append(Prop(cut_out_model(piece), pose_matrix(pose, size), tint))
+    picture.props.append(Prop(model_of(piece), pose_matrix(pose, size), tint))

@@ -1,1 +1,0 @@
-"""Flat pictures of towers, drawn without OpenGL."""

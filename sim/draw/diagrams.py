@@ -1,0 +1,204 @@
+"""A layout as the referee sees it, and as statics sees it."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
+
+from sim.draw.colours import BAD, BLUE, FAINT, GOOD, INK
+from sim.draw.figures import fill, silhouette
+from sim.draw.painter import ANGLED, FRONT, UP, project
+from sim.draw.sheet import PILE, X_RAY, Sheet, places_for
+from sim.pieces.piece import Floats
+from sim.referee.rules import Rule, Ruling
+from sim.referee.verdict import verdict
+from sim.stack.layout import TABLE, Placed, Scene, height, loose
+from sim.statics.balance import Statics
+
+# The ruling
+
+MOST_MARKED = 4
+"""Pieces of a pile, for one violation."""
+
+
+def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule], path: Path) -> None:
+    layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
+    violations = dict(enumerate(ruling.violations, 1))
+    sheet = Sheet(title, layout, places_for(layout))
+
+    sheet.write_verdict(verdict(rules, legal=ruling.legal), holds=ruling.legal)
+    for number, violation in violations.items():
+        sheet.write(f"{number}. {violation.message}", colour=BAD)
+    motion = "at rest" if scene.at_rest else "still moving"
+    sheet.write(f"{height(loose(layout)):.1f} mm high, {motion}.")
+    if ruling.order:
+        sheet.write(" → ".join((TABLE, *ruling.order)), colour=FAINT)
+    elif ruling.contacts:
+        pairs = [" + ".join(pair) for pair in ruling.contacts]
+        sheet.write("Touching: " + ", ".join(pairs), colour=FAINT)
+
+    # In a pile, marks on every piece would hide it and single out none.
+    most = MOST_MARKED if sheet.places is PILE else len(layout) + MOST_MARKED
+    marked = {number: each for number, each in violations.items() if len(each.pieces) <= most}
+    for placed in layout:
+        numbers = [number for number, violation in marked.items() if placed.id in violation.pieces]
+        if numbers:
+            _mark_offender(sheet, placed, numbers)
+    sheet.mark([touch.point for touch in scene.touches], "contact", marker="D", ms=7, color=GOOD, mec="white")
+    sheet.mark_centres(layout)
+    sheet.save(path)
+
+
+def _mark_offender(sheet: Sheet, placed: Placed, numbers: list[int]) -> None:
+    """A dashed line round a piece, and a badge with the numbers of its violations."""
+    for view, axes in sheet.views.items():
+        fill(axes, silhouette(placed, view), fill=False, edgecolor=BAD, linewidth=2.2, linestyle=(0, (3, 1.5)))
+    main_view = next(iter(sheet.views))
+    across, up = project(np.array(placed.pose.position), main_view)
+    sheet.views[main_view].annotate(
+        ", ".join(map(str, numbers)),
+        xy=(across, up),
+        xytext=(-22, 12),
+        textcoords="offset points",
+        color="white",
+        weight="bold",
+        ha="center",
+        zorder=6,
+        bbox={"boxstyle": "round,pad=0.35", "facecolor": BAD, "edgecolor": "white"},
+    )
+
+
+# The forces
+
+LONGEST_ARROW = 0.14
+"""As a share of the picture's height."""
+
+MOST_LABELS = 24
+"""With more forces than this, their labels would cover the tower."""
+
+MOST_CENTRES = 24
+"""Likewise for the centres of mass, in space."""
+
+LEAST_LABELLED = 1 / 20
+"""A force under this share of the greatest gets no label."""
+
+LABEL_ROOM = (0.3, 0.14)
+"""The width and height that a label needs (inches)."""
+
+WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": BAD, "mew": 2.5}
+
+
+def draw_forces(title: str, statics: Statics, path: Path) -> None:
+    is_planar = not statics.layout or (statics.structure is not None and statics.structure.in_plane)
+    sheet = _from_the_front(title, statics) if is_planar else _in_space(title, statics)
+    sheet.write_verdict("Balanced" if statics.balanced else "Not balanced", holds=statics.balanced)
+    sheet.write(str(statics))
+    if statics.balanced:
+        margins = [f"{side} {margin:.1f}°" for side, margin in statics.margins.items()]
+        sheet.write("Tilt that it takes: " + ", ".join(margins), colour=FAINT)
+    if statics.least.heading is not None and not is_planar:
+        least = statics.least
+        sheet.write(f"Least over every heading: {least.tilt:.1f}°, at a heading of {least.heading:.0f}°", colour=FAINT)
+    sheet.save(path)
+
+
+def _from_the_front(title: str, statics: Statics) -> Sheet:
+    sheet = Sheet(title, statics.layout, places_for(statics.layout, from_side=statics.towards in ("front", "back")))
+    if statics.forces:
+        points = np.array([force.point for force in statics.forces])[:, [FRONT, UP]]
+        grams = np.array([force.grams for force in statics.forces])[:, [FRONT, UP]]
+        _draw_arrows(sheet.views[FRONT], points, grams, np.hypot(*grams.T))
+    if statics.weak_points:
+        sheet.mark(statics.weak_points, "weakest joint", **WEAKEST_MARKER)
+    sheet.mark_centres(loose(statics.layout))
+    return sheet
+
+
+def _in_space(title: str, statics: Statics) -> Sheet:
+    downhill = _downhill(statics)
+    sheet = Sheet(title, statics.layout, X_RAY, also_shown=[downhill])
+    if statics.forces:
+        points = np.array([force.point for force in statics.forces])
+        grams = np.array([force.grams for force in statics.forces])
+        sizes = np.linalg.norm(grams, axis=1)
+        _draw_arrows(sheet.views[ANGLED], project(points, ANGLED), project(grams, ANGLED), sizes)
+    if statics.weak_points:
+        sheet.mark(statics.weak_points, "weakest joint", marker="o", ms=6, color=BAD)
+    if 0 < len(loose(statics.layout)) <= MOST_CENTRES:
+        sheet.mark_centres(statics.layout)
+    if len(downhill):
+        _draw_heading(sheet, downhill)
+    return sheet
+
+
+def _downhill(statics: Statics) -> Floats:
+    """The two ends of an arrow on the table beside the pieces, at the weakest heading. Empty if there is none."""
+    if statics.least.heading is None:
+        return np.empty((0, 3))
+    turn = math.radians(statics.least.heading)
+    direction = np.array([math.cos(turn), math.sin(turn), 0])
+    corners = np.vstack([placed.corners for placed in loose(statics.layout)])
+    middle = (corners.min(axis=0) + corners.max(axis=0)) / 2 * [1, 1, 0]
+    clear = ((corners - middle) @ direction).max()
+    length = 2 * LONGEST_ARROW * np.ptp(corners, axis=0).max()
+    return np.asarray(middle + np.outer([clear + length / 4, clear + length], direction))
+
+
+def _draw_heading(sheet: Sheet, ends: Floats) -> None:
+    for view, axes in sheet.views.items():
+        tail, head = project(ends, view).tolist()
+        axes.annotate("", xy=head, xytext=tail, arrowprops={"arrowstyle": "-|>", "color": INK, "linewidth": 2})
+    axes.plot([], [], linestyle="", marker=r"$\rightarrow$", ms=11, color=INK, label="downhill, at the least tilt")
+
+
+def _draw_arrows(axes: Axes, points: Floats, grams: Floats, sizes: Floats) -> None:
+    """The points and the forces are as seen, [force, (across, up)]."""
+    arrows = grams * LONGEST_ARROW * np.ptp(axes.get_ylim()) / sizes.max()
+    axes.quiver(
+        *points.T,
+        *arrows.T,
+        angles="xy",
+        scale_units="xy",
+        scale=1,
+        units="dots",
+        width=3.5,
+        color=BLUE,
+        edgecolor="white",
+        linewidth=0.8,
+        minlength=0,
+        zorder=6,
+    )
+    if len(points) <= MOST_LABELS:
+        _label_arrows(axes, points, sizes)
+    # An empty plot puts the arrow in the key.
+    meaning = "push on the upper piece, when level"
+    axes.plot([], [], linestyle="", marker=r"$\uparrow$", ms=11, color=BLUE, label=meaning)
+
+
+def _label_arrows(axes: Axes, points: Floats, sizes: Floats) -> None:
+    """The greatest first, and then those for which there is room."""
+    inches = axes.transData.transform(points) / axes.figure.dpi
+    labelled: list[int] = []
+    for force in np.argsort(-sizes).tolist():
+        is_covered = (abs(inches[labelled] - inches[force]) < LABEL_ROOM).all(axis=1).any()
+        if sizes[force] > LEAST_LABELLED * sizes.max() and not is_covered:
+            _label_arrow(axes, points[force], sizes[force])
+            labelled.append(force)
+
+
+def _label_arrow(axes: Axes, point: Floats, grams: float) -> None:
+    x, z = point
+    axes.annotate(
+        f"{grams:.0f} g" if grams > 10 else f"{grams:.2g} g",
+        xy=(x, z),
+        xytext=(0, -11),
+        textcoords="offset points",
+        ha="center",
+        size=9,
+        color=BLUE,
+        path_effects=[withStroke(linewidth=4, foreground="white")],
+        zorder=7,
+    )

@@ -1,0 +1,182 @@
+"""The one question to the planner: where could this piece go on this pile, and would it stay?
+
+Places are found on paper, and the best are then tried in the simulation. Callers give any pieces; which of them the
+planner can take is decided here.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import shapely
+
+from sim.errors import TeeterError
+from sim.physics.moves import finish
+from sim.pieces.cutout import THICKNESS, Cutout, cutout
+from sim.pieces.outlines import polygons
+from sim.pieces.piece import Piece
+from sim.planner.perches import perches
+from sim.planner.search import Order as FlatOrder
+from sim.planner.search import search
+from sim.planner.tower import are_one_idea
+from sim.planner.trial import Pile, build
+from sim.stack.layout import TOUCH_GAP, Layout, Placed
+from sim.stack.pose import Pose
+from sim.stack.silhouette import faces_the_player, figure
+from sim.statics.balance import analyse
+from sim.statics.plane import TABLE_TOP, core, is_planar
+
+JOIN = 0.3
+"""Gaps in the pile's outline are closed up to twice this (mm), so that it is all one piece."""
+
+SMOOTH = 0.01
+"""The outline leaves out corners that stand out by less (mm): well within the gap at which pieces touch."""
+
+SWEEP = 1.3
+"""The planner looks along this many of an animal's reaches at once."""
+
+MOST_SWEEPS = 12
+"""For a tiny animal on a long base, it looks only here and there."""
+
+APART = 0.15
+"""Perches on a heap are different places if they differ by this share of the animal's reach."""
+
+FIRM = 4.0
+"""A pile that takes this much tilt (degrees) to the left and right is worth two thirds of one that takes any."""
+
+UNBALANCED = 0.01
+"""The worth of a pile that statics finds no balance for, beside a firm one. It may yet shift, and hold."""
+
+CLIMB = 4.0
+"""A place that is higher by this many of the animal's reaches is worth a third, for a low pile lasts longer."""
+
+Order = Sequence[tuple[str, Piece]]
+"""Ids and their pieces, in the order in which they are to be placed."""
+
+
+class Effort(NamedTuple):
+    """How hard the planner thinks."""
+
+    breadth: int
+    """So many ideas are kept in mind on paper."""
+    trials: int
+    """So many of the best are tried in the simulation."""
+
+
+class Place(NamedTuple):
+    plan: Layout
+    """The next piece, and after it any that are to follow."""
+    stays: bool | None
+    """None if it has not been tried."""
+
+
+def can_plan(pieces: Iterable[Piece]) -> bool:
+    return all(isinstance(piece, Cutout) for piece in pieces)
+
+
+def require_plannable(pieces: Iterable[Piece], who: str) -> None:
+    """`who` needs the planner, and is named in the error."""
+    for piece in pieces:
+        cutout(piece, who)
+
+
+def can_build_on(tower: Layout) -> bool:
+    """Whether the planner can make this chain of pieces taller."""
+    return is_planar(tower)
+
+
+def find_places(
+    pile: Pile, orders: Sequence[Order], effort: Effort, *, tower_at: float | None = None
+) -> Iterator[Place]:
+    """Best first. Any of the orders may come next. A place is tried only when it is asked for.
+
+    With `tower_at`, the pile is one chain and must stay one, with room for a whole order. It begins at that x.
+    """
+    flat = [[(id, cutout(piece, "the planner")) for id, piece in order] for order in orders]
+    ideas = (
+        _on_heap(pile, flat, effort.breadth) if tower_at is None else _on_tower(pile, flat, effort.breadth, tower_at)
+    )
+    for rank, (first, *later) in enumerate(ideas):
+        if rank >= effort.trials:
+            yield Place((first, *later), stays=None)
+            continue
+        landed = pile.landing(first)
+        stays = pile.stays(landed)
+        if stays and tower_at is not None:
+            stays = build((*pile.layout, first, *later), pile.material, standing=len(pile.layout)) is not None
+        yield Place((landed, *later), stays)
+
+
+def _on_tower(pile: Pile, orders: Sequence[FlatOrder], breadth: int, x: float) -> list[Layout]:
+    below = [(placed.id, cutout(placed.piece)) for placed in pile.layout]
+    whole_orders = [[*below, *order] for order in orders]
+    towers = finish(search(whole_orders, pile.material, breadth, standing=pile.layout, spot=(x, 0)))
+    return [tower.layout[len(below) :] for tower in towers]
+
+
+# On a heap of any shape. Its outline counts as one piece, and statics says how well the whole would bear each perch.
+
+
+class _Perch(NamedTuple):
+    worth: float
+    placed: Placed
+
+
+def _on_heap(pile: Pile, orders: Sequence[FlatOrder], breadth: int) -> list[Layout]:
+    found = [perch for id, piece in dict(order[0] for order in orders).items() for perch in _perches(pile, id, piece)]
+    best = _different(found, breadth)
+    if len(best) > 1:
+        best.sort(key=lambda perch: perch.worth * _firmness(pile, perch.placed), reverse=True)
+    return [(perch.placed,) for perch in best]
+
+
+def _perches(pile: Pile, id: str, piece: Cutout) -> Iterator[_Perch]:
+    whole = _as_one(pile.layout)
+    left, _, right, _ = cutout(whole.piece).outline.bounds
+    sweeps = min(MOST_SWEEPS, math.ceil((right - left) / (SWEEP * piece.reach)))
+    for sweep in range(sweeps):
+        around = whole.pose.x + left + (right - left) * (sweep + 0.5) / sweeps
+        found = perches(piece, whole, [TABLE_TOP], around, pile.material.friction)
+        for row, forgiveness in zip(found.poses.tolist(), found.forgiveness.tolist(), strict=True):
+            pose = Pose(*row)
+            if forgiveness > 0:
+                yield _Perch(forgiveness * math.exp(-pose.z / (CLIMB * piece.reach)), Placed(id, piece, pose))
+
+
+def _as_one(pile: Layout) -> Placed:
+    """The pile as it is seen from the front, in the plane of its base."""
+    swollen = shapely.union_all([_outline(placed).buffer(JOIN, join_style="mitre") for placed in pile])
+    largest = max(polygons(swollen.buffer(-JOIN, join_style="mitre")), key=lambda polygon: polygon.area)
+    outline = shapely.orient_polygons(shapely.Polygon(largest.exterior).simplify(SMOOTH))
+    x, z = outline.centroid.coords[0]
+    centred = shapely.transform(outline, lambda points: points - (x, z))
+    return Placed("pile", Cutout("pile", centred, THICKNESS), Pose(x, pile[0].pose.y, z))
+
+
+def _outline(placed: Placed) -> shapely.Geometry:
+    """A person may have put an animal crosswise."""
+    if faces_the_player(placed.pose):
+        return core(placed).buffer(TOUCH_GAP / 2, join_style="mitre")
+    return figure(placed).shape
+
+
+def _different(found: Iterable[_Perch], most: int) -> list[_Perch]:
+    """The best first, without any that is much like a better one."""
+    kept: list[_Perch] = []
+    for perch in sorted(found, key=lambda perch: (perch.worth, perch.placed.pose), reverse=True):
+        placed = perch.placed
+        if not any(are_one_idea(placed.pose, other.placed.pose, APART * placed.piece.reach) for other in kept):
+            kept.append(perch)
+        if len(kept) == most:
+            break
+    return kept
+
+
+def _firmness(pile: Pile, added: Placed) -> float:
+    """Of the pile with one more piece on it, up to 1."""
+    if all(faces_the_player(placed.pose) for placed in pile.layout):  # Statics in space would take too long.
+        with suppress(TeeterError):
+            margins = analyse((*pile.layout, added), pile.material).margins
+            return UNBALANCED + 1 - math.exp(-min(margins["left"], margins["right"]) / FIRM)
+    return UNBALANCED
