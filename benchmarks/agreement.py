@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import islice
 
 import sim
-from tests.towers import random_towers, stands_for, starting
+from benchmarks.fixtures.towers import random_towers, stands_for, starting
 
 TOWERS = 600
 KINDS = {"toys": {"any_top": True}, "odd_shapes": {"odd": True, "any_top": True}}

@@ -1,7 +1,7 @@
 """Whether the ghost tells the truth, hints lead to a coin, and a dragged animal leaves the others alone."""
 
+from benchmarks.fixtures.rig import Rig, forecasts, shove_of_a_drag
 from sim.play.assistant import Assists
-from tests.window.rig import Rig, forecasts, shove_of_a_drag
 
 TOWERS = 40
 MESSES = 30

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 import sim
-from tests.blocks import random_tower, scenario, stands
+from benchmarks.fixtures.blocks import random_tower, scenario, stands
 
 TOWERS = 2000
 

@@ -15,10 +15,10 @@ from PIL import ImageColor
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from benchmarks.fixtures.towers import MOVES
 from sim.rates import Rate
 from sim.scenario.scenario import load
 from sim.workshop import mjcf
-from tests.towers import MOVES
 
 TOWERS = 1000
 IN_MUJOCO = 200

@@ -9,7 +9,7 @@ import time
 import numpy as np
 
 import sim
-from tests.shapes import block
+from benchmarks.fixtures.shapes import block
 
 RIMS = {
     "wavy": lambda turns: 20 + 2 * np.sin(7 * turns),

@@ -3,7 +3,7 @@
 import resource
 
 import sim
-from tests.shapes import block
+from benchmarks.fixtures.shapes import block
 
 
 def measure():

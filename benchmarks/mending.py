@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 import sim
-from tests.flaws import SETS
+from benchmarks.fixtures.flaws import SETS
 
 SEEDS = (1, 2, 3)
 TRIALS = 40

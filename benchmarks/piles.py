@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import sim
-from tests.piles import concave_solids, group, random_pile, stays_put
+from benchmarks.fixtures.piles import concave_solids, group, random_pile, stays_put
 
 PILES = 300
 

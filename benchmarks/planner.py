@@ -10,8 +10,8 @@ import numpy as np
 import tomlkit
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED
 from sim.pieces.animals import ANIMALS
-from tests.shapes import LABELLED
 
 BUILDS = 100
 

@@ -5,9 +5,9 @@ import statistics
 import numpy as np
 
 import sim
+from benchmarks.fixtures.solutions import PUZZLES, in_the_middle, with_places
 from sim.stack.noise import Noise
 from sim.study.trial import slipped
-from tests.solutions import PUZZLES, in_the_middle, with_places
 
 HAND = Noise(x=0.5, angle=1.5)
 BUILDS = 40

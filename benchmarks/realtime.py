@@ -3,7 +3,7 @@
 import time
 
 import sim
-from tests.shapes import crossed_blocks
+from benchmarks.fixtures.shapes import crossed_blocks
 
 
 def speed(scenario, seconds):

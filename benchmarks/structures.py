@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 import sim
-from tests.structures import KINDS, is_clear, random_structure
+from benchmarks.fixtures.structures import KINDS, is_clear, random_structure
 
 PILES = 1000
 

@@ -8,7 +8,7 @@ import tempfile
 import time
 
 import sim
-from tests.shapes import block
+from benchmarks.fixtures.shapes import block
 
 ANIMALS = {"orders": 4, "trials": 60, "seed": 1, "noise": {"x": 1, "angle": 3}}
 BLOCKS = {"scenario": {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}]}, "trials": 2400, "noise": {"x": 1}}

@@ -5,9 +5,8 @@ import time
 from unittest.mock import patch
 
 from sim.games.turns import bot
-from sim.games.turns.herd import whole_herd
-from sim.games.turns.series import play
-from sim.planner.places import find_place
+from sim.games.turns.bot import choose_place, play
+from sim.games.turns.game import whole_herd
 
 GAMES = 50
 SEED = 2026
@@ -24,11 +23,11 @@ def measure():
 
     def timed(*arguments):
         start = time.process_time()
-        place = find_place(*arguments)
+        place = choose_place(*arguments)
         thoughts.append(time.process_time() - start)
         return place
 
-    with patch.object(bot, "find_place", timed):
+    with patch.object(bot, "choose_place", timed):
         games = [last_report(number) for number in range(GAMES)]
     return {
         "games": GAMES,

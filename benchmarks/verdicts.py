@@ -11,10 +11,10 @@ import numpy as np
 import tomlkit
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, labelled_scenario
+from benchmarks.fixtures.towers import MOVES
 from sim.scenario.scenario import load
 from sim.workshop import mjcf
-from tests.shapes import LABELLED, labelled_scenario
-from tests.towers import MOVES
 
 LOOK, LOOKS, STILL = 0.1, 20, 0.02
 """Both engines look this often (s), at most so many times. Under STILL mm since the last look is "stands"."""

@@ -7,21 +7,19 @@ from unittest.mock import patch
 
 import numpy as np
 
+from benchmarks.fixtures.xvfb import virtual_screen
 from sim.games.duel.side import four_pieces
-from sim.games.turns.bot import LEVELS
+from sim.games.turns.bot import LEVELS, TurnsBot
 from sim.games.turns.game import Phase as Turn
 from sim.physics.settings import TICK
-from sim.play.bots import Bot
 from sim.play.table import Command
 from sim.window.app import App
 from sim.window.events import Events
-from sim.window.options import Options
-from sim.window.preferences import PERSON, Competitor
-from sim.window.screens.duel import DuelScreen, Entry, Phase
-from sim.window.screens.main_menu import MainMenu
-from sim.window.screens.turns import TurnsScreen
+from sim.window.games.duel.screen import DuelScreen, Entry, Phase
+from sim.window.games.turns import TurnsScreen
+from sim.window.menus.main import MainMenu
+from sim.window.preferences import PERSON, Competitor, Options
 from sim.window.shell import Shell
-from tests.window.xvfb import virtual_screen
 
 SECONDS = 15
 PILE = 15
@@ -106,11 +104,11 @@ def with_a_tall_pile(app):
     while True:
         screen = TurnsScreen(app, app.options, [Competitor(name="Player")])
         game = screen.game
-        bot = Bot(LEVELS["hard"], np.random.default_rng(1))
+        bot = TurnsBot(LEVELS["hard"], np.random.default_rng(1))
         while game.report.to_come:
             if game.phase is Turn.WAITING and len(game.pile) == PILE:
                 return screen
-            game.tick(bot.command(game.view()) if game.phase in (Turn.WAITING, Turn.CARRYING) else Command())
+            game.tick(bot.command(game) if game.phase in (Turn.WAITING, Turn.CARRYING) else Command())
 
 
 def pile_figures():

@@ -38,8 +38,8 @@ def needs(extra: str, what: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        mend = f'In Teeter\'s folder, run: pip install ".[{extra}]"'
-        raise TeeterError(f"{what} needs the extra '{extra}', which brings {error.name}. {mend}") from None
+        advice = f'In Teeter\'s folder, run: pip install ".[{extra}]"'
+        raise TeeterError(f"{what} needs the extra '{extra}', which brings {error.name}. {advice}") from None
 
 
 def folded(name: str) -> str:

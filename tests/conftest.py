@@ -20,7 +20,7 @@ def own_folders(tmp_path_factory):
 @pytest.fixture(scope="session")
 def screen():
     """pyglet chooses once between a display and none. So all tests that draw in this process need this."""
-    from tests.window.xvfb import virtual_screen
+    from benchmarks.fixtures.xvfb import virtual_screen
 
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")

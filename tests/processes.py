@@ -7,10 +7,12 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
 import pytest
 
 import sim
+from sim.jobs import pools
 
 
 def until(condition):
@@ -51,3 +53,9 @@ def cluster(folder, workers, threads=1):
         with Client(address) as client:
             client.wait_for_workers(workers, timeout=120)
         yield address, processes
+
+
+def kill_every_worker(monkeypatch):
+    """From now on, each job in the background takes its process down."""
+    submit = pools._submit
+    monkeypatch.setattr(pools, "_submit", lambda _: submit(partial(os._exit, 1)))

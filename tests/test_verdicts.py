@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import sim
+from benchmarks.fixtures.structures import KINDS, is_clear, random_structure
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
-from tests.structures import KINDS, is_clear, random_structure
 
 CASES = Path(__file__).parent / "data/verdicts"
 

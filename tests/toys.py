@@ -7,7 +7,7 @@ import trimesh
 from PIL import Image
 
 from sim.pieces.piece import Surface
-from sim.pieces.sculpture import Form, Sculpture
+from sim.pieces.solid import Form, Sculpture
 
 QUARTERS = {"upper left": "#ff0000", "upper right": "#00ff00", "lower left": "#0000ff", "lower right": "#ffff00"}
 

@@ -11,7 +11,7 @@ from sim.errors import Miss
 from sim.files.catalogue import Source
 from sim.numbers import tidy
 from sim.referee.rules import Rule, Violation
-from sim.scenario import expect, write
+from sim.scenario import runner, write
 from sim.scenario.runner import Ending, simulate
 from sim.scenario.scenario import load
 from sim.stack.pose import Pose
@@ -69,7 +69,7 @@ class Result:
 
     @property
     def misses(self) -> tuple[Miss, ...]:
-        return tuple(expect.misses(self._ending))
+        return tuple(runner.misses(self._ending))
 
     @property
     def passed(self) -> bool:

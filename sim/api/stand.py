@@ -53,17 +53,17 @@ def stand(
 
 
 def _name_array(names: object) -> NDArray[Any]:
-    mend = 'Give a list such as ["tiger", "goose"], or one such list for each layout, all of one length.'
+    advice = 'Give a list such as ["tiger", "goose"], or one such list for each layout, all of one length.'
     try:
         array = np.asarray(names, dtype=None if isinstance(names, np.ndarray) else object)
     except ValueError:
-        raise TeeterError(f"names is uneven. {mend}") from None
+        raise TeeterError(f"names is uneven. {advice}") from None
     if array.ndim not in (1, 2):
-        raise TeeterError(f"names has the shape {array.shape}. {mend}")
+        raise TeeterError(f"names has the shape {array.shape}. {advice}")
     if array.dtype.kind != "U":
         for name in array.flat:
             if not isinstance(name, str):
-                raise TeeterError(f"names has {name!r:.60} where a name should be. {mend}")
+                raise TeeterError(f"names has {name!r:.60} where a name should be. {advice}")
     return array
 
 

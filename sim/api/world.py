@@ -22,8 +22,7 @@ from sim.scenario import write
 from sim.scenario.format import FASTEST, Nudge, Place, Remove, Start, Step, Tilt, Wait
 from sim.scenario.runner import require_room, set_out, take
 from sim.scenario.scenario import load, spelt, start_piece
-from sim.stack.events import Contact, Event
-from sim.stack.layout import Scene
+from sim.stack.layout import Contact, Event, Scene
 from sim.stack.motion import Motion
 from sim.stack.pose import Pose, Vector
 

@@ -11,8 +11,7 @@ from sim.cli.dataset import dataset
 from sim.cli.duel import duel, tournament
 from sim.cli.export import export
 from sim.cli.mend import mend
-from sim.cli.messages import relayed_messages
-from sim.cli.output import BAD_INPUT, complain
+from sim.cli.output import BAD_INPUT, complain, relayed_messages
 from sim.cli.piece import piece
 from sim.cli.play import play, view
 from sim.cli.race import race

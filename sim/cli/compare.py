@@ -34,8 +34,8 @@ def compare(
     other = read_results(second)
     for results in (one, other):
         if not any(cell.builds for cell in results.cells):
-            mend = f"If it is not finished, run: teeter study {results.folder}"
-            raise TeeterError(f"{results.folder}: this study has no builds to compare. {mend}")
+            advice = f"If it is not finished, run: teeter study {results.folder}"
+            raise TeeterError(f"{results.folder}: this study has no builds to compare. {advice}")
     found = list(differences(one, other))
     if as_json:
         for each in found:

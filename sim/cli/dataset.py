@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.output import Json, Scheduler, Seed, Workers, note, progress_bar, say, say_json
-from sim.cli.size import read_size
+from sim.cli.output import Json, Scheduler, Seed, Workers, note, progress_bar, read_size, say, say_json
 
 USUAL_SIZE = (224, 224)
 SHORTEST_SIDE = 16
@@ -35,8 +34,7 @@ def dataset(
     Example:
       teeter dataset --out towers --towers 1000
     """
-    from sim.dataset.card import counts
-    from sim.dataset.folder import SHEET, Folder
+    from sim.dataset.folder import SHEET, Folder, counts
     from sim.dataset.recipe import Recipe
     from sim.dataset.run import run
 

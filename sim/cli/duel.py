@@ -11,8 +11,7 @@ from sim.cli.output import Json, Pieces, RecordPath, Seed, note
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
-    from sim.games.duel.contest import Contest, Entrant
-    from sim.games.duel.duel import Terms
+    from sim.games.duel.duel import Contest, Entrant, Terms
 
 Players = Annotated[str, typer.Option(metavar="A,B", help="Each is easy, medium, hard, or your own as FILE.py:CLASS.")]
 TimeLimit = Annotated[float, typer.Option(metavar="SECONDS", help="With no call by then, a duel is void.")]
@@ -80,9 +79,9 @@ def _play(
     record: Path | None,
     as_json: bool,
 ) -> None:
-    from sim.cli.duel_story import tell_end, tell_total
-    from sim.games.duel.contest import Contest
-    from sim.games.duel.record import save_record
+    from sim.cli.stories import tell_contest_end, tell_matches_won
+    from sim.games.duel.duel import Contest
+    from sim.games.duel.report import save_record
 
     entrants = [_entrant(player) for player in players.split(",")]
     outcomes = []
@@ -93,8 +92,8 @@ def _play(
                 note(f"Match {number + 1} of {matches}")
             _follow(contest, as_json)
             outcomes.append(contest.outcome)
-            tell_end(contest.outcome, as_json)
-        tell_total(outcomes, as_json)
+            tell_contest_end(contest.outcome, as_json)
+        tell_matches_won(outcomes, as_json)
     finally:
         # Even after Ctrl-C, the matches that were finished are kept.
         if record and outcomes:
@@ -104,8 +103,8 @@ def _play(
 
 def _follow(contest: "Contest", as_json: bool) -> None:
     """Play it, and tell each duel as it ends. Beside JSON, a tournament only says how far it has come."""
-    from sim.cli.duel_story import tell_duel
-    from sim.games.duel.contest import DUELS_A_PAIR
+    from sim.cli.stories import tell_duel
+    from sim.games.duel.duel import DUELS_A_PAIR
 
     pairs = math.comb(len(contest.outcome.players), 2)
     for played in contest:

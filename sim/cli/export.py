@@ -25,7 +25,7 @@ def export(
     from sim.scenario.format import Place, Remove
     from sim.scenario.runner import checked_start
     from sim.scenario.scenario import load
-    from sim.workshop import gltf, mjcf
+    from sim.workshop import export, mjcf
 
     suffix = out.suffix.lower()
     if suffix not in (".xml", ".glb"):
@@ -41,6 +41,6 @@ def export(
     with at(loaded.origin):
         if not layout:
             raise TeeterError("there is nothing on the table to export. Give it a start, or a place step.")
-    data = mjcf.model(loaded.name, layout, loaded.material) if suffix == ".xml" else gltf.scene(layout)
+    data = mjcf.model(loaded.name, layout, loaded.material) if suffix == ".xml" else export.scene(layout)
     write_atomically(out, data)
     note(f"Saved {out}")

@@ -40,7 +40,7 @@ def mend(
     from sim.jobs.batches import Local
     from sim.jobs.pools import cores
     from sim.mend.bench import Bench
-    from sim.mend.drawing import SetFile
+    from sim.mend.changes import SetFile
     from sim.mend.search import Search
 
     if not 0 < minutes <= MOST_MINUTES:

@@ -1,10 +1,12 @@
-"""What all commands print the same way."""
+"""What all commands share: their options, and how they print."""
 
 import json
+import logging
 import os
 import re
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +14,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, TeeterWarning
 
 # Exit statuses
 DONE = 0
@@ -141,3 +143,61 @@ def note(text: str) -> None:
 
 def complain(error: Exception) -> None:
     typer.secho(printable(f"error: {error}"), err=True, fg="red")
+
+
+# The warnings and the logged progress of the layers below
+
+
+class _Progress(logging.Handler):
+    """A line now and then, and none for quick work."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._due = time.monotonic() + QUICK
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + QUICK
+            note(record.getMessage())
+
+
+@contextmanager
+def relayed_messages() -> Iterator[None]:
+    show_others = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if category is TeeterWarning:
+            note(f"warning: {message}")
+        else:
+            show_others(message, category, *where, **more)
+
+    logger = logging.getLogger("sim")
+    logger.setLevel(logging.INFO)
+    progress = _Progress()
+    logger.addHandler(progress)
+    try:
+        with warnings.catch_warnings(action="default", category=TeeterWarning):
+            warnings.showwarning = show
+            yield
+    finally:
+        logger.removeHandler(progress)
+
+
+# The option --size
+
+SHORTEST_SIDE = 100
+LONGEST_SIDE = 4096
+"""Of a window or a picture, in pixels."""
+
+Size = Annotated[str | None, typer.Option(metavar="WxH", help="In pixels, such as 1280x720.")]
+
+
+def read_size(text: str | None, shortest: int = SHORTEST_SIDE) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if match := re.fullmatch(r"(?P<width>\d{1,4}) ?[xX×] ?(?P<height>\d{1,4})", text):
+        size = (int(match["width"]), int(match["height"]))
+        if min(size) >= shortest and max(size) <= LONGEST_SIDE:
+            return size
+    advice = f"Write two numbers from {shortest} to {LONGEST_SIDE}, such as 1280x720."
+    raise TeeterError(f"--size {text} will not do. {advice}")

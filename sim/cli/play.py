@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import Pieces, note, slow_progress
-from sim.cli.size import Size, read_size
+from sim.cli.output import Pieces, Size, note, read_size, slow_progress
 from sim.errors import TeeterError
 
 if TYPE_CHECKING:
@@ -38,8 +37,8 @@ def play(
       teeter play --mode free-play
       teeter play --puzzle puzzle-1.toml
     """
-    from sim.window.screens.lesson import LessonScreen
-    from sim.window.screens.main_menu import begin_mode
+    from sim.window.games.lesson import LessonScreen
+    from sim.window.menus.main import begin_mode
     from sim.window.shell import Shell
 
     if puzzle is not None and mode is not None:
@@ -71,20 +70,19 @@ def view(
       teeter view first-tower
       teeter view game.teeter --out game.gif --at 15
     """
-    from sim.window.export import export
-    from sim.window.reels.opening import open_reel
-    from sim.window.screens.watch import WatchScreen
+    from sim.window.menus.watch import WatchScreen, open_playback
+    from sim.window.playback import export
     from sim.window.shell import Shell
 
-    reel = open_reel(scenario)
+    playback = open_playback(scenario)
     if out:
         if at is not None and math.isnan(at):
             at = None  # It slips past the option's minimum.
-        export(reel, out, read_size(size), at)
+        export(playback, out, read_size(size), at)
         note(f"Saved {out}")
     else:
         app = _app(None, None)
-        app.show(WatchScreen(app, reel))
+        app.show(WatchScreen(app, playback))
         Shell(app, read_size(size)).run()
 
 
@@ -93,10 +91,9 @@ def _app(pieces: Path | None, seed: int | None) -> "App":
 
     from sim.pieces.sets import BUNDLED
     from sim.window.app import App
-    from sim.window.options import Options
-    from sim.window.preferences import Memory
-    from sim.window.screens.animals import restore_animals
-    from sim.window.screens.main_menu import MainMenu
+    from sim.window.menus.animals import restore_animals
+    from sim.window.menus.main import MainMenu
+    from sim.window.preferences import Memory, Options
 
     if seed is None:
         seed = secrets.randbits(32)
@@ -116,7 +113,7 @@ def _show_puzzle(app: "App", name: str) -> None:
     from sim.games.puzzles.puzzle import open_puzzle
     from sim.games.registry import Mode
     from sim.physics.moves import finish
-    from sim.window.screens.puzzle_gallery import puzzle_screen
+    from sim.window.games.puzzles.gallery import puzzle_screen
 
     path = locate(name)
     with slow_progress() as show:

@@ -1,8 +1,13 @@
-"""pytest --teeter: scenario files as tests. Any pytest loads this, so without the flag it must do nothing."""
+"""pytest --teeter: scenario files as tests.
+
+Every pytest loads this, also in projects that have a `sim` of their own. So it is installed outside the package, as
+`teeter_pytest` (see pyproject.toml), and imports nothing of `sim` without the flag.
+"""
 
 import io
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -13,6 +18,15 @@ SCENARIO_KEYS = ("step", "start", "race", "expect")
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--teeter", action="store_true", help="Collect Teeter's scenario files as tests.")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("teeter"):
+        try:
+            import_module("sim.cli.run")
+        except ImportError:
+            advice = "Run pytest from another folder, or rename this project's module."
+            raise pytest.UsageError(f"--teeter needs Teeter's package `sim`, which another hides. {advice}") from None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ScenarioFile | None":

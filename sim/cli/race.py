@@ -30,7 +30,7 @@ def race(
       teeter race --players human,strong
       teeter race --players strong,greedy --games 200
     """
-    from sim.cli.race_series import Series
+    from sim.cli.race_terminal import Series
     from sim.files.writing import require_writable
     from sim.race.bots import BOTS, HUMAN
     from sim.race.rules import State

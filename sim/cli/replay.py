@@ -18,21 +18,21 @@ def replay(
     Example:
       teeter replay game.teeter
     """
-    from sim.cli import duel_story, race_story, turns_story
-    from sim.games.duel.record import DuelRecord
+    from sim.cli.stories import retell_contests, retell_races, retell_turns
+    from sim.games.duel.report import DuelRecord
     from sim.games.registry import load_record
-    from sim.games.turns.record import TurnsRecord
+    from sim.games.turns.report import TurnsRecord
     from sim.race.record import RaceRecord
 
     recorded = load_record(record)
     match recorded:
         case DuelRecord():
-            duel_story.retell(recorded.outcomes, as_json)
+            retell_contests(recorded.outcomes, as_json)
         case RaceRecord():
             with at(record):
                 games = recorded.replay()
-            race_story.retell(games, as_json)
+            retell_races(games, as_json)
         case TurnsRecord():
-            turns_story.retell(recorded.games, as_json)
+            retell_turns(recorded.games, as_json)
         case _:
             assert_never(recorded)

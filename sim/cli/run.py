@@ -10,7 +10,7 @@ from sim.pieces.piece import all_flat
 
 if TYPE_CHECKING:
     from sim.api.result import Result
-    from sim.race.runner import RaceResult
+    from sim.race.scenario import RaceResult
     from sim.scenario.runner import Ending
 
 
@@ -88,8 +88,8 @@ def _breaks_rules_for_animals(ending: "Ending") -> bool:
 
 
 def tell(result: "Result | RaceResult") -> None:
-    from sim.cli.race_story import tell_scenario
-    from sim.race.runner import RaceResult
+    from sim.cli.stories import tell_scenario
+    from sim.race.scenario import RaceResult
 
     say(result.name, "cyan")
     if isinstance(result, RaceResult):
@@ -103,8 +103,7 @@ def tell(result: "Result | RaceResult") -> None:
 
 
 def _tell_legal(result: "Result") -> None:
-    from sim.referee.rules import Rule
-    from sim.referee.verdict import need_only_stand
+    from sim.referee.rules import Rule, need_only_stand
 
     if not result.poses:
         say("  There is nothing on the table.")
@@ -120,7 +119,7 @@ def _tell_legal(result: "Result") -> None:
 
 
 def _tell_illegal(result: "Result") -> None:
-    from sim.referee.verdict import verdict
+    from sim.referee.rules import verdict
 
     say(f"  {verdict(result.rules, legal=False)}.", "yellow")
     for violation in result.violations:

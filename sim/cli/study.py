@@ -46,13 +46,13 @@ def study(
       teeter study orders --out results
       teeter study landing --order octopus,tiger --out landing
     """
-    from sim.api.findings import findings_of
-    from sim.study import folders
+    from sim.api.study import findings_of
+    from sim.study import store
     from sim.study.design import Changes
     from sim.study.run import run
 
     if out is None:
-        begun = folders.holds_study(Path(name))
+        begun = store.holds_study(Path(name))
         out = Path(name) if begun else Path(f"{Path(name).stem}-results")
     changes = Changes(trials=trials, plans=plans, precision=precision, seed=seed, pieces=pieces, order=order)
     try:
@@ -68,7 +68,7 @@ def study(
         _tell(summary)
     for warning in summary.warnings:
         note(f"warning: {warning}")
-    note(f"Saved {out / folders.REPORT}, and every trial beside it.")
+    note(f"Saved {out / store.REPORT}, and every trial beside it.")
     crashed = any(cell.crashed for cell in summary.results.cells)
     built = any(cell.builds for cell in summary.results.cells)
     raise typer.Exit(DONE if built and not crashed else FAILED)
@@ -104,7 +104,7 @@ def trial(
     Example:
       teeter trial results 17 --out trial.toml
     """
-    from sim.api.findings import read_findings
+    from sim.api.study import read_findings
 
     out = out or Path(f"trial-{number}.toml")
     read_findings(folder).save_scenario(number, out)

@@ -23,11 +23,11 @@ def turns(
     Example:
       teeter turns --players easy,medium,hard --record game.teeter
     """
-    from sim.cli.turns_story import tell_end, tell_latest, tell_total
+    from sim.cli.stories import tell_latest_move, tell_turns_end, tell_turns_total
     from sim.files.writing import require_writable
-    from sim.games.turns.herd import require_playable, whole_herd
-    from sim.games.turns.record import save_record
-    from sim.games.turns.series import play
+    from sim.games.turns.bot import play
+    from sim.games.turns.game import require_playable, whole_herd
+    from sim.games.turns.report import save_record
     from sim.pieces.sets import read_set
 
     herd = read_set(pieces) if pieces else whole_herd()
@@ -44,10 +44,10 @@ def turns(
                     if as_json:
                         show(f"{report.placed} on the pile")
                     else:
-                        tell_latest(report)
+                        tell_latest_move(report)
             reports.append(report)
-            tell_end(report, as_json)
-        tell_total(reports, as_json)
+            tell_turns_end(report, as_json)
+        tell_turns_total(reports, as_json)
     finally:
         # Even after Ctrl-C, the games that were finished are kept.
         if record and reports:

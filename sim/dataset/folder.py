@@ -1,21 +1,31 @@
 """A dataset's folder. Its journal has a line for each pair, which is added only once the pair's files are whole."""
 
 import json
+import math
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
+import jinja2
+from PIL import Image, ImageOps
+
 from sim.dataset.job import PATHS, Made, Row
 from sim.dataset.recipe import PIECES, RECIPE, SPLITS, Recipe
+from sim.dataset.towers import STILL
+from sim.draw import sprites
+from sim.draw.palette import GREEN, PAPER, RED
 from sim.errors import TeeterError, at
 from sim.files.locking import own_folder
 from sim.files.reading import read_text
-from sim.files.writing import DRAFTS, write_atomically, writing
+from sim.files.writing import DRAFTS, encoded, write_atomically, writing
+from sim.jobs.batches import versions
 from sim.pieces import sets
 from sim.scenario import write
+from sim.stack.material import Material
 
 JOURNAL = "journal.jsonl"
 METADATA = "metadata.csv"
@@ -111,3 +121,53 @@ def _read_recipe(path: Path) -> Recipe:
             return Recipe.read(json.loads(read_text(path)))
         except ValueError:
             raise TeeterError(f"it is damaged, or not Teeter's. {OTHER_FOLDER}") from None
+
+
+# The card, which says how it was made
+
+
+def counts(folder: Folder) -> dict[str, Any]:
+    """What `teeter dataset --json` prints."""
+    standing = sum(row["stands"] for row in folder.rows())
+    return {
+        "towers": folder.towers,
+        "stand": standing,
+        "fall": folder.towers - standing,
+        "left_out": folder.left_out(),
+        "splits": dict(Counter(row["split"] for row in folder.rows())),
+    }
+
+
+def write_card(folder: Folder) -> None:
+    template = jinja2.Template(Path(__file__).with_name("card.md").read_text("utf-8"), keep_trailing_newline=True)
+    facts = {"recipe": folder.recipe, "material": Material(), "still": STILL, "versions": versions()}
+    write_atomically(folder.path / CARD, template.render(counts(folder) | facts).encode())
+
+
+# The contact sheet: its first towers at a glance
+
+COLUMNS = 10
+MOST_SHOWN = 40
+
+CELL = 160
+CAPTION = 30
+GAP = 6
+"""In pixels."""
+
+
+def write_sheet(folder: Folder) -> None:
+    rows = list(islice(folder.rows(), MOST_SHOWN))
+    across = CELL + GAP
+    down = CELL + CAPTION
+    size = (GAP + across * min(COLUMNS, len(rows)), GAP + down * math.ceil(len(rows) / COLUMNS))
+    sheet = Image.new("RGB", size, PAPER)
+    for index, row in enumerate(rows):
+        line, column = divmod(index, COLUMNS)
+        left = GAP + column * across
+        top = GAP + line * down
+        with Image.open(folder.path / row["file_name"]) as picture:
+            sheet.paste(ImageOps.fit(picture, (CELL, CELL)), (left, top))
+        word, colour = ("stands", GREEN) if row["stands"] else ("falls", RED)
+        caption = sprites.text(f"{word} by {abs(row['tipping_margin']):.1f}°", 15, colour, bold=True)
+        sheet.paste(caption, (left + (CELL - caption.width) // 2, top + CELL + 2), caption)
+    write_atomically(folder.path / SHEET, encoded(sheet, "png"))

@@ -5,13 +5,11 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from sim.dataset.card import write_card
-from sim.dataset.folder import METADATA, Folder
+from sim.dataset.folder import METADATA, Folder, write_card, write_sheet
 from sim.dataset.job import PATHS, Row, make
 from sim.dataset.recipe import SPLITS
-from sim.dataset.sheet import write_sheet
 from sim.errors import TeeterError
-from sim.files.spreadsheets import write_csv
+from sim.files.writing import write_csv
 from sim.jobs.batches import Batch, Progress, Workers, check_choice, in_order, start
 
 MOST_TOWERS = 999_999

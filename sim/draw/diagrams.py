@@ -13,8 +13,7 @@ from sim.draw.figures import fill, silhouette
 from sim.draw.painter import ANGLED, FRONT, UP, project
 from sim.draw.sheet import PILE, X_RAY, Sheet, places_for
 from sim.pieces.piece import Floats
-from sim.referee.rules import Rule, Ruling
-from sim.referee.verdict import verdict
+from sim.referee.rules import Rule, Ruling, verdict
 from sim.stack.layout import TABLE, Placed, Scene, height, loose
 from sim.statics.balance import Statics
 

@@ -150,5 +150,5 @@ def checked_size(size: object) -> tuple[int, int]:
         case [int() | np.integer() as width, int() | np.integer() as height]:
             if min(width, height) >= 1 and max(width, height) <= LONGEST_SIDE:
                 return int(width), int(height)
-    mend = f"Give a width and a height from 1 to {LONGEST_SIDE}, such as (640, 480)."
-    raise TeeterError(f"the size {size!r:.60} will not do. {mend}")
+    advice = f"Give a width and a height from 1 to {LONGEST_SIDE}, such as (640, 480)."
+    raise TeeterError(f"the size {size!r:.60} will not do. {advice}")

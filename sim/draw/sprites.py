@@ -1,17 +1,21 @@
-"""Painting flat images for the screen: text, cards and animals. Sizes are in pixels."""
+"""Painting flat images for the screen: text, cards, animals, icons and wood. Sizes are in pixels."""
 
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageFont, ImageOps
 
+from sim.assets import MESHES
 from sim.draw.painter import ANGLED, shade
-from sim.draw.palette import INK
+from sim.draw.palette import INK, WHITE
+from sim.pieces.areas import Layer
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.paint import coat, mask
 from sim.pieces.piece import Piece
+from sim.pieces.svg import read_svg
+from sim.pieces.triangles import grained
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 
@@ -89,3 +93,77 @@ def _flat_portrait(piece: Cutout, size: int) -> Image.Image:
     x = round(sheet_size / 2 + scale * (left + right) / 2 - large / 2)
     y = round(sheet_size / 2 - scale * (top + bottom) / 2 - large / 2)
     return sheet.crop((x, y, x + large, y + large)).reduce(SUPERSAMPLING)
+
+
+# The drawings in meshes/icons, and animals in any pose
+
+PAGE = 48
+"""The side of each drawing, whose origin is in its middle."""
+
+TINTED = "#ff00ff"
+"""In a drawing, this stands for the colour that is asked for."""
+
+
+def icon(name: str, size: int, colour: str) -> Image.Image:
+    large = SUPERSAMPLING * size
+    image = Image.new("RGBA", (large, large))
+    for paint, shape in _layers(name):
+        image.paste(colour if paint == TINTED else paint, mask=mask([shape], large, large / PAGE))
+    return image.reduce(SUPERSAMPLING)
+
+
+def posed(piece: Piece, size: int, angle: float, flipped: bool) -> Image.Image:
+    """Its portrait, perhaps facing the other way, and then turned anticlockwise (degrees)."""
+    image = portrait(piece, size)
+    if flipped:
+        image = ImageOps.mirror(image)
+    return image.rotate(angle, Image.Resampling.BICUBIC, expand=True)
+
+
+@cache
+def _layers(name: str) -> list[Layer]:
+    drawing = read_svg((MESHES / "icons" / f"{name}.svg").read_bytes())
+    return [layer for mark in drawing.marks for layer in mark.painted()]
+
+
+# Painted wood for buttons and menus
+
+PLANK = (1024, 768)
+"""The grain of every block is cut from one plank, which is stretched for a larger block."""
+
+
+def block(width: int, height: int, radius: int, colour: str, thickness: int) -> Image.Image:
+    """Seen from a little below its face, so that its darker edge shows."""
+    edge = _mixed(colour, INK, 0.38)
+    image = card(width, height, radius, edge, edge, 0, thickness)
+    face = card(width, max(1, height - thickness), radius, colour, _mixed(colour, WHITE, 0.25), 2, 0)
+    face = ImageChops.multiply(face, _grain(*face.size))
+    margin = (image.width - width) // 2
+    image.alpha_composite(face, (margin, margin))
+    return image
+
+
+def letter_block(size: int, letter: str, colour: str, angle: float) -> Image.Image:
+    """As in a toy box, and turned anticlockwise (degrees)."""
+    large = 2 * size
+    image = block(large, large, large // 6, colour, large // 14)
+    middle = (image.width / 2, image.height / 2 - large / 24)
+    ImageDraw.Draw(image).text(middle, letter, WHITE, font(round(0.72 * large), bold=True), anchor="mm")
+    return image.rotate(angle, Image.Resampling.BICUBIC, expand=True).reduce(2)
+
+
+def _grain(width: int, height: int) -> Image.Image:
+    plank = _plank()
+    if width > plank.width or height > plank.height:
+        return plank.resize((width, height))
+    return plank.crop((0, 0, width, height))
+
+
+@cache
+def _plank() -> Image.Image:
+    return grained(Image.new("RGB", PLANK, WHITE), rings=44, depth=0.08).convert("RGBA")
+
+
+def _mixed(colour: str, other: str, share: float) -> str:
+    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(other), strict=True)
+    return "#" + bytes(round(own + share * (added - own)) for own, added in pairs).hex()

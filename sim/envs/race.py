@@ -10,9 +10,9 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from sim.errors import spelling
 from sim.race.actions import MoveBy, TouchFigure
-from sim.race.board import board_text
 from sim.race.driver import Driver, Phase
 from sim.race.rules import COCONUTS, FACES, SQUARES, IllegalMoveError, State, all_figures
+from sim.race.story import board_text
 
 PASS = 0
 RATTLE = 1

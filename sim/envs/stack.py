@@ -1,27 +1,142 @@
-"""Building the tower that the dice ask for, one animal a step."""
+"""Stacking as a Gymnasium environment."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gymnasium
 import numpy as np
 import shapely
 from gymnasium import spaces
+from PIL import Image, ImageDraw
 
-from sim.envs.episode import Episode
-from sim.envs.picture import picture
+from sim.draw.painter import paint_onto
 from sim.errors import TeeterError, at, spelling
 from sim.games.duel.side import four_pieces
 from sim.numbers import clamp
+from sim.physics import moves
+from sim.physics.world import World
 from sim.pieces.cutout import cutout
+from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
-from sim.stack.layout import Placed
+from sim.referee.rules import Rule, Ruling, judge
+from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
+
+# One episode
+
+
+class Placement(NamedTuple):
+    """What came of placing one animal."""
+
+    gained: int
+    """How many more animals the tower has than before."""
+    faults: list[Rule]
+    finished: bool
+    """Whether the tower is whole and legal."""
+
+
+class Episode:
+    """A copy or a pickle plays the same moves again, in a world of its own.
+
+    A copy of the world would be quicker, but it forgets its contacts, and so goes on a little differently.
+    """
+
+    def __init__(self, material: Material, roll: Roll) -> None:
+        self.roll = roll
+        self.over = False
+        self._world = World(material)
+        self._tower: tuple[str, ...] = ()
+        self._aims: list[Placed] = []
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _played_again, (self._world.material, self.roll, self._aims)
+
+    def close(self) -> None:
+        self._world.close()
+
+    def layout(self) -> Layout:
+        return self._world.layout()
+
+    def place(self, aim: Placed) -> Placement:
+        """On top of the tower, from whose top animal the aim counts. One that is placed already is picked up first."""
+        world = self._world
+        if aim.id in world:
+            world.remove(aim.id)
+            moves.finish(moves.settle(world))
+        others = [name for name in self._tower if name != aim.id]
+        moves.place(world, aim, on=others[-1] if others else None)
+        self._aims.append(aim)
+        at_rest = moves.finish(moves.settle(world))
+        ruling = judge(world.scene(at_rest=at_rest), self.roll)
+
+        tower = ruling.order or ()
+        placement = Placement(len(tower) - len(self._tower), _faults(ruling, self.roll), ruling.legal)
+        self._tower = tower
+        self.over = placement.finished or bool(placement.faults)
+        return placement
+
+
+def _played_again(material: Material, roll: Roll, aims: list[Placed]) -> Episode:
+    episode = Episode(material, roll)
+    for aim in aims:
+        episode.place(aim)
+    return episode
+
+
+def _faults(ruling: Ruling, roll: Roll) -> list[Rule]:
+    """The broken rules that no later animal can mend, each once."""
+    # Until the last animal, a tower is bound to be incomplete.
+    broken = [violation.rule for violation in ruling.violations if violation.rule != Rule.COMPLETE]
+    if broken:
+        return list(dict.fromkeys(broken))
+    tower = ruling.order or ()
+    beginnings = [order[: len(tower)] for order in roll.orders()]
+    return [] if tower in beginnings else [Rule.DICE_ORDER]
+
+
+# What an agent sees, drawn without OpenGL
+
+SKY = "#bfe0e6"
+WOOD = "#b98a5c"
+SHELF = "#8fb9c2"
+MARK = "#c62828"
+
+OVERSAMPLING = 2
+"""It is drawn this much too large and shrunk, for smooth edges."""
+
+
+def picture(layout: Layout, pieces: Sequence[Piece], roll: Roll, pixels: int) -> np.ndarray:
+    """On the shelf, a bar under an animal asks for it at the bottom, and a bar over it for the top."""
+    size = OVERSAMPLING * pixels
+    slot = size / len(pieces)
+    floor = 0.96 * size
+    scale = slot / (2.2 * max(piece.reach for piece in pieces))
+    image = Image.new("RGBA", (size, size), SKY)
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((0, floor, size, size), WOOD)
+    pen.rectangle((size - slot, 0, size, size), SHELF)
+    middle = (size - slot) / 2
+    on_table = {placed.id for placed in layout}
+    shown = [placed for placed in layout if abs(placed.pose.x) * scale < size and placed.top > 0]
+    for number, piece in enumerate(pieces):
+        if piece.name not in on_table:
+            on_shelf = Pose(x=size / 2 / scale, z=(floor - (number + 0.5) * slot) / scale)
+            shown.append(Placed(piece.name, piece, on_shelf))
+        for name, down in ((roll.top, 0.03), (roll.bottom, 0.91)):
+            if piece.name == name:
+                top = (number + down) * slot
+                pen.rectangle((size - 0.9 * slot, top, size - 0.1 * slot, top + 0.06 * slot), MARK)
+    for placed in shown:
+        paint_onto(image, (placed,), (middle, floor), scale, line_width=1)
+    return np.array(image.convert("RGB").reduce(OVERSAMPLING))
+
+
+# The environment
 
 PIECES = 4
 

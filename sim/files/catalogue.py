@@ -58,10 +58,10 @@ def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
     stem = str(name).casefold().removesuffix(".toml")
     if stem in ours:
         return ours[stem]
-    mend = suggest(str(name), ours)
+    advice = suggest(str(name), ours)
     if kind != "study" and not closest(str(name), ours):
-        mend = "Check the path, or see `teeter run --list`."  # There are too many to name.
-    raise TeeterError(f"{name}: there is no such file or bundled {kind}. {mend}")
+        advice = "Check the path, or see `teeter run --list`."  # There are too many to name.
+    raise TeeterError(f"{name}: there is no such file or bundled {kind}. {advice}")
 
 
 @contextmanager

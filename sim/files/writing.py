@@ -1,11 +1,12 @@
 """Writing files whole or not at all."""
 
+import csv
 import errno
 import io
 import os
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,8 +48,8 @@ def writing(path: Path) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            mend = "Make room, and try again." if error.errno in FULL else "Choose another place."
-            raise TeeterError(f"cannot write it ({error.strerror}). {mend}") from None
+            advice = "Make room, and try again." if error.errno in FULL else "Choose another place."
+            raise TeeterError(f"cannot write it ({error.strerror}). {advice}") from None
 
 
 def _is_writable(path: Path) -> bool:
@@ -81,3 +82,33 @@ def encoded(image: "Image.Image", kind: str, **options: Any) -> bytes:
     data = io.BytesIO()
     image.save(data, kind, **options)
     return data.getvalue()
+
+
+# CSV files in which users' text stays text
+
+FORMULA_SIGNS = ("=", "+", "-", "@")
+"""A spreadsheet takes text that begins with one of these for a formula."""
+
+Row = Mapping[str, Any]
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row], *, is_ascii: bool) -> None:
+    # A spreadsheet needs a mark to know UTF-8, and other readers are better off without it.
+    write_atomically(path, _lines(columns, rows, "utf-8" if is_ascii else "utf-8-sig"))
+
+
+def _lines(columns: Sequence[str], rows: Iterable[Row], encoding: str) -> Iterator[bytes]:
+    """One at a time, for there may be millions. Only the first can have the encoding's mark."""
+    yield _line(columns).encode(encoding)
+    for row in rows:
+        yield _line([row.get(column) for column in columns]).encode()
+
+
+def _line(values: Sequence[object]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(map(_no_formula, values))
+    return text.getvalue()
+
+
+def _no_formula(value: object) -> object:
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_SIGNS) else value

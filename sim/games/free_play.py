@@ -9,8 +9,7 @@ from sim.pieces.piece import Piece, all_flat
 from sim.play.hints import Goal
 from sim.play.table import Command, Tabletop
 from sim.referee.rules import Rule, Ruling, contact_graph, judge
-from sim.stack.events import Event
-from sim.stack.layout import TABLE, Layout, Scene, height, loose
+from sim.stack.layout import TABLE, Event, Layout, Scene, height, loose
 from sim.stack.material import Material
 
 STEEPEST = 30.0

@@ -3,7 +3,7 @@
 A new game is a module beside this one, as `free_play.py` is. It gets a `Mode` here, and a first screen and a picture in
 `window/screens/main_menu.py`; a command for it is a file in `cli`, named in `cli/app.py`. If it saves records, their
 class joins `Record` and `RECORD_KINDS`; mypy then points at the places that must learn to show one, which are
-`cli/replay.py`, `window/reels/opening.py` and `window/ui/thumbnails.py`.
+`cli/replay.py`, `window/playbacks/opening.py` and `window/ui/thumbnails.py`.
 """
 
 from enum import Enum
@@ -11,8 +11,8 @@ from pathlib import Path
 
 from sim.errors import TeeterError, at
 from sim.files.records import read_record
-from sim.games.duel.record import DuelRecord
-from sim.games.turns.record import TurnsRecord
+from sim.games.duel.report import DuelRecord
+from sim.games.turns.report import TurnsRecord
 from sim.race.record import RaceRecord
 
 

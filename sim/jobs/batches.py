@@ -31,8 +31,8 @@ def require_versions(expected: Mapping[str, str]) -> None:
     for package in PACKAGES:
         here = versions()[package]
         if here != expected[package]:
-            mend = "Install the same versions everywhere, or results would depend on the worker."
-            raise TeeterError(f"a worker has {package} {here}, and this machine has {expected[package]}. {mend}")
+            advice = "Install the same versions everywhere, or results would depend on the worker."
+            raise TeeterError(f"a worker has {package} {here}, and this machine has {expected[package]}. {advice}")
 
 
 # Workers
@@ -125,8 +125,8 @@ class Cluster:
         try:
             self._client: Any = distributed.Client(address, timeout=CONNECTING, set_as_default=False)
         except Exception as error:
-            mend = "Check the address, such as tcp://127.0.0.1:8786, and that `dask scheduler` runs there."
-            raise TeeterError(f"cannot reach a scheduler at {address} ({str(error).rstrip('.')}). {mend}") from None
+            advice = "Check the address, such as tcp://127.0.0.1:8786, and that `dask scheduler` runs there."
+            raise TeeterError(f"cannot reach a scheduler at {address} ({str(error).rstrip('.')}). {advice}") from None
 
     def submit(self, batch: Batch[Any, Any]) -> Any:
         try:
@@ -142,8 +142,8 @@ class Cluster:
         except TeeterError:
             raise
         except Exception as error:
-            mend = "Check that it still runs, and that it and its workers have Teeter. Then run the same command."
-            raise TeeterError(f"the cluster at {self._address} failed ({error!s:.200}). {mend}") from None
+            advice = "Check that it still runs, and that it and its workers have Teeter. Then run the same command."
+            raise TeeterError(f"the cluster at {self._address} failed ({error!s:.200}). {advice}") from None
 
     def close(self) -> None:
         with suppress(Exception):  # It may be gone already.

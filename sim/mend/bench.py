@@ -1,16 +1,135 @@
-"""Handing the search's work to the workers, stage by stage, and against the clock."""
+"""Trying versions of a set on the workers, stage by stage, and against the clock."""
 
+import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from sim.errors import TeeterError
 from sim.jobs.batches import Batch, Progress, Workers, in_order
-from sim.mend.changes import Change
-from sim.mend.drawing import SetFile
-from sim.mend.jobs import Job
-from sim.study.analysis.samples import Order
+from sim.mend.changes import Change, SetFile
+from sim.physics.moves import finish
+from sim.pieces.cutout import Cutout
+from sim.planner.perches import SHAKY
+from sim.planner.search import search, with_ids
+from sim.rates import Rate
+from sim.referee.roll import Roll
+from sim.scenario.planning import find_plan
+from sim.scenario.scenario import load
+from sim.stack.material import Material
+from sim.study.analysis.rolls import Fall, Order, Sample, Samples, fall_of, mean_rate, names_both_ends, roll_rates
+from sim.study.results import difference
+from sim.study.trial import CRASHED, Trial, attempt
+
+# What a worker does: weigh one order on paper, or plan it once and build it a few times
+
+BUILDS = 6
+"""Of each plan. That tells most for its time, given what a plan costs and how much plans differ."""
+
+BEAM = 3
+"""On paper."""
+
+GLOOM = 4
+"""The planner's guess at a tower's chance is far too gloomy. This root of it is nearer to what is then built."""
+
+
+class Job(NamedTuple):
+    pieces: Sequence[Cutout]
+    """Bottom first."""
+    seed: Sequence[int]
+
+
+def promise(job: Job) -> float:
+    """Roughly how often the best tower on paper would stand."""
+    towers = finish(search([with_ids(job.pieces)], Material(), BEAM))
+    return math.exp(towers[0].worth(tallest=False) / GLOOM) if towers else 0
+
+
+def sample(job: Job) -> Sample:
+    """With the hand and the wood of the bundled `orders` study."""
+    order = tuple(piece.name for piece in job.pieces)
+    rng = np.random.default_rng(job.seed)
+    planned = find_plan([job.pieces], Material(), rng)
+    if planned is None:
+        return Sample.unplanned(order, BUILDS)
+    scenario = load(planned.scenario)
+    builds = 0
+    falls = Counter[Fall]()
+    for number in range(BUILDS):
+        slips = [SHAKY.slips(rng) for _ in order]
+        trial = attempt(scenario, Trial(number, 1, slips), planned=True)
+        builds += trial.outcome != CRASHED
+        if trial.step:
+            falls[fall_of(order, trial.step, trial.joint.upper if trial.joint else None)] += 1
+    return Sample(builds, falls)
+
+
+def share_that_stands(job: Job) -> float:
+    return sample(job).rate.successes / BUILDS
+
+
+# How well one version stands, and whether another is better by more than chance
+
+
+@dataclass(frozen=True)
+class Standing:
+    samples: Samples
+    """Of every order."""
+
+    @cached_property
+    def rolls(self) -> list[tuple[Roll, Rate]]:
+        """Those that name both ends, the hardest first."""
+        rolls = [(roll, rate) for roll, rate in roll_rates(self.samples).items() if names_both_ends(roll)]
+        return sorted(rolls, key=lambda pair: pair[1].share)
+
+    @property
+    def mean(self) -> Rate:
+        return mean_rate(self.samples, self.samples)
+
+    @property
+    def hardest_roll(self) -> Roll:
+        roll, _ = self.rolls[0]
+        return roll
+
+    @property
+    def hardest(self) -> Rate:
+        _, rate = self.rolls[0]
+        return rate
+
+    @property
+    def easiest(self) -> Rate:
+        _, rate = self.rolls[-1]
+        return rate
+
+    def orders_of_hardest(self, rolls: int) -> list[Order]:
+        return [order for roll, _ in self.rolls[:rolls] for order in roll.orders()]
+
+    def with_more(self, order: Order, sample: Sample) -> "Standing":
+        return Standing({**self.samples, order: [*self.samples[order], sample]})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "mean": self.mean.share,
+            "hardest": self.hardest.share,
+            "easiest": self.easiest.share,
+            "mean_interval": list(self.mean.interval),
+            "hardest_interval": list(self.hardest.interval),
+            "hardest_roll": {"bottom": self.hardest_roll.bottom, "top": self.hardest_roll.top},
+        }
+
+
+def is_a_gain(before: Standing, after: Standing, hard_orders: Sequence[Order]) -> bool:
+    """The hard orders must be named before these samples are seen. They must gain clearly, and not at others' cost."""
+    least_gain, _ = difference(mean_rate(before.samples, hard_orders), mean_rate(after.samples, hard_orders))
+    return least_gain > 0 and after.hardest.share > before.hardest.share and after.mean.share >= before.mean.share
+
+
+# Handing out the work
 
 Output = TypeVar("Output")
 

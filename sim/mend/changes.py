@@ -1,20 +1,152 @@
 """The changes to one piece that are worth a try, and that leave it recognisable."""
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import shapely
+import tomlkit
 from scipy.optimize import bisect
 from shapely import Polygon
 from shapely.affinity import rotate, translate
 
-from sim.errors import TeeterError
-from sim.mend.drawing import Drawing
-from sim.mend.tools import KINDS, Tool
-from sim.pieces.cutout import Cutout
+from sim.errors import TeeterError, at
+from sim.files.reading import read_text, read_toml
+from sim.pieces.animals import ANIMALS
+from sim.pieces.cutout import Cutout, cutout
+from sim.pieces.outlines import polygons
+from sim.pieces.sets import Area, PieceSet, PieceTable, area_table, piece_of, read_set
 from sim.stack.stances import stances
-from sim.workshop.thin_parts import thin_parts
+from sim.workshop.facts import THINNEST, thin_parts
+
+# A cut-out in its owner's coordinates, so that a changed one lies over the old
+
+DIGITS = 4
+"""New corners are written to a ten-thousandth of a millimetre, as imported ones are."""
+
+CRUMB = 0.01
+"""Less paint than this (mm²) is only rounding."""
+
+
+@dataclass(frozen=True)
+class Drawing:
+    table: PieceTable
+    piece: Cutout
+
+    @classmethod
+    def of(cls, name: str, table: PieceTable) -> Self:
+        return cls(table, cutout(piece_of(name, table, Path())))
+
+    @property
+    def outline(self) -> Polygon:
+        return Polygon(self.table.outline, self.table.holes)
+
+    @property
+    def patches(self) -> list[shapely.Geometry]:
+        return [shapely.make_valid(patch.polygon()) for patch in self.table.paint]
+
+    def with_outline(self, outline: Polygon) -> Self:
+        """Paint that is cut away is gone, and the rest stays as it is."""
+        shape = area_table(outline, self.table.colour, DIGITS)
+        paint = list(self._paint_on(outline))
+        return self.of(self.piece.name, PieceTable.read(self.table.model_dump() | shape | {"paint": paint}))
+
+    def _paint_on(self, outline: Polygon) -> Iterator[Area]:
+        cut_away = self.outline - outline
+        for written, patch in zip(self.table.paint, self.patches, strict=True):
+            if (patch & cut_away).area < CRUMB:
+                yield written
+                continue
+            for part in polygons(patch & outline):
+                if part.area >= CRUMB:
+                    yield Area.read(area_table(part, written.colour, DIGITS))
+
+
+@dataclass(frozen=True)
+class SetFile:
+    text: str
+    drawings: dict[str, Drawing]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        pieces = read_set(path)
+        with at(path):
+            if not 2 <= len(pieces) <= len(ANIMALS):
+                raise TeeterError(
+                    f"a set to mend has 2 to 4 pieces, and this has {len(pieces)}. Give those of one game."
+                )
+            for piece in pieces:
+                cutout(piece, "teeter mend")
+            tables = PieceSet.read(read_toml(path)).pieces
+            return cls(read_text(path), {name: Drawing.of(name, table) for name, table in tables.items()})
+
+    def text_with(self, drawing: Drawing, remark: str) -> str:
+        """With one piece changed and a remark on top. All else stays as its owner wrote it."""
+        document: Any = tomlkit.parse(self.text.replace("\r\n", "\n"))
+        name = drawing.piece.name
+        [entry] = [entry for key, entry in document["pieces"].items() if key.strip() == name]
+        old = self.drawings[name].table.model_dump(mode="json", exclude_defaults=True)
+        new = drawing.table.model_dump(mode="json", exclude_defaults=True)
+        for key in ("outline", "holes", "paint"):
+            if new.get(key) != old.get(key):
+                entry[key] = new[key]
+        text = f"# {remark}\n{tomlkit.dumps(document)}"
+        return text.replace("\n", "\r\n") if "\r\n" in self.text else text
+
+
+# Tools. Each takes a size (mm), and works on the underside of an outline that is centred at the origin.
+
+SOLE = 1.1 * THINNEST
+"""A new foot is this thick at its ends (mm), so that it can be cut."""
+
+HOLLOW = 0.9
+"""A notch is an arc with this share of the piece's height as its radius."""
+
+ARC_SEGMENTS = 8
+"""In a quarter of that circle."""
+
+
+class Tool(NamedTuple):
+    shape: Callable[[Polygon, float], shapely.Geometry]
+    adds: bool
+    """Whether that shape is added to the wood, or cut from it."""
+
+
+def _slice(outline: Polygon, depth: float) -> shapely.Geometry:
+    left, bottom, right, _ = outline.bounds
+    return shapely.box(left - 1, bottom - 1, right + 1, bottom + depth)
+
+
+def _disc(outline: Polygon, depth: float) -> shapely.Geometry:
+    _, bottom, _, top = outline.bounds
+    radius = HOLLOW * (top - bottom)
+    return shapely.Point(0, bottom + depth - radius).buffer(radius, quad_segs=ARC_SEGMENTS)
+
+
+def _plinth(outline: Polygon, half_width: float) -> shapely.Geometry:
+    """A sole under the centre of mass, which tapers up into the wood above it."""
+    _, bottom, _, _ = outline.bounds
+    sole = shapely.box(-half_width, bottom, half_width, bottom + SOLE)
+    ankle = outline & shapely.box(-half_width, bottom, half_width, bottom + 2 * SOLE)
+    return (sole | ankle).convex_hull
+
+
+CUT = Tool(_slice, adds=False)
+HOLLOW_OUT = Tool(_disc, adds=False)
+WIDEN = Tool(_plinth, adds=True)
+
+KINDS = {
+    "a flat": (CUT,),
+    "a wider foot": (WIDEN,),
+    "a widened flat": (CUT, WIDEN),
+    "a notch": (HOLLOW_OUT,),
+}
+"""The tools for each kind of change, in turn."""
+
+
+# Changes
 
 MOST_CHANGED = 0.10
 """The share of a piece's area that may be added or cut."""

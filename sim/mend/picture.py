@@ -8,10 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from sim.draw.colours import BAD, FAINT, GOOD, INK, PAPER, SKY
-from sim.draw.figures import draw_piece, fill, save_figure
-from sim.mend.changes import Change
-from sim.mend.drawing import Drawing
+from sim.draw.colours import BAD, FAINT, GOOD, INK, PAPER
+from sim.draw.figures import draw_piece, fill, frame, save_figure
+from sim.mend.changes import Change, Drawing
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 
@@ -51,10 +50,7 @@ def _without_slivers(area: shapely.Geometry) -> shapely.Geometry:
 def _draw(axes: Axes, drawing: Drawing, change: Change, caption: str) -> None:
     left, bottom, right, top = (change.before.outline | change.after.outline).bounds
     half_side = ROOM * max(right - left, top - bottom)
-    axes.set_xlim((left + right) / 2 - half_side, (left + right) / 2 + half_side)
-    axes.set_ylim((bottom + top) / 2 - half_side, (bottom + top) / 2 + half_side)
-    axes.set(aspect="equal", facecolor=SKY, xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
+    frame(axes, ((left + right) / 2, (bottom + top) / 2), (half_side, half_side))
     axes.set_xlabel(caption, size=11, color=INK)
     x, z = drawing.outline.centroid.coords[0]
     draw_piece(axes, Placed("", drawing.piece, Pose(x=x, z=z)))

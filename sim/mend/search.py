@@ -7,14 +7,11 @@ from dataclasses import dataclass
 from itertools import cycle, islice, permutations
 from statistics import fmean
 
-from sim.mend import jobs
-from sim.mend.bench import Bench, Stage, Task
-from sim.mend.changes import Change, changes_to
-from sim.mend.drawing import SetFile
-from sim.mend.jobs import Job
-from sim.mend.standing import Standing, is_a_gain
-from sim.study.analysis.causes import blame, fit
-from sim.study.analysis.samples import Order, Sample
+from sim.mend import bench
+from sim.mend.bench import Bench, Job, Stage, Standing, Task, is_a_gain
+from sim.mend.changes import Change, SetFile, changes_to
+from sim.study.analysis.blame import blame, fit
+from sim.study.analysis.rolls import Order, Sample
 
 STUDYING = Stage("Studying the set", 0.18)
 SCREENING = Stage("Screening changes on paper", 0.28)
@@ -83,14 +80,16 @@ class Search:
 
     def _choose(self, changes: list[Change], orders: list[Order]) -> None:
         racing = min(MOST_RACING, round(self.minutes) + 2)
-        changes = self._rank(SCREENING, jobs.promise, changes, orders[:FIRST_LOOK], defaultdict(list))
-        changes = self._rank(SIFTING, jobs.promise, changes[: SIFTED * racing], orders[:SECOND_LOOK], defaultdict(list))
+        changes = self._rank(SCREENING, bench.promise, changes, orders[:FIRST_LOOK], defaultdict(list))
+        changes = self._rank(
+            SIFTING, bench.promise, changes[: SIFTED * racing], orders[:SECOND_LOOK], defaultdict(list)
+        )
 
         scores: dict[Change, list[float]] = defaultdict(list)
         coming = cycle(orders)
         for stage, count in zip(RACING, (racing, math.ceil(racing / 2.5), 2), strict=True):
             heat = list(islice(coming, math.ceil(RACE_PLANS * self.minutes / count)))
-            changes = self._rank(stage, jobs.share_that_stands, changes[:count], heat, scores)
+            changes = self._rank(stage, bench.share_that_stands, changes[:count], heat, scores)
 
     def _rank(
         self,
@@ -118,7 +117,7 @@ class Search:
         plans = orders * math.ceil(self.minutes / MINUTES_A_PASS)
         tasks = [Task(change, order, luck) for luck, order in enumerate(plans) for change in sets]
         samples: dict[Change | None, dict[Order, list[Sample]]] = {change: defaultdict(list) for change in sets}
-        for task, sample in self.bench.run(stage, jobs.sample, tasks, needed=len(orders) * len(sets)):
+        for task, sample in self.bench.run(stage, bench.sample, tasks, needed=len(orders) * len(sets)):
             samples[task.change][task.order].append(sample)
         return [Standing(samples[change]) for change in sets]
 
@@ -130,7 +129,7 @@ class Search:
             for change, standing in standings.items():
                 orders = standing.orders_of_hardest(HARD_ROLLS)
                 tasks.append(Task(change, orders[luck % len(orders)], luck))
-        for task, sample in self.bench.run(stage, jobs.sample, tasks, needed=0):
+        for task, sample in self.bench.run(stage, bench.sample, tasks, needed=0):
             standings[task.change] = standings[task.change].with_more(task.order, sample)
         return standings[None], standings[self.best]
 

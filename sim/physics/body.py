@@ -76,7 +76,7 @@ class Body:
     """The friction where it slides, all added up (g mm/s²)."""
     steering: tuple[Vector, Vector] | None = None
     """The force and the torque that keep that friction straight against the slip."""
-    may_doze: bool = False
+    may_sleep: bool = False
 
     @property
     def pose(self) -> Pose:

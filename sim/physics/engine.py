@@ -16,8 +16,7 @@ from sim.physics.body import TABLE_TOP, Posed
 from sim.physics.solver import PULL_BACK, SOFTEST_BOUNCE, StepSettings, bounce_loss, bounciness
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sphere
-from sim.stack.events import Contact
-from sim.stack.layout import TABLE, TOUCH_GAP
+from sim.stack.layout import TABLE, TOUCH_GAP, Contact
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, Transform
 from sim.stack.pose import Quaternion, Vector, inverse, multiply, quaternion_of
@@ -316,7 +315,7 @@ class Engine:
         # Nothing is drawn here, but a body without a look of its own would have its mesh file read again for one.
         self._look = bullet.createVisualShape(bullet.GEOM_BOX, halfExtents=(1, 1, 1), physicsClientId=self._client)
         self._create(TABLE_TOP, mass=0, studded=False)
-        # Or Bullet would go on looking for its contacts with pieces that doze.
+        # Or Bullet would go on looking for its contacts with pieces that sleep.
         self._change(TABLE, activationState=bullet.ACTIVATION_STATE_SLEEP)
 
     def _create(self, posed: Posed, mass: float, *, studded: bool) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from sim.numbers import clamp
 from sim.physics.body import Posed
 from sim.physics.engine import Engine, Gap
-from sim.physics.lowering import UPRIGHT, headway
+from sim.physics.placing import UPRIGHT, headway
 from sim.pieces.solid import Cylinder
 from sim.stack.layout import TABLE, TABLE_THICKNESS, TOUCH_GAP, Fall
 from sim.stack.motion import Transform

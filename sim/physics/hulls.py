@@ -10,8 +10,7 @@ import numpy as np
 
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
-from sim.pieces.sculpture import Sculpture
-from sim.pieces.solid import Cylinder
+from sim.pieces.solid import Cylinder, Sculpture
 from sim.stack.stances import FLAT, stances
 
 STUD = 0.002

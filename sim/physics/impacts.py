@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sim.physics.body import Body
 from sim.physics.engine import Engine, Press
-from sim.stack.events import Event
+from sim.stack.layout import Event
 
 SOFTEST = 20.0
 """Pieces that meet more slowly (mm/s) only touch. It is the speed of a drop of 0.02 mm."""

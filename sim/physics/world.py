@@ -8,16 +8,15 @@ from itertools import combinations
 from typing import NamedTuple, Self
 
 from sim.errors import TeeterError
-from sim.physics import energy, friction, impacts, release, solver
+from sim.physics import energy, friction, impacts, placing, solver
 from sim.physics.body import TABLE_TOP, Body, Posed
 from sim.physics.engine import Engine
 from sim.physics.falls import Seat
 from sim.physics.grip import Grip
-from sim.physics.lowering import headway
+from sim.physics.placing import headway
 from sim.physics.settings import ABYSS, LANDING, RELEASE, TICK
 from sim.pieces.piece import Piece
-from sim.stack.events import Contact, Event
-from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Fall, Layout, Placed, Scene, Touch
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Contact, Event, Fall, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, TableState, Transform
 from sim.stack.pose import Pose, Vector
@@ -36,9 +35,9 @@ class _Snapshot(NamedTuple):
 class World:
     """`id in world` tells whether a piece is there, and not lost. A copy or a pickle gets an engine of its own."""
 
-    def __init__(self, material: Material, *, dozing: bool = False) -> None:
-        """`dozing` allows `let_doze`. It takes a fresh engine: how a piece wakes depends on all that one has done."""
-        self._open(material, afresh=dozing)
+    def __init__(self, material: Material, *, sleeping: bool = False) -> None:
+        """`sleeping` allows `let_sleep`. It takes a fresh engine: how a piece wakes depends on all that one has done."""
+        self._open(material, afresh=sleeping)
 
     def _open(self, material: Material, *, afresh: bool) -> None:
         self._material = material
@@ -88,11 +87,11 @@ class World:
         self._everything = {body.id: body for body in state.bodies}
         self._bodies = {body.id: body for body in state.bodies if body.id not in state.lost}
         for body in self._bodies.values():
-            body.may_doze = False
+            body.may_sleep = False
             body.is_carried = False
             self._engine.add(body.posed, fixed=body.fixed)
-        if release.is_delicate(self._loose(), self._known_pile().precision):
-            release.feel(self._engine, self._loose(), self._known_pile().precision)
+        if placing.is_delicate(self._loose(), self._known_pile().precision):
+            placing.probe_contacts(self._engine, self._loose(), self._known_pile().precision)
         for body in self._loose():
             self._engine.set_motion(body.id, body.motion)
 
@@ -225,16 +224,16 @@ class World:
             self._seats[body.id] = Seat.taken(body.id, everything)
         self._pile = None
         precision = self._known_pile().precision
-        if release.is_delicate(bodies, precision):
-            release.feel(self._engine, bodies, precision)
+        if placing.is_delicate(bodies, precision):
+            placing.probe_contacts(self._engine, bodies, precision)
 
     def put_down(self, id: str, *, gently: bool = True) -> None:
         """Release a piece that may yet rock into its place."""
         self.let_go([id], gently=gently)
         bodies = [self._bodies[id]]
         precision = self._known_pile().precision
-        if release.is_slender(bodies[0]) and not release.is_delicate(bodies, precision):
-            release.feel(self._engine, bodies, precision)
+        if placing.is_slender(bodies[0]) and not placing.is_delicate(bodies, precision):
+            placing.probe_contacts(self._engine, bodies, precision)
         self._seats[id] = Seat.taken(id, self._posed(), put_down=self._time)
 
     def forget_falls(self) -> None:
@@ -248,9 +247,9 @@ class World:
         everything = {TABLE: TABLE_TOP} | {placed.id: Posed.of(placed) for placed in layout}
         self._seats |= {id: Seat.taken(id, everything) for id in ids if id in self._seats}
 
-    def let_doze(self, id: str) -> None:
-        """Until it is first held, it is skipped while it lies still and no piece that may not doze is near."""
-        self._bodies[id].may_doze = True
+    def let_sleep(self, id: str) -> None:
+        """Until it is first held, it is skipped while it lies still and no piece that may not sleep is near."""
+        self._bodies[id].may_sleep = True
         self._engine.allow_sleep(id, True)
 
     def nudge(self, id: str, velocity: Vector) -> None:
@@ -293,7 +292,7 @@ class World:
         for _ in range(count):
             self._time += step.seconds
             if easing:
-                release.ease(engine, easing, gravity, self._time, everything=len(easing) == len(bodies))
+                placing.ease(engine, easing, gravity, self._time, everything=len(easing) == len(bodies))
             if grip:
                 pulled = grip.pull(engine.transform(grip.id), engine.motion(grip.id), gravity, step.seconds)
                 engine.set_motion(grip.id, pulled)
@@ -334,8 +333,8 @@ class World:
     def _hold(self, body: Body) -> None:
         body.released = -math.inf
         self._seats.pop(body.id, None)
-        if body.may_doze:
-            body.may_doze = False
+        if body.may_sleep:
+            body.may_sleep = False
             self._engine.allow_sleep(body.id, False)
 
     def _fastest_pace(self, grip: Grip | None) -> float:

@@ -14,8 +14,7 @@ from shapely.affinity import translate
 
 from sim.errors import TeeterError
 from sim.files.writing import encoded
-from sim.pieces.convex import prisms
-from sim.pieces.outlines import edges
+from sim.pieces.outlines import edges, prisms
 from sim.pieces.paint import Paint, skin, skin_uv
 from sim.pieces.piece import BEECH, EVEN, SMALLEST, Floats, Inertia, Piece, Surface, require_size
 

@@ -19,14 +19,12 @@ from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
 from sim.pieces.animals import HERD, animal
 from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, cutout
-from sim.pieces.meshes.cache import packed_form
-from sim.pieces.meshes.packing import PACKED, from_text, to_text, unpack
+from sim.pieces.meshes.cache import PACKED, from_text, packed_form, to_text, unpack
 from sim.pieces.meshes.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import BEECH, LARGEST, SMALLEST, Piece
-from sim.pieces.sculpture import Sculpture
-from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.pieces.solid import Box, Cylinder, Sculpture, Sphere
 from sim.pieces.units import MILLIMETRES
 
 FORMAT = 1

@@ -11,12 +11,9 @@ import shapely
 import svgelements
 
 from sim.errors import TeeterError
-from sim.pieces.areas import filled, in_range, samples_per_curve
-from sim.pieces.marks import Mark, clipped
+from sim.pieces.areas import Mark, clipped, filled, in_range, samples_per_curve
 from sim.pieces.piece import Floats
-from sim.pieces.svg_document import Document, read_xml, tag_of
-from sim.pieces.svg_page import Page
-from sim.pieces.svg_style import read_colour
+from sim.pieces.svg_document import Document, Page, read_colour, read_xml, tag_of
 
 SAMPLES = 32
 """Points along each curve, or quarter of a circle, before it is simplified: within 0.01 mm on a toy's curves."""

@@ -2,17 +2,130 @@
 
 import io
 import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+import cssselect2
+import shapely
 import svgelements
+import tinycss2
+from tinycss2.color4 import parse_color
 
 from sim.errors import TeeterError
+from sim.numbers import clamp
 from sim.pieces.areas import MOST_POINTS, too_many_points
-from sim.pieces.svg_page import ATTRIBUTES, PIXELS_PER_INCH, read_page
-from sim.pieces.svg_style import apply_styles
+
+# Its CSS. svgelements knows only the simplest selectors, and not the newer colours.
+
+
+def apply_styles(root: Element) -> None:
+    """Give each element, as plain attributes, what the style sheets and its own style say."""
+    matcher = cssselect2.Matcher()
+    for sheet in root.iterfind(".//{*}style"):
+        for rule in tinycss2.parse_stylesheet(sheet.text or ""):
+            if rule.type == "qualified-rule":
+                with suppress(cssselect2.SelectorError):  # As a browser does.
+                    for selector in cssselect2.compile_selector_list(rule.prelude):
+                        matcher.add_selector(selector, _declarations(rule.content))
+    for node in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
+        attributes = node.etree_element.attrib
+        declarations = [each for *_, pseudo, matched in matcher.match(node) if not pseudo for each in matched]
+        declarations += _declarations(attributes.pop("style", ""))
+        for each in sorted(declarations, key=lambda each: each.important):
+            attributes[each.lower_name.lstrip("-")] = tinycss2.serialize(each.value).strip()
+
+
+@lru_cache(maxsize=256)
+def read_colour(text: str) -> tuple[str, float] | None:
+    """As "#rrggbb", and its opacity. A variable counts as its fallback, and a wider gamut as the usual one."""
+    first_word = re.sub(r"var\([\w-]+,\s*(.+)\)", r"\1", text).partition(" icc-color")[0]
+    colour: Any = parse_color(first_word)
+    if colour in (None, "currentcolor"):
+        return None
+    parts = (0.5, 0.5, 0.5) if colour.space.endswith(("lab", "lch")) else colour.coordinates
+    if colour.space in ("hsl", "hwb"):
+        parts = colour.to("srgb").coordinates
+    return "#" + bytes(round(255 * clamp(part or 0, 0, 1)) for part in parts).hex(), colour.alpha
+
+
+def _declarations(content: Any) -> list[Any]:
+    found = tinycss2.parse_blocks_contents(content)
+    return [each for each in found if each.type == "declaration" and re.fullmatch(r"-?[a-z][a-z-]+", each.lower_name)]
+
+
+# Its page: where that lies, and what its units measure
+
+PIXELS_PER_INCH = 96
+
+ATTRIBUTES = ("width", "height", "x", "y", "viewBox", "preserveAspectRatio")
+"""Those of the outermost element that describe the page."""
+
+
+class Length(NamedTuple):
+    number: float
+    unit: str
+
+    @property
+    def pixels(self) -> float:
+        return float(svgelements.Length(f"{self.number:f}{self.unit}").value(ppi=PIXELS_PER_INCH))
+
+
+@dataclass(frozen=True)
+class Page:
+    unit: Length | None = None
+    """What one of the drawing's units measures, such as 0.5 in, if it says."""
+    area: shapely.Geometry | None = None
+    """With z up, as marks are."""
+    extent: tuple[float, float] | None = None
+    """Its width and height in the drawing's units, to which percentages refer."""
+    stretch: float = 1.0
+    """The drawing is shown this many times as wide as its numbers say."""
+
+
+def read_page(root: Element) -> Page:
+    view_box = [float(word) for word in re.split(r"[\s,]+", root.get("viewBox", "").strip()) if word]
+    width = _length(root.get("width", ""))
+    height = _length(root.get("height", ""))
+    if view_box:
+        return _fitted(view_box, width, height, may_stretch=root.get("preserveAspectRatio") == "none")
+    pixel = Length(1.0, "px")
+    if width and height:
+        return Page(pixel, shapely.box(0, -height.pixels, width.pixels, 0), (width.pixels, height.pixels))
+    return Page(pixel if width or height else None)
+
+
+def _fitted(view_box: list[float], width: Length | None, height: Length | None, *, may_stretch: bool) -> Page:
+    """The view box is shown as large as fits within the width and the height."""
+    left, top, across, down = view_box
+    unit_across = Length(width.number / across, width.unit) if width else None
+    unit_down = Length(height.number / down, height.unit) if height else None
+    unit = unit_across or unit_down
+    stretch = 1.0
+    if unit_across and unit_down:
+        if may_stretch:
+            unit = unit_down
+            stretch = unit_across.pixels / unit_down.pixels
+        elif unit_down.pixels < unit_across.pixels:
+            unit = unit_down
+    area = shapely.box(stretch * left, -top - down, stretch * (left + across), -top)
+    return Page(unit, area, (across, down), stretch)
+
+
+def _length(text: str) -> Length | None:
+    """None for a percentage, and for whatever else gives no size."""
+    match = re.fullmatch(r"\s*(?P<number>[\d.eE+-]+?)\s*(?P<unit>mm|cm|in|pt|pc|px|)\s*", text)
+    if not match:
+        return None
+    number = float(match["number"])
+    return Length(number, match["unit"] or "px") if number > 0 else None
+
+
+# The document
 
 MOST_ELEMENTS = 10_000
 """With every `use` counted as a copy. An animal has some 50."""

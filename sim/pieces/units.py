@@ -1,10 +1,19 @@
-"""How large the numbers in a file are, by its word or by a guess."""
+"""How large the numbers in a file are, and the notes in which an import says what it assumed."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sim.errors import TeeterError
-from sim.pieces.notes import Note
 from sim.pieces.piece import LARGEST, SMALLEST
+
+
+class Note(NamedTuple):
+    """Something that was assumed, dropped or repaired."""
+
+    text: str
+    routine: bool = False
+    """It is usual, and no cause for a warning."""
+
 
 MILLIMETRES = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "px": 25.4 / 96, "pt": 25.4 / 72, "pc": 25.4 / 6}
 """In each unit."""
@@ -53,8 +62,8 @@ def _guess(unit: Unit, across: float, notes: list[Note], dashes: str) -> float:
             text = f"{_sentence(unit.doubt)} Assumed {name}. If the size is wrong, give {dashes}height or {dashes}unit."
             notes.append(Note(text))
             return millimetres
-    mend = f"Give its {dashes}height in mm, or the file's {dashes}unit."
-    raise TeeterError(f"its size is unclear: {unit.doubt}, and it {size} across. {mend}")
+    advice = f"Give its {dashes}height in mm, or the file's {dashes}unit."
+    raise TeeterError(f"its size is unclear: {unit.doubt}, and it {size} across. {advice}")
 
 
 def _is_toy(size: float) -> bool:

@@ -18,8 +18,7 @@ from sim.pieces.outlines import polygons
 from sim.pieces.piece import Piece
 from sim.planner.perches import perches
 from sim.planner.search import Order as FlatOrder
-from sim.planner.search import search
-from sim.planner.tower import are_one_idea
+from sim.planner.search import are_one_idea, search
 from sim.planner.trial import Pile, build
 from sim.stack.layout import TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose

@@ -1,16 +1,164 @@
 """A beam search over towers, on paper. A choice that leaves the next animal nowhere to go drops out a level later."""
 
-from collections.abc import Generator, Sequence
-from itertools import islice
-from typing import NamedTuple
+import math
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from sim.pieces.cutout import Cutout, cutout
-from sim.pieces.piece import Piece
-from sim.planner.tower import Tower
-from sim.stack.layout import Layout, free_id
+from sim.pieces.piece import Floats, Piece
+from sim.planner.perches import SHAKY, Perches, chance_of_holding, perches
+from sim.planner.rests import ANGLE, YAW, X, Z, centres_of
+from sim.stack.layout import TOUCH_GAP, Layout, Placed, free_id, height
 from sim.stack.material import Material
+from sim.stack.pose import Pose
+from sim.statics.chain import limits, safety
+from sim.statics.contacts import Outlines
+from sim.statics.plane import TABLE_TOP, Ints, Points, core, placements_of, poses_of
+
+# A tower, and the ways in which it can grow by one piece
+
+ALIKE_ANGLE = 15.0
+ALIKE_X = 0.25
+"""Perches this close (degrees; share of the piece's reach) are one idea, and only the best is followed."""
+
+WOBBLE_TILT = 0.1
+"""A piece that lands tries the joints further down like a tilt with this tangent. Tuned on simulated builds."""
+
+HEIGHT_WORTH = 1.0
+"""When aiming for the tallest, each millimetre outweighs this much in the logarithm of the chance."""
+
+_known_perches = lru_cache(maxsize=256)(perches)
+"""Other plans and other orders begin with the same towers."""
+
+
+@dataclass(frozen=True)
+class Tower:
+    """A chain from the table up."""
+
+    layout: Layout = ()
+    joints: tuple[Floats, ...] = ()
+    """The limits of the joint under each piece."""
+    holds: Floats = field(default_factory=lambda: np.empty(0))
+    """The chance that each joint holds, at its worst stage so far."""
+    forgiveness: float = 1.0
+    """The chance that each piece comes to rest as planned, all multiplied."""
+
+    @classmethod
+    def standing(cls, layout: Layout, material: Material) -> Self:
+        """One that has been built already."""
+        if not layout:
+            return cls()
+        chain = (TABLE_TOP, *layout)
+        pieces, placements = placements_of(chain)
+        levels = np.arange(len(layout))
+        contacts = Outlines(pieces, TOUCH_GAP).contacts(placements.take(levels), placements.take(levels + 1))
+        frictions = np.array([material.friction_between(lower.piece, upper.piece) for lower, upper in pairwise(chain)])
+        owners, joint_limits = limits(contacts, frictions[contacts.pair])
+        joints = tuple(joint_limits[owners == level] for level in levels)
+        return cls(layout, joints, holds=np.ones(len(layout)))
+
+    def worth(self, *, tallest: bool) -> float:
+        """For ranking only: from a rough guess at the chance that a shaky hand builds it, and perhaps its height."""
+        chance = self.forgiveness * float(self.holds.prod())
+        worth = math.log(chance)
+        if tallest:
+            worth += HEIGHT_WORTH * height(self.layout)
+        return worth
+
+    def with_next(
+        self, id: str, piece: Cutout, material: Material, spot: tuple[float, float] = (0, 0), *, tallest: bool = False
+    ) -> Iterator["Tower"]:
+        """Towers with one more piece, best first, each unlike those before it. A first piece goes at `spot` (x, y)."""
+        x, y = spot
+        table = replace(TABLE_TOP, pose=TABLE_TOP.pose._replace(y=y))
+        *others, base = (table, *self.layout)
+        if self.layout:
+            x = sum(placed.pose.x for placed in self.layout) / len(self.layout)
+        found = _known_perches(piece, base, tuple(others), x, material.friction_between(base.piece, piece))
+
+        holds = self._holds_with(piece, centres_of(found.poses), material.density)
+        chances = found.forgiveness * holds.prod(axis=1)
+        if not self.layout:
+            is_moved = ~np.isclose(found.poses[:, X], x)
+            is_mirrored = found.poses[:, YAW] != 0
+            chances[is_moved | is_mirrored] = 0  # That is no new idea.
+
+        best_first = _ranked(found.poses, chances, piece, tallest=tallest)
+        for perch, placed in self._different_ideas(id, piece, found, best_first):
+            yield Tower(
+                layout=(*self.layout, placed),
+                joints=(*self.joints, found.joint(perch)),
+                holds=holds[perch],
+                forgiveness=self.forgiveness * found.forgiveness[perch],
+            )
+
+    def _holds_with(self, piece: Cutout, centres: Points, usual_density: float) -> Floats:
+        """What `holds` becomes with the piece at each of these centres, as [perch, joint].
+
+        The new joint gets 1, for its chance is part of the perch's forgiveness.
+        """
+        holds = np.ones((len(centres), len(self.layout) + 1))
+        for level, joint in enumerate(self.joints):
+            carried = self.layout[level:]
+            loads = _common_centres(carried, piece, centres, usual_density)
+            slip = SHAKY.x * math.sqrt(len(carried))  # Each piece is aimed from the one below, so slips add up.
+            safeties = safety(joint, loads[:, None], WOBBLE_TILT, slip)  # [perch, limit]
+            least = safeties.min(axis=1, initial=np.inf)
+            holds[:, level] = np.minimum(self.holds[level], chance_of_holding(least))
+        return holds
+
+    def _different_ideas(self, id: str, piece: Cutout, found: Perches, order: Ints) -> Iterator[tuple[int, Placed]]:
+        """The perches in that order, but for those that are like an earlier one, or inside the tower."""
+        cores = [core(placed) for placed in self.layout]
+        taken: list[Pose] = []
+        for perch in order:
+            pose = Pose._make(found.poses[perch].tolist())
+            if any(are_one_idea(pose, other, ALIKE_X * piece.reach) for other in taken):
+                continue
+            placed = Placed(id, piece, pose._replace(angle=math.remainder(pose.angle, 360)))
+            own_core = core(placed)
+            if any(own_core.intersects(other) for other in cores):
+                continue  # Contacts show only shallow overlaps.
+            taken.append(pose)
+            yield perch, placed
+
+
+def _common_centres(carried: Layout, piece: Cutout, centres: Points, usual_density: float) -> Points:
+    """The centre of mass of those pieces and one more, for each centre that it may have."""
+    masses = np.array([placed.piece.mass(usual_density) for placed in carried])
+    moment = masses @ centres_of(poses_of(carried))
+    added = piece.mass(usual_density)
+    return np.asarray((moment + added * centres) / (masses.sum() + added))
+
+
+def _ranked(poses: Floats, chances: Floats, piece: Cutout, *, tallest: bool) -> Ints:
+    """The perches that have any chance, by the worth that they would give the tower."""
+    usable = np.flatnonzero(chances > 0)
+    worth = np.log(chances[usable])
+    if tallest:
+        worth += HEIGHT_WORTH * _tops(piece, poses[usable])
+    return usable[np.argsort(-worth, kind="stable")]
+
+
+def _tops(piece: Cutout, poses: Floats) -> Floats:
+    """The z of the piece's highest point, in each pose."""
+    turns = np.exp(1j * np.radians(poses[:, ANGLE]))
+    corners = (piece.hull @ (1, 1j)) * turns[:, None]  # [pose, corner]
+    return np.asarray(poses[:, Z] + corners.imag.max(axis=1))
+
+
+def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
+    """Whether two perches are turned alike, and are nearer than this along x (mm)."""
+    turn = math.remainder(first.angle - second.angle, 360)
+    return first.yaw == second.yaw and abs(turn) < ALIKE_ANGLE and abs(first.x - second.x) < within
+
+
+# The search
 
 Order = Sequence[tuple[str, Cutout]]
 """Ids and their pieces, bottom first."""

@@ -10,10 +10,9 @@ import numpy as np
 from sim.numbers import tidy
 from sim.physics import moves
 from sim.physics.world import World
-from sim.planner.forgiveness import SHAKY
+from sim.planner.perches import SHAKY
 from sim.referee.rules import judge
-from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene
+from sim.stack.layout import Event, Layout, Placed, Scene
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 

@@ -148,8 +148,8 @@ class Assistant:
         return are_alike(others, [placed for placed in self._others if placed.id != held], UNMOVED)
 
     def _seek_hint(self, held: Placed | None) -> None:
-        if self._search is None and self.advice is None and self._calm_for >= CALM:
-            answer = self.table.ask_for_hint(held)
+        if self._search is None and self.advice is None:
+            answer = self.table.ask_for_hint(held, is_calm=self._calm_for >= CALM)
             if isinstance(answer, Job):
                 self._search = answer
             else:

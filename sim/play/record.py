@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from sim.files.records import write_record
 from sim.files.tables import Table, version
-from sim.pieces.meshes.packing import PACKED
+from sim.pieces.meshes.cache import PACKED
 from sim.pieces.piece import Piece
 from sim.pieces.sets import PieceSet, table
 from sim.stack.layout import Layout, Placed

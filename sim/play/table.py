@@ -7,14 +7,12 @@ from numbers import Real
 
 from sim.errors import TeeterError
 from sim.jobs.pools import Job
-from sim.physics.hand import Hand
-from sim.physics.moves import Stillness
+from sim.physics.moves import Hand, Stillness
 from sim.physics.world import World
 from sim.pieces.piece import Piece
 from sim.play.hints import Advice, Goal, advise, require_hints_for
 from sim.play.record import Tracker
-from sim.stack.events import Event
-from sim.stack.layout import MOST_PIECES, Layout, Placed, free_id, height
+from sim.stack.layout import MOST_PIECES, Event, Layout, Placed, free_id, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
@@ -60,7 +58,7 @@ class Tabletop:
         self._set_out(layout)
 
     def _set_out(self, layout: Layout) -> None:
-        self.world = World(self.material, dozing=self.lets_pieces_sleep)
+        self.world = World(self.material, sleeping=self.lets_pieces_sleep)
         self.hand = Hand(self.world)
         self.events: list[Event] = []
         """What happened in the last tick."""
@@ -69,7 +67,7 @@ class Tabletop:
         for placed in layout:
             self.world.add(placed)
             if self.lets_pieces_sleep:
-                self.world.let_doze(placed.id)  # Until it is first picked up, so never in a tower.
+                self.world.let_sleep(placed.id)  # Until it is first picked up, so never in a tower.
         self.world.let_go(self.world.ids)
         self.disturb()
 
@@ -88,11 +86,13 @@ class Tabletop:
         for id in self.world.lost:
             self.world.remove(id)
 
-    def ask_for_hint(self, held: Placed | None) -> Job[Advice] | Advice | None:
-        """Once the table is calm. None means that it is too soon to say."""
+    def ask_for_hint(self, held: Placed | None, *, is_calm: bool) -> Job[Advice] | Advice | None:
+        """None means that it is too soon to say. The table is calm if nothing but the held piece has moved lately."""
         require_hints_for([*self.goal.pieces, *(placed.piece for placed in self.world.layout())])
         if any(self.world.table.tilt):
             raise TeeterError("Hints need a level table.")
+        if not is_calm:
+            return None
         scene = self.world.scene().without(held.id if held else None)
         return Job(partial(advise, scene, held, self.goal, self.material))
 

@@ -5,6 +5,6 @@ The names exported here are public, and described in docs/race.md.
 
 from sim.race.game import Game, play
 from sim.race.rules import TIGER, IllegalMoveError, Roll, State
-from sim.race.runner import run
+from sim.race.scenario import run
 
 __all__ = ["TIGER", "Game", "IllegalMoveError", "Roll", "State", "play", "run"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sim.race.rules import Roll, State
+from sim.race.rules import TIGER, Roll, State
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,3 +36,14 @@ def state_after(state: State, action: Action) -> State:
     if isinstance(action, Rattle):
         return state.rattle(action.seat)
     return state.roll(action)
+
+
+def write_action(action: Action) -> str:
+    if isinstance(action, MoveBy):
+        return f"move {action.die}"
+    if isinstance(action, TouchFigure):
+        return "touch tiger" if action.figure == TIGER else f"touch {action.figure}"
+    if isinstance(action, Rattle):
+        return f"rattle {action.seat}"
+    first, second, third = action.dice
+    return f"roll {first} {second} {third} {action.red}"

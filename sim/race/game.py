@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from sim.errors import spelling
+from sim.race.actions import write_action
 from sim.race.bots import BOTS, Racer
 from sim.race.driver import Driver
-from sim.race.notation import write_action
 from sim.race.rules import COCONUTS, SQUARES, State
 
 

@@ -9,10 +9,10 @@ from pydantic import Field, StrictInt
 from sim.errors import at
 from sim.files.records import write_record
 from sim.files.tables import Name, Table, version
+from sim.race.actions import write_action
 from sim.race.driver import Driver
-from sim.race.notation import read_action, write_action
 from sim.race.rules import State
-from sim.race.scenario import ActionTexts
+from sim.race.scenario import ActionTexts, read_action
 
 FORMAT = 1
 

@@ -1,12 +1,51 @@
-"""The file format of a race scenario: a position, what is done from there, and how that should end."""
+"""Race scenarios: a position, what is done from there, and how that should end."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt
 
-from sim.errors import TeeterError, at
+from sim.errors import Miss, TeeterError, at, spelling
+from sim.files.catalogue import Source, read
 from sim.files.tables import Name, Table, version
-from sim.race.rules import COCONUTS, MOST_TURNS, SQUARES, State
+from sim.race.actions import Action, MoveBy, Rattle, TouchFigure, state_after
+from sim.race.driver import Driver
+from sim.race.game import Game
+from sim.race.rules import COCONUTS, MOST_TURNS, SQUARES, TIGER, IllegalMoveError, Roll, State
+
+# Actions as scenarios and records spell them
+
+VERBS = ("roll", "rattle", "touch", "move")
+
+MOST_DIGITS = 8
+"""More are no number of this game, and `int` refuses a great many."""
+
+
+def is_number(word: str) -> bool:
+    return word.isdecimal() and len(word) <= MOST_DIGITS
+
+
+def read_action(text: str) -> Action:
+    """Such as "roll 3 5 1 2" (the red die last), "rattle 1" (a seat), "touch 2", "touch tiger" or "move 5"."""
+    verb, *words = text.casefold().split() or [""]
+    verb = spelling(verb, VERBS, "action")
+    if verb == "touch" and words == ["tiger"]:
+        return TouchFigure(TIGER)
+    if all(is_number(word) for word in words):
+        numbers = [int(word) for word in words]
+        match verb, numbers:
+            case "roll", [first, second, third, red]:
+                return Roll((first, second, third), red)
+            case "rattle", [seat]:
+                return Rattle(seat)
+            case "touch", [figure]:
+                return TouchFigure(figure)
+            case "move", [die]:
+                return MoveBy(die)
+    raise TeeterError(f'cannot read {text!r:.40}. Write "roll 3 5 1 2", "rattle 1", "touch tiger" or "move 5".')
+
+
+# The file format
 
 FORMAT = 1
 
@@ -102,3 +141,97 @@ def _check_players(state: State) -> None:
         raise TeeterError("coconuts: somebody has won already. Give fewer.")
     if state.roller >= players:
         raise TeeterError(f"roller: seats run from 0 to {players - 1}. Use one of those.")
+
+
+# Playing one, and comparing its end with what it expects
+
+REFUSED = "refused:"
+"""Before an action that the rules should forbid."""
+
+
+@dataclass(frozen=True)
+class RaceResult:
+    """What `sim.race.run` returns."""
+
+    name: str
+    game: Game
+    misses: tuple[Miss, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.misses
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `teeter run --json` prints."""
+        end = {key: getattr(self.game.state, key) for key in Expect.model_fields}
+        misses = [miss._asdict() for miss in self.misses]
+        return {"name": self.name, "passed": self.passed, **end, "misses": misses}
+
+
+def run(scenario: Source) -> RaceResult:
+    """Play a race scenario: a file's path, a bundled name, or a dictionary with a file's keys."""
+    played = play_scenario(scenario)
+    return RaceResult(played.name, Game(played.game, played.as_written), tuple(played.misses))
+
+
+class Played(NamedTuple):
+    name: str
+    game: Driver
+    as_written: list[str]
+    """The game's actions, as the file spells them."""
+    misses: list[Miss]
+
+
+def play_scenario(scenario: Source) -> Played:
+    """It stops at the first action that is allowed, or refused, against the scenario's word."""
+    with read(scenario) as (table, path):
+        file = RaceFile.read(table)
+        name = file.name or path.stem
+        game = Driver(file.start(), players=[""] * file.race.players)
+        as_written: list[str] = []
+        for number, line in enumerate(file.race.actions, 1):
+            text, must_be_refused = _split_mark(line)
+            with at(f"race, actions {number}"):
+                action = read_action(text)
+            refusal = _refusal(game.state, action)
+            key = f"action {number} ({text})"
+            if must_be_refused and not refusal:
+                return Played(name, game, as_written, [Miss(key, "refused", "allowed")])
+            if refusal and not must_be_refused:
+                return Played(name, game, as_written, [Miss(key, "allowed", f"refused. {refusal}")])
+            if not refusal:
+                game.do(action)
+                as_written.append(text)
+    return Played(name, game, as_written, _misses(file.expect, game.state))
+
+
+def _split_mark(line: str) -> tuple[str, bool]:
+    """The action in a line, and whether it is marked as one that must be refused."""
+    line = line.strip()
+    if line.casefold().startswith(REFUSED):
+        return line[len(REFUSED) :].strip(), True
+    return line, False
+
+
+def _refusal(state: State, action: Action) -> IllegalMoveError | None:
+    try:
+        state_after(state, action)
+    except IllegalMoveError as error:
+        return error
+    return None
+
+
+def _misses(expect: Expect, end: State) -> list[Miss]:
+    misses = []
+    for key, expected in expect:
+        found = getattr(end, key)
+        if key in expect.model_fields_set and found != expected:
+            misses.append(Miss(key, _as_in_a_file(expected), _as_in_a_file(found)))
+    return misses
+
+
+def _as_in_a_file(value: object) -> str:
+    if isinstance(value, tuple):
+        items = ", ".join(_as_in_a_file(item) for item in value)
+        return f"[{items}]"
+    return str(value).lower()

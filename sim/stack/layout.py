@@ -1,4 +1,4 @@
-"""Pieces on the table, and their contacts."""
+"""Pieces on the table, their contacts, and what happens to them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -136,3 +136,24 @@ def are_alike(first: Sequence[Placed], second: Sequence[Placed], within: float) 
     if [placed.id for placed in first] != [placed.id for placed in second]:
         return False
     return all(one.distance(other.pose) <= within for one, other in zip(first, second, strict=True))
+
+
+class Event(NamedTuple):
+    """An "impact" of two pieces, or of the table and a piece; the "fall" of a piece; or its "loss"."""
+
+    kind: Literal["impact", "fall", "loss"]
+    pieces: tuple[str, ...]
+    speed: float = 0.0
+    """With which the two of an impact met (mm/s)."""
+
+
+class Contact(NamedTuple):
+    """A point at which two pieces, or the table and a piece, press on each other. The table is always first."""
+
+    first: str
+    second: str
+    point: Vector
+    normal: Vector
+    """A unit vector from the first into the second."""
+    grams: Vector
+    """The force on the second, friction included, as the mass that would weigh as much."""

@@ -9,8 +9,7 @@ import shapely
 
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
-from sim.pieces.sculpture import Sculpture
-from sim.pieces.solid import Cylinder, Sphere
+from sim.pieces.solid import Cylinder, Sculpture, Sphere
 from sim.stack.layout import TOUCH_GAP
 from sim.stack.pose import Pose
 

@@ -1,12 +1,15 @@
 """Whether a layout balances, how far its table may tilt, and where it gives way."""
 
+import cmath
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
@@ -15,11 +18,96 @@ from sim.stack.layout import SIDES, Layout, loose
 from sim.stack.material import Material
 from sim.stack.pose import Vector
 from sim.statics.batch import WALL
-from sim.statics.heading import LeastTilt, least_tilt
-from sim.statics.hull import dot_3d
-from sim.statics.plane import Bools, is_planar
-from sim.statics.program import UNHELD, Bodies, Limit, PointContacts, cross_3d
+from sim.statics.plane import Bools, dot, flat, is_planar
+from sim.statics.program import FINE_FACETS, HARDEST_PULL, UNHELD, Bodies, Limit, PointContacts, cross_3d
 from sim.statics.structure import Structure, planar_structure, spatial_structure, with_room_to_rock
+from sim.statics.touches import dot_3d
+
+# The least tilt over every heading
+
+PRECISION = 0.002
+"""The search ends when the least tilt is known to within this (degrees)."""
+
+PRECISE_PULLS = 16
+ROUGHLY = 0.1
+"""After so many pulls the area is nearly round, as where a block slides, and this will do instead (degrees)."""
+
+WIDENING = 1 / math.cos(math.pi / FINE_FACETS)
+"""With this much more friction, a pyramid encloses the true cone. Else its flat sides would pass for weak headings."""
+
+
+class LeastTilt(NamedTuple):
+    tilt: float
+    heading: float | None
+    """The direction in which the table goes down: anticlockwise from above, with 0 to the right and 90 to the back."""
+
+
+def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: str) -> LeastTilt:
+    """Of a layout that balances. A pull (x, y) is the complex number x + iy."""
+    least = LeastTilt(min(margins.values()), _heading(complex(*SIDES[weakest_side])))
+    if least.tilt < PRECISION:
+        return least
+    pulls = [math.tan(math.radians(margin)) * complex(*SIDES[side]) for side, margin in margins.items()]
+    contacts = structure.contacts._replace(frictions=structure.contacts.frictions * WIDENING)
+    program = structure._replace(contacts=contacts).holding(FINE_FACETS)
+    program.unheld()
+    for tried in count():
+        nearest = _nearest_side(pulls)
+        precision = PRECISION if tried < PRECISE_PULLS else ROUGHLY
+        if _tilt(nearest.distance) > least.tilt - precision:
+            break
+        direction = (nearest.outward.real, nearest.outward.imag)
+        program.prepare_pull(*direction)
+        limit = program.hardest_pull(*direction)
+        if limit is None:
+            break
+        pull = limit.share * nearest.outward
+        weak = _weak_direction(limit, structure) or nearest.outward
+        pull_that_way = (pull * weak.conjugate()).real
+        tilt = _tilt(max(0, pull_that_way))
+        if tilt < least.tilt - PRECISION / 2:
+            least = LeastTilt(tilt, _heading(weak))
+        if _tilt(limit.share) < _tilt(nearest.distance) + PRECISION / 2:
+            break  # The nearest side is on the rim.
+        pulls.append(pull)
+    return least
+
+
+def _weak_direction(limit: Limit, structure: Structure) -> complex:
+    """That in which the centre of mass of the whole begins to move. Nought if no pull would move it.
+
+    Nought too if friction was rationed. It then changes with the pull, and the rim need not be square to that.
+    """
+    if limit.share >= HARDEST_PULL or limit.is_rationed:
+        return 0
+    x, y = -structure.bodies.masses @ limit.motion[:, :2]
+    return complex(x, y) / (math.hypot(x, y) or 1)
+
+
+class _Side(NamedTuple):
+    outward: complex
+    distance: float
+
+
+def _nearest_side(pulls: list[complex]) -> _Side:
+    """Of the convex polygon round them."""
+    polygon = shapely.convex_hull(shapely.multipoints([(pull.real, pull.imag) for pull in pulls]))
+    corners = flat(shapely.get_coordinates(shapely.orient_polygons(polygon)))
+    sides = np.diff(corners)
+    outward = -1j * sides / abs(sides)
+    distances = dot(corners[1:], outward)
+    return _Side(complex(outward[distances.argmin()]), float(distances.min()))
+
+
+def _tilt(pull: float) -> float:
+    return math.degrees(math.atan(pull))
+
+
+def _heading(direction: complex) -> float:
+    return round(math.degrees(cmath.phase(direction)), 6) % 360
+
+
+# The answer
 
 STILL = 0.01
 """In the motion with which a tower fails, a point slower than this share of its joint's fastest is a pivot. It is no

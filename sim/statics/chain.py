@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from sim.pieces.piece import Floats
-from sim.statics.contacts import Contacts
-from sim.statics.grid import Groups
+from sim.statics.contacts import Contacts, Groups
 from sim.statics.plane import Ints, Points, cross, dot
 
 ROUNDING = 1e-9

@@ -121,18 +121,18 @@ def require_plane(layout: Layout) -> None:
     if not layout:
         return
     thickness = np.array([cutout(placed.piece, "the planner").thickness for placed in layout])
-    mend = "The planner builds only on upright pieces in one plane."
+    advice = "The planner builds only on upright pieces in one plane."
     poses = poses_of(layout)
     for placed, (lean, yaw) in zip(layout, askew(poses).tolist(), strict=True):
         if lean > MOST_ASKEW:
-            raise TeeterError(f"'{placed.id}' leans by {lean:.0f}°. {mend}")
+            raise TeeterError(f"'{placed.id}' leans by {lean:.0f}°. {advice}")
         if yaw > MOST_ASKEW:
-            raise TeeterError(f"'{placed.id}' is turned by {yaw:.0f}° out of the plane. {mend}")
+            raise TeeterError(f"'{placed.id}' is turned by {yaw:.0f}° out of the plane. {advice}")
     fronts, backs = faces_y(poses, thickness)
     if fronts.max() >= backs.min():
         behind = layout[fronts.argmax()]
         ahead = layout[backs.argmin()]
-        raise TeeterError(f"'{behind.id}' stands behind '{ahead.id}'. {mend}")
+        raise TeeterError(f"'{behind.id}' stands behind '{ahead.id}'. {advice}")
 
 
 def require_apart(layout: Layout) -> None:

@@ -1,18 +1,202 @@
 """Where the pieces of any layout touch."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from sim.pieces.piece import Floats
-from sim.stack.layout import TOUCH_GAP, Layout
+from sim.pieces.piece import Floats, Piece
+from sim.pieces.solid import Cylinder, Sphere
+from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
+from sim.stack.pose import Pose
+from sim.stack.silhouette import CACHED_PIECES
+from sim.statics.contacts import FLUSH
 from sim.statics.plane import Bools, inside_another, inside_table
-from sim.statics.program import tangents
-from sim.statics.rounds import LEVEL, Ball, Drum
-from sim.statics.shapes import Shape, shape_of, table_shape
-from sim.statics.touches import DIP, Meeting, OverlapError, Touches, joined, meet
+from sim.statics.program import cross_3d, tangents
+from sim.statics.touches import DIP, NO_TOUCHES, Hull, Meeting, OverlapError, Touches, dot_3d, joined, meet, unit
+
+# Balls and cylinders, exactly: a push on something round points at its middle, so it cannot keep it from rolling.
+
+LEVEL = math.radians(0.1)
+"""Under a round piece, a smaller slope counts as level. No simulated block comes to rest quite level."""
+
+STEEP = math.sqrt(0.5)
+"""A push whose direction has a smaller share along a cylinder's axis is on its round side, or on the rim near that."""
+
+
+class Ball(NamedTuple):
+    centre: Floats
+    radius: float
+
+    def nearest(self, point: Floats) -> Floats:
+        return self.centre + _shortened(point - self.centre, self.radius)
+
+    def touch(self, nearest: Floats) -> Touches:
+        """With the part whose nearest point this is. The ball is the second of the two."""
+        distance = math.dist(self.centre, nearest)
+        gap = distance - self.radius
+        if gap < -TOUCH_GAP - FLUSH:
+            raise OverlapError
+        if gap >= TOUCH_GAP:
+            return NO_TOUCHES
+        normals = _levelled((self.centre - nearest)[None] / distance)
+        return Touches(self.centre - normals * (self.radius + gap / 2), normals, np.array([gap]))
+
+
+class Drum(NamedTuple):
+    """A cylinder. Its touches are found on a fine prism, and then moved to where they are on the true one."""
+
+    centre: Floats
+    axis: Floats
+    radius: float
+    height: float
+
+    def nearest(self, point: Floats) -> Floats:
+        across = self.from_axis(point)
+        along = point - self.centre - across
+        return self.centre + _shortened(across, self.radius) + _shortened(along, self.height / 2)
+
+    def true_normals(self, touches: Touches, other: "Drum | None") -> Touches:
+        """For corners on its prism's faces. Those of another's round side push from that one's axis."""
+        sources = touches.points
+        if other:
+            on_other_side = abs(touches.normals @ other.axis) < 2 * DIP
+            sources = sources - on_other_side[:, None] * other.from_axis(sources)
+        on_side = abs(touches.normals @ self.axis) < STEEP
+        normals = touches.normals.copy()
+        senses = np.sign(dot_3d(normals[on_side], self.from_axis(sources[on_side])))
+        normals[on_side] = senses[:, None] * unit(self.from_axis(sources[on_side]))
+        return touches._replace(normals=normals)
+
+    def true_points(self, touches: Touches) -> Touches:
+        """Each on its round side moves round the axis, until its normal points at that."""
+        on_side = abs(touches.normals @ self.axis) < STEEP
+        normals = touches.normals.copy()
+        normals[on_side] = _levelled(normals[on_side])
+        tangents = unit(cross_3d(normals[on_side], self.axis))
+        points = touches.points.copy()
+        points[on_side] -= tangents * dot_3d(points[on_side] - self.centre, tangents)[:, None]
+        return Touches(points, normals, touches.gaps)
+
+    def from_axis(self, points: Floats) -> Floats:
+        offsets = points - self.centre
+        return np.asarray(offsets - (offsets @ self.axis)[..., None] * self.axis)
+
+
+def _shortened(vector: Floats, longest: float) -> Floats:
+    return vector * longest / max(longest, float(np.linalg.norm(vector)))
+
+
+def _levelled(normals: Floats) -> Floats:
+    is_level = np.linalg.norm(normals[:, :2], axis=1, keepdims=True) < LEVEL
+    return np.where(is_level, np.sign(normals) * [0, 0, 1], normals)
+
+
+# A placed piece as convex parts, and which of their touches are on its true surface
+
+UNDER_TABLE = 4000.0
+"""The table reaches this far down (mm), so that nothing can be under it."""
+
+PRISM_SIDES = 256
+"""A cylinder's touches are found on a prism of this many, which strays by under a ten-thousandth of the radius."""
+
+PROBE_RADIUS = 0.05
+"""The surface is felt this far around a touch (mm): more than a corner may be past the end of its face."""
+
+PROBES = np.exp(2j * np.pi * (np.arange(16) + 0.5) / 16)
+"""The directions in which it is felt, in the plane of the touch."""
+
+LEAST_FLAT = 3
+"""A face is in the open if so many probes are. An edge that lies in the plane has only two."""
+
+
+class Part:
+    """A convex part in its piece's own axes. Few are near another piece, so its hull is made on demand."""
+
+    def __init__(self, corners: Floats) -> None:
+        self.corners = corners
+
+    @cached_property
+    def hull(self) -> Hull:
+        return Hull.around(self.corners)
+
+
+class Shape:
+    """A piece in its pose. `exact` is the true form of a round one."""
+
+    def __init__(self, parts: Sequence[Part], pose: Pose, exact: Ball | Drum | None = None) -> None:
+        self.exact = exact
+        self._parts = parts
+        self._pose = pose
+        self._hulls: dict[int, Hull] = {}
+        if isinstance(exact, Ball):
+            corners = [np.array([exact.centre - exact.radius, exact.centre + exact.radius])]
+        else:
+            turn = pose.rotation.T
+            corners = [part.corners @ turn + pose.position for part in parts]
+        self.low = np.array([each.min(axis=0) for each in corners])
+        self.high = np.array([each.max(axis=0) for each in corners])
+        """Each part's bounding box, as [part, 3]."""
+
+    def hull(self, part: int) -> Hull:
+        if part not in self._hulls:
+            self._hulls[part] = self._parts[part].hull.posed(self._pose)
+        return self._hulls[part]
+
+    def nearest(self, part: int, point: Floats) -> Floats:
+        return (self.exact or self.hull(part)).nearest(point)
+
+    def can_push(self, part: int, point: Floats, normal: Floats, slack: float) -> bool:
+        """Whether the whole piece can, at a point and in a direction in which this part alone could.
+
+        It cannot if another part stands in the way, as at a seam. In a nook the way is barred too, but there an open
+        face has that normal. `slack` is how far the normal may be out (radians).
+        """
+        is_near = ((self.low < point + 2 * PROBE_RADIUS) & (point - 2 * PROBE_RADIUS < self.high)).all(axis=1)
+        others = set(np.flatnonzero(is_near).tolist()) - {part}
+        if not others:
+            return True
+        along, across = tangents(normal[None])
+        ring = point + PROBE_RADIUS * (PROBES.real[:, None] * along + PROBES.imag[:, None] * across)
+        lift = 2 * slack * PROBE_RADIUS * normal
+        barred = np.zeros(len(ring), bool)
+        for other in others:
+            barred |= self.hull(other).outside(ring + lift) < FLUSH
+        on_own_face = self.hull(part).outside(ring - lift) < 0
+        return not barred.any() or int(np.count_nonzero(on_own_face & ~barred)) >= LEAST_FLAT
+
+
+def shape_of(placed: Placed) -> Shape:
+    piece = placed.piece
+    centre = np.array(placed.pose.position, float)
+    exact: Ball | Drum | None = None
+    if isinstance(piece, Sphere):
+        exact = Ball(centre, piece.radius)
+    elif isinstance(piece, Cylinder):
+        exact = Drum(centre, placed.pose.rotation[:, 2], piece.radius, piece.height)
+    return Shape(_parts(piece), placed.pose, exact)
+
+
+@lru_cache(maxsize=1)
+def table_shape() -> Shape:
+    corners = product((-TABLE_WIDTH / 2, TABLE_WIDTH / 2), (-TABLE_DEPTH / 2, TABLE_DEPTH / 2), (-UNDER_TABLE, 0))
+    return Shape([Part(np.array(list(corners)))], Pose())
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def _parts(piece: Piece) -> list[Part]:
+    if isinstance(piece, Cylinder):
+        rim = piece.radius * np.exp(2j * np.pi * np.arange(PRISM_SIDES) / PRISM_SIDES)
+        ends = (-piece.height / 2, piece.height / 2)
+        return [Part(np.array([(point.real, point.imag, z) for z in ends for point in rim]))]
+    return [Part(corners) for corners in piece.parts()]
+
+
+# The whole layout
 
 SAME_PATCH = np.cos(2 * DIP)
 """Touches of two parts lie in one plane if their normals are this alike (a cosine)."""

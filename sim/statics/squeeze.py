@@ -15,9 +15,9 @@ import numpy as np
 from sim.pieces.piece import Floats
 from sim.statics.chain import ALIKE, unsqueezed
 from sim.statics.contacts import Contacts
-from sim.statics.hull import dot_3d
 from sim.statics.plane import Bools, Ints
 from sim.statics.program import UNHELD, Bodies, Limit, PointContacts, Program
+from sim.statics.touches import dot_3d
 
 SLOPING = math.sin(math.radians(5))
 """A contact whose normal rises more (a sine) is no wall: one piece is on the other."""

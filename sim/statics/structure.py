@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sim.pieces.sculpture import Sculpture
+from sim.pieces.solid import Sculpture
 from sim.stack.layout import TABLE, TOUCH_GAP, Layout, is_over_the_table, loose
 from sim.stack.material import Material
 from sim.stack.stances import rocking_base

@@ -12,6 +12,7 @@ import numpy as np
 
 from sim.errors import TeeterError, at
 from sim.files.catalogue import Source, read
+from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
@@ -19,12 +20,72 @@ from sim.planner.search import with_ids
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
 from sim.scenario.planning import MOST_IN_ORDER
-from sim.scenario.scenario import load
+from sim.scenario.runner import set_out
+from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Placed
+from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
-from sim.study.checks import checked_sweep, require_room_at_start
+from sim.study import settings
 from sim.study.format import MOST_CELLS, Landing, Orders, Study, Sweep
+
+# Refusing what no trial could run, before a study begins and not hours into it
+
+SAMPLE_MARGIN = 1
+"""Stands in for a tower's tilt margin (degrees), which is not known yet."""
+
+
+def require_room_at_start(scenario: Scenario) -> None:
+    """Refuse start pieces that are inside something."""
+    with World(scenario.material) as world:
+        set_out(scenario, world)
+
+
+def checked_sweep(sweep: Sweep, samples: Sequence[Mapping[str, Any]], noise: Noise) -> Sweep:
+    """With its keys in their own spelling. The samples are scenarios like those that it will change."""
+    sample_with = {}  # For each key that could be swept, a sample that has it.
+    for sample in samples:
+        for key in settings.keys(sample):
+            sample_with[key] = sample
+    keys = [settings.spelt(key, list(sample_with)) for key in sweep]
+    _require_compatible(keys)
+    for key in keys:
+        _require_effect(key, samples)
+    checked = dict(zip(keys, sweep.values(), strict=True))
+    for key, values in checked.items():
+        _try_value(key, min(values), sample_with[key], noise)
+        _try_value(key, max(values), sample_with[key], noise)
+    return checked
+
+
+def _require_compatible(keys: Sequence[str]) -> None:
+    if len(set(keys)) < len(keys):
+        raise TeeterError("a setting is there twice. Give each once.")
+    for move in settings.TABLE_MOVES:
+        if move in keys and f"{move}_share" in keys:
+            raise TeeterError("a tilt or shake is there both as a size and as a share. Give one of the two.")
+    shakes = "shake" in keys or "shake_share" in keys
+    if "frequency" in keys and not shakes:
+        raise TeeterError("frequency is that of a swept shake. Add shake = 2, say, or sweep step.N.frequency.")
+
+
+def _require_effect(key: str, samples: Sequence[Mapping[str, Any]]) -> None:
+    if key.startswith("step.") and not all(key in settings.keys(sample) for sample in samples):
+        raise TeeterError(f"some orders are too short for {key}. Study those by themselves.")
+    needs_places = key == "drop" or key in settings.OF_THE_HAND
+    if needs_places and not any("place" in step for step in samples[0]["step"]):
+        raise TeeterError(f"{key} acts only on place steps, and the scenario has none. Add one.")
+
+
+def _try_value(key: str, value: float, sample: Mapping[str, Any], noise: Noise) -> None:
+    chosen = {"shake": 0, key: value}  # A frequency needs a shake to act on.
+    with at(f"{key} = {value:g}"):
+        settings.noise_at(chosen, noise)
+        changed = settings.apply(chosen, sample, SAMPLE_MARGIN)
+        require_room_at_start(load(changed))
+
+
+# The design
 
 LANDING_DIGITS = 2
 """A landing map's positions and angles are rounded to this (mm, degrees), for people to read."""
@@ -84,7 +145,8 @@ def conditions(study: Study) -> list[Condition]:
     return found
 
 
-def design(source: Source, changes: Changes) -> Study:
+def design(source: Source, changes: Changes, usual_plans: int) -> Study:
+    """Each order gets that many plans, unless the source or the changes give a number."""
     Study.read({"orders": "all", **changes.of_keys})  # Before the file can be blamed for them.
     given = read_set(changes.pieces) if changes.pieces else []
     order = changes.order.split(",") if isinstance(changes.order, str) else changes.order
@@ -94,6 +156,8 @@ def design(source: Source, changes: Changes) -> Study:
         study = Study.read({**written, **changes.of_keys})
         subject = _subject(study, path, _own_pieces(study, path, given), order)
         file = study.model_dump(include={"format", "trials", "plans", "precision", "seed", "noise"})
+        if study.orders is not None and "plans" not in study.model_fields_set:
+            file["plans"] = usual_plans
         file |= subject.keys
         file["sweep"] = _sweeps(study, subject)
         file["name"] = study.name or path.stem
@@ -202,8 +266,8 @@ def _whole_scenario(study: Study, path: Path, own: Mapping[str, Piece]) -> dict[
         raise TeeterError("the scenario leaves no piece on the table. Give it a place step.")
     pieces = {*scenario.pieces.values(), *(placed.piece for placed in scenario.start)}
     if own and pieces.isdisjoint(own.values()):
-        mend = "Name them in it, or study orders."
-        raise TeeterError(f"the scenario uses none of the set's pieces ({', '.join(own)}). {mend}")
+        advice = "Name them in it, or study orders."
+        raise TeeterError(f"the scenario uses none of the set's pieces ({', '.join(own)}). {advice}")
     require_room_at_start(scenario)
     return write.whole(scenario)
 

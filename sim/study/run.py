@@ -12,23 +12,24 @@ from sim.errors import TeeterError
 from sim.files.catalogue import Source
 from sim.jobs.batches import Batch, Progress, Workers, check_choice, in_order, start
 from sim.scenario.scenario import load
-from sim.study import folders, settings, tower, trial
+from sim.study import settings, trial
 from sim.study.analysis.summary import Summary, summarise
 from sim.study.design import Changes, design, orders
 from sim.study.format import Study
-from sim.study.report.figures import write_figures
+from sim.study.report.figures import write_figures, write_spreadsheets
 from sim.study.report.page import write_page
-from sim.study.report.spreadsheets import write_spreadsheets
 from sim.study.results import Cell, Results, read_results, trial_numbers
-from sim.study.store import Store
-from sim.study.tower import SteadyBuild
-from sim.study.trial import Trial
+from sim.study.store import Store, claimed, study_in
+from sim.study.trial import SteadyBuild, Trial
 
 BATCH = 10
 """Trials that go out, come back and are saved together: about a second's work. Early stopping looks after each."""
 
 FEWEST_BUILDS = 20
 """No cell stops early with fewer."""
+
+USUAL_PLANS = 5
+"""For each order, unless the study says otherwise. With one, an interval leaves out how much plans differ."""
 
 KEPT_SCENARIOS = 64
 """Cells whose parsed scenarios are kept from one round to the next. Each holds the outlines of its pieces."""
@@ -42,9 +43,9 @@ def run(
 ) -> Summary:
     """Run a study into a folder, or go on with it there. The source may be that folder itself."""
     check_choice(processes, scheduler)
-    study = _study_to_run(source, folder, changes, progress)
+    study = _study_to_run(source, folder, changes)
     workers = start(processes, scheduler, tell=lambda words: progress(words, 0, 0))
-    with closing(workers), folders.claimed(folder, study) as store:
+    with closing(workers), claimed(folder, study) as store:
         _plan_towers(workers, store, study, progress)
         _build_steadily(workers, store, read_results(folder), progress)
         _run_trials(workers, store, read_results(folder), progress)
@@ -57,19 +58,14 @@ def run(
     return summary
 
 
-def _study_to_run(source: Source, folder: Path, changes: Changes, progress: Progress) -> Study:
+def _study_to_run(source: Source, folder: Path, changes: Changes) -> Study:
     is_the_folder = isinstance(source, str | PathLike) and Path(source).resolve() == folder.resolve()
-    begun = folders.study_in(folder)
+    begun = study_in(folder)
     if begun and is_the_folder:
         if changes.of_keys or changes.pieces or changes.order:
             raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
         return begun
-    study = design(source, changes)
-    # The bundled `orders` asks for several plans, and must still go on in a folder that knows nothing of plans.
-    if begun and "plans" not in begun.model_fields_set and changes.plans is None and study.plans > 1:
-        progress(f"{folder} was begun with one plan for each order, and goes on so.", 0, 0)
-        return study.model_copy(update={"plans": 1})
-    return study
+    return design(source, changes, usual_plans=begun.plans if begun else USUAL_PLANS)
 
 
 def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progress) -> None:
@@ -77,7 +73,7 @@ def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progres
     total = len(orders(study))
     if study.orders and done < total:
         progress("Planning", done, total)
-    batches = (Batch(partial(tower.plans, study), [order]) for order in orders(study)[done:])
+    batches = (Batch(partial(trial.plans, study), [order]) for order in orders(study)[done:])
     for outputs in in_order(workers, batches):
         [(order, scenarios)] = outputs
         if scenarios is None:
@@ -116,7 +112,7 @@ def _steady_batch(groups: Sequence[Sequence[Cell]]) -> Batch[Mapping[str, Any], 
     """The first cell of each group stands for all of it."""
     firsts = [group[0] for group in groups]
     scenarios = [settings.apply(settings.steady(cell.settings), plan.tower) for cell in firsts for plan in cell.plans]
-    return Batch(tower.build_steadily, scenarios)
+    return Batch(trial.build_steadily, scenarios)
 
 
 def _run_trials(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:

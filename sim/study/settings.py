@@ -89,8 +89,8 @@ def spelt(key: str, choices: list[str]) -> str:
         return spelling(in_full, choices, "setting")
     except TeeterError:
         meant = closest(key, choices)
-        mend = f"Did you mean '{meant}'?" if meant else f"Choose from: {', '.join(GENERAL)}, or one such as step.2.x."
-        raise TeeterError(f"there is no setting '{key}'. {mend}") from None
+        advice = f"Did you mean '{meant}'?" if meant else f"Choose from: {', '.join(GENERAL)}, or one such as step.2.x."
+        raise TeeterError(f"there is no setting '{key}'. {advice}") from None
 
 
 def steady(settings: Mapping[str, float]) -> dict[str, float]:

@@ -1,21 +1,25 @@
-"""A study's SQLite file, which holds everything. All SQL is here."""
+"""A study's folder, and the SQLite file in it that holds everything."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
+from sim.files.locking import own_folder
 from sim.jobs.batches import versions
 from sim.physics.joints import Failure
+from sim.study import migration
 from sim.study.design import conditions
 from sim.study.format import Study
-from sim.study.tower import SteadyBuild
-from sim.study.trial import CRASHED, STOOD, Trial
+from sim.study.trial import CRASHED, STOOD, SteadyBuild, Trial
 
-FORMAT = 1
+FORMAT = 2
 
 DATABASE = "study.sqlite"
 
@@ -25,30 +29,18 @@ BUSY = 60
 LARGEST_INTEGER = 2**63 - 1
 """SQLite takes no larger."""
 
-SCHEMA = (
-    f"PRAGMA user_version = {FORMAT}",
-    "CREATE TABLE study (study TEXT NOT NULL)",
-    "CREATE TABLE versions (versions TEXT PRIMARY KEY)",
-    "CREATE TABLE towers (tower INTEGER PRIMARY KEY, scenario TEXT NOT NULL)",
-    """CREATE TABLE cells (cell INTEGER PRIMARY KEY, tower INTEGER NOT NULL, settings TEXT NOT NULL,
-    tilt_margin REAL, towards TEXT)""",
-    """CREATE TABLE trials (trial INTEGER PRIMARY KEY, cell INTEGER NOT NULL, outcome TEXT NOT NULL, errors TEXT,
-    height REAL, step INTEGER, animal TEXT, under TEXT, rule TEXT, message TEXT)""",
-)
-
-ADDED_TABLES = {
+TABLES = {
+    "study": "study TEXT NOT NULL",
+    "versions": "versions TEXT PRIMARY KEY",
+    "plans": "tower INTEGER, plan INTEGER, scenario TEXT, PRIMARY KEY (tower, plan)",
+    "cells": "cell INTEGER PRIMARY KEY, tower INTEGER NOT NULL, settings TEXT NOT NULL",
+    "margins": "cell INTEGER, plan INTEGER, tilt_margin REAL, towards TEXT, PRIMARY KEY (cell, plan)",
     "warnings": "cell INTEGER PRIMARY KEY, warnings TEXT NOT NULL",
-    "further_towers": "tower INTEGER, plan INTEGER, scenario TEXT NOT NULL, PRIMARY KEY (tower, plan)",
-    "further_margins": "cell INTEGER, plan INTEGER, tilt_margin REAL, towards TEXT, PRIMARY KEY (cell, plan)",
-    "details": "trial INTEGER PRIMARY KEY, plan INTEGER NOT NULL, lower TEXT, upper TEXT, spots TEXT",
+    "trials": """trial INTEGER PRIMARY KEY, cell INTEGER NOT NULL, slips TEXT, outcome TEXT NOT NULL, height REAL,
+    step INTEGER, animal TEXT, under TEXT, rule TEXT, message TEXT, plan INTEGER NOT NULL,
+    lower TEXT, upper TEXT, spots TEXT""",
 }
-"""A folder of format 1 need not have these. `towers` and `cells` hold each order's first plan, and these the rest."""
-
-TRIAL_COLUMNS = "trial, cell, errors, outcome, height, step, animal, under, rule, message"
-"""In the order of a Trial's fields. Its slips are in the column `errors`, and the rest of it in `details`."""
-
-WHOLE_TRIALS = "trials LEFT JOIN details USING (trial)"
-PLAN = "coalesce(plan, 1)"
+"""A trial's columns are in the order of its fields. An order with no plan has one row, with no scenario."""
 
 
 class CellRow(NamedTuple):
@@ -80,12 +72,16 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def add_missing_tables(self, *, to_keep: bool) -> None:
-        """One who only reads gets empty ones, which are gone afterwards."""
-        present = {name for (name,) in self._execute("SELECT name FROM sqlite_master")}
-        for name, columns in ADDED_TABLES.items():
-            if name not in present:
-                self._execute(f"CREATE TABLE {'main' if to_keep else 'temp'}.{name} ({columns})")
+    def upgrade(self, *, to_keep: bool) -> None:
+        """If it has format 1. For one who only reads, the file stays as it is."""
+        if self._value("PRAGMA user_version") != 1:
+            return
+        if not to_keep:
+            migration.view_as_format_2(self._database)
+            return
+        with self._database:
+            self._execute("BEGIN")
+            migration.rewrite_as_format_2(self._database, TABLES)
 
     # Reading
 
@@ -107,12 +103,9 @@ class Store:
         return [json.loads(text) for (text,) in self._execute("SELECT versions FROM versions")]
 
     def towers(self) -> list[list[dict[str, Any]]]:
-        """The plans of each order that is planned so far. An empty scenario says that there is none."""
-        firsts = [json.loads(text) for (text,) in self._execute("SELECT scenario FROM towers ORDER BY tower")]
-        towers = [[first] if first else [] for first in firsts]
-        for tower, text in self._execute("SELECT tower, scenario FROM further_towers ORDER BY tower, plan"):
-            towers[tower - 1].append(json.loads(text))
-        return towers
+        """The plans of each order that is planned so far."""
+        rows = self._execute("SELECT tower, scenario FROM plans ORDER BY tower, plan")
+        return [[json.loads(text) for _, text in plans if text] for _, plans in groupby(rows, itemgetter(0))]
 
     def cells(self) -> Iterator[CellRow]:
         for number, tower, settings in self._execute("SELECT cell, tower, settings FROM cells ORDER BY cell"):
@@ -120,7 +113,7 @@ class Store:
 
     def margins(self) -> dict[tuple[int, int], tuple[float | None, str | None]]:
         """The tilt margin and the weakest side, by cell and plan."""
-        rows = self._execute("SELECT cell, 1, tilt_margin, towards FROM cells UNION ALL SELECT * FROM further_margins")
+        rows = self._execute("SELECT * FROM margins")
         return {(cell, plan): (tilt_margin, towards) for cell, plan, tilt_margin, towards in rows}
 
     def warnings(self) -> dict[int, tuple[str, ...]]:
@@ -128,11 +121,8 @@ class Store:
         return {cell: tuple(json.loads(text)) for cell, text in self._execute("SELECT cell, warnings FROM warnings")}
 
     def tallies(self) -> list[Tally]:
-        way = f"cell, {PLAN}, outcome, step, animal, under, rule, lower, upper"
-        return [
-            Tally(*row)
-            for row in self._execute(f"SELECT {way}, count(), min(trial) FROM {WHOLE_TRIALS} GROUP BY {way}")
-        ]
+        way = "cell, plan, outcome, step, animal, under, rule, lower, upper"
+        return [Tally(*row) for row in self._execute(f"SELECT {way}, count(), min(trial) FROM trials GROUP BY {way}")]
 
     def trials(self) -> Iterator[Trial]:
         return self._trials_where("TRUE")
@@ -156,50 +146,43 @@ class Store:
     def begin(self, study: Study) -> None:
         with self._database:
             self._execute("BEGIN")  # Python begins none by itself for a CREATE.
-            for statement in SCHEMA:
-                self._execute(statement)
-            self._execute("INSERT INTO study VALUES (?)", study.model_dump_json())
+            self._execute(f"PRAGMA user_version = {FORMAT}")
+            for name, columns in TABLES.items():
+                self._execute(f"CREATE TABLE {name} ({columns})")
+            self._insert("study", study.model_dump_json())
             for cell, condition in enumerate(conditions(study), 1):
-                settings = json.dumps(condition.settings)
-                self._execute("INSERT INTO cells VALUES (?, ?, ?, NULL, NULL)", cell, condition.tower, settings)
+                self._insert("cells", cell, condition.tower, json.dumps(condition.settings))
 
     def add_plans(self, tower: int, scenarios: Sequence[Mapping[str, Any]]) -> None:
-        first, *further = scenarios or [{}]
         with self._database:
             self._note_versions()
-            self._execute("INSERT INTO towers VALUES (?, ?)", tower, json.dumps(first))
-            for plan, scenario in enumerate(further, 2):
-                self._execute("INSERT INTO further_towers VALUES (?, ?, ?)", tower, plan, json.dumps(scenario))
+            for plan, text in enumerate([json.dumps(scenario) for scenario in scenarios] or [None], 1):
+                self._insert("plans", tower, plan, text)
 
     def add_steady_builds(self, by_cell: Mapping[int, Sequence[SteadyBuild]]) -> None:
         """One for each plan. A cell keeps a margin that it has: its trials may have been tilted by a share of it."""
-        set_margin = "UPDATE cells SET tilt_margin = ?, towards = ? WHERE cell = ? AND towards IS NULL"
-        add_margin = "INSERT INTO further_margins VALUES (?, ?, ?, ?)"
         with self._database:
             for cell, builds in by_cell.items():
-                first, *further = builds
-                self._execute(set_margin, first.tilt_margin, first.towards, cell)
-                for plan, build in enumerate(further, 2):
-                    self._execute(add_margin, cell, plan, build.tilt_margin, build.towards)
+                for plan, (margin, towards, _) in enumerate(builds, 1):
+                    self._execute("INSERT OR IGNORE INTO margins VALUES (?, ?, ?, ?)", cell, plan, margin, towards)
                 warnings = dict.fromkeys(warning for build in builds for warning in build.warnings)
-                self._execute("INSERT INTO warnings VALUES (?, ?)", cell, json.dumps(list(warnings)))
+                self._insert("warnings", cell, json.dumps(list(warnings)))
 
     def add_trials(self, trials: Iterable[Trial]) -> None:
         with self._database:
             self._note_versions()
-            for number, cell, slips, *ending, plan, joint in trials:
-                row = (number, cell, json.dumps(slips), *ending)
-                self._execute(f"INSERT INTO trials ({TRIAL_COLUMNS}) VALUES ({', '.join('?' * len(row))})", *row)
+            for number, cell, slips, *ending, joint in trials:
                 lower, upper, *spots = joint or (None, None)
-                details = (number, plan, lower, upper, json.dumps(spots))
-                self._execute("INSERT OR REPLACE INTO details VALUES (?, ?, ?, ?, ?)", *details)
+                self._insert("trials", number, cell, json.dumps(slips), *ending, lower, upper, json.dumps(spots))
+
+    def _insert(self, table: str, *row: object) -> None:
+        self._execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", *row)
 
     def _note_versions(self) -> None:
         self._execute("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))
 
     def _trials_where(self, condition: str, *values: object) -> Iterator[Trial]:
-        columns = f"{TRIAL_COLUMNS}, {PLAN}, lower, upper, spots"
-        query = f"SELECT {columns} FROM {WHOLE_TRIALS} WHERE {condition} ORDER BY trial"
+        query = f"SELECT * FROM trials WHERE {condition} ORDER BY trial"
         for number, cell, slips, *ending, lower, upper, spots in self._execute(query, *values):
             joint = Failure(lower, upper, *json.loads(spots)) if upper else None
             yield Trial(number, cell, json.loads(slips), *ending)._replace(joint=joint)
@@ -217,7 +200,7 @@ def reading(folder: Path) -> Iterator[Store]:
     """One moment of a folder that holds a study, even while a run adds more."""
     with opened(folder) as store:
         store.freeze()
-        store.add_missing_tables(to_keep=False)
+        store.upgrade(to_keep=False)
         yield store
 
 
@@ -228,7 +211,62 @@ def opened(folder: Path) -> Iterator[Store]:
             yield Store(database)
     except sqlite3.Error as error:
         if error.sqlite_errorname.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
-            mend = "It is damaged, or not Teeter's. Give another folder."
+            advice = "It is damaged, or not Teeter's. Give another folder."
         else:
-            mend = "Nothing is lost: see that the disk has room and may be written, and run the same command again."
-        raise TeeterError(f"{folder / DATABASE}: {error}. {mend}") from None
+            advice = "Nothing is lost: see that the disk has room and may be written, and run the same command again."
+        raise TeeterError(f"{folder / DATABASE}: {error}. {advice}") from None
+
+
+# The folder: its other files, and who may write to it
+
+TRIALS = "trials.csv"
+CELLS = "cells.csv"
+REPORT = "report.html"
+SUMMARY = "summary.json"
+
+EXPORTS = (TRIALS, CELLS, REPORT, SUMMARY)
+"""They are made from the database, at the end of every run."""
+
+
+def holds_study(folder: Path) -> bool:
+    return os.path.isfile(folder / DATABASE)  # noqa: PTH113, for it never raises
+
+
+def study_in(folder: Path) -> Study | None:
+    if not holds_study(folder):
+        return None
+    with opened(folder) as store, at(folder):
+        return store.study()
+
+
+def is_own_file(folder: Path, path: Path) -> bool:
+    return any(path.resolve() == (folder / name).resolve() for name in (DATABASE, *EXPORTS))
+
+
+@contextmanager
+def claimed(folder: Path, study: Study) -> Iterator[Store]:
+    """The store of this study, for this run alone."""
+    _require_free(folder, study)
+    with own_folder(folder), opened(folder) as store:
+        _require_free(folder, study)  # Another run may have been quicker.
+        if not store.study():
+            store.begin(study)
+        store.upgrade(to_keep=True)
+        yield store
+
+
+def _require_free(folder: Path, study: Study) -> None:
+    """It may hold this same study, under any name, or else none of a study's files."""
+    advice = "Give another folder with --out."
+    found = study_in(folder)
+    if found is None:
+        for name in EXPORTS:
+            if os.path.lexists(folder / name):
+                raise TeeterError(f"{folder}: its {name} would be overwritten. {advice}")
+        return
+    changed = [key for key, value in study if value != getattr(found, key)]
+    differences = ", ".join(key for key in changed if key != "name")
+    if differences:
+        raise TeeterError(
+            f"{folder}: it holds a different study, '{found.name}' (not the same {differences}). {advice}"
+        )

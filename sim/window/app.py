@@ -10,13 +10,9 @@ from sim.physics.settings import TICK
 from sim.window.input.actions import Intent
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Devices, Kind
-from sim.window.options import Options
-from sim.window.preferences import Memory, Preferences
-from sim.window.ui.buttons import Button, following, index_at
-from sim.window.ui.canvas import Canvas, fit_page
-from sim.window.ui.corner import ViewButtons, draw_contacts_button, draw_pause_button
-from sim.window.ui.focus import draw_focus
-from sim.window.ui.pause import draw_pause, draw_quit_question
+from sim.window.preferences import Memory, Options, Preferences
+from sim.window.ui.canvas import Button, Canvas, draw_focus, fit_page, following, index_at
+from sim.window.ui.widgets import ViewButtons, draw_contacts_button, draw_pause, draw_pause_button, draw_quit_question
 
 LONGEST_FRAME = 0.06
 """After a hitch, the game falls behind the clock rather than leap ahead by more than this (s)."""

@@ -2,11 +2,9 @@
 
 from sim.draw.palette import BLUE, RED
 from sim.window.app import App
-from sim.window.input.actions import Action, Intent
-from sim.window.input.devices import MOUSE, Device, Kind
-from sim.window.input.gamepad import HAND_BUTTONS, WINDOW_BUTTONS, Gamepad
-from sim.window.input.keys import MENU_KEYS, WINDOW_KEYS
-from sim.window.ui.buttons import DIRECTIONS, Button, following, index_at, neighbour
+from sim.window.input.actions import MENU_KEYS, WINDOW_KEYS, Action, Intent
+from sim.window.input.devices import HAND_BUTTONS, MOUSE, WINDOW_BUTTONS, Device, Gamepad, Kind
+from sim.window.ui.canvas import DIRECTIONS, Button, following, index_at, neighbour
 
 OF_HAND_IN_MENUS = {Action.TAKE: Action.CONFIRM} | {direction: direction for direction in DIRECTIONS}
 

@@ -17,9 +17,9 @@ from sim.window.input.person import Person
 from sim.window.sound import impact_volume
 from sim.window.ui.advice import draw_advice
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.computer import Computer
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import Overlay, draw_world
+from sim.window.ui.players import Computer
 
 
 class PlayScreen(Screen):

@@ -1,12 +1,13 @@
-"""What the window remembers from one day to the next."""
+"""What the window plays with, and what it remembers from one day to the next."""
 
 import os
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, Self
 
 import tomlkit
 from pydantic import Field, StrictBool
@@ -17,7 +18,9 @@ from sim.files.tables import Name, Number, Table, one_of, version
 from sim.files.writing import require_writable, write_atomically
 from sim.games.duel.bot import LEVELS
 from sim.games.turns.report import MOST_PLAYERS
+from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
+from sim.pieces.sets import read_set
 from sim.play.assistant import Assists
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
@@ -234,3 +237,33 @@ def _with_changes(table: dict[str, Any], before: dict[str, Any], after: dict[str
         else:
             changed[key] = new
     return changed
+
+
+# What it plays with
+
+
+@dataclass(frozen=True)
+class Options:
+    pieces: tuple[Piece, ...]
+    """Those that are chosen for a duel."""
+    seed: int
+    set_name: str = "the set"
+    """Of the file that the pieces are from, for errors."""
+    spare: tuple[Piece, ...] = ()
+    """The rest of their set."""
+    set_path: Path = Path("herd")
+
+    @classmethod
+    def of_set(cls, path: Path, seed: int, names: Sequence[str] = ()) -> Self:
+        """With these chosen, as far as the set has them, and then its first pieces."""
+        return cls(tuple(read_set(path)), seed, path.name, set_path=path).choosing(names)
+
+    @property
+    def whole_set(self) -> tuple[Piece, ...]:
+        return self.pieces + self.spare
+
+    def choosing(self, names: Sequence[str]) -> Self:
+        """The first four of these names, made up with those that were chosen before."""
+        by_name = {piece.name: piece for piece in self.whole_set}
+        in_order = tuple(by_name[name] for name in dict.fromkeys([*names, *by_name]) if name in by_name)
+        return replace(self, pieces=in_order[: len(ANIMALS)], spare=in_order[len(ANIMALS) :])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.stack.events import Event
+from sim.stack.layout import Event
 
 RATE = 22_050
 """Samples a second. No sound is longer than a second."""

@@ -1,6 +1,7 @@
 """Cut-outs as a sheet for a laser cutter, at true size."""
 
 import io
+import math
 import warnings
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +17,29 @@ from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid
-from sim.workshop.layout import SPACING, lay_out
+
+# Laying pieces out side by side, on a sheet or a printer's bed
+
+SPACING = 5.0
+"""Between pieces, and round the sheet (mm)."""
+
+
+def lay_out(bounds: Sequence[Sequence[float]]) -> list[tuple[float, float]]:
+    """How far to move things with these bounds in x and y, into rows that make a roughly square sheet."""
+    columns = math.ceil(math.sqrt(len(bounds)))
+    shifts = []
+    highest = 0.0
+    for first in range(0, len(bounds), columns):
+        x = SPACING
+        y = highest + SPACING
+        for left, bottom, right, top in bounds[first : first + columns]:
+            shifts.append((x - left, y - bottom))
+            x = x + right - left + SPACING
+            highest = max(highest, y + top - bottom)
+    return shifts
+
+
+# The sheet
 
 HAIRLINE = 0.025
 """Laser cutters cut along lines no wider (mm), and engrave the others."""
@@ -38,8 +61,8 @@ def parts_of(pieces: Sequence[Piece], kerf: float, *, engrave: bool) -> list[Par
     """The kerf is the width that the beam burns away (mm)."""
     for piece in pieces:
         if isinstance(piece, Solid):
-            mend = "Export it as .stl, .3mf or .glb, or name only the cut-outs."
-            raise TeeterError(f"'{piece.name}' is a solid, and cannot be cut from a sheet. {mend}")
+            advice = "Export it as .stl, .3mf or .glb, or name only the cut-outs."
+            raise TeeterError(f"'{piece.name}' is a solid, and cannot be cut from a sheet. {advice}")
     cutouts = [cutout(piece) for piece in pieces]
     paths = [_beam_path(piece, kerf) for piece in cutouts]
     parts = []

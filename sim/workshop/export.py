@@ -4,16 +4,97 @@ import io
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
+import numpy as np
 import trimesh
+from PIL import Image, ImageColor
 
 from sim.errors import TeeterError, at
 from sim.files.writing import write_atomically
-from sim.pieces.piece import Piece
-from sim.workshop import cutting_sheet, gltf
-from sim.workshop.layout import SPACING, lay_out
-from sim.workshop.solid_export import to_print, to_show
+from sim.pieces.cutout import Cutout
+from sim.pieces.extrusion import lying
+from sim.pieces.meshes.looks import to_light
+from sim.pieces.piece import Piece, Surface
+from sim.pieces.solid import Sphere
+from sim.pieces.triangles import corner_normals
+from sim.stack.layout import Layout, free_id
+from sim.workshop import cutting_sheet
+from sim.workshop.cutting_sheet import SPACING, lay_out
+
+# One piece as a mesh. A solid stands as it was modelled.
+
+BALL_DETAIL = 5
+"""A ball's 20 faces are quartered so often. It then lacks 0.05% of its volume."""
+
+Y_UP = np.array([[1, 0, 0], [0, 0, 1], [0, -1, 0]])
+"""From our axes to glTF's."""
+
+
+def to_print(piece: Piece) -> trimesh.Trimesh:
+    """Watertight, and on z = 0. A cut-out lies flat."""
+    if isinstance(piece, Cutout):
+        return lying(piece.outline, piece.thickness)
+    surface = _surface(piece)
+    _, _, bottom = surface.vertices.min(axis=0)
+    return trimesh.Trimesh(surface.vertices - (0, 0, bottom), surface.faces, process=False)
+
+
+def to_show(piece: Piece) -> trimesh.Trimesh:
+    """With y up. No two triangles share a corner, for each corner has its own colour and place in the texture."""
+    surface = _surface(piece)
+    corners = surface.vertices[surface.faces].reshape(-1, 3) @ Y_UP.T
+    normals = corner_normals(surface).reshape(-1, 3) @ Y_UP.T
+    faces = np.arange(len(corners)).reshape(-1, 3)
+    return trimesh.Trimesh(corners, faces, vertex_normals=normals, visual=_looks(surface, piece.colour), process=False)
+
+
+def _surface(piece: Piece) -> Surface:
+    if isinstance(piece, Sphere):
+        return Surface.of(trimesh.creation.icosphere(BALL_DETAIL, piece.radius))
+    return piece.surface
+
+
+def _looks(surface: Surface, colour: str) -> trimesh.visual.TextureVisuals:
+    material = trimesh.visual.material.PBRMaterial(metallicFactor=0, roughnessFactor=0.7)
+    visual = trimesh.visual.TextureVisuals(material=material)
+    if surface.uv is not None and surface.texture is not None:
+        material.baseColorTexture = Image.open(io.BytesIO(surface.texture))
+        visual.uv = surface.uv.reshape(-1, 2)
+    elif surface.colours is None:
+        material.baseColorFactor = to_light(np.array(ImageColor.getrgb(colour)))
+    if surface.colours is not None:
+        visual.vertex_attributes["color"] = trimesh.visual.color.to_rgba(to_light(surface.colours.reshape(-1, 3)))
+    return visual
+
+
+# glTF, which is in metres and has y up
+
+
+def scene(layout: Layout) -> bytes:
+    """Each piece is a node that has its id, and its origin at its centre of mass."""
+    nodes = trimesh.Scene(base_frame=free_id("scene", [placed.id for placed in layout]))
+    for placed in layout:
+        mesh = to_show(placed.piece)
+        mesh.apply_scale(1 / 1000)
+        transform = np.eye(4)
+        transform[:3, :3] = Y_UP @ placed.pose.rotation @ Y_UP.T
+        transform[:3, 3] = Y_UP @ placed.pose.position / 1000
+        nodes.add_geometry(mesh, node_name=placed.id, geom_name=placed.id, transform=transform)
+    return glb(nodes)
+
+
+def glb(nodes: trimesh.Scene) -> bytes:
+    return bytes(trimesh.exchange.gltf.export_glb(nodes, include_normals=True, tree_postprocessor=_sign))
+
+
+def _sign(gltf: dict[str, Any]) -> None:
+    """A file that trimesh has signed is not trusted to have y up."""
+    gltf["asset"]["generator"] = "Teeter"
+
+
+# The files
 
 PACKAGE = Path(__file__).with_name("3mf")
 PACKAGE_FILES = {"[Content_Types].xml": "types.xml", "_rels/.rels": "links.xml", "3D/3dmodel.model": "model.xml"}
@@ -74,4 +155,4 @@ def _glb(pieces: Sequence[Piece]) -> bytes:
         mesh.apply_translation((0, -SPACING, 0))
         mesh.apply_scale(1 / 1000)
         scene.add_geometry(mesh, geom_name=piece.name)
-    return gltf.glb(scene)
+    return glb(scene)

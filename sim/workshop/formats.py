@@ -9,8 +9,7 @@ from pathlib import Path
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes, unpacked
 from sim.pieces.meshes.recipe import SUFFIXES
-from sim.workshop.options import ImportOptions
-from sim.workshop.sketch import Sketch
+from sim.workshop.sketch import ImportOptions, Sketch
 
 LARGEST_DRAWING = 20_000_000
 """In bytes."""
@@ -30,7 +29,7 @@ def _dxf(path: Path, options: ImportOptions) -> Sketch:
 
 def _mesh(path: Path, options: ImportOptions) -> Sketch:
     from sim.pieces.meshes.mesh_file import read_mesh
-    from sim.workshop.meshes.from_mesh import from_mesh
+    from sim.workshop.from_mesh import from_mesh
 
     if options.cut or options.touching:
         raise TeeterError("--cut and --touching are for the lines of a drawing, and this is a mesh. Leave them out.")

@@ -9,16 +9,11 @@ from shapely.affinity import affine_transform
 from sim.errors import TeeterError, at
 from sim.pieces.areas import Layer, size
 from sim.pieces.cutout import THICKNESS, Cutout
-from sim.pieces.notes import Note
 from sim.pieces.outlines import polygons
-from sim.pieces.units import MILLIMETRES, choose_scale
+from sim.pieces.units import MILLIMETRES, Note, choose_scale
+from sim.workshop.finishing import base_coat, fill_holes, paint_patches, simplify
 from sim.workshop.formats import read_sketch
-from sim.workshop.holes import fill_holes
-from sim.workshop.options import ImportOptions
-from sim.workshop.paint import base_coat, paint_patches
-from sim.workshop.shapes import largest
-from sim.workshop.simplify import simplify
-from sim.workshop.sketch import Sketch
+from sim.workshop.sketch import ImportOptions, Sketch, largest
 
 SPECK = 1e-4
 """A body with less than this share of the largest one's area is dust, and not worth a word."""

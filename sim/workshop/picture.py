@@ -1,24 +1,27 @@
-"""A picture of pieces: each as it is drawn, with what is too thin, and then the ways in which it stands."""
+"""A picture of pieces: each as it is drawn or modelled, with its faults, and then the ways in which it stands."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure, SubFigure
 
-from sim.draw.colours import BAD, FAINT, INK, PAPER, SKY, WOOD
-from sim.draw.figures import draw_piece, fill, save_figure
+from sim.draw.colours import BAD, FAINT, INK, PAPER, WOOD
+from sim.draw.figures import draw_piece, fill, frame, save_figure
+from sim.draw.painter import ANGLED, project
 from sim.errors import TeeterError
+from sim.pieces.meshes.bodies import stray_map
+from sim.pieces.piece import Piece, Surface
+from sim.pieces.solid import Sculpture
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
-from sim.workshop.check import Facts
-from sim.workshop.solid_check import SolidFacts
-from sim.workshop.solid_picture import draw_solid
+from sim.workshop.facts import Facts, SolidFacts
 
 MOST_SHOWN = 24
-
-MOST_STANCES = 8
-STANCES_PER_LINE = 4
 
 
 def draw_pieces(pieces: Sequence[Facts | SolidFacts], path: Path) -> None:
@@ -29,10 +32,11 @@ def draw_pieces(pieces: Sequence[Facts | SolidFacts], path: Path) -> None:
     for row, facts in zip(rows, pieces, strict=True):
         _write_heading(row, facts)
         if isinstance(facts, SolidFacts):
-            draw_solid(row, facts)
+            _draw_solid(row, facts)
         else:
             _draw_thin_parts(row, facts)
-            _draw_stances(row, facts)
+            tilts = [(stance.pose, f"{stance.sideways:.1f}°") for stance in facts.stances]
+            _draw_stances(row, facts.piece, tilts, "to the left or right", columns=4)
     save_figure(figure, path)
 
 
@@ -57,25 +61,67 @@ def _draw_thin_parts(row: SubFigure, facts: Facts) -> None:
         axes.set_xlabel(f"✓ Nowhere {limit}", color=FAINT)
 
 
-def _draw_stances(row: SubFigure, facts: Facts) -> None:
-    piece = facts.piece
-    caption = f"It stands in {len(facts.stances)} ways, and takes this tilt to the left or right."
-    if len(facts.stances) > MOST_STANCES:
-        caption += f" The {MOST_STANCES} steadiest:"
-    row.text(0.44, 0.85, caption, color=FAINT)
-    for number, stance in enumerate(facts.stances[:MOST_STANCES]):
-        line, column = divmod(number, STANCES_PER_LINE)
-        axes = row.add_axes((0.42 + 0.14 * column, 0.5 - 0.38 * line, 0.135, 0.31))
-        _draw_in_square(axes, Placed("", piece, stance.pose), half_side=1.1 * piece.reach, middle_z=0.95 * piece.reach)
+def _draw_stances(row: SubFigure, piece: Piece, tilts: Sequence[tuple[Pose, str]], way: str, columns: int) -> None:
+    """The steadiest, in two lines at the right of the row, each over the tilt that it takes."""
+    left = 0.98 - 0.14 * columns
+    shown = tilts[: 2 * columns]
+    count = f"The {len(shown)} steadiest of {len(tilts)} poses" if tilts != shown else "How it stands"
+    row.text(left + 0.01, 0.85, f"{count}, and the tilt it takes {way}.", color=FAINT, size=9)
+    for number, (pose, tilt) in enumerate(shown):
+        line, column = divmod(number, columns)
+        axes = row.add_axes((left + 0.14 * column, 0.5 - 0.38 * line, 0.135, 0.31))
+        _draw_in_square(axes, Placed("", piece, pose), half_side=1.1 * piece.reach, middle_z=0.95 * piece.reach)
         axes.axhspan(-piece.reach, 0, color=WOOD, linewidth=0)
-        axes.set_xlabel(f"{stance.sideways:.1f}°", color=INK, labelpad=2)
+        axes.set_xlabel(tilt, color=INK, labelpad=2)
 
 
 def _draw_in_square(axes: Axes, placed: Placed, *, half_side: float, middle_z: float) -> None:
     """With its centre of mass marked."""
-    axes.set_xlim(-half_side, half_side)
-    axes.set_ylim(middle_z - half_side, middle_z + half_side)
-    axes.set(aspect="equal", facecolor=SKY, xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
+    frame(axes, (0, middle_z), (half_side, half_side))
     draw_piece(axes, placed)
     axes.plot(placed.pose.x, placed.pose.z, marker="o", ms=7, fillstyle="left", color=INK, mfcalt="white")
+
+
+# A solid's row shows where its convex parts stray.
+
+HEAT = LinearSegmentedColormap.from_list("strays", ["#f4f4f0", "#f5c242", BAD])
+
+SIDES = {"From above": Pose(), "From below": Pose(lean=180)}
+"""Between them, these show every face."""
+
+
+def _draw_solid(row: SubFigure, facts: SolidFacts) -> None:
+    axes = row.add_axes((0.03, 0.12, 0.27, 0.76))
+    _draw_whole(axes, Placed("", facts.piece, Pose()))
+    axes.set_xlabel("As modelled", color=FAINT)
+    if isinstance(facts.piece, Sculpture):
+        _draw_strays(row, facts.piece)
+    else:
+        row.text(0.32, 0.85, "An exact shape, with no parts to stray.", color=FAINT)
+    tilts = [(rest.pose, "rolls" if rest.rolls else f"{rest.margin:.1f}°") for rest in facts.rests]
+    _draw_stances(row, facts.piece, tilts, "in any direction", columns=3)
+
+
+def _draw_strays(row: SubFigure, piece: Sculpture) -> None:
+    form = piece.form
+    parts = "Its one convex part strays" if len(form.parts) == 1 else f"Its {len(form.parts)} convex parts stray"
+    row.text(0.32, 0.85, f"{parts} by {form.strays:.2f} mm.", color=FAINT)
+
+    scale = ScalarMappable(Normalize(0, form.fit), HEAT)
+    mesh, distances = stray_map(form)
+    colours = np.asarray(scale.to_rgba(distances, bytes=True))[mesh.faces, :3]
+    coloured = replace(piece, form=replace(form, surface=Surface.of(mesh)._replace(colours=colours)))
+    for line, (side, pose) in enumerate(SIDES.items()):
+        axes = row.add_axes((0.32, 0.49 - 0.39 * line, 0.135, 0.33))
+        _draw_whole(axes, Placed("", coloured, pose))
+        axes.set_xlabel(side, color=FAINT, labelpad=2)
+    bar = row.colorbar(scale, cax=row.add_axes((0.465, 0.12, 0.012, 0.68)))
+    bar.set_label("mm outside the mesh, up to the fit", color=FAINT)
+    bar.ax.tick_params(colors=FAINT)
+
+
+def _draw_whole(axes: Axes, placed: Placed) -> None:
+    seen = project(placed.corners, ANGLED)
+    across, up = (seen.min(axis=0) + seen.max(axis=0)) / 2
+    frame(axes, (across, up), [0.56 * np.ptp(seen, axis=0).max()] * 2)
+    draw_piece(axes, placed, ANGLED)

@@ -51,8 +51,8 @@ def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool
             text = _with_piece(text, name, entry)
             result = tomllib.loads(text)
         except ValueError:
-            mend = "Give each a heading, such as [pieces.brick]."
-            raise TeeterError(f"its pieces are in one inline table. {mend}") from None
+            advice = "Give each a heading, such as [pieces.brick]."
+            raise TeeterError(f"its pieces are in one inline table. {advice}") from None
         _require_sound(result, path.parent)
 
         newline = "\r\n" if "\r\n" in original else "\n"

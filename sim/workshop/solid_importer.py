@@ -6,15 +6,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.errors import TeeterError, at
-from sim.pieces.meshes.cache import packed_form
+from sim.pieces.meshes.cache import packed_form, unpack
 from sim.pieces.meshes.mesh_file import read_mesh
-from sim.pieces.meshes.packing import unpack
-from sim.pieces.meshes.placing import extents, usual_up
 from sim.pieces.meshes.recipe import SUFFIXES, Recipe
-from sim.pieces.notes import Note
-from sim.pieces.sculpture import Sculpture
+from sim.pieces.meshes.shaping import extents, usual_up
 from sim.pieces.sets import PieceTable
-from sim.pieces.units import MILLIMETRES, choose_scale
+from sim.pieces.solid import Sculpture
+from sim.pieces.units import MILLIMETRES, Note, choose_scale
 
 
 class ImportedSolid(NamedTuple):

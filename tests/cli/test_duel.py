@@ -6,7 +6,7 @@ import pytest
 
 from sim import Outcome
 from sim.files.records import read_record
-from sim.games.duel.record import DuelRecord, save_record
+from sim.games.duel.report import DuelRecord, save_record
 from sim.play.record import pose_at
 from tests.games.duel.scripted import BRICKS, builds, duel_of
 

@@ -50,7 +50,7 @@ def test_a_named_figure_is_touched_and_the_end_of_input_leaves(typing):
 def test_q_leaves_from_a_secret_question_too(teeter, monkeypatch):
     answers = iter(["", "q"])
     monkeypatch.setattr("sys.stdin", SimpleNamespace(isatty=lambda: True))
-    monkeypatch.setattr("sim.cli.race_person.getpass", lambda _: next(answers))
+    monkeypatch.setattr("sim.cli.race_terminal.getpass", lambda _: next(answers))
     status, out, err = teeter("race", "--players", "human,human")
     assert (status, out.count("rattle your crocodile"), err) == (0, 2, "Left the game.\n")
 

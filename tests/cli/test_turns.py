@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sim.games.registry import load_record
-from sim.games.turns.record import last_pile, layout_at, save_record
+from sim.games.turns.report import last_pile, layout_at, save_record
 from sim.stack.layout import height
 from tests.games.turns.scripted import BRICK, PLANK, game_of, put
 

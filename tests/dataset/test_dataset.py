@@ -12,7 +12,7 @@ import shapely
 from PIL import Image
 
 import sim
-from sim.dataset import pairs
+from sim.dataset import towers
 from sim.dataset.folder import Folder
 from sim.dataset.recipe import Recipe
 from sim.dataset.run import run
@@ -126,14 +126,14 @@ def test_the_matrices_take_each_pixel_of_the_mask_to_its_block(truth):
 def test_towers_on_which_the_judges_differ_are_left_out_and_counted(monkeypatch):
     doubted = []
 
-    def verdict(layout, truly=pairs.simulated_verdict):
+    def verdict(layout, truly=towers.simulated_verdict):
         if len(doubted) < 2:
             doubted.append(layout)
             return None
         return truly(layout)
 
-    monkeypatch.setattr(pairs, "simulated_verdict", verdict)
-    pair = pairs.make_pair([], 3, np.random.default_rng(1))
+    monkeypatch.setattr(towers, "simulated_verdict", verdict)
+    pair = towers.make_pair([], 3, np.random.default_rng(1))
     assert pair.left_out == 2
     assert not any(tower.layout in doubted for tower in pair.towers)
 

@@ -9,10 +9,10 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, seed_test
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim.envs import race_env
 from sim.race import IllegalMoveError
 from sim.scenario import write
-from tests.shapes import block
 
 
 @pytest.fixture

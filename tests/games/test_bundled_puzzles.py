@@ -5,9 +5,9 @@ import json
 import pytest
 
 import sim
+from benchmarks.fixtures.solutions import FOLDER, PUZZLES, in_the_middle
 from sim.files.catalogue import bundled
 from sim.pieces.animals import HERD
-from tests.solutions import FOLDER, PUZZLES, in_the_middle
 
 NOTCH = 7.5
 """A player's hand turns by this much at a time (degrees)."""

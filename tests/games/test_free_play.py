@@ -9,23 +9,23 @@ A, B, C, D = BRICKS
 
 
 def rested(*layout):
-    sandbox = FreePlay(layout)
-    wait(sandbox, 1)
-    assert sandbox.at_rest
-    return sandbox
+    game = FreePlay(layout)
+    wait(game, 1)
+    assert game.at_rest
+    return game
 
 
-def wait(sandbox, seconds):
+def wait(game, seconds):
     for _ in range(60 * seconds):
-        sandbox.tick(Command())
+        game.tick(Command())
 
 
 def test_a_steep_tilt_slides_a_brick_off_and_undo_brings_it_back():
-    sandbox = rested(Placed("a", A, Pose(z=6)))
-    sandbox.tilt(99)  # As far as it goes, 30°. Friction holds up to 24°.
-    wait(sandbox, 7)
-    assert sandbox.scene().layout == ()
-    sandbox.undo()
-    (placed,) = sandbox.scene().layout
+    game = rested(Placed("a", A, Pose(z=6)))
+    game.tilt(99)  # As far as it goes, 30°. Friction holds up to 24°.
+    wait(game, 7)
+    assert game.scene().layout == ()
+    game.undo()
+    (placed,) = game.scene().layout
     assert placed.pose.position == pytest.approx((0, 0, 6), abs=0.1)
-    assert sandbox.world.table.tilt == (0, 0)
+    assert game.world.table.tilt == (0, 0)

@@ -9,11 +9,9 @@ import sim
 from sim.errors import TeeterError
 from sim.games.free_play import FreePlay
 from sim.games.puzzles import collection
-from sim.games.puzzles.game import Phase, PuzzleGame
-from sim.games.puzzles.goal import Kind
-from sim.games.puzzles.hint import next_step
-from sim.games.puzzles.making import puzzle_of
-from sim.games.puzzles.puzzle import open_puzzle
+from sim.games.puzzles.collection import puzzle_of
+from sim.games.puzzles.game import Phase, PuzzleGame, next_step
+from sim.games.puzzles.puzzle import Kind, open_puzzle
 from sim.physics.moves import finish
 from sim.play.hints import Press
 from sim.play.table import Command
@@ -49,7 +47,7 @@ def move(game, id, x, angle=0, seconds=1.5):
     for to in (game.world.placed(id).pose._replace(z=90), Pose(x, 0, 90, angle)):
         for _ in range(60):
             game.tick(Command(id, to))
-    while game.sandbox.hand.holding and not game.sandbox.hand.touching:
+    while game.hand.holding and not game.hand.touching:
         game.tick(Command(id, to, lower=True))
     wait(game, seconds)
 
@@ -164,15 +162,15 @@ def test_hints_go_on_from_where_the_player_is():
     steps = [{"place": "b"}, {"place": "post", "x": 10}, {"place": "b", "id": "other", "x": -80}]
     game = game_of(step=steps, expect={"height": {"min": 49}})
     stray = place(game, "b", 100)
-    hint = next_step(game)
+    hint = next_step(game).target
     assert (hint.id, hint.pose.position) == (stray, pytest.approx((0, 0, 5), abs=0.1))
     move(game, stray, -80)  # Where the solution has its twin.
-    assert (next_step(game).id, next_step(game).pose.x) == ("other", pytest.approx(0, abs=0.1))
+    assert (next_step(game).target.id, next_step(game).target.pose.x) == ("other", pytest.approx(0, abs=0.1))
     place(game, "post", 5)  # In the way.
     assert next_step(game) is Press.UNDO
     game.undo()
     place(game, "b", 0, angle=180)
-    assert next_step(game).pose.position == pytest.approx((10, 0, 30), abs=0.1)
+    assert next_step(game).target.pose.position == pytest.approx((10, 0, 30), abs=0.1)
 
 
 def test_every_expectation_has_a_part():
@@ -218,7 +216,7 @@ def test_what_cannot_be_played_is_refused(changes, reason):
 
 @pytest.mark.parametrize(("source", "most"), [("first-tower", 40), ("nested-cups", 40), ("first-tower", 2)])
 def test_a_tower_becomes_a_puzzle_that_runs(source, most, tmp_path, monkeypatch):
-    monkeypatch.setattr("sim.games.puzzles.making.MOST_MOVES", most)
+    monkeypatch.setattr("sim.games.puzzles.collection.MOST_MOVES", most)
     ending = simulate(load(source))
     path = tmp_path / "made.toml"
     write.save(puzzle_of(FreePlay(ending.scene.layout), "Made"), path)

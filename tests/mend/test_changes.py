@@ -6,14 +6,13 @@ import pytest
 import shapely
 from shapely import Polygon
 
-from sim.mend.changes import Edit, changes_to
-from sim.mend.drawing import SetFile
+from benchmarks.fixtures.flaws import FLAWED, arc
+from benchmarks.fixtures.shapes import block
+from sim.mend.changes import Edit, SetFile, changes_to
 from sim.pieces.animals import animal
 from sim.pieces.sets import read_set, table
 from sim.scenario import write
-from sim.workshop.thin_parts import THINNEST, thin_parts
-from tests.flaws import FLAWED, arc
-from tests.shapes import block
+from sim.workshop.facts import THINNEST, thin_parts
 
 RING = {"outline": arc(100, -50, 20, 20), "holes": [arc(100, -50, 14, 14)], "thickness": 9, "density": 900}
 PIECES = FLAWED | {"ring": RING, "goose": table(animal("goose"))}

@@ -9,15 +9,14 @@ import pytest
 from PIL import Image
 
 import sim
+from benchmarks.fixtures.flaws import FLAWED, ODD, SOUND
+from benchmarks.fixtures.shapes import block
 from sim.jobs.batches import Local
-from sim.mend.bench import Bench, Stage, Task
-from sim.mend.drawing import SetFile
-from sim.mend.standing import Standing, is_a_gain
+from sim.mend.bench import Bench, Stage, Standing, Task, is_a_gain
+from sim.mend.changes import SetFile
 from sim.pieces.sets import read_set
 from sim.scenario import write
-from sim.study.analysis.samples import Fall, Sample
-from tests.flaws import FLAWED, ODD, SOUND
-from tests.shapes import block
+from sim.study.analysis.rolls import Fall, Sample
 
 ROUND = {"bear": SOUND["bear"], ODD: FLAWED["round"], "hippo": SOUND["hippo"]}
 

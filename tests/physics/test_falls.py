@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from tests.shapes import wheel
+from benchmarks.fixtures.shapes import wheel
 
 PIECES = {
     "cube": {"box": [20, 20, 20]},

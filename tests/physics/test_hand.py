@@ -3,17 +3,17 @@ import math
 import numpy as np
 import pytest
 
+from benchmarks.fixtures.shapes import block, cut
 from sim import Command, Pose
 from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.side import four_pieces
 from sim.physics.grip import TOP_SPEED
-from sim.physics.hand import Hand
+from sim.physics.moves import Hand
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.stack.layout import Placed
 from sim.stack.material import Material
 from tests.games.duel.scripted import scripted
-from tests.shapes import block, cut
 
 
 def holding_goose(*others, pose=Pose(z=100)):  # noqa: B008

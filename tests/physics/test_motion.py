@@ -7,8 +7,8 @@ import pytest
 import trimesh
 
 import sim
+from benchmarks.fixtures.shapes import block, random_table
 from sim.scenario.scenario import load
-from tests.shapes import block, random_table
 
 GRAVITY = 9810
 

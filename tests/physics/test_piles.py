@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import sim
-from tests import blocks
-from tests.blocks import Block
-from tests.shapes import block, crossed_blocks, cut, wheel
+from benchmarks.fixtures import blocks
+from benchmarks.fixtures.blocks import Block
+from benchmarks.fixtures.shapes import block, crossed_blocks, cut, wheel
 
 TOWERS = sorted((Path(__file__).parents[1] / "data/towers").glob("*.toml"))
 

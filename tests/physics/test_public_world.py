@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim import Pose
 from sim.scenario.scenario import load
-from tests.shapes import block
 
 BRICKS = {"pieces": {"brick": block(40, 10), "post": block(10, 60)}}
 BRICK_GRAMS = 40 * 10 * 20 * 710e-6

@@ -8,6 +8,8 @@ import shapely
 from shapely.affinity import rotate, translate
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, block, cut, labelled_scenario, random_table
+from benchmarks.fixtures.towers import stands_for
 from sim.physics import moves
 from sim.physics.world import World
 from sim.pieces.animals import ANIMALS
@@ -16,8 +18,6 @@ from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
-from tests.shapes import LABELLED, block, cut, labelled_scenario, random_table
-from tests.towers import stands_for
 
 
 def after(table, *steps, **material):

@@ -1,11 +1,11 @@
 from itertools import zip_longest
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim.physics.engine import MOST_SHAPES
 from sim.physics.world import World
 from sim.scenario.runner import play
 from sim.scenario.scenario import load
-from tests.shapes import block
 
 CRASH = {"step": [{"place": "tiger"}, {"place": "octopus", "angle": 40, "yaw": 20, "drop": 80}]}
 

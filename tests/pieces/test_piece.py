@@ -4,10 +4,10 @@ import shapely
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from sim.pieces.convex import convex_parts
+from benchmarks.fixtures.shapes import random_outline
 from sim.pieces.cutout import Cutout
 from sim.pieces.extrusion import profile, upright
-from tests.shapes import random_outline
+from sim.pieces.outlines import convex_parts
 
 seeds = st.integers(0, 10**6)
 

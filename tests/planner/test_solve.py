@@ -7,6 +7,7 @@ import shapely
 from shapely.affinity import affine_transform, translate
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, block, cut, random_table
 from sim.physics.moves import finish
 from sim.pieces.animals import ANIMALS, animal
 from sim.planner.perches import perches
@@ -16,7 +17,6 @@ from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.balance import analyse
-from tests.shapes import LABELLED, block, cut, random_table
 
 
 def piece_set(tmp_path, tables):

@@ -6,9 +6,9 @@ import pytest
 from scipy import stats
 
 from sim.race import TIGER, IllegalMoveError, Roll, State
-from sim.race.actions import MoveBy, Rattle, TouchFigure
+from sim.race.actions import MoveBy, Rattle, TouchFigure, write_action
 from sim.race.driver import Driver, Phase
-from sim.race.notation import read_action, write_action
+from sim.race.scenario import read_action
 
 
 def rolled(players=3, seed=0, **position):

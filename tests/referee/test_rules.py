@@ -6,12 +6,12 @@ from itertools import combinations, pairwise, permutations, product
 
 import pytest
 
+from benchmarks.fixtures.shapes import block, cut
 from sim.pieces.animals import ANIMALS
 from sim.referee.roll import Roll
 from sim.referee.rules import judge
 from sim.stack.layout import Fall, Placed, Scene, Touch
 from sim.stack.pose import Pose
-from tests.shapes import block, cut
 
 FACES = [*ANIMALS, "?", "?"]
 PIECES = {name: cut(name, block(10, 10)) for name in (*ANIMALS, "ant", "bee")}

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim.files.catalogue import bundled, kind_of
 from sim.pieces.animals import ANIMALS
 from sim.scenario.format import Expect
 from sim.scenario.scenario import load
-from tests.shapes import block
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
 NUMBER = re.compile(r"[\d.]+")

@@ -7,14 +7,14 @@ import pytest
 import shapely
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, block, labelled_scenario
+from benchmarks.fixtures.towers import random_towers, stands_for, starting
 from sim.files.catalogue import bundled
 from sim.scenario.scenario import load
 from sim.stack.material import Material
 from sim.statics.balance import analyse
 from sim.statics.plane import kinds_of, poses_of
 from sim.statics.verdicts import verdicts
-from tests.shapes import LABELLED, block, labelled_scenario
-from tests.towers import random_towers, stands_for, starting
 
 
 def atan(ratio):

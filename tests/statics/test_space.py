@@ -9,16 +9,15 @@ import pytest
 import trimesh
 
 import sim
+from benchmarks.fixtures.piles import concave_solids, group, random_pile, stays_put
+from benchmarks.fixtures.shapes import LABELLED, block, crossed_blocks, labelled_scenario
+from benchmarks.fixtures.towers import random_towers
 from sim.pieces.piece import Surface
-from sim.pieces.sculpture import Form, Sculpture
-from sim.pieces.solid import Box, Sphere
+from sim.pieces.solid import Box, Form, Sculpture, Sphere
 from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.material import Material
 from sim.statics.balance import analyse, analyse_in_space
-from tests.piles import concave_solids, group, random_pile, stays_put
-from tests.shapes import LABELLED, block, crossed_blocks, labelled_scenario
-from tests.towers import random_towers
 
 WOOD = Material()
 

@@ -9,12 +9,12 @@ import shapely
 import trimesh
 
 import sim
-from sim.planner.tower import Tower
+from benchmarks.fixtures.shapes import block
+from benchmarks.fixtures.structures import Site
+from sim.planner.search import Tower
 from sim.scenario.scenario import load
 from sim.statics.chain import safety
-from tests.shapes import block
 from tests.statics.test_balance import atan, stand
-from tests.structures import Site
 
 
 def drawn(*outlines, thickness=40, friction=0.45, fixed=()):

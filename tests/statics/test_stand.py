@@ -7,10 +7,10 @@ import pytest
 import tomlkit
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, block, random_table
+from benchmarks.fixtures.towers import random_towers
 from sim.pieces.sets import tables
 from sim.statics import verdicts
-from tests.shapes import LABELLED, block, random_table
-from tests.towers import random_towers
 
 BRICKS = {"brick": block(40, 10), "cube": block(4, 4), "post": block(4, 60)}
 TWO_BRICKS = [[0, 0, 5, 0, 0, 0], [0, 0, 15, 0, 0, 0]]

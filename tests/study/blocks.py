@@ -1,6 +1,6 @@
 """A study that is quick, and whose answer is known."""
 
-from tests.shapes import block
+from benchmarks.fixtures.shapes import block
 
 STEPS = [{"place": "base"}, {"place": "top", "on": "base"}]
 ON_A_POST = {"pieces": {"base": block(10, 20), "top": block(16, 8)}, "step": STEPS}

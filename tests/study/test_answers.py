@@ -1,3 +1,5 @@
+""""""
+
 import csv
 import math
 import re
@@ -12,14 +14,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim.files.catalogue import bundled
 from sim.rates import Rate
+from sim.referee.rules import tower
 from sim.scenario import write
-from sim.study import tower
 from sim.study.analysis.summary import summarise
 from sim.study.design import Changes, conditions, design
 from sim.study.results import read_results
-from tests.shapes import block
 from tests.study.blocks import ON_A_POST, STUDY, one_on_another
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
@@ -50,7 +52,7 @@ def test_a_block_stays_as_often_as_the_normal_distribution_says(tmp_path):
         expected = math.erf(5 / cell.settings["noise.x"] / math.sqrt(2))
         assert stats.binomtest(cell.successes, 250, expected).pvalue > 0.01
     for each in findings.trials():
-        if abs((off := abs(each.errors[1]["x"])) - 5) > 0.1:
+        if abs((off := abs(each.slips[1]["x"])) - 5) > 0.1:
             assert each.outcome == ("stood" if off < 5 else "failed")
         if each.outcome == "failed":
             assert (each.step, each.animal, each.under) == (2, "top", "base")
@@ -163,7 +165,7 @@ def test_settings_that_are_too_much_together_crash_only_their_cell(tmp_path):
     scenario = {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}, {"wait": 0}, {"wait": 0}]}
     sweeps = [{"step.2.wait": 0.1}, {"step.2.wait": 301, "step.3.wait": 301}]
     findings = sim.run_study({"scenario": scenario, "trials": 2, "sweep": sweeps}, tmp_path, workers=1)
-    assert [(cell.successes, cell.errors) for cell in findings.cells] == [(2, 0), (0, 2)]
+    assert [(cell.successes, cell.crashes) for cell in findings.cells] == [(2, 0), (0, 2)]
     assert "602 s in all" in list(findings.trials())[-1].message
 
 

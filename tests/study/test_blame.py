@@ -11,16 +11,16 @@ import numpy as np
 import pytest
 
 import sim
+from benchmarks.fixtures.flaws import ODD, SETS
+from benchmarks.fixtures.shapes import block
+from sim.referee.rules import tower
 from sim.scenario import write
-from sim.study import tower
-from sim.study.analysis.causes import Cause, Role, blame, fit, sides
+from sim.study.analysis.blame import Cause, Role, blame, fit, sides
 from sim.study.analysis.failures import ways_to_fail
-from sim.study.analysis.samples import Fall, Sample
-from sim.study.analysis.verdict import OUR_FOUR
+from sim.study.analysis.orders import OUR_FOUR
+from sim.study.analysis.rolls import Fall, Sample
 from sim.study.design import Changes, design
 from sim.study.results import read_results
-from tests.flaws import ODD, SETS
-from tests.shapes import block
 from tests.study.blocks import one_on_another
 
 SLABS = {"a": block(40, 6), "b": block(40, 7)}

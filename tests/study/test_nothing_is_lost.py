@@ -123,7 +123,7 @@ def test_a_crash_is_an_error_and_no_fall(truth, tmp_path, monkeypatch):
     assert [each.number for each in findings.trials() if each.outcome == "error"] == [3, 5]
     others = [each for each in truth.trials() if each.number in (1, 2, 4, 6)]
     assert [each for each in findings.trials() if each.outcome != "error"] == others
-    assert (findings.cells[0].trials, findings.cells[0].errors) == (4, 2)
+    assert (findings.cells[0].trials, findings.cells[0].crashes) == (4, 2)
     assert "2 trials crashed" in (tmp_path / "report.html").read_text("utf-8")
 
 

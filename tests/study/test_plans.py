@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.rates import Rate
-from sim.study.pooling import difference, pooled, z_for
+from sim.study.results import difference, pooled, z_for
 from tests.study.blocks import STUDY
 
 FORMATS = Path(__file__).parents[1] / "data/formats"
@@ -65,13 +65,13 @@ def test_trials_take_turns_among_different_plans_on_any_workers(tmp_path):
     for trial in findings.trials():
         scenario = findings.scenario(trial.number)
         assert sim.run(scenario).legal == (trial.outcome == "stood")
-        pairs = zip(scenario["step"], trial.errors, strict=False)
+        pairs = zip(scenario["step"], trial.slips, strict=False)
         aims.add(tuple(round(step.get(key, 0) - slips[key], 3) for step, slips in pairs for key in ("x", "angle")))
     assert len(aims) == findings.cells[0].plans == 3
 
-    assert all(row["slips"] == row["errors"] and len(json.loads(row["slips"])) == 2 for row in trials)
+    assert all(len(json.loads(row["slips"])) == 2 for row in trials)
     [cell] = rows(tmp_path / "one/cells.csv")
-    assert (cell["crashes"], cell["errors"], cell["plans"]) == ("0", "0", "3")
+    assert (cell["crashes"], cell["plans"]) == ("0", "3")
     sim.run_study(PAIR | {"plans": 1}, tmp_path / "two", plans=3, workers=2)
     assert rows(tmp_path / "two/trials.csv") == trials
 

@@ -1,9 +1,9 @@
 """Starting a duel in the window, and reading its picture."""
 
+from sim.window.games.duel.screen import DuelScreen, Entry
+from sim.window.games.duel.table import READY
 from sim.window.preferences import PERSON
-from sim.window.render import robots
-from sim.window.screens.duel import DuelScreen, Entry
-from sim.window.ui.duel_dice import READY
+from sim.window.ui import players
 from tests.window.stage import Stage
 
 
@@ -30,7 +30,7 @@ def painted(stage, paint):
 
 
 def moods(stage):
-    return [sprite.arguments[-1] for sprite in painted(stage, robots.face)]
+    return [sprite.arguments[-1] for sprite in painted(stage, players.face)]
 
 
 def sounds(stage):

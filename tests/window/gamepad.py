@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from pyglet.event import EventDispatcher
 
-from sim.window.system.gamepads import Gamepads
+from sim.window.shell import Gamepads
 
 CROSS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 

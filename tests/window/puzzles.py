@@ -7,7 +7,7 @@ from sim.games.puzzles.game import Phase
 from sim.games.puzzles.puzzle import open_puzzle
 from sim.physics.moves import finish
 from sim.play.hints import Press
-from sim.window.screens.puzzle_gallery import puzzle_screen
+from sim.window.games.puzzles.gallery import puzzle_screen
 
 BUTTONS = {Press.UNDO: "Undo", Press.AGAIN: "Again"}
 
@@ -50,18 +50,18 @@ def follow_hints(stage, most=12, error=0):
     """Until it is won. Gives the hints that were followed; the mouse misses each target by `error` (mm)."""
     screen = stage.app.screen
     followed = []
-    if not stage.person.wants_hints:
+    if not stage.person.assistant.wants_hints:
         stage.click("Hint")
     while True:
-        wait_until(stage, lambda: screen.assistant.hint or screen.assistant.go_back or screen.game.phase is Phase.WON)
+        wait_until(stage, lambda: screen.person.assistant.advice or screen.game.phase is Phase.WON)
         if screen.game.phase is Phase.WON:
             return followed
         assert len(followed) < most, f"The hints go on and on: {followed}"
-        if go_back := screen.assistant.go_back:
+        if isinstance(go_back := screen.person.assistant.advice, Press):
             followed.append(BUTTONS[go_back])
             stage.click(BUTTONS[go_back])
             continue
-        target = screen.assistant.hint.target
+        target = screen.person.assistant.hint.target
         followed.append(target.id)
         if target.id in stage.person.world:
             stage.grab(target.id)

@@ -11,8 +11,8 @@ from sim.pieces.sets import read_set
 from sim.window.app import App
 from sim.window.events import Events
 from sim.window.input.person import NOTCH
-from sim.window.options import Options
-from sim.window.screens.main_menu import MainMenu
+from sim.window.menus.main import MainMenu
+from sim.window.preferences import Options
 
 MOST_FRAMES = 30 * 60 * 30
 """Half an hour of play. A test that is still waiting for something by then fails, and does not hang."""
@@ -89,7 +89,7 @@ class Stage:
         """The next one, once the table is calm. None if it is to call Stop."""
         for _ in range(20):
             self.think(assistant, 0.4)
-            if assistant.hint or assistant.is_finished:
+            if assistant.advice:
                 return assistant.hint
         raise AssertionError(f"No hint came: {self.words}")
 

@@ -7,8 +7,8 @@ import pytest
 from sim.cli.play import _app
 from sim.games.duel.side import LEFT, Side
 from sim.pieces.animals import ANIMALS, HERD, animal
+from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph
-from sim.stack.material import Material
 from tests.window.stage import Stage
 
 BRICKS = "\n".join(
@@ -82,7 +82,7 @@ def test_the_flag_wins_and_is_not_remembered(start):
 @pytest.mark.parametrize("first", range(len(HERD)))
 def test_any_of_the_herd_waits_clear_of_the_others_and_of_the_middle(first):
     four = [animal(name) for name in (HERD * 2)[first : first + 4]]
-    scene = Side(LEFT, four, Material(), close=True).world.scene()
+    scene = Side(LEFT, four, Roll("?", "?"), close=True).world.scene()
     graph = contact_graph(scene)
     for placed in scene.layout:
         assert graph.group(placed.id) == [placed.id]

@@ -5,8 +5,8 @@ import pytest
 from sim.files.records import write_record
 from sim.games.registry import RECORD_KINDS, Mode, load_record
 from sim.window.app import Screen
-from sim.window.reels.opening import open_reel
-from sim.window.screens.main_menu import MainMenu
+from sim.window.menus.main import MainMenu
+from sim.window.menus.watch import open_playback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -46,7 +46,7 @@ def test_every_mode_opens_from_the_main_menu(mode):
 def test_every_kind_of_record_has_a_sample_that_can_be_watched():
     samples = list(SAMPLE.parent.glob("*.teeter"))
     assert {load_record(path).teeter for path in samples} == set(RECORD_KINDS)
-    assert all(open_reel(str(path)).seconds > 0 for path in samples)
+    assert all(open_playback(str(path)).seconds > 0 for path in samples)
 
 
 @pytest.mark.parametrize("kind", ["chess record", [], None])

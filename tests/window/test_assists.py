@@ -2,15 +2,15 @@
 
 import pytest
 
+from benchmarks.fixtures.rig import Rig, shove_of_a_drag
 from sim.play.assistant import Assists
 from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph
+from sim.window.games.duel.screen import DuelScreen, Entry
+from sim.window.games.duel.table import READY
 from sim.window.preferences import PERSON
-from sim.window.screens.duel import DuelScreen, Entry
 from sim.window.ui.advice import TARGET
-from sim.window.ui.duel_dice import READY
 from tests.window import duels
-from tests.window.rig import Rig, shove_of_a_drag
 from tests.window.stage import Stage
 
 
@@ -57,7 +57,7 @@ def test_hints_lead_a_clumsy_hand_from_a_mess_to_a_winning_tower(seed):
 def test_a_hint_in_a_duel_is_one_target_that_the_animal_settles_into():
     stage = duels.start("easy")
     stage.click("Hint")
-    target = stage.hint(stage.app.screen.building.assistants[0]).target
+    target = stage.hint(stage.person.assistant).target
     assert [prop.tint for prop in stage.app.picture().props].count(TARGET) == 1
     stage.grab(target.id)
     stage.drag_to(target.pose.x + 12, target.pose.z + 30)
@@ -72,7 +72,7 @@ def test_one_player_can_go_without_assists_while_the_other_has_them():
     stage.app.show(DuelScreen(stage.app, "match", [Entry("Left", PERSON, none), Entry("Right", PERSON)]))
     stage.wait(READY + 0.05)
     stage.tap("h", "slash", "space", "enter")
-    left, right = stage.app.screen.building.assistants.values()
+    left, right = (person.assistant for person in stage.app.screen.controls.people)
     stage.think(right, 1.5)
     assert (left.hint, left.will_stay) == (None, None)
     assert right.hint

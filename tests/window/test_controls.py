@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from sim.draw.camera import STRAIGHT
-from sim.window.reels.opening import open_reel
-from sim.window.screens.watch import WatchScreen
-from sim.window.ui.duel_dice import READY
+from sim.window.games.duel.table import READY
+from sim.window.menus.watch import WatchScreen, open_playback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -42,7 +41,7 @@ def test_the_ghost_shows_where_it_will_touch(free):
     free.wait(0.4)
     (ghost,) = (prop for prop in free.app.picture().props if prop.opacity < 1)
     free.tap("space")
-    while not free.app.screen.sandbox.hand.touching:
+    while not free.app.screen.game.hand.touching:
         free.app.update(1 / 60)
     assert free.pose("goose").position == pytest.approx(ghost.matrix[:3, 3], abs=0.2)
 
@@ -142,7 +141,7 @@ def test_nobody_builds_before_the_start_or_reaches_the_computers_animals():
 
 def test_scrubbing_a_record():
     stage = Stage()
-    stage.app.show(watch := WatchScreen(stage.app, open_reel(str(SAMPLE))))
+    stage.app.show(watch := WatchScreen(stage.app, open_playback(str(SAMPLE))))
     stage.wait(1)
     stage.tap("space")
     paused_at = watch.moment
@@ -151,7 +150,7 @@ def test_scrubbing_a_record():
     stage.point(1015, 720 - 46)
     stage.mouse("left", True)
     stage.wait(0.1)
-    assert watch.moment == pytest.approx(watch.reel.seconds)
+    assert watch.moment == pytest.approx(watch.playback.seconds)
     assert "hard gets the coin!" in stage.words
 
 

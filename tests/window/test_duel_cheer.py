@@ -8,13 +8,11 @@ import pytest
 from sim.draw import sprites
 from sim.draw.palette import GOLD, RED, WHITE
 from sim.pieces.models import model_of
-from sim.window.render.robots import Mood
-from sim.window.screens.duel_aftermath import REPLAY_AFTER
-from sim.window.ui import duel_replay
-from sim.window.ui.duel_coins import FLIGHT
-from sim.window.ui.duel_dice import READY
-from sim.window.ui.duel_verdict import REACTION
-from sim.window.ui.flourish import SCRAPS, paint_coin
+from sim.window.games.duel import verdict
+from sim.window.games.duel.table import FLIGHT, READY
+from sim.window.games.duel.verdict import REACTION, REPLAY_AFTER
+from sim.window.ui.cheering import SCRAPS, paint_coin
+from sim.window.ui.players import Mood
 from tests.window.duels import call, moods, painted, sounds, start
 
 
@@ -187,7 +185,7 @@ def test_a_great_crash_is_shown_again_slowly_after_the_ruling():
     while "slowly" in stage.words:
         heights.append(drawn(stage, top)[2])
         stage.run_frame()
-    assert len(heights) / 30 == pytest.approx(duel_replay.LENGTH, abs=0.2)
+    assert len(heights) / 30 == pytest.approx(verdict.LENGTH, abs=0.2)
     assert heights[0] == pytest.approx(stage.plan.poses[top].z, abs=3)
     assert min(heights) < 40
     free_fall = math.sqrt(2 * 9810 * heights[0]) / 30

@@ -12,11 +12,11 @@ from sim.games.duel.side import four_pieces
 from sim.referee.roll import ANY, Roll
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
-from sim.window.render import robot_hand, robots
-from sim.window.render.robots import Mood
-from sim.window.ui import duel_dice
+from sim.window.games.duel.table import TUMBLE, aim_at_dice, draw_dice
+from sim.window.ui import players
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.contacts import draw_contacts
+from sim.window.ui.marks import draw_contacts
+from sim.window.ui.players import Mood
 from tests.window.duels import moods, painted, start
 from tests.window.stage import Stage
 
@@ -86,9 +86,9 @@ def test_the_dice_count_their_top_faces_which_the_camera_sees_best(shown):
     pieces = four_pieces(None)
     names = tuple(piece.name for piece in pieces)
     camera = Camera()
-    duel_dice.aim_at_dice(camera, 0)
+    aim_at_dice(camera, 0)
     canvas = Canvas(camera, 1)
-    duel_dice.draw_dice(canvas, Roll(shown, shown, names), pieces, duel_dice.TUMBLE)
+    draw_dice(canvas, Roll(shown, shown, names), pieces, TUMBLE)
     assert len(canvas.props) == 2
     for die in canvas.props:
         vertices = die.model.mesh.vertices
@@ -130,8 +130,8 @@ def test_the_computer_thinks_and_then_its_hand_is_on_the_animal_that_moves():
         seen.update(moods(stage))
         held_for += bool(side.hand.holding)
     assert {Mood.THINKING, Mood.BUSY} <= seen
-    glove = robot_hand.hand(robots.ROBOTS["hard"].colour)
+    glove = players.hand(players.ROBOTS["hard"].colour)
     (hand,) = [prop for prop in stage.app.picture().props if prop.model is glove]
     animal = side.world.placed(side.hand.holding)
     assert math.dist(hand.matrix[:3, 3], animal.pose.position) < animal.piece.reach
-    assert not painted(start(), robots.face), "People have their own."
+    assert not painted(start(), players.face), "People have their own."

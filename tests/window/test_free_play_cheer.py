@@ -2,7 +2,7 @@
 
 from sim.draw.palette import RED
 from sim.stack.layout import height
-from sim.window.ui.flourish import FLOURISH
+from sim.window.ui.cheering import FLOURISH
 from tests.window.duels import sounds
 from tests.window.stage import Stage
 

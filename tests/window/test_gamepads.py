@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.games.registry import Mode
+from sim.window import shell
+from sim.window.games.duel.table import READY
 from sim.window.input.actions import Action, Held
-from sim.window.input.gamepad import Gamepad
-from sim.window.system import gamepads
-from sim.window.ui.duel_dice import READY
+from sim.window.input.devices import Gamepad
 from tests.window.gamepad import Manager, Pad
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
@@ -157,9 +157,9 @@ def test_a_gamepad_that_cannot_be_opened_stops_nothing():
 
 
 def test_there_is_no_manager_without_input_devices(tmp_path, monkeypatch):
-    monkeypatch.setattr(gamepads, "LINUX_NEEDS", [tmp_path / "input"])
+    monkeypatch.setattr(shell, "LINUX_NEEDS", [tmp_path / "input"])
     monkeypatch.setattr("sys.platform", "linux")
-    assert gamepads.find_manager() is None
+    assert shell.find_manager() is None
 
 
 def test_pyglets_own_controller_is_understood(screen):

@@ -5,7 +5,7 @@ import subprocess
 import pyglet
 import pytest
 
-from sim.window.system.keyboard import WindowsKeyboard
+from sim.window.keyboard import WindowsKeyboard
 from tests.window.xvfb import RealStage
 
 X11_CODES = {"1": 10, "w": 25, "a": 38, "e": 26, "m": 58, "space": 65, "lshift": 50}

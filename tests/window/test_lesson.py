@@ -6,9 +6,9 @@ import pytest
 
 from sim.games.lesson import Phase
 from sim.referee.rules import judge
+from sim.window.games.lesson import Step
 from sim.window.input.actions import Action
-from sim.window.screens.main_menu import MainMenu
-from sim.window.ui.lesson_cards import Step
+from sim.window.menus.main import MainMenu
 from tests.window.stage import Stage
 
 KEYS = {
@@ -47,7 +47,7 @@ def test_with_the_mouse_it_ends_in_a_legal_tower_with_one_animal_on_its_tail_and
     stage.click("STOP!")
     stage.wait(2.2)
     assert lesson.phase is Phase.WON
-    assert judge(lesson.sandbox.world.scene()).legal
+    assert judge(lesson.world.scene()).legal
     assert abs(stage.pose("squirrel").angle) == pytest.approx(90, abs=20)
     assert abs(stage.pose("goose").angle) == pytest.approx(180, abs=20)
     assert stage.app.preferences.lesson_seen

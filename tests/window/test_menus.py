@@ -14,13 +14,13 @@ from PIL import Image
 
 from sim.cli import play
 from sim.files.catalogue import bundled
+from sim.window.games.duel.table import READY
+from sim.window.games.lesson import LessonScreen
+from sim.window.menus.main import MainMenu
+from sim.window.menus.watch import thumbnail
 from sim.window.preferences import Memory
-from sim.window.screens.lesson import LessonScreen
-from sim.window.screens.main_menu import MainMenu
-from sim.window.screens.menu import Menu
 from sim.window.shell import Shell
-from sim.window.ui.duel_dice import READY
-from sim.window.ui.thumbnails import thumbnail
+from sim.window.ui.menu import Menu
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 
@@ -72,7 +72,7 @@ def test_choices_are_played_and_are_there_after_a_restart(folder):
     click(stage, "Two players", "Start")
     screen = stage.app.screen
     assert (screen.outcome.players, list(screen.duel.waits)) == (("Al B", "Green"), [10, 0])
-    assert [each.assists.hints for each in screen.building.assistants.values()] == [True, False]
+    assert [each.assistant.assists.hints for each in screen.controls.people] == [True, False]
     assert [path.name for path in folder.iterdir()] == ["preferences.toml"]
 
 
@@ -91,7 +91,7 @@ def test_in_a_tournament_assists_follow_a_player_from_side_to_side():
     screen = stage.app.screen
     sides = set()
     for _ in range(2):
-        hints = {screen.duel.seats[side]: each.assists.hints for side, each in screen.building.assistants.items()}
+        hints = {screen.duel.seats[each.side]: each.assistant.assists.hints for each in screen.controls.people}
         assert hints == {seat: seat != 0 for seat in screen.duel.seats}
         sides.add(screen.duel.seats.index(0))
         stage.click("Roll the dice")
@@ -227,7 +227,7 @@ def test_watch_lists_own_saves_first_with_thumbnails_and_explains_a_bad_one():
     stage.click("Watch")
     labels = [button.label for button in stage.app.picture().buttons]
     assert labels[:4] == ["new.TEETER", "cut.teeter", "old.teeter", "first-tower"]
-    while len(stage.app.screen.thumbnails.painted) < 3:
+    while len(stage.app.screen.thumbnails) < 3:
         time.sleep(0.02)
         stage.run_frame()
     assert all(words in stage.words for words in ("Yellow wins", "Will not open", "hard 3:0"))

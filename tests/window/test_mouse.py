@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.window.ui.duel_dice import READY
+from sim.window.games.duel.table import READY
 from tests.window.stage import Stage
 
 

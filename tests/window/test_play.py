@@ -7,9 +7,9 @@ import pytest
 
 import sim
 from sim.files.records import read_record
-from sim.games.duel.record import DuelRecord
-from sim.window.ui.duel_dice import READY
-from sim.window.ui.flourish import FLOURISH
+from sim.games.duel.report import DuelRecord
+from sim.window.games.duel.table import READY
+from sim.window.ui.cheering import FLOURISH
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 

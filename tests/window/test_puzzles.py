@@ -1,5 +1,8 @@
+""""""
+
 import shutil
 import time
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -9,10 +12,10 @@ from sim.games.puzzles.collection import ours
 from sim.games.puzzles.game import Phase
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
+from sim.window.games.free_play import FreePlayScreen
+from sim.window.games.puzzles.gallery import PuzzleGallery
+from sim.window.games.puzzles.screen import PuzzleScreen
 from sim.window.preferences import Memory
-from sim.window.screens.free_play import FreePlayScreen
-from sim.window.screens.puzzle import PuzzleScreen
-from sim.window.screens.puzzle_gallery import PuzzleGallery
 from sim.window.shell import Shell
 from tests.window.gamepad import Manager
 from tests.window.puzzles import carry_to, follow_hints, place, show, wait_until
@@ -141,7 +144,7 @@ def test_a_tower_is_saved_as_a_puzzle_that_is_in_the_gallery_and_not_under_watch
     assert sim.run("puzzle-1.toml").passed
     plain.app.go_home()
     plain.click("Watch")
-    assert [path for path in plain.app.screen._paths if "puzzle" in str(path.parent.name + path.name)] == []
+    assert [path for path in chain(*plain.app.screen.pages) if "puzzle" in str(path.parent.name + path.name)] == []
     plain.click("Back")
     plain.click("Puzzles")
     plain.click("From friends")
@@ -178,7 +181,7 @@ def test_a_friends_file_opens_from_the_command_line_and_has_a_picture(plain, tee
     assert "Make room for the tiger." in apps[0].picture().words
     plain.click("Puzzles")
     plain.click("From friends")
-    while Path("gift.toml") not in plain.app.screen.thumbnails.painted:
+    while Path("gift.toml") not in plain.app.screen.thumbnails:
         plain.run_frame()
         time.sleep(0.01)
     assert "Clear the raft" in plain.words

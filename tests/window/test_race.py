@@ -6,13 +6,12 @@ from scipy import ndimage
 
 from sim.race import TIGER, Roll, State
 from sim.race.actions import TouchFigure
-from sim.window.input.gamepad import Gamepad
-from sim.window.render.jungle.animation import FLIGHT, HANDOVER, HOP, TUMBLE
-from sim.window.render.jungle.cut_outs import cut_out
-from sim.window.render.jungle.places import figure_place, square_centre
-from sim.window.screens.race import RaceScreen
-from sim.window.screens.race_pace import BEST_RACE
-from sim.window.ui.race_dice import paint_die
+from sim.window.games.race.board import cut_out, figure_place, square_centre
+from sim.window.games.race.cards import paint_die
+from sim.window.games.race.pace import BEST_RACE
+from sim.window.games.race.scene import FLIGHT, HANDOVER, HOP, TUMBLE
+from sim.window.games.race.screen import RaceScreen
+from sim.window.input.devices import Gamepad
 from tests.window.stage import Stage
 
 
@@ -124,7 +123,7 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
         stage.click(label)
     stage.wait(1.2)
     assert "Red rolls" in stage.words
-    stage.app.screen.moment = stage.app.screen.reel.seconds
+    stage.app.screen.moment = stage.app.screen.playback.seconds
     assert "wins, after" in stage.words
 
 

@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.window.input.keys import DEFAULT_KEYS, WINDOW_KEYS, KeyMap
-from sim.window.ui.duel_dice import READY
+from sim.window.games.duel.table import READY
+from sim.window.input.actions import DEFAULT_KEYS, WINDOW_KEYS, KeyMap
 from tests.window.stage import Stage
 
 KEYS = st.sampled_from([*DEFAULT_KEYS.values(), "u", "z", "num_4"])

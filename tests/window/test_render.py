@@ -15,9 +15,9 @@ from PIL import Image
 from scipy.ndimage import map_coordinates
 
 import sim
+from benchmarks.fixtures.shapes import block
 from sim.draw.context import off_screen
 from sim.scenario import write
-from tests.shapes import block
 
 pytestmark = pytest.mark.usefixtures("screen")
 
@@ -134,7 +134,7 @@ def test_models_that_are_no_longer_used_leave_the_graphics_card():
     from sim.pieces import models
 
     def uploads():
-        models._model.cache_clear()
+        models._cached_solid.cache_clear()
         gc.collect()
         with off_screen() as renderer:
             return len(renderer._uploads._by_id)

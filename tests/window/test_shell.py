@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from sim.games.registry import Mode
-from sim.window.screens.main_menu import GAMES
+from sim.window.menus.main import GAMES
 from sim.window.shell import Shell
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

@@ -15,8 +15,7 @@ from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.window.input.picking import approach
-from sim.window.reels.opening import open_reel
-from sim.window.screens.watch import WatchScreen
+from sim.window.menus.watch import WatchScreen, open_playback
 from sim.window.ui.canvas import Canvas, fit_page
 from tests.toys import cup, hue, quartered_box, ring, sculpture
 from tests.window.stage import Stage
@@ -261,7 +260,7 @@ def test_building_on_a_scenario_offers_its_solids_and_leaves_fixed_ones_alone(tm
     starts = '[[start]]\npiece = "block"\nz = 7\nfixed = true\n[[start]]\npiece = "ball"\nx = 90\nz = 12\n'
     (tmp_path / "pile.toml").write_text('rules = ["standing"]\n' + SET + starts)
     stage = Stage()
-    stage.app.show(WatchScreen(stage.app, open_reel("pile.toml")))
+    stage.app.show(WatchScreen(stage.app, open_playback("pile.toml")))
     stage.wait(2)
     assert (stage.app.camera.yaw, stage.app.camera.pitch) == ANGLED
     stage.click("Build on")

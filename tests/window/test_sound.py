@@ -1,4 +1,4 @@
-"""What is heard, in play and in reels."""
+"""What is heard, in play and in playbacks."""
 
 import io
 import math
@@ -11,10 +11,10 @@ from sim.games.registry import load_record
 from sim.physics.settings import TICK
 from sim.scenario.scenario import load
 from sim.window import sound
-from sim.window.reels.duel import DuelReel
-from sim.window.reels.scenario import ScenarioReel
-from sim.window.screens.watch import WatchScreen
-from sim.window.ui.duel_dice import READY
+from sim.window.games.duel.playback import DuelPlayback
+from sim.window.games.duel.table import READY
+from sim.window.menus.watch import WatchScreen
+from sim.window.playback import ScenarioPlayback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -38,7 +38,7 @@ def test_sounds_are_loud_enough_and_fade(name):
 @pytest.mark.parametrize("height", [5, 20])
 def test_a_watched_drop_is_as_loud_as_its_speed(height):
     stage = Stage()
-    stage.app.show(WatchScreen(stage.app, ScenarioReel(dropped_cube(height))))
+    stage.app.show(WatchScreen(stage.app, ScenarioPlayback(dropped_cube(height))))
     stage.wait(2)
     speed = math.sqrt(2 * 9810 * height)
     assert clacks(stage)[0] == pytest.approx(math.sqrt(speed / sound.LOUDEST), rel=0.05)
@@ -46,9 +46,9 @@ def test_a_watched_drop_is_as_loud_as_its_speed(height):
 
 def test_skipping_over_a_drop_is_silent():
     stage = Stage()
-    reel = ScenarioReel(dropped_cube(20))
-    reel.simulate()
-    stage.app.show(WatchScreen(stage.app, reel))
+    playback = ScenarioPlayback(dropped_cube(20))
+    playback.simulate()
+    stage.app.show(WatchScreen(stage.app, playback))
     stage.wait(0.1)
     stage.tap("right")
     stage.wait(1)
@@ -74,7 +74,7 @@ def test_a_recorded_duel_clacks_once_for_each_collapse():
     record = load_record(SAMPLE)
     outcome = record.outcomes[0]
     duel = outcome.duels[0].model_copy(update={"collapses": ((1.0, 0), (3.5, 1))})
-    reel = DuelReel(record.model_copy(update={"outcomes": (outcome.model_copy(update={"duels": (duel,)}),)}))
-    ticks = range(round(reel.seconds / TICK))
-    heard = [tick * TICK for tick in ticks if reel.clack_volume(tick * TICK, (tick + 1) * TICK)]
+    playback = DuelPlayback(record.model_copy(update={"outcomes": (outcome.model_copy(update={"duels": (duel,)}),)}))
+    ticks = range(round(playback.seconds / TICK))
+    heard = [tick * TICK for tick in ticks if playback.clack_volume(tick * TICK, (tick + 1) * TICK)]
     assert heard == pytest.approx([READY + 1.0, READY + 3.5], abs=1.5 * TICK)

@@ -4,12 +4,11 @@ import time
 from pathlib import Path
 
 import pytest
-from sim.window.screens.turns_players import PersonsTurn
 
 from sim.cli.play import _app
 from sim.games.turns.game import Phase
 from sim.stack.layout import height
-from sim.window.screens.turns import TurnsScreen
+from sim.window.games.turns import TurnsScreen
 from tests.window.gamepad import Manager
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
@@ -41,8 +40,7 @@ def wait_until(stage, is_done):
         if is_done():
             return
         stage.wait(0.03)
-        computer = getattr(stage.app.screen.turn, "computer", None)
-        if computer and computer.mood.name == "THINKING":
+        if any(computer.mood.name == "THINKING" for computer in stage.app.screen.computers):
             time.sleep(0.02)
     raise AssertionError(f"It never came about: {stage.words}")
 
@@ -59,7 +57,7 @@ def put_down(stage, x):
 
 
 def waits_for_a_person(screen):
-    return screen.game.phase is Phase.WAITING and isinstance(screen.turn, PersonsTurn)
+    return screen.game.phase is Phase.WAITING and bool(screen.controls.people)
 
 
 def play_to_the_end(stage):
@@ -138,8 +136,7 @@ def test_a_hint_shows_a_place_where_the_animal_stays(start):
     stage = start()
     game = begin(stage, "person")
     stage.click("Hint")
-    stage.app.screen.turn.hint.result(timeout=120)
-    target = stage.app.screen.turn.target
+    target = stage.hint(stage.person.assistant).target
     put_down(stage, target.pose.x)
     assert [move.result for move in game.report.moves] == ["stays"]
     assert game.world.placed(target.id).pose.position == pytest.approx(target.pose.position, abs=2)

@@ -1,8 +1,6 @@
 """A real window on a virtual screen, played with real X events."""
 
-import os
 import subprocess
-from contextlib import contextmanager
 
 from sim.window.shell import Shell
 from tests.window.stage import Stage
@@ -10,20 +8,6 @@ from tests.window.stage import Stage
 KEYS = {"enter": "Return", "f11": "F11", "backspace": "BackSpace", "lshift": "Shift_L"} | {
     name: name.capitalize() for name in ("left", "right", "up", "down", "escape", "tab")
 }
-
-
-@contextmanager
-def virtual_screen():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        before = dict(os.environ)
-        try:
-            os.environ["DISPLAY"] = f":{server.stdout.readline().strip()}"
-            yield
-        finally:
-            os.environ.clear()
-            os.environ.update(before)
-            server.terminate()
 
 
 class RealStage(Stage):

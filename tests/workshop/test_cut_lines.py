@@ -10,11 +10,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from shapely.affinity import rotate
 
-from sim.pieces.marks import Mark
+from sim.pieces.areas import Mark
 from sim.pieces.units import Unit
 from sim.workshop.drawings.cutting import cut_along
-from sim.workshop.options import ImportOptions
-from sim.workshop.sketch import Sketch
+from sim.workshop.sketch import ImportOptions, Sketch
 from tests.workshop.boot import BOOT, HAIR, PATH, D, alike, svg
 
 HOLED = BOOT - shapely.box(4, 4, 10, 12)

@@ -11,12 +11,12 @@ import shapely
 import trimesh
 from PIL import Image
 
+from benchmarks.fixtures.shapes import block, random_table
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.cutout import Cutout
 from sim.pieces.sets import read_set
 from sim.scenario import write
-from sim.workshop.thin_parts import thin_parts
-from tests.shapes import block, random_table
+from sim.workshop.facts import thin_parts
 from tests.workshop.boot import alike
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -9,11 +9,11 @@ import pytest
 import trimesh
 
 import sim
+from benchmarks.fixtures.shapes import LABELLED, block, labelled_scenario, random_table
+from benchmarks.fixtures.towers import MOVES
 from sim.scenario import write
 from sim.scenario.scenario import load
 from sim.workshop import mjcf
-from tests.shapes import LABELLED, block, labelled_scenario, random_table
-from tests.towers import MOVES
 
 PIECES = {
     "<a & b>": {"outline": [[0, 0], [40, 0], [40, 10], [10, 10], [10, 30], [0, 30]], "density": 2000},

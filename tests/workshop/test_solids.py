@@ -15,10 +15,10 @@ from PIL import Image, ImageColor
 
 import sim
 from sim.pieces.meshes import shaping
-from sim.pieces.meshes.gauge import stray_map
+from sim.pieces.meshes.bodies import stray_map
 from sim.pieces.sets import read_set, table
 from sim.pieces.solid import Box, Cylinder
-from sim.workshop.rests import rests
+from sim.workshop.facts import rests
 from tests.meshes import box, colour_at, cup, ell, halves, solid_of, soup, textured
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -7,7 +7,7 @@ import pytest
 import shapely
 from shapely import Point, box
 
-from sim.pieces.convex import convex_parts
+from sim.pieces.outlines import convex_parts
 from sim.pieces.piece import BEECH
 from tests.workshop.boot import BOOT, HAIR, MM, PATH, D, alike, svg
 

@@ -5,8 +5,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sim.games.duel.player import View
-from sim.games.duel.side import side_goal
+from sim.games.duel.side import View, side_goal
 from sim.jobs.pools import Job
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece

@@ -1,11 +1,14 @@
-"""What happened in a match or a tournament. It holds all that is needed to tell the story, or to show it again."""
+"""What happened in a match or a tournament, and the record that keeps it to be told or shown again."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from sim.files.tables import Name, Number, Table
-from sim.play.record import Seat, Track
+from sim.pieces.piece import Piece
+from sim.play.record import GameRecord, Seat, Track, save_games
 from sim.referee.roll import Roll
 from sim.referee.rules import Violation
 from sim.stack.layout import Touch
@@ -103,3 +106,22 @@ class Outcome(Table):
         else:
             score = {"wins": self.wins, "winners": self.winners}
         return {"players": list(self.players), **score, "duels": [duel.to_dict() for duel in self.duels]}
+
+
+class DuelRecord(GameRecord):
+    teeter: Literal["duel record"]
+    outcomes: tuple[Outcome, ...]
+
+    @model_validator(mode="after")
+    def _has_every_track(self) -> Self:
+        names = set(self.pieces)
+        for outcome in self.outcomes:
+            for duel in outcome.duels:
+                tracked = [set(side) for side in duel.tracks]
+                if tracked != [names, names] or set(duel.roll.animals) != names:
+                    raise ValueError("a duel's animals are not those of the record.")
+        return self
+
+
+def save_record(path: Path, pieces: Sequence[Piece], outcomes: Sequence[Outcome]) -> None:
+    save_games(path, "duel record", pieces, "outcomes", outcomes)

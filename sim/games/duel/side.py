@@ -1,23 +1,28 @@
-"""One player's half of the table: four animals and a hand."""
+"""One player's half of the table, with four animals and a hand; and what that player sees."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
+from shapely import LinearRing
 
 from sim.errors import TeeterError, at, spelling
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.pieces.animals import ANIMALS, animal
+from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
 from sim.planner.places import require_plannable
 from sim.play.hints import Goal
 from sim.play.table import Command, Tabletop
 from sim.referee.roll import ANY, Roll
-from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene
+from sim.referee.rules import Ruling, judge
+from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene, Touch
+from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
 
@@ -82,7 +87,14 @@ class Side(Tabletop):
     lets_pieces_sleep = True
 
     def __init__(
-        self, side: int, pieces: Sequence[Piece], roll: Roll, *, close: bool = False, tracked: bool = False
+        self,
+        side: int,
+        pieces: Sequence[Piece],
+        roll: Roll,
+        material: Material | None = None,
+        *,
+        close: bool = False,
+        tracked: bool = False,
     ) -> None:
         self.pieces = tuple(pieces)
         self._outwards = -1 if side == LEFT else 1
@@ -100,7 +112,7 @@ class Side(Tabletop):
         self.collapses: list[float] = []
         """When its tower came down (s)."""
         waiting = [self._waiting(piece, x, y) for piece, (x, y) in zip(pieces, self.homes, strict=True)]
-        super().__init__(tuple(waiting), tracked=tracked)
+        super().__init__(tuple(waiting), material, tracked=tracked)
 
     def _waiting(self, piece: Piece, x: float, y: float) -> Placed:
         facing_the_spot = 180.0 if x > self.spot else 0.0
@@ -197,3 +209,95 @@ def _half_width(piece: Piece) -> float:
     """From its centre to the further of its two ends, as it waits (mm)."""
     xs = at_ease(piece).carry(piece.corners)[:, 0]
     return float(abs(xs).max())
+
+
+# What a player, person or bot, sees in each tick
+
+Ring = tuple[tuple[float, float], ...]
+"""The corners of a closed line, each once, as (x, z) from an animal's centre of mass (mm)."""
+
+
+@dataclass(frozen=True)
+class View:
+    """What a player sees. It always shows the present."""
+
+    roll: Roll
+    rng: np.random.Generator
+    """For a bot's own chance, seeded with the game."""
+    _side: Side = field(repr=False)
+    _rival: Side = field(repr=False)
+
+    # What stays the same throughout a duel
+
+    @property
+    def outlines(self) -> dict[str, Ring]:
+        """By animal: its edge, anticlockwise, as it stands in `Pose()`."""
+        return {piece.name: _corners(cutout(piece).outline.exterior) for piece in self._side.pieces}
+
+    @property
+    def holes(self) -> dict[str, tuple[Ring, ...]]:
+        """By animal: the edge of each hole in it, clockwise."""
+        return {piece.name: tuple(map(_corners, cutout(piece).outline.interiors)) for piece in self._side.pieces}
+
+    @property
+    def thicknesses(self) -> dict[str, float]:
+        """By animal: from one flat face to the other (mm)."""
+        return {piece.name: cutout(piece).thickness for piece in self._side.pieces}
+
+    @property
+    def friction(self) -> float:
+        """Coulomb's coefficient of each touching pair, the table included."""
+        return self._side.world.material.friction
+
+    @property
+    def spot(self) -> float:
+        """The x of the free place for the tower, at y = 0."""
+        return self._side.spot
+
+    @property
+    def homes(self) -> tuple[tuple[float, float], ...]:
+        """The four places where animals can wait clear of the tower, as (x, y)."""
+        return tuple(self._side.homes)
+
+    # What changes
+
+    @property
+    def seconds(self) -> float:
+        return self._side.world.time
+
+    @property
+    def poses(self) -> dict[str, Pose]:
+        return self._side.poses
+
+    @property
+    def rival_poses(self) -> dict[str, Pose]:
+        return self._rival.poses
+
+    @property
+    def holding(self) -> str | None:
+        return self._side.hand.holding
+
+    @property
+    def touching(self) -> bool:
+        """Whether the animal that is being lowered has arrived."""
+        return self._side.hand.touching
+
+    def clearance(self, animal: str) -> float:
+        """How far an animal could go straight down before it touches (mm)."""
+        return self._side.world.clearance(spelling(str(animal), self.roll.animals, "animal"))
+
+    def touches(self) -> tuple[Touch, ...]:
+        """Every point on this side at which the referee would see two things touch, in the tower or not."""
+        return self._side.scene().touches
+
+    def ruling(self) -> Ruling:
+        """What the referee would say of the tower if it stayed just as it is."""
+        return judge(self._side.scene(), self.roll, largest_group=True)
+
+
+class DuelPlayer(Protocol):
+    def command(self, view: View) -> Command: ...
+
+
+def _corners(ring: LinearRing) -> Ring:
+    return tuple(ring.coords)[:-1]  # Shapely repeats the first at the end.

@@ -1,17 +1,24 @@
-"""The puzzles that there are to play, and which of them are open."""
+"""The puzzles that there are to play, which of them are open, and making a new one."""
 
+import math
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.assets import SCENARIOS
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes, read_text, read_toml, toml_files
+from sim.games.free_play import FreePlay
 from sim.games.puzzles.game import MOST_STARS
-from sim.numbers import clamp
+from sim.games.puzzles.puzzle import MOST_MOVES, open_puzzle
+from sim.numbers import clamp, tidy
+from sim.physics.moves import finish
+from sim.referee.rules import Rule, contact_graph, judge, tower
+from sim.scenario import write
+from sim.stack.layout import Layout, Placed, height, loose
 
 PUZZLES = SCENARIOS / "puzzles"
 
@@ -75,3 +82,51 @@ def following(solved: Entry, entries: Sequence[Entry], best: Mapping[str, float]
     later = entries[entries.index(solved) + 1 :] if solved in entries else []
     shut = locked(entries, best)
     return next((each for each in (*later, *entries) if not each.stars(best) and each not in shut), None)
+
+
+# Making a puzzle of a tower: build as high, with the same pieces
+
+SLACK = 3.0
+"""The line to reach is at least this far below the tower's top (mm), for no hand builds it quite the same."""
+
+
+def puzzle_of(game: FreePlay, name: str) -> dict[str, Any]:
+    """The file for its largest group of pieces. That has been played through, so `teeter run` passes it."""
+    if game.tilt_wanted:
+        raise TeeterError("A puzzle needs a level table.")
+    scene = game.scene()
+    built = loose(tower(scene, contact_graph(scene)))
+    if len(built) < 2:
+        raise TeeterError("Stack one piece on another first.")
+    fixed = tuple(placed for placed in scene.layout if placed.fixed)
+    is_tower = not game.is_pile and judge(scene, largest_group=True).legal
+    goal = {
+        "puzzle": {"about": "Build up to the line."},
+        "expect": {"legal": True, "height": {"min": math.floor(height(built) - SLACK)}},
+    }
+    for standing, given in _ways_to_build(built):
+        file = write.scenario(name, (*fixed, *standing, *given), game.material, len(fixed) + len(standing))
+        if not is_tower:
+            file["rules"] = [str(Rule.STANDING)]
+        file |= {"step": [_place_step(placed) for placed in given], **goal}
+        with suppress(TeeterError):
+            finish(open_puzzle(file))
+            return file
+    raise TeeterError("This tower falls when it is built again, piece by piece. Make it steadier.")
+
+
+def _ways_to_build(built: Layout) -> Iterator[tuple[Layout, Layout]]:
+    """What is set out, and what the player gets. If the whole cannot be built from the table up, its top may."""
+    upwards = tuple(sorted(built, key=lambda placed: placed.pose.z))
+    if len(built) <= MOST_MOVES:
+        for order in dict.fromkeys((upwards, built)):
+            yield (), order
+    for count in sorted({min(MOST_MOVES, len(built) // 2), 1}, reverse=True):
+        yield upwards[:-count], upwards[-count:]
+
+
+def _place_step(placed: Placed) -> dict[str, Any]:
+    step = write.posed("place", placed)
+    step.pop("z", None)
+    rounded = {key: tidy(value, 2) if isinstance(value, float) else value for key, value in step.items()}
+    return {key: value for key, value in rounded.items() if value}

@@ -1,24 +1,74 @@
 """Playing a puzzle: pieces come from a tray and go to a basket, and a finished build is put to the trial."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from sim.games.puzzles.goal import Verdict, parts_of, verdict_on
-from sim.games.puzzles.hint import next_step
-from sim.games.puzzles.puzzle import Puzzle
-from sim.games.puzzles.taking_out import PULL, basket_place, drawn_out, is_in_basket
+import numpy as np
+
+from sim.games.puzzles.puzzle import Puzzle, Verdict, parts_of, verdict_on
 from sim.physics import moves
 from sim.physics.settings import ABYSS
 from sim.physics.world import World
 from sim.pieces.piece import Piece
-from sim.play.hints import Advice
+from sim.planner.trial import Pile
+from sim.play.hints import Advice, Hint, Press
+from sim.play.route import Room
 from sim.play.table import Command, Tabletop
+from sim.referee.rules import contact_graph
+from sim.scenario.format import Place
 from sim.scenario.runner import take
-from sim.stack.events import Event
-from sim.stack.layout import Layout, Placed, Scene
-from sim.stack.pose import Pose
+from sim.stack.layout import TABLE, TABLE_WIDTH, Event, Layout, Placed, Scene, loose
+from sim.stack.pose import Pose, Vector
+from sim.stack.silhouette import figure
+
+# Taking a piece out: towards the player if it is under another, and then to the basket
+
+BASKET_WIDTH = 70.0
+BASKET_HEIGHT = 40.0
+BASKET_GAP = 20.0
+"""In mm. The gap is what is left between the puzzle and a piece that comes down into the basket."""
+
+CLEAR = 5.0
+"""A piece is drawn out until it is this far in front of the others (mm)."""
+
+SUPPORT = 1.0
+"""What reaches no higher than this over a piece's foot (mm) is only stood on."""
+
+PULL = 7.0
+"""Meanwhile the hand is sent this far ahead (mm), which gives 280 mm/s. Slower, it would twist what leans on it."""
+
+
+def basket_place(puzzle: Puzzle) -> Vector:
+    """To the right of everything, unless the table has more room on the left, and as far forward as pieces come."""
+    xs: list[float] = [x for stage in puzzle.stages for placed in stage for x in placed.corners[:, 0].tolist()]
+    reaches = [puzzle.start_of(id).piece.reach for id in puzzle.to_take_out]
+    clear = BASKET_GAP + max([BASKET_WIDTH / 2, *reaches])
+    right = max(xs) + clear
+    left = min(xs) - clear
+    x = right if right <= max((TABLE_WIDTH - BASKET_WIDTH) / 2, -left) else left
+    poses = [drawn_out(puzzle.start_of(id), puzzle.scenario.start) for id in puzzle.to_take_out]
+    return x, min((pose.y for pose in poses if pose), default=0), 0
+
+
+def is_in_basket(placed: Placed, basket: Vector) -> bool:
+    """As the player sees it, whatever its depth."""
+    x, _, _ = basket
+    return abs(placed.pose.x - x) < BASKET_WIDTH / 2 and placed.bottom < BASKET_HEIGHT / 2
+
+
+def drawn_out(placed: Placed, layout: Iterable[Placed]) -> Pose | None:
+    """Where a piece is clear in front of all that might hold it. None if it can simply be lifted."""
+    pose = placed.pose
+    others = [figure(other) for other in layout if other.id != placed.id and other.top > placed.bottom + SUPPORT]
+    if not others or not Room(placed, pose, others).is_covered(np.array([pose.x, pose.z])):
+        return None
+    front = min(other.front for other in others)
+    return pose._replace(y=pose.y + front - CLEAR - figure(placed).back)
+
+
+# The game
 
 HANDS_OFF = 1.0
 """A build is judged no sooner than this (s) after the hand has left it."""
@@ -115,8 +165,8 @@ class PuzzleGame(Tabletop):
         self.used_undo |= self.can_undo
         super().undo()
 
-    def ask_for_hint(self, held: Placed | None) -> Advice | None:
-        advice = next_step(self) if self.at_rest or held else None
+    def ask_for_hint(self, held: Placed | None, *, is_calm: bool) -> Advice | None:
+        advice = next_step(self) if self.at_rest or (held and is_calm) else None
         self.used_hint |= advice is not None
         return advice
 
@@ -203,3 +253,87 @@ class PuzzleGame(Tabletop):
     def _judge(self, *, at_rest: bool = True) -> Verdict:
         scene = replace(self.scene(), at_rest=at_rest)
         return verdict_on(self.puzzle, scene, self._origins, set(self.shown.ids))
+
+
+# Hints: the next step of the stored solution, from wherever the player has got to
+
+IN_PLACE = 2.5
+"""A piece is where the stored solution has it if it looks the same to within this (mm).
+More, and the rest of that solution would often fall. Less, and a piece that rocks would never get there."""
+
+RESTING = 0.3
+"""A piece can be put straight down where it rests if it stops no further from there (mm)."""
+
+
+def next_step(game: PuzzleGame) -> Advice | None:
+    """Where to put which piece, which may be in the tray or in hand. None while there is only the verdict to await."""
+    puzzle = game.puzzle
+    held = game.hand.holding
+    if not (held or game.tray or game.to_take_out or game.has_failed):
+        return None  # Any solution counts, however unlike the stored one.
+    scene = game.world.scene().without(held)
+    go_back = Press.UNDO if game.can_undo else Press.AGAIN
+    on_table = {placed.id: placed for placed in scene.layout}
+    if not all(
+        placed.id in on_table and _rests_as(on_table[placed.id], placed.id, puzzle) for placed in puzzle.to_leave
+    ):
+        return go_back
+
+    astray = [placed for placed in scene.layout if placed.id in puzzle.given]
+    to_do: list[str] = []
+    for move in puzzle.moves:
+        if not isinstance(move, Place):
+            to_do += [move.remove] if move.remove in game.to_take_out else []
+        elif done := next((placed for placed in astray if _rests_as(placed, move.piece_id, puzzle)), None):
+            astray.remove(done)
+        else:
+            to_do.append(move.piece_id)
+    if not to_do:
+        return Press.AGAIN if game.has_failed else None
+    if to_do[0] not in puzzle.given:
+        touching = contact_graph(scene).neighbours(to_do[0]) if to_do[0] != held else ()
+        is_clear = not any(placed.id in touching for placed in astray)
+        return Hint(_in_basket(game, game.world.placed(to_do[0]))) if is_clear else go_back
+    return _placing(game, puzzle.given[to_do[0]], astray, scene) or go_back
+
+
+def _placing(game: PuzzleGame, wanted: Placed, astray: Sequence[Placed], scene: Scene) -> Hint | None:
+    """With the id of the piece to use: the one in hand, or else the highest that is astray, or else a new one."""
+    held = [placed for id, placed in game.puzzle.given.items() if id == game.hand.holding]
+    highest_first = sorted(astray, key=lambda placed: -placed.pose.z)
+    mover = next(placed.id for placed in (*held, *highest_first, *game.tray) if placed.piece == wanted.piece)
+    graph = contact_graph(scene)
+    heights = {placed.id: placed.pose.z for placed in astray}
+    for id in heights.keys() - {mover}:
+        is_on_mover = graph.touch(id, mover) and heights[id] > heights[mover]
+        if is_on_mover or set(graph.neighbours(id)) - {TABLE, *heights}:
+            return None
+    rests = next(placed for stage in game.puzzle.stages for placed in stage if placed.id == wanted.id)
+    pile = Pile(scene.without(mover).layout, game.material)
+    # Where it comes to rest is the surer place, unless it must swing or roll there, or tips another.
+    for target, within in ((rests, RESTING), (wanted, 2 * IN_PLACE)):
+        if abs(pile.landing(target).pose.z - target.pose.z) <= within:
+            return Hint(replace(target, id=mover))
+    return None
+
+
+def _in_basket(game: PuzzleGame, placed: Placed) -> Placed:
+    x, _, _ = game.basket
+    y = (drawn_out(placed, game.world.layout()) or placed.pose).y
+    return replace(placed, pose=placed.pose._replace(x=x, y=y, z=placed.pose.z - placed.bottom))
+
+
+def _rests_as(placed: Placed, id: str, puzzle: Puzzle) -> bool:
+    """Whether it is where the piece of that id rests at some stage of the stored solution."""
+    rests = (other for stage in puzzle.stages for other in loose(stage) if other.id == id)
+    return any(other.piece == placed.piece and _look_alike(placed, other) for other in rests)
+
+
+def _look_alike(first: Placed, second: Placed) -> bool:
+    """From the front, and in depth. A block that is upside down will do."""
+    one = figure(first)
+    other = figure(second)
+    if max(abs(one.front - other.front), abs(one.back - other.back)) > IN_PLACE:
+        return False
+    # Areas are compared, not edges: a solid's figure can have a hairline crack between two convex parts.
+    return bool(one.shape.buffer(IN_PLACE).covers(other.shape) and other.shape.buffer(IN_PLACE).covers(one.shape))

@@ -1,27 +1,74 @@
-"""One game: the pile, the hand that all players share, and the rules."""
+"""One game of taking turns: the herd that is dealt, the pile, and the rules."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from sim.errors import TeeterError
-from sim.games.turns.herd import deal
+from sim.errors import TeeterError, at
 from sim.games.turns.report import MOST_PLAYERS, Move, Report, Result
 from sim.jobs.pools import Job
 from sim.physics import moves
+from sim.pieces.animals import HERD, animal
 from sim.pieces.piece import Piece
-from sim.planner.places import Effort, find_places
+from sim.planner.places import Effort, find_places, require_plannable
 from sim.planner.trial import Pile
 from sim.play.hints import Advice, Hint
 from sim.play.table import Command, Tabletop, as_offered
 from sim.referee.rules import narrow_side
-from sim.stack.layout import TABLE, TOUCH_GAP, Layout, Placed, Scene, free_id, height
+from sim.stack.layout import MOST_PIECES, TABLE, TOUCH_GAP, Layout, Placed, Scene, free_id, height
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease
+
+# Which animal is the base, and in which order the others come
+
+FEWEST = 22
+"""Animals are dealt, besides the base: our eleven others twice. A small set comes round more often."""
+
+LARGEST = 150.0
+"""A piece reaches at most this far from its centre (mm), so that the base and a pile fit on the table."""
+
+
+def whole_herd() -> tuple[Piece, ...]:
+    return tuple(map(animal, HERD))
+
+
+def require_playable(pieces: Sequence[Piece], path: Path | str, *, by_bots: bool) -> None:
+    """The path of their set is for errors."""
+    with at(path):
+        if by_bots:
+            require_plannable(pieces, "a bot")
+        for piece in pieces:
+            if piece.reach > LARGEST:
+                raise TeeterError(f"'{piece.name}' is too large to play. Keep it within {LARGEST:g} mm of its centre.")
+
+
+def base_of(pieces: Sequence[Piece]) -> Piece:
+    """The longest and lowest: the one whose length most exceeds its height, as it stands."""
+
+    def length_over_height(piece: Piece) -> float:
+        length, _, height = np.ptp(at_ease(piece).carry(piece.corners), axis=0)
+        return float(length - height)
+
+    return max(pieces, key=length_over_height)
+
+
+def deal(pieces: Sequence[Piece], rng: np.random.Generator) -> list[Piece]:
+    """The base, and then the others, shuffled. Each comes once before any comes again."""
+    base = base_of(pieces)
+    others = [piece for piece in pieces if piece is not base] or [base]
+    dealt = [base]
+    for _ in range(math.ceil(FEWEST / len(others))):
+        dealt += [others[index] for index in rng.permutation(len(others))]
+    return dealt[:MOST_PIECES]
+
+
+# The game
 
 HINT = Effort(breadth=20, trials=8)
 
@@ -108,8 +155,8 @@ class TurnsGame(Tabletop):
         """Without an animal that is in hand."""
         return Pile.of(self.world, without=self.animal if self.is_in_hand else None).layout
 
-    def ask_for_hint(self, held: Placed | None) -> Job[Advice]:
-        return Job(partial(_hint, Pile(self.pile), self.world.placed(self.animal)))
+    def ask_for_hint(self, held: Placed | None, *, is_calm: bool) -> Job[Advice] | None:
+        return Job(partial(_hint, Pile(self.pile), self.world.placed(self.animal))) if is_calm else None
 
     def full_report(self) -> Report:
         """With its length, and with its tracks if it is tracked."""

@@ -9,7 +9,7 @@ import trimesh
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
-from sim.pieces.meshes.nearest import Nearest
+from sim.pieces.meshes.bodies import Nearest
 from sim.pieces.piece import BEECH, Floats, Surface
 
 GAMMA = 2.2

@@ -8,13 +8,20 @@ import trimesh
 from manifold3d import Manifold, ManifoldError
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.bodies import body_of, bounds_of, mesh_of
-from sim.pieces.meshes.gauge import Gauge
-from sim.pieces.meshes.nearest import Nearest
-from sim.pieces.meshes.shells import CRACK, LOOSE, Shell, has_open_edge, shells_of
-from sim.pieces.meshes.triangles import Indices, areas_of, loose
-from sim.pieces.notes import Note
+from sim.pieces.meshes.bodies import Gauge, Nearest, body_of, bounds_of, mesh_of
+from sim.pieces.meshes.triangles import (
+    CRACK,
+    LOOSE,
+    Indices,
+    Shell,
+    areas_of,
+    has_open_edge,
+    is_sheet,
+    loose,
+    shells_of,
+)
 from sim.pieces.piece import Floats
+from sim.pieces.units import Note
 
 SHEET = 1e-4
 """A shell that is thinner on average, as a share of the size, holds nothing."""
@@ -79,7 +86,7 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     had_holes = any(each.had_holes for each in solid)
     added = _share_added(repaired.body, triangles, CRACK * size) if had_holes else 0
     left_out = _share_left_out(repaired.body, triangles, CRACK * size) if sheets else 0
-    if max(added, left_out) > SLIT and not has_open_edge(shells):
+    if max(added, left_out) > SLIT and not has_open_edge(np.vstack([shell.faces for shell in shells])):
         raise TeeterError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
     _note_holes(added, notes)
     _note_sheets(left_out, sheets, notes)
@@ -107,7 +114,7 @@ def _close(vertices: Floats, shell: Shell) -> _Closed:
     try:
         body = body_of(points, faces)
     except ManifoldError:
-        if not _is_flat(points):
+        if not is_sheet(points, SHEET):
             raise TeeterError("its surface has no inside and outside. Recalculate its normals, or remesh it.") from None
         body = Manifold()
     faced_inwards = body.volume() < 0
@@ -125,11 +132,6 @@ def _fans(points: Floats, faces: Indices) -> tuple[Floats, Indices]:
     hubs = np.zeros((len(edge_counts), 3))
     np.add.at(hubs, holes, points[starts] / edge_counts[holes, None])
     return hubs, np.column_stack([edges[:, ::-1], len(points) + holes])
-
-
-def _is_flat(points: Floats) -> bool:
-    widest, _, thinnest = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    return bool(thinnest < SHEET * widest)
 
 
 def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
@@ -156,8 +158,8 @@ def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
     if cavities:
         notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))
     if buried:
-        mend = "If it is a cavity, turn its normals to face into that."
-        notes.append(Note(f"A shell lies wholly within another, and was taken as solid. {mend}"))
+        advice = "If it is a cavity, turn its normals to face into that."
+        notes.append(Note(f"A shell lies wholly within another, and was taken as solid. {advice}"))
     return Repaired(body, outside)
 
 

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from sim.rates import Rate
-from sim.study.analysis.comparing import lowest, mean_of
-from sim.study.analysis.rolls import names_both_ends, roll_rates
-from sim.study.analysis.samples import mean_rate, samples_of
+from sim.study.analysis.answer import lowest, mean_of
+from sim.study.analysis.rolls import mean_rate, names_both_ends, roll_rates, samples_of
 from sim.study.format import Study
-from sim.study.pooling import difference, z_for
-from sim.study.results import Results
+from sim.study.results import Results, difference, z_for
 
 Rates = Mapping[str, Mapping[str, Rate]]
 """By kind, and then by name."""

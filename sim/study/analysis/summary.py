@@ -1,17 +1,78 @@
 """All that is said of a study. It is worked out once, for both the report and the terminal."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.study.analysis.answer import Answer
-from sim.study.analysis.comparing import grouped
+from sim.study.analysis.answer import Answer, grouped
 from sim.study.analysis.failures import about_failures
-from sim.study.analysis.orders import about_orders
-from sim.study.analysis.overview import Overview, overview_of
+from sim.study.analysis.orders import Overview, about_orders, overview_of, verdict
 from sim.study.analysis.sweeps import about_sweep
-from sim.study.analysis.verdict import verdict
-from sim.study.analysis.warnings import warnings_of
 from sim.study.results import Results
+
+# Why its figures may mislead
+
+MOST_EXAMPLES = 5
+"""Of orders that have no plan, and of the simulation's warnings. A sweep of sizes can give one of those a cell."""
+
+
+def warnings_of(results: Results) -> list[str]:
+    warnings = [*_of_untried_cells(results), *_of_the_checked_range(results)]
+    if results.study.trials > results.study.plans and not _any_slip(results):
+        warnings.append(
+            "No place step has any noise, so all trials of a tower are the same, and the intervals mean nothing."
+        )
+    if results.failures and not any(cell.stood for cell in results.cells):
+        commonest = max(results.failures, key=lambda failures: failures.trials)
+        warnings.append(f"No build ended legal, so nothing can be compared. Most break the rule {commonest.rule}.")
+    if first := results.first_crash():
+        count = sum(cell.crashed for cell in results.cells)
+        warnings.append(
+            f"{count:,} trials crashed, and count neither way. The first is trial {first.number}: {first.message}"
+        )
+    if len(results.versions) > 1:
+        warnings.append("The trials were run with different versions of the software. The report lists them.")
+    return warnings
+
+
+def _of_untried_cells(results: Results) -> Iterator[str]:
+    unplanned = list(dict.fromkeys(cell.order_name for cell in results.cells if cell.has_no_plan))
+    if unplanned:
+        examples = "; ".join(unplanned[:MOST_EXAMPLES])
+        if len(unplanned) > MOST_EXAMPLES:
+            examples += "; …"
+        counted = "Sweeps leave them out." if results.study.sweep else "They count as never standing."
+        yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). {counted}"
+    no_margin = sum(1 for cell in results.cells if cell.plans and not cell.plans_to_try)
+    if no_margin:
+        yield f"Cells that were not tried, for statics gives their tower no margin to take a share of: {no_margin}."
+
+
+def _of_the_checked_range(results: Results) -> Iterator[str]:
+    """What the steady builds warned of, each once, with the cells that it is about."""
+    counts = Counter[str]()
+    first_cell: dict[str, int] = {}
+    for cell in results.cells:
+        for warning in cell.warnings or ():
+            counts[warning] += 1
+            first_cell.setdefault(warning, cell.number)
+    for warning, count in counts.most_common(MOST_EXAMPLES):
+        others = f" and {count - 1:,} more" if count > 1 else ""
+        yield f"In cell {first_cell[warning]}{others}, {warning}"
+    if len(counts) > MOST_EXAMPLES:
+        concerned = sum(1 for cell in results.cells if cell.warnings)
+        yield f"In all, {concerned:,} cells are past the range in which verdicts are checked."
+
+
+def _any_slip(results: Results) -> bool:
+    for trial in results.trials():
+        for slips in trial.slips:
+            if any(slips.values()):
+                return True
+    return False
+
+
+# The summary
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,102 @@
-"""Towers side by side, all at one scale."""
+"""A few trials in pictures. They are run again, just as they went."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from sim.draw.colours import SKY, WOOD
-from sim.draw.figures import draw_layout, draw_table
+from sim.draw.figures import draw_layout, draw_table, frame
 from sim.draw.painter import ANGLED, FRONT, SIDE, project
-from sim.pieces.cutout import cutout
+from sim.physics.world import World
 from sim.pieces.piece import Floats, all_flat
+from sim.scenario.runner import play
+from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout
-from sim.study.report.examples import Example
+from sim.study.analysis.failures import ways_to_fail
 from sim.study.report.plots import WIDTH, panels
+from sim.study.results import Cell, Results
+
+MOST_STANDING = 8
+MOST_FAILING = 4
+"""Two rows of pictures, and one."""
+
+CAPTION_WIDTH = 28
+"""In characters."""
+
+CAPTION_LINES = 4
+"""For the cell's description, and again for the remark."""
+
+T = TypeVar("T")
+
+
+class Example(NamedTuple):
+    caption: str
+    layout: Layout
+
+
+def standing_examples(results: Results) -> list[Example]:
+    """From the steadiest cell to the shakiest."""
+    cells = [cell for cell in results.cells if cell.stood]
+    cells.sort(key=lambda cell: cell.rate.share, reverse=True)
+    examples = []
+    different = _one_of_each(cells, lambda cell: cell.order)
+    for cell in _spread(different, MOST_STANDING):
+        if trial := results.first_success(cell):
+            examples.append(_example(results, cell, trial.number, f"stands in {cell.rate.share:.0%}"))
+    return [example for example in examples if example.layout]
+
+
+def failing_examples(results: Results) -> list[Example]:
+    """The commonest ways to fail, as the table of them has it."""
+    ways = ways_to_fail(results)
+    all_failures = sum(way.trials for way in ways)
+    examples = []
+    for way in ways[:MOST_FAILING]:
+        what = f"{way.joint} gives way" if way.joint else way.moment
+        words = f"{way.trials / all_failures:.0%} of failures: {what}"
+        examples.append(_example(results, way.example.cell, way.example.example, words, way.example.step))
+    return [example for example in examples if example.layout]
+
+
+def _one_of_each(items: Sequence[T], kind: Callable[[T], Hashable]) -> Sequence[T]:
+    """The first of each kind; or all, if they are of one kind."""
+    firsts: dict[Hashable, T] = {}
+    for item in items:
+        firsts.setdefault(kind(item), item)
+    return list(firsts.values()) if len(firsts) > 1 else items
+
+
+def _spread(items: Sequence[T], most: int) -> Sequence[T]:
+    """Evenly, from the first to the last."""
+    if len(items) <= most:
+        return items
+    last = len(items) - 1
+    return [items[number * last // (most - 1)] for number in range(most)]
+
+
+def _example(results: Results, cell: Cell, trial: int, words: str, failed_step: int | None = None) -> Example:
+    description = textwrap.fill(cell.description, CAPTION_WIDTH, max_lines=CAPTION_LINES)
+    remark = textwrap.fill(words, CAPTION_WIDTH, max_lines=CAPTION_LINES)
+    caption = f"{description}\n{remark}\ntrial {trial}"
+    scenario = load(results.trial_scenario(trial))
+    return Example(caption, _layout(scenario, failed_step))
+
+
+def _layout(scenario: Scenario, failed_step: int | None) -> Layout:
+    """At the end; or else at the first fall in the step that failed, or the end of that step."""
+    stages: list[bool] = []  # The start is one, so there are N of them during step N.
+    shortened = replace(scenario, steps=scenario.steps[:failed_step])
+    with World(scenario.material) as world:
+        for events in play(shortened, world, stages.append):
+            if len(stages) == failed_step and any(event.kind == "fall" for event in events):
+                break
+        return tuple(world.placed(id) for id in world.ids)
+
+
+# Their towers side by side, all at one scale
 
 COLUMNS = 4
 
@@ -22,7 +106,7 @@ CAPTION_ROOM = 0.95
 DEEP = 2.2
 """A tower that is this many times as deep as its thickest piece is falling backwards or forwards."""
 
-HEADROOM = 1.08
+ROOM_ABOVE = 1.08
 ELBOW_ROOM = 1.1
 """A picture is this many times as high as the highest tower, and as wide as the widest."""
 
@@ -37,7 +121,7 @@ def gallery(examples: Sequence[Example]) -> Figure:
     layouts = [example.layout for example in examples]
     highest = max(_seen(layout)[:, 1].max() - _floor(layout) for layout in layouts)
     widest = max(np.ptp(_seen(layout)[:, 0]) for layout in layouts)
-    height = HEADROOM * highest
+    height = ROOM_ABOVE * highest
     width = max(NARROWEST * height, ELBOW_ROOM * widest)
     figure, all_axes = panels(len(examples), COLUMNS, CAPTION_ROOM + WIDTH / COLUMNS * height / width)
     for axes, (caption, layout) in zip(all_axes, examples, strict=True):
@@ -45,14 +129,8 @@ def gallery(examples: Sequence[Example]) -> Figure:
         across, _ = _seen(layout).T
         middle = (across.min() + across.max()) / 2
         floor = _floor(layout)
-        axes.set_xlim(middle - width / 2, middle + width / 2)
-        axes.set_ylim(floor - TABLE_SHOWN * height, floor + height)
-        axes.set(xticks=[], yticks=[], aspect="equal", facecolor=SKY)
-        axes.spines[:].set_visible(False)
-        if view == ANGLED:
-            draw_table(axes, view)
-        else:
-            axes.axhspan(-height, 0, color=WOOD, linewidth=0)
+        frame(axes, (middle, floor + (1 - TABLE_SHOWN) * height / 2), (width / 2, (1 + TABLE_SHOWN) * height / 2))
+        draw_table(axes, view)
         axes.set_xlabel(caption, fontsize=7.5)
         draw_layout(axes, layout, view)
     return figure
@@ -67,7 +145,7 @@ def _view(layout: Layout) -> int:
     if not all_flat(placed.piece for placed in layout):
         return ANGLED
     depth = np.ptp(_corners(layout)[:, SIDE])
-    thickest = max(cutout(placed.piece).thickness for placed in layout)
+    thickest = max(np.ptp(placed.piece.corners[:, SIDE]) for placed in layout)
     return SIDE if depth > DEEP * thickest else FRONT
 
 

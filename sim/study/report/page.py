@@ -12,12 +12,11 @@ from matplotlib.figure import Figure
 from sim.draw.figures import rendered
 from sim.files.writing import write_atomically
 from sim.scenario import write
-from sim.study import folders
+from sim.study import store
 from sim.study.analysis.answer import Answer
 from sim.study.analysis.summary import Summary
 from sim.study.format import Study
-from sim.study.report.examples import failing_examples, standing_examples
-from sim.study.report.gallery import gallery
+from sim.study.report.gallery import failing_examples, gallery, standing_examples
 from sim.study.report.plots import STYLE, plot
 
 
@@ -41,7 +40,7 @@ def write_page(summary: Summary) -> None:
         sections=sections,
         settings=_settings(results.study),
     )
-    write_atomically(results.folder / folders.REPORT, page.encode())
+    write_atomically(results.folder / store.REPORT, page.encode())
 
 
 def _sections(summary: Summary) -> Iterator[Section]:

@@ -8,14 +8,65 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from sim.draw.colours import BAD, BLUE, FAINT, INK
+from sim.draw.figures import draw_piece, frame
 from sim.pieces.piece import Floats
 from sim.rates import Rate
 from sim.referee.roll import ANY
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
 from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Outlines, Ranking, Survival
-from sim.study.report.outlines import draw_outlines
+
+# Pieces side by side, with the spots at which their joints gave way
+
+COLUMNS = 4
+ROW_HEIGHT = 2.35
+"""In inches."""
+
+LOOKS = (("#7b3fa0", "s"), (BAD, "o"), (BLUE, "D"))
+"""A colour and a marker for each role."""
+
+LARGEST_DOT = 170
+"""The area of the dot with most falls (square points)."""
+
+SMALLEST_DOT = 0.05
+"""As a share of that. A smaller would be a mere speck."""
+
+ROOM = 1.25
+"""A picture is this many times as wide as the largest piece."""
+
+LONGEST_NAME = 24
+
+
+def draw_outlines(chart: Outlines, width: float) -> Figure:
+    columns = min(COLUMNS, len(chart.pieces))
+    rows = math.ceil(len(chart.pieces) / columns)
+    figure = Figure((width, 0.4 + ROW_HEIGHT * rows))
+    half_side = ROOM * max(abs(bound) for marked in chart.pieces for bound in marked.piece.outline.bounds)
+    counts = [count for marked in chart.pieces for marks in marked.marks.values() for count in marks.values()]
+    most = max([1, *counts])
+    for number, marked in enumerate(chart.pieces, 1):
+        axes = figure.add_subplot(rows, columns, number)
+        frame(axes, (0, 0), (half_side, half_side))
+        axes.set_xlabel(f"{marked.piece.name[:LONGEST_NAME]}\ncosts {marked.cost.share:.0%}")
+        draw_piece(axes, Placed("", marked.piece, Pose()))
+        for marks, (colour, marker) in zip(marked.marks.values(), LOOKS, strict=True):
+            shown = {point: count for point, count in marks.items() if count >= SMALLEST_DOT * most}
+            xs = [x for x, _ in shown]
+            zs = [z for _, z in shown]
+            areas = [LARGEST_DOT * count / most for count in shown.values()]
+            axes.scatter(xs, zs, areas, colour, marker=marker, alpha=0.75, edgecolors="white", linewidths=0.4, zorder=3)
+        if marked.spot and number == 1:
+            axes.plot(*marked.spot, "o", markersize=26, fillstyle="none", color=INK, markeredgewidth=1.4, zorder=4)
+    keys = [Line2D([], [], color=colour, marker=marker, linestyle="") for colour, marker in LOOKS]
+    figure.legend(keys, list(chart.pieces[0].marks), loc="outside lower center", ncols=len(LOOKS))
+    return figure
+
+
+# Charts
 
 STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sim.games.duel.player import View
+from sim.games.duel.side import View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
 from sim.pieces.piece import Floats, Piece

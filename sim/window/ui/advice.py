@@ -1,9 +1,12 @@
-"""What an assistant has to show: the ghost of a held animal, the hint, and a wrong bottom animal."""
+"""What guides a player: the ghost, the hint, a wrong bottom animal, and the tray that offers pieces."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from sim.draw.palette import BLUE, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
 from sim.draw.picture import Tint
+from sim.pieces.piece import Piece
 from sim.play.hints import Goal
 from sim.stack.layout import Placed
 from sim.window.input.actions import Action, Intent
@@ -129,3 +132,45 @@ def _draw_wrong_bottom(canvas: Canvas, goal: Goal, placed: Placed) -> None:
 def _beside(canvas: Canvas, placed: Placed) -> tuple[float, float]:
     x, y = canvas.on_screen((placed.corners[:, 0].max(), placed.pose.y, placed.pose.z))
     return x + 30, y
+
+
+# The tray, down the left of the screen
+
+TRAY_ROWS = 4
+PIECES_A_PAGE = 2 * TRAY_ROWS
+
+LEFT = 62
+TOP = 140
+TRAY_SPACING = 108
+BUTTON = 96
+"""In points."""
+
+
+class Tray:
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self.pieces = pieces
+        self._first = 0
+
+    def _turn_page(self) -> None:
+        self._first += PIECES_A_PAGE
+        if self._first >= len(self.pieces):
+            self._first = 0
+
+    def draw(self, canvas: Canvas, take: Callable[[Piece], object], suggested: Piece | None, time: float) -> None:
+        """A finger taps the suggested piece, or the way to its page."""
+        page = self.pieces[self._first : self._first + PIECES_A_PAGE]
+        more = (LEFT, TOP + TRAY_SPACING * TRAY_ROWS - 22)
+        tapped = more
+        for number, piece in enumerate(page):
+            column, row = divmod(number, TRAY_ROWS)
+            x = LEFT + TRAY_SPACING * column
+            y = TOP + TRAY_SPACING * row
+            key = str(number + 1)
+            canvas.button(piece.name, x, y, partial(take, piece), width=BUTTON, height=BUTTON, key=key, face=piece)
+            if piece == suggested:
+                tapped = (x, y)
+        if len(self.pieces) > PIECES_A_PAGE:
+            canvas.button("More…", *more, self._turn_page, width=BUTTON, height=52, key="9", icon="next")
+        if suggested:
+            x, y = tapped
+            draw_finger(canvas, x + BUTTON / 3, y + 8, pressing=canvas.calm or time % 1 < 0.5)

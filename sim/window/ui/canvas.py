@@ -1,10 +1,10 @@
 """Putting text, cards and buttons on a picture."""
 
 import math
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from sim.draw import sprites
 from sim.draw.camera import Camera
@@ -12,9 +12,66 @@ from sim.draw.palette import FAINT, GOLD, INK, PAPER, WHITE
 from sim.draw.picture import Picture, Sprite
 from sim.numbers import clamp
 from sim.pieces.piece import Piece
-from sim.window.input.actions import Shortcut
-from sim.window.ui import icons, wood
-from sim.window.ui.buttons import Button
+from sim.window.input.actions import Action, Intent, Shortcut
+
+# Buttons, and finding one by the pointer or by the arrows
+
+DIRECTIONS = {Action.LEFT: (-1, 0), Action.RIGHT: (1, 0), Action.UP: (0, -1), Action.DOWN: (0, 1)}
+
+IN_LINE = 1.0
+"""A button that is no further ahead than this (points) is beside the focus, whatever the rounding."""
+
+SIDEWAYS_COST = 2.0
+"""The arrows count a step aside as this many steps ahead."""
+
+
+class Button(NamedTuple):
+    label: str
+    x: float
+    y: float
+    width: float
+    height: float
+    on_press: Callable[[], object]
+    key: Shortcut = ""
+    """It presses the button too."""
+    for_mouse: bool = False
+    """Whether it only does for the mouse what the other devices have a key for."""
+
+    @property
+    def takes_focus(self) -> bool:
+        """One that is a player's own does not, or another player could go there and press it."""
+        return not (self.for_mouse or isinstance(self.key, Intent))
+
+    def covers(self, x: float, y: float) -> bool:
+        return abs(x - self.x) <= self.width / 2 and abs(y - self.y) <= self.height / 2
+
+
+def index_at(buttons: Sequence[Button], x: float, y: float) -> int | None:
+    return next((index for index, button in enumerate(buttons) if button.covers(x, y)), None)
+
+
+def following(buttons: Sequence[Button], focus: int | None) -> int | None:
+    """The index of the next button that takes the focus. After the last, or after none, comes the first."""
+    indices = [index for index, button in enumerate(buttons) if button.takes_focus]
+    later = [index for index in indices if focus is not None and index > focus]
+    return next(iter(later + indices), None)
+
+
+def neighbour(buttons: Sequence[Button], focus: int, direction: Action) -> int:
+    """The index of the nearest button that way, or the same index if there is none."""
+    right, down = DIRECTIONS[direction]
+    costs = {}
+    for index, button in enumerate(buttons):
+        dx = button.x - buttons[focus].x
+        dy = button.y - buttons[focus].y
+        ahead = dx * right + dy * down
+        aside = abs(dx * down - dy * right)
+        if ahead > IN_LINE and button.takes_focus:
+            costs[index] = ahead + SIDEWAYS_COST * aside
+    return min(costs, key=lambda index: costs[index], default=focus)
+
+
+# The canvas
 
 LEAST_WIDTH = 960
 LEAST_HEIGHT = 720
@@ -111,7 +168,7 @@ class Canvas(Picture):
     ) -> None:
         """Of painted wood."""
         pixels = self._pixels
-        self._add(x, y, wood.block, pixels(width), pixels(height), pixels(radius), colour, pixels(thickness))
+        self._add(x, y, sprites.block, pixels(width), pixels(height), pixels(radius), colour, pixels(thickness))
 
     def notice(
         self,
@@ -150,11 +207,11 @@ class Canvas(Picture):
     def portrait(
         self, piece: Piece, x: float, y: float, size: float, *, angle: float = 0, flipped: bool = False
     ) -> None:
-        self._add(x, y, icons.posed, piece, self._pixels(size), angle, flipped)
+        self._add(x, y, sprites.posed, piece, self._pixels(size), angle, flipped)
 
     def icon(self, name: str, x: float, y: float, size: float, colour: str = INK) -> None:
         """One of the drawings in meshes/icons."""
-        self._add(x, y, icons.icon, name, self._pixels(size), colour)
+        self._add(x, y, sprites.icon, name, self._pixels(size), colour)
 
     def button(
         self,
@@ -251,3 +308,29 @@ class Canvas(Picture):
 
 def _ink_on(colour: str) -> str:
     return INK if colour in (PAPER, GOLD) else WHITE
+
+
+# Showing which button the keys or a gamepad are on
+
+GAP = 7
+"""The ring reaches this far beyond its button (points)."""
+
+ROUNDEST = 30
+"""The largest radius of its corners (points)."""
+
+
+def draw_focus(canvas: Canvas, button: Button) -> None:
+    canvas.painting(_ring, button.x, button.y, button.height + 2 * GAP, button.width, button.height)
+
+
+def _ring(pixels: int, width: float, height: float) -> Image.Image:
+    """Gold with a dark edge, which shows on any colour."""
+    scale = 2 * pixels / (height + 2 * GAP)  # Twice too large, for smooth edges.
+    image = Image.new("RGBA", (2 * round(scale * (width + 2 * GAP) / 2), 2 * pixels))
+    draw = ImageDraw.Draw(image)
+    radius = min(height / 2.6 + GAP, ROUNDEST)
+    for inset, thickness, colour in ((0, GAP + 3, INK), (2.5, GAP + 0.5, GOLD)):
+        edge = scale * inset
+        box = (edge, edge, image.width - 1 - edge, image.height - 1 - edge)
+        draw.rounded_rectangle(box, scale * (radius - inset), outline=colour, width=round(scale * thickness))
+    return image.reduce(2)

@@ -14,9 +14,7 @@ from sim.window.input.actions import Action
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Device, Kind
 from sim.window.input.person import Person
-from sim.window.ui import icons
-from sim.window.ui.buttons import Button
-from sim.window.ui.canvas import PLAIN_BUTTON, Canvas
+from sim.window.ui.canvas import PLAIN_BUTTON, Button, Canvas
 
 HEIGHT = 56
 WIDEST = 464
@@ -133,7 +131,7 @@ class _Strip:
         self._paste(self._card(width, height, radius, colour, rim), x, y)
 
     def icon(self, name: str, x: float, y: float, size: float, colour: str = INK) -> None:
-        self._paste(icons.icon(name, round(size * self._scale), colour), x, y)
+        self._paste(sprites.icon(name, round(size * self._scale), colour), x, y)
 
     def _card(self, width: float, height: float, radius: float, colour: str, rim: str) -> Image.Image:
         shape = [max(1, round(self._scale * points)) for points in (width, height, radius)]

@@ -7,18 +7,14 @@ from dataclasses import replace
 import shapely
 
 from sim.errors import TeeterError, folded, suggest
-from sim.pieces.areas import Layer, filled, size
-from sim.pieces.marks import Mark
-from sim.pieces.notes import Note
+from sim.pieces.areas import Layer, Mark, filled, size
 from sim.pieces.outlines import polygons
-from sim.pieces.svg_style import read_colour
-from sim.workshop.drawings.background import without_sheet
-from sim.workshop.drawings.loops import UNSEEN, find_loops
-from sim.workshop.drawings.nesting import nested
-from sim.workshop.holes import EYE
-from sim.workshop.options import ImportOptions
-from sim.workshop.shapes import is_box
-from sim.workshop.sketch import Sketch, Slab
+from sim.pieces.svg_document import read_colour
+from sim.pieces.units import Note
+from sim.workshop.drawings.loops import UNSEEN, find_loops, nested
+from sim.workshop.drawings.picture import without_sheet
+from sim.workshop.finishing import EYE
+from sim.workshop.sketch import ImportOptions, Sketch, Slab, is_box
 
 ENGRAVING = re.compile(r"(?i)(?!.*cut).*(?<![a-z])(engrav|gravur|etch|scor(e|ing)|raster)")
 GUIDE = re.compile(r"(?i)(?!.*cut).*(?<![a-z])(dim(ension)?s?\b|guide|construction|cent(er|re).?line|annotation)")

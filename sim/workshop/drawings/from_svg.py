@@ -6,20 +6,23 @@ from dataclasses import replace
 
 import shapely
 
-from sim.pieces.areas import Layer, size
-from sim.pieces.marks import Mark
-from sim.pieces.notes import Note
+from sim.pieces.areas import Layer, Mark, size
 from sim.pieces.outlines import polygons
 from sim.pieces.svg import read_svg
-from sim.pieces.svg_page import Page
-from sim.pieces.units import MILLIMETRES, SMALLEST_TOY, Unit
-from sim.workshop.drawings.background import without_backgrounds
+from sim.pieces.svg_document import Page
+from sim.pieces.units import MILLIMETRES, SMALLEST_TOY, Note, Unit
 from sim.workshop.drawings.cutting import chosen, cut_along, engraving
-from sim.workshop.drawings.picture import fills_of, knocked_out, limbs_of, line_icon, paint_of, without_shadows
-from sim.workshop.options import ImportOptions
-from sim.workshop.paint import WHITE
-from sim.workshop.shapes import welded, without_holes
-from sim.workshop.sketch import Sketch
+from sim.workshop.drawings.picture import (
+    fills_of,
+    knocked_out,
+    limbs_of,
+    line_icon,
+    paint_of,
+    without_backgrounds,
+    without_shadows,
+)
+from sim.workshop.finishing import WHITE
+from sim.workshop.sketch import ImportOptions, Sketch, welded, without_holes
 
 HAIRLINE = 0.006
 """A line no wider than this share of the drawing's size is a cut."""

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from benchmarks.fixtures.shapes import block, cut
 from sim import Command, Pose
 from sim.games.duel.duel import Duel, Terms
 from sim.referee.roll import Roll
-from tests.shapes import block, cut
 
 BRICKS = tuple(cut(name, block(30, 12)) for name in "abcd")
 

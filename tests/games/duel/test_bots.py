@@ -1,21 +1,20 @@
-import os
+""""""
 
 import numpy as np
 import pytest
 
 import sim
-from sim.games.duel.bot import LEVELS
+from benchmarks.fixtures.shapes import LABELLED, block
+from sim.games.duel.bot import LEVELS, DuelBot
 from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.side import four_pieces
-from sim.jobs import pools
-from sim.play.bots import Bot
 from sim.scenario import write
 from tests.games.duel.scripted import scripted, waits
-from tests.shapes import LABELLED, block
+from tests.processes import kill_every_worker
 
 
-def alone(level, seed, pieces=None, executor=None):
-    players = [Bot(LEVELS[level], executor), scripted(waits)()]
+def alone(level, seed, pieces=None, in_background=False):
+    players = [DuelBot(LEVELS[level], four_pieces(pieces), in_background=in_background), scripted(waits)()]
     return Duel(players, (0, 1), Terms(four_pieces(pieces), time_limit=90), np.random.default_rng(seed))
 
 
@@ -28,11 +27,10 @@ def test_each_level_finishes_and_the_better_is_quicker():
 
 
 @pytest.mark.slow
-def test_a_bot_plays_the_same_wherever_it_thinks():
-    with pools.pool(1) as executor:
-        elsewhere = alone("hard", 2, executor=executor).finish()
-        executor.submit(os._exit, 1).exception()
-        assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, executor=executor).finish()
+def test_a_bot_plays_the_same_wherever_it_thinks(monkeypatch):
+    elsewhere = alone("hard", 2, in_background=True).finish()
+    kill_every_worker(monkeypatch)
+    assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, in_background=True).finish()
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,19 +6,19 @@ from itertools import combinations
 import pytest
 import shapely
 
+from benchmarks.fixtures.shapes import block, cut
 from sim import Command
 from sim.games.duel.side import HALF, LEFT, MIDDLE_MARGIN, RIGHT, Side
 from sim.play.record import between, landings
-from sim.stack.material import Material
+from sim.referee.roll import Roll
 from sim.stack.pose import Pose
 from tests.games.duel.scripted import builds, duel_of, hold, idle
-from tests.shapes import block, cut
 
 
 @pytest.mark.parametrize(("width", "height"), [(6, 6), (12, 100), (60, 40), (127, 30), (135, 30)])
 @pytest.mark.parametrize("number", [LEFT, RIGHT])
 def test_animals_of_any_size_wait_apart_within_reach_and_clear_of_the_tower(width, height, number):
-    side = Side(number, [cut(name, block(width, height)) for name in "abcd"], Material(), close=True)
+    side = Side(number, [cut(name, block(width, height)) for name in "abcd"], Roll("?", "?"), close=True)
     layout = side.world.layout()
     side.world.close()
     plans = [shapely.MultiPoint(placed.corners[:, :2]).convex_hull for placed in layout]

@@ -7,8 +7,7 @@ import pytest
 
 import sim
 from sim import Command, Pose
-from sim.games.duel.contest import MOST_VOIDS, Contest
-from sim.games.duel.duel import Terms
+from sim.games.duel.duel import MOST_VOIDS, Contest, Terms
 from sim.games.duel.report import COINS, COINS_TO_WIN
 from sim.games.duel.side import four_pieces
 from sim.referee.roll import Roll

@@ -5,13 +5,12 @@ import pytest
 from shapely import LinearRing
 
 import sim
-from sim.games.duel.bot import LEVELS
+from benchmarks.fixtures.shapes import cut
+from sim.games.duel.bot import LEVELS, DuelBot
 from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.side import four_pieces
-from sim.play.bots import Bot
 from sim.stack.material import Material
 from tests.games.duel.scripted import BRICKS, duel_of, hold, put, scripted, waits
-from tests.shapes import cut
 
 # Three squares of 12 mm, whose centres average (10, 10).
 ELL = {"outline": [[0, 0], [0, 24], [12, 24], [12, 12], [24, 12], [24, 0]], "thickness": 9}
@@ -84,7 +83,7 @@ def test_our_bots_need_only_what_is_public():
             return getattr(self.view, name)
 
     def plays(view):
-        bot = Bot(LEVELS["hard"])
+        bot = DuelBot(LEVELS["hard"], BRICKS)
         while True:
             yield bot.command(PublicOnly(view))
 

@@ -32,7 +32,7 @@ def carry(game, to, seconds=0.6):
 
 def put(game, x, **turns):
     """Carry the animal over x, lower it, let go, and wait for the result."""
-    above = Pose(x, 0, game.view().animal.pose.z, **turns)
+    above = Pose(x, 0, game.poses[game.animal].z, **turns)
     carry(game, above)
     while game.phase is Phase.CARRYING and not game.hand.touching:
         game.tick(Command(game.animal, above, lower=True))

@@ -1,20 +1,17 @@
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+""""""
 
 import numpy as np
 import pytest
 import shapely
 
-from sim.games.turns.bot import LEVELS
-from sim.games.turns.game import Phase, TurnsGame
-from sim.games.turns.herd import whole_herd
-from sim.games.turns.series import play
+from sim.games.turns.bot import LEVELS, TurnsBot, choose_place, play
+from sim.games.turns.game import Phase, TurnsGame, whole_herd
 from sim.pieces.cutout import Cutout
-from sim.planner.places import find_place
-from sim.play.bots import Bot
 from sim.play.table import Command
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from tests.games.turns.scripted import BRICK, PLANK, brick, game_of, put
+from tests.processes import kill_every_worker
 
 
 def take_turn(game, bot):
@@ -23,19 +20,18 @@ def take_turn(game, bot):
     before = game.report
     while game.report is before:
         way.append(game.world.placed(game.animal).pose.position)
-        game.tick(Command() if game.phase is Phase.SETTLING else bot.command(game.view()))
+        game.tick(Command() if game.phase is Phase.SETTLING else bot.command(game))
     return np.array(way)
 
 
 def hard_place(pile, piece):
-    level = LEVELS["hard"]
-    return find_place(tuple(pile), Placed("new", piece, Pose()), level.care, level.tremor, seed=0)
+    return choose_place(tuple(pile), Placed("new", piece, Pose()), LEVELS["hard"].effort)
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_bot_carries_its_animal_with_the_hand(level):
     game = game_of()
-    way = take_turn(game, Bot(LEVELS[level], np.random.default_rng(0)))
+    way = take_turn(game, TurnsBot(LEVELS[level], np.random.default_rng(0)))
     assert game.report.moves[-1].result == "stays"
     assert 60 * np.linalg.norm(np.diff(way, axis=0), axis=1).max() <= 360
 
@@ -61,7 +57,7 @@ def test_a_bot_minds_the_balance_of_the_whole_pile():
 def test_a_bot_builds_on_after_a_person_has_put_an_animal_crosswise():
     game = TurnsGame("ab", [brick("plank", 40, 20), BRICK, BRICK])
     put(game, 0, yaw=90)
-    take_turn(game, Bot(LEVELS["hard"], np.random.default_rng(0)))
+    take_turn(game, TurnsBot(LEVELS["hard"], np.random.default_rng(0)))
     assert game.report.placed == 2
 
 
@@ -69,22 +65,18 @@ def test_with_nowhere_to_rest_a_bot_still_takes_its_turn():
     spike = Cutout.cut("spike", shapely.Polygon([(0, 0), (60, 0), (30, 100)]))
     disc = Cutout.cut("disc", shapely.Point(0, 0).buffer(15))
     game = TurnsGame("ab", [spike, disc])
-    take_turn(game, Bot(LEVELS["hard"], np.random.default_rng(0)))
+    take_turn(game, TurnsBot(LEVELS["hard"], np.random.default_rng(0)))
     assert game.report.loser == 0
 
 
-class Broken:
-    def submit(self, _):
-        raise BrokenExecutor
+def test_a_bot_chooses_alike_wherever_it_thinks(monkeypatch):
+    def end(**where):
+        game = TurnsGame("ab", [PLANK, BRICK])
+        return take_turn(game, TurnsBot(LEVELS["easy"], np.random.default_rng(0), **where))[-1]
 
-
-def test_a_bot_chooses_alike_wherever_it_thinks():
-    ends = []
-    with ThreadPoolExecutor(1) as elsewhere:
-        for executor in (None, elsewhere, Broken()):
-            game = TurnsGame("ab", [PLANK, BRICK])
-            ends.append(take_turn(game, Bot(LEVELS["easy"], np.random.default_rng(0), executor))[-1])
-    assert np.ptp(ends, axis=0).max() < 0.1
+    ends = [end(), end(in_background=True)]
+    kill_every_worker(monkeypatch)
+    assert np.ptp([*ends, end(in_background=True)], axis=0).max() < 0.1
 
 
 @pytest.mark.slow

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.errors import TeeterError
-from sim.games.turns.game import Phase, TurnsGame
-from sim.games.turns.herd import base_of, deal, whole_herd
+from sim.games.turns.game import Phase, TurnsGame, base_of, deal, whole_herd
 from sim.pieces.animals import HERD
 from sim.pieces.solid import Box
 from sim.play.table import Command
@@ -63,8 +62,8 @@ def test_players_go_round_and_see_the_animal_after_theirs():
     game = TurnsGame("abc", [PLANK, *(brick(name, 30, 20) for name in names)], first=2)
     seen = []
     for _ in names:
-        view = game.view()
-        seen.append((game.report.seat, view.animal.id, view.following and view.following.name, len(view.pile)))
+        animal, following, *_ = (*game.report.to_come, None)
+        seen.append((game.report.seat, animal, following, len(game.pile)))
         put(game, 0)
     assert seen == [(2, "one", "two", 1), (0, "two", "three", 2), (1, "three", "four", 3), (2, "four", None, 4)]
 

@@ -7,7 +7,7 @@ from manifold3d import CrossSection, Manifold, OpType
 from scipy.spatial import ConvexHull
 
 from sim.pieces.meshes.bodies import body_of, mesh_of
-from sim.pieces.meshes.flats import MOST_BLOCKS, cut_along_flats
+from sim.pieces.meshes.splitting import MOST_BLOCKS, cut_along_flats
 from tests.meshes import cup, solid_of
 
 

@@ -17,7 +17,7 @@ import trimesh
 import sim
 from sim.errors import TeeterError
 from sim.pieces.meshes import shaping
-from sim.pieces.meshes.packing import PACKED, from_text, pack, to_text
+from sim.pieces.meshes.cache import PACKED, from_text, pack, to_text
 from sim.pieces.sets import read_set
 from tests.meshes import box, colour_at, cup, ell, halves, load, solid_of, textured
 

@@ -1,0 +1,1 @@
+"""The jungle race in the window."""

@@ -1,1 +1,0 @@
-"""From models and a camera to pixels. It knows nothing of games, screens or input."""

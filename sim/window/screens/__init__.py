@@ -1,1 +1,0 @@
-"""One screen for each mode of play, and the menus that lead to them."""

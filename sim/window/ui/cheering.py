@@ -1,0 +1,178 @@
+"""Cheering, for any game: a banner, confetti, coins, and a record height to build past."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+
+from sim.draw import sprites
+from sim.draw.palette import BLUE, GOLD, INK, WHITE
+from sim.draw.sprites import SUPERSAMPLING, text_width
+from sim.pieces.cutout import Cutout
+from sim.pieces.paint import Paint
+from sim.pieces.piece import Piece
+from sim.window.preferences import Memory, best_name
+from sim.window.ui.canvas import Canvas
+
+FLOURISH = 3.5
+"""By then the last confetti has fallen (s)."""
+
+SCRAPS = 60
+COLOURS = ("#f6c03c", "#ef6a5a", "#4fb0e5", "#6cc56a", "#b57fdc", "#ffffff")
+
+SCRAP_SIZE = 24
+"""In points."""
+
+TURNS = 8
+"""A scrap is painted in so many turns."""
+
+DRAG = 3.0
+"""How quickly the air stops a scrap's throw (1/s)."""
+
+DROP = 0.35
+"""The banner comes down in this time (s)."""
+
+
+COIN_SIZE = 34
+"""Of a coin on a player's card (points)."""
+
+
+COIN_WIDTHS = 6
+"""A coin spins in so many pictures, each narrower than the last."""
+
+
+class _Scrap(NamedTuple):
+    across: float
+    """Where its throw ends, from -1 to 1."""
+    up: float
+    """Likewise, as a share of the page's height."""
+    sinking: float
+    """Heights of the page each second."""
+    flutter: float
+    """Turns each second."""
+
+
+def draw_flourish(canvas: Canvas, words: str, since: float, y: float = 84) -> None:
+    """This long (s) after it began. The banner stays for as long as it is drawn; on a calm canvas, that is all."""
+    draw_confetti(canvas, since, canvas.width / 2, spread=canvas.width / 2)
+    if not canvas.calm:
+        y -= 2 * y * max(0, 1 - since / DROP) ** 2
+    x = canvas.width / 2
+    width = min(text_width(words, 38, bold=True) + 170, canvas.width - 300)
+    canvas.card(x, y, width, 80, GOLD, radius=39, rim=WHITE, shadow=6)
+    canvas.text(words, x, y, 38, INK, bold=True, room=width - 150)
+    for side in (-1, 1):
+        canvas.text("★", x + side * (width / 2 - 46), y - 2, 44, WHITE)
+
+
+def draw_confetti(canvas: Canvas, since: float, x: float, spread: float) -> None:
+    """Thrown up at x this long ago (s), as far as `spread` to either side."""
+    if canvas.calm or not 0 <= since < FLOURISH:
+        return
+    thrown = 1 - math.exp(-DRAG * since)
+    for number, scrap in enumerate(_scraps()):
+        turns = scrap.flutter * since + number
+        across = x + spread * scrap.across * thrown + 14 * math.sin(3 * turns)
+        down = canvas.height * (0.7 - scrap.up * thrown + scrap.sinking * since)
+        if down < canvas.height + SCRAP_SIZE:
+            colour = COLOURS[number % len(COLOURS)]
+            canvas.painting(_paint_scrap, across, down, SCRAP_SIZE, colour, int(TURNS * turns) % TURNS)
+
+
+@cache
+def _scraps() -> list[_Scrap]:
+    rows = np.random.default_rng(0).uniform((-1, 0.45, 0.38, 1), (1, 1, 0.5, 2.5), (SCRAPS, 4))
+    return [_Scrap(*row) for row in rows.tolist()]
+
+
+def _paint_scrap(size: int, colour: str, turn: int) -> Image.Image:
+    large = SUPERSAMPLING * size
+    angle = math.pi * turn / TURNS
+    half_width = 0.12 + 0.12 * abs(math.cos(angle))  # It flips as it turns.
+    corners = np.array([-0.4, 0.4, 0.4, -0.4]) + 1j * half_width * np.array([-1, -1, 1, 1])
+    points = large * (corners * np.exp(1j * angle) + 0.5 + 0.5j)
+    image = Image.new("RGBA", (large, large), colour + "00")
+    ImageDraw.Draw(image).polygon([(point.real, point.imag) for point in points], colour)
+    return image.reduce(SUPERSAMPLING)
+
+
+def _coin_piece() -> Cutout:
+    angles = np.pi * (np.arange(10) / 5 + 0.5)
+    radii = np.tile([8.5, 4], 5)
+    star = shapely.Polygon(np.c_[radii * np.cos(angles), radii * np.sin(angles)])
+    centre = shapely.Point(0, 0)
+    paint = [Paint("#d99a1c", centre.buffer(11)), Paint("#ffe58a", star.buffer(0.6))]
+    return Cutout.cut("coin", centre.buffer(14, quad_segs=6), 4, GOLD, paint)
+
+
+COIN = _coin_piece()
+
+
+def draw_coin(canvas: Canvas, x: float, y: float, size: float = COIN_SIZE) -> None:
+    canvas.painting(paint_coin, x, y, size, COIN_WIDTHS)
+
+
+def paint_coin(size: int, width: int) -> Image.Image:
+    """As it looks when it has spun to this many of COIN_WIDTHS."""
+    face = sprites.portrait(COIN, 128)
+    return face.resize((max(1, size * width // COIN_WIDTHS), size), Image.Resampling.BICUBIC)
+
+
+def draw_crash(canvas: Canvas) -> None:
+    canvas.notice("Crash! Wheee!", canvas.width / 2, 56, 30, BLUE, bold=True)
+
+
+# The best height so far
+
+DASHES = 9
+
+TOP = 100
+"""A line that is nearer the top of the page (points) would run through the cards there, and is left out."""
+
+
+def best_height_name(pieces: Sequence[Piece]) -> str:
+    return best_name("tower height", pieces)
+
+
+def best_pile_name(pieces: Sequence[Piece]) -> str:
+    return best_name("pile height", pieces)
+
+
+class HeightRecord:
+    def __init__(self, memory: Memory, name: str) -> None:
+        """It is kept among the best results, under that name."""
+        self._memory = memory
+        self._name = name
+        self._since = math.inf
+        """It was last beaten (s)."""
+
+    @property
+    def is_cheering(self) -> bool:
+        return self._since < FLOURISH
+
+    def is_beaten_by(self, height: float) -> bool:
+        """If so, the cheer begins. Only whole millimetres count."""
+        is_beaten = self._memory.beats_best(self._name, round(height))
+        if is_beaten:
+            self._since = 0
+        return is_beaten
+
+    def update(self, seconds: float) -> None:
+        self._since += seconds
+
+    def draw(self, canvas: Canvas, left: float, right: float) -> None:
+        """The line runs between those two x (mm)."""
+        best = self._memory.preferences.best.get(self._name)
+        if best is None:
+            return
+        points = [canvas.on_screen((left + (right - left) * dash / DASHES, 0, best)) for dash in range(DASHES + 1)]
+        if all(y > TOP for _, y in points):
+            for x, y in points[1:]:
+                canvas.card(x, y, 22, 7, GOLD, radius=3, shadow=1)
+            canvas.notice(f"★ {best:.0f} mm", *points[0], 18, bold=True)
+        if self.is_cheering:
+            draw_flourish(canvas, f"A record: {best:.0f} mm!", self._since, y=56)

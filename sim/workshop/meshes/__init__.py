@@ -1,1 +1,0 @@
-"""From a mesh file to a model, and from that to a sketch."""
