@@ -1,10 +1,13 @@
-"""Whether the ghost tells the truth, hints lead to a coin, and a dragged animal leaves the others alone."""
+"""Whether the places that the ghost, hints and bots call safe are; whether hints win a coin; what a drag disturbs."""
 
-from benchmarks.fixtures.rig import Rig, forecasts, shove_of_a_drag
+from benchmarks.fixtures.rig import Rig, bots_places, forecasts, hinted_places, shove_of_a_drag
 from sim.play.assistant import Assists
 
-TOWERS = 40
+TOWERS = 120
 MESSES = 30
+GAMES = 15
+MOVES = 7
+"""Of each game: as many as stay on the pile in a usual one."""
 
 UNMOVED = 2.0
 """An animal that is shoved less (mm) seems to a player to be where it was."""
@@ -23,6 +26,21 @@ def ghost():
     }
 
 
+def hints():
+    answers = [answer for seed in range(MESSES) for answer in hinted_places(seed)]
+    return {
+        "places": len(answers),
+        "stayed": sum(stayed for _, stayed in answers),
+        "ghost_agreed": sum(said is True for said, _ in answers),
+        "ghost_differed": sum(said is False for said, _ in answers),
+    }
+
+
+def bots():
+    answers = [stayed for seed in range(GAMES) for stayed in bots_places(seed, MOVES)]
+    return {"places": len(answers), "stayed": sum(answers)}
+
+
 def hints_win(seed):
     rig = Rig(seed, Assists(ghost=False))
     rig.make_a_mess()
@@ -37,4 +55,10 @@ def drags():
 
 def measure():
     won = sum(hints_win(seed) for seed in range(MESSES))
-    return {"ghost": ghost(), "hints": {"messes": MESSES, "won": won}, "lifting_over": drags()}
+    return {
+        "ghost": ghost(),
+        "hints": hints(),
+        "bots": bots(),
+        "coins": {"messes": MESSES, "won": won},
+        "lifting_over": drags(),
+    }

@@ -10,7 +10,7 @@ import time
 import sim
 from benchmarks.fixtures.shapes import block
 
-ANIMALS = {"orders": 4, "trials": 60, "seed": 1, "noise": {"x": 1, "angle": 3}}
+ANIMALS = {"orders": 4, "trials": 60, "plans": 1, "seed": 1, "noise": {"x": 1, "angle": 3}}
 BLOCKS = {"scenario": {"pieces": {"b": block(40, 10)}, "step": [{"place": "b"}]}, "trials": 2400, "noise": {"x": 1}}
 """Cheap trials, as many as `orders` has, so that whatever grows with the study would show."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class TeeterError(Exception):
-    """Bad input or a missing facility. The message names the place and the mend."""
+    """Bad input or a missing facility. The message says where the problem is and how to fix it."""
 
 
 class TeeterWarning(UserWarning):
@@ -55,7 +55,7 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The mend for a word that is not among the known ones."""
+    """Advice for a word that is not among the known ones."""
     names = list(dict.fromkeys(known))
     if meant := closest(word, names):
         return f"Did you mean '{meant}'?"

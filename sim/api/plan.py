@@ -120,7 +120,7 @@ def _begun(tower: Result) -> Scenario:
     """A scenario that starts with the tower, if that can be built on."""
     is_sound = all(violation.rule in RULES_OF_THE_ROLL for violation in tower.violations)
     if tower.order is None or not is_sound:
-        raise TeeterError(f"{tower.name}: cannot build on this tower. {tower.violations[0].message} Mend that first.")
+        raise TeeterError(f"{tower.name}: cannot build on this tower. {tower.violations[0].message} Fix that first.")
     begun = load(tower.scenario)
     with at(tower.name):
         for placed in begun.start:

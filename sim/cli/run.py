@@ -6,7 +6,6 @@ import typer
 
 from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say
 from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
-from sim.pieces.piece import all_flat
 
 if TYPE_CHECKING:
     from sim.api.result import Result
@@ -79,6 +78,7 @@ def _warn_if_unplayable(file: str, ending: "Ending") -> None:
 
 def _breaks_rules_for_animals(ending: "Ending") -> bool:
     """Whether a pile of solids stands, but is judged as a tower of the Duel by a file that says nothing of rules."""
+    from sim.pieces.piece import all_flat
     from sim.referee.rules import Rule
 
     broken = {violation.rule for violation in ending.ruling.violations}

@@ -17,7 +17,7 @@ from sim.dataset.job import PATHS, Made, Row
 from sim.dataset.recipe import PIECES, RECIPE, SPLITS, Recipe
 from sim.dataset.towers import STILL
 from sim.draw import sprites
-from sim.draw.palette import GREEN, PAPER, RED
+from sim.draw.colours import GREEN, PAPER, RED
 from sim.errors import TeeterError, at
 from sim.files.locking import own_folder
 from sim.files.reading import read_text

@@ -85,7 +85,6 @@ CAREFUL = 0.45
 CARELESS = 1.25
 """A piece's centre goes at most so far from that of the one below, as a share of half that one's width."""
 
-
 DIGITS = 4
 """Poses are rounded as they will be written (mm, degrees)."""
 

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 
-from sim.draw.colours import BAD, BLUE, FAINT, GOOD, INK
+from sim.draw.colours import BLUE, FAINT, GREEN, INK, RED
 from sim.draw.figures import fill, silhouette
 from sim.draw.painter import ANGLED, FRONT, UP, project
 from sim.draw.sheet import PILE, X_RAY, Sheet, places_for
@@ -30,7 +30,7 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]
 
     sheet.write_verdict(verdict(rules, legal=ruling.legal), holds=ruling.legal)
     for number, violation in violations.items():
-        sheet.write(f"{number}. {violation.message}", colour=BAD)
+        sheet.write(f"{number}. {violation.message}", colour=RED)
     motion = "at rest" if scene.at_rest else "still moving"
     sheet.write(f"{height(loose(layout)):.1f} mm high, {motion}.")
     if ruling.order:
@@ -46,7 +46,7 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]
         numbers = [number for number, violation in marked.items() if placed.id in violation.pieces]
         if numbers:
             _mark_offender(sheet, placed, numbers)
-    sheet.mark([touch.point for touch in scene.touches], "contact", marker="D", ms=7, color=GOOD, mec="white")
+    sheet.mark([touch.point for touch in scene.touches], "contact", marker="D", ms=7, color=GREEN, mec="white")
     sheet.mark_centres(layout)
     sheet.save(path)
 
@@ -54,7 +54,7 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]
 def _mark_offender(sheet: Sheet, placed: Placed, numbers: list[int]) -> None:
     """A dashed line round a piece, and a badge with the numbers of its violations."""
     for view, axes in sheet.views.items():
-        fill(axes, silhouette(placed, view), fill=False, edgecolor=BAD, linewidth=2.2, linestyle=(0, (3, 1.5)))
+        fill(axes, silhouette(placed, view), fill=False, edgecolor=RED, linewidth=2.2, linestyle=(0, (3, 1.5)))
     main_view = next(iter(sheet.views))
     across, up = project(np.array(placed.pose.position), main_view)
     sheet.views[main_view].annotate(
@@ -66,7 +66,7 @@ def _mark_offender(sheet: Sheet, placed: Placed, numbers: list[int]) -> None:
         weight="bold",
         ha="center",
         zorder=6,
-        bbox={"boxstyle": "round,pad=0.35", "facecolor": BAD, "edgecolor": "white"},
+        bbox={"boxstyle": "round,pad=0.35", "facecolor": RED, "edgecolor": "white"},
     )
 
 
@@ -87,7 +87,7 @@ LEAST_LABELLED = 1 / 20
 LABEL_ROOM = (0.3, 0.14)
 """The width and height that a label needs (inches)."""
 
-WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": BAD, "mew": 2.5}
+WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": RED, "mew": 2.5}
 
 
 def draw_forces(title: str, statics: Statics, path: Path) -> None:
@@ -125,7 +125,7 @@ def _in_space(title: str, statics: Statics) -> Sheet:
         sizes = np.linalg.norm(grams, axis=1)
         _draw_arrows(sheet.views[ANGLED], project(points, ANGLED), project(grams, ANGLED), sizes)
     if statics.weak_points:
-        sheet.mark(statics.weak_points, "weakest joint", marker="o", ms=6, color=BAD)
+        sheet.mark(statics.weak_points, "weakest joint", marker="o", ms=6, color=RED)
     if 0 < len(loose(statics.layout)) <= MOST_CENTRES:
         sheet.mark_centres(statics.layout)
     if len(downhill):

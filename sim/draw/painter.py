@@ -124,9 +124,9 @@ def _greatest(values: Floats, groups: Indices, count: int) -> Indices:
 LIGHT = unit(np.array([-0.45, 0.6, 0.66]))
 """Over the viewer's left shoulder."""
 
-AMBIENT = 0.62
 DIRECT = 0.5
-"""A face that looks at the viewer then has nearly its own colour."""
+AMBIENT = 1 - DIRECT * LIGHT[2]
+"""A face that looks at the viewer then has its own colour."""
 
 SHARP = math.cos(math.radians(35))
 """A line is drawn between two pixels whose normals meet at a sharper cosine than this."""

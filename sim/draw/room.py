@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from sim.draw.palette import MATS
+from sim.draw.colours import MATS
 from sim.pieces import triangles
 from sim.pieces.triangles import Model, grained
 from sim.stack.layout import TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH
@@ -20,7 +20,6 @@ PLANK_TONES = ("#c99560", "#cf9d68", "#c6915c") * 2
 
 PLANK_LENGTH = 1024
 PLANK_WIDTH = 128
-
 
 MAT_DEPTH = 176
 PATCH = 68

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, MaxNLocator
 
-from sim.draw.colours import BAD, FAINT, GOOD, INK, PAPER
+from sim.draw.colours import FAINT, GREEN, INK, PAPER, RED
 from sim.draw.figures import draw_layout, draw_table, frame, save_figure
 from sim.draw.painter import ABOVE, ANGLED, DIRECTIONS, FRONT, SIDE, project
 from sim.numbers import thinned_out
@@ -34,7 +34,6 @@ BOLD_LETTERS = 470
 LINE_SPACING = 1.3
 PARAGRAPH_SPACING = 0.7
 POINTS_PER_INCH = 72
-
 
 TOWER = {FRONT: (0.75, 0.6, 6.9, 6.3)}
 DEEP_TOWER = {FRONT: (0.75, 0.6, 3.85, 6.3), SIDE: (4.75, 0.6, 2.9, 6.3)}
@@ -144,9 +143,9 @@ class Sheet:
 
     def write_verdict(self, words: str, *, holds: bool) -> None:
         if holds:
-            self.write(f"✓ {words}", size=22, colour=GOOD, weight="bold")
+            self.write(f"✓ {words}", size=22, colour=GREEN, weight="bold")
         else:
-            self.write(f"✗ {words}", size=22, colour=BAD, weight="bold")
+            self.write(f"✗ {words}", size=22, colour=RED, weight="bold")
 
     def save(self, path: Path) -> None:
         if any(map(_has_labels, self.figure.axes)):

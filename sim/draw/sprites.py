@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from sim.assets import MESHES
+from sim.draw.colours import INK, WHITE
 from sim.draw.painter import ANGLED, shade
-from sim.draw.palette import INK, WHITE
 from sim.pieces.areas import Layer
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.paint import coat, mask

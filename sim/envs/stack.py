@@ -89,7 +89,7 @@ def _played_again(material: Material, roll: Roll, aims: list[Placed]) -> Episode
 
 
 def _faults(ruling: Ruling, roll: Roll) -> list[Rule]:
-    """The broken rules that no later animal can mend, each once."""
+    """The broken rules that no later animal can put right, each once."""
     # Until the last animal, a tower is bound to be incomplete.
     broken = [violation.rule for violation in ruling.violations if violation.rule != Rule.COMPLETE]
     if broken:

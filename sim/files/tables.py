@@ -1,4 +1,4 @@
-"""Checking the tables of users' files, with errors that name the key and the mend."""
+"""Checking the tables of users' files, with errors that name the key and say how to fix it."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence

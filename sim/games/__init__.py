@@ -1,4 +1,4 @@
-"""The stacking games, with no window: they take commands, and advance a tick at a time.
+"""The rules of the stacking games, with no window. Each is a `play.table.Tabletop`; `free_play` is the simplest.
 
-`registry` lists every game, the jungle race in `sim.race` included, and says how to add one.
+`registry` lists every game, including the jungle race in `sim.race`, and says how to add one.
 """

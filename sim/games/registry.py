@@ -1,9 +1,8 @@
 """The one list of games: the modes in which they are played, and the kinds of record that they save.
 
-A new game is a module beside this one, as `free_play.py` is. It gets a `Mode` here, and a first screen and a picture in
-`window/screens/main_menu.py`; a command for it is a file in `cli`, named in `cli/app.py`. If it saves records, their
-class joins `Record` and `RECORD_KINDS`; mypy then points at the places that must learn to show one, which are
-`cli/replay.py`, `window/playbacks/opening.py` and `window/ui/thumbnails.py`.
+A new game is a module beside this one, like `free_play.py`, and a screen in `window/games`. It gets a `Mode` here, and
+a tile in `window/menus/main.py`. If it saves records, their class joins `Record` and `RECORD_KINDS`; mypy then points
+at the places that must learn to show one, which are `cli/replay.py` and `window/menus/watch.py`.
 """
 
 from enum import Enum

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from sim.draw.colours import BAD, FAINT, GOOD, INK, PAPER
+from sim.draw.colours import FAINT, GREEN, INK, PAPER, RED
 from sim.draw.figures import draw_piece, fill, frame, save_figure
 from sim.mend.changes import Change, Drawing
 from sim.stack.layout import Placed
@@ -20,8 +20,8 @@ ROOM = 0.6
 SLIVER = 0.02
 """Rounded corners shift an old edge by less than this (mm)."""
 
-CUT: dict[str, Any] = {"facecolor": "#ffffffaa", "edgecolor": BAD, "hatch": "/////", "linewidth": 1.4}
-ADDED: dict[str, Any] = {"facecolor": "#ffffff66", "edgecolor": GOOD, "hatch": "....", "linewidth": 1.4}
+CUT: dict[str, Any] = {"facecolor": "#ffffffaa", "edgecolor": RED, "hatch": "/////", "linewidth": 1.4}
+ADDED: dict[str, Any] = {"facecolor": "#ffffff66", "edgecolor": GREEN, "hatch": "....", "linewidth": 1.4}
 
 
 def draw_change(change: Change, captions: tuple[str, str], path: Path) -> None:

@@ -36,7 +36,7 @@ class World:
     """`id in world` tells whether a piece is there, and not lost. A copy or a pickle gets an engine of its own."""
 
     def __init__(self, material: Material, *, sleeping: bool = False) -> None:
-        """`sleeping` allows `let_sleep`. It takes a fresh engine: how a piece wakes depends on all that one has done."""
+        """`sleeping` allows `let_sleep`. It takes a fresh engine, whose history would change how a piece wakes."""
         self._open(material, afresh=sleeping)
 
     def _open(self, material: Material, *, afresh: bool) -> None:

@@ -1,1 +1,1 @@
-"""Wooden cut-outs: their outlines, paint, mass, meshes and sets."""
+"""Pieces: cut-outs and solids, with their shapes, mass and paint, and the sets that define them. Start at `piece`."""

@@ -162,7 +162,6 @@ def _in_space(points: np.ndarray, y: np.ndarray | float) -> Floats:
 BEVEL = 0.8
 """A box's and a cylinder's edges are sanded round by this (mm), so that the joints between blocks show."""
 
-
 LARGEST_TEXTURE = 2048
 """Pixels along a side. Every driver takes that."""
 

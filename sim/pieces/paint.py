@@ -15,7 +15,6 @@ from sim.pieces.piece import Floats
 BRUSH_TOLERANCE = 0.02
 """Paint strays this far from its drawing at most (mm). It costs no physics, so it is finer than an outline."""
 
-
 SKIN = 512
 """Pixels across a piece's paint."""
 
@@ -67,7 +66,8 @@ def coat(colour: str, paint: Iterable[Paint], size: int, scale: float) -> Image.
 def skin(colour: str, paint: Iterable[Paint], span: float, wood: str) -> Image.Image:
     """A cut-out's texture: its paint above and bare wood below, each `span` mm across."""
     image = Image.new("RGB", (SKIN, 2 * SKIN), wood)
-    image.paste(coat(colour, paint, 2 * SKIN, 2 * SKIN / span).reduce(2))
+    oversized = coat(colour, paint, 2 * SKIN, 2 * SKIN / span)
+    image.paste(oversized.resize((SKIN, SKIN), Image.Resampling.LANCZOS))
     return image
 
 

@@ -19,14 +19,11 @@ from sim.stack.pose import Pose
 
 Seat = Annotated[int, Field(ge=0)]
 
-
 Keyframe = tuple[int, int, int, int, int, int, int]
 """A tick, and then a pose in tenths of a millimetre or degree."""
 
-
 Track = Annotated[tuple[Keyframe, ...], Field(min_length=1)]
 """Where one animal was, in order of time."""
-
 
 TICKS_A_SECOND = 60
 """Fixed by the record format, whatever the simulation's tick may become."""
@@ -39,7 +36,6 @@ LEAP = 50.0
 
 FALLING = 450.0
 """An animal that goes down faster (mm/s) is falling: no hand is so fast."""
-
 
 FORMAT = 1
 

@@ -1,4 +1,4 @@
-"""All that can be done in a race. The same actions as text are in notation.py."""
+"""All that can be done in a race."""
 
 from dataclasses import dataclass
 

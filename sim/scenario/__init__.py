@@ -1,4 +1,4 @@
-"""Scenario files. One is checked by `format`, made ready by `scenario`, played by `runner` and held to `expect`.
+"""Scenario files. `format` checks one, `scenario` prepares it, and `runner` plays it and checks its expectations.
 
 `write` makes new ones, such as those that `planning` gets from the planner.
 """

@@ -163,7 +163,6 @@ AnyStep = Annotated[Step, BeforeValidator(_step)]
 Range = Annotated[Bounds, BeforeValidator(_bounds)]
 Pair = Annotated[tuple[Name, ...], Field(min_length=2, max_length=2)]
 
-
 RuleName = Annotated[Rule, one_of(Rule, "rule")]
 
 

@@ -15,10 +15,8 @@ from sim.stack.pose import Pose, Vector
 MOST_ASKEW = 2.0
 """A piece counts as upright, and as facing the player, within this (degrees): its outline then errs by 0.06%."""
 
-
 CACHED_PIECES = 256
 """What is worked out from an outline is kept for this many pieces: more than a table holds."""
-
 
 ROUGHNESS = 0.15
 """A silhouette leaves out corners that stand out by less (mm)."""

@@ -19,7 +19,6 @@ Points = NDArray[np.complex128]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool]
 
-
 TABLE_TOP = Placed(TABLE, Cutout.cut(TABLE, shapely.box(0, 0, TABLE_WIDTH, 20), TABLE_DEPTH), Pose(z=-10))
 
 

@@ -31,6 +31,9 @@ from sim.study.format import MOST_CELLS, Landing, Orders, Study, Sweep
 
 # Refusing what no trial could run, before a study begins and not hours into it
 
+USUAL_PLANS = 5
+"""For each order, unless the study says otherwise. With one, an interval leaves out how much plans differ."""
+
 SAMPLE_MARGIN = 1
 """Stands in for a tower's tilt margin (degrees), which is not known yet."""
 
@@ -145,7 +148,7 @@ def conditions(study: Study) -> list[Condition]:
     return found
 
 
-def design(source: Source, changes: Changes, usual_plans: int) -> Study:
+def design(source: Source, changes: Changes, usual_plans: int = USUAL_PLANS) -> Study:
     """Each order gets that many plans, unless the source or the changes give a number."""
     Study.read({"orders": "all", **changes.of_keys})  # Before the file can be blamed for them.
     given = read_set(changes.pieces) if changes.pieces else []

@@ -14,7 +14,7 @@ from sim.jobs.batches import Batch, Progress, Workers, check_choice, in_order, s
 from sim.scenario.scenario import load
 from sim.study import settings, trial
 from sim.study.analysis.summary import Summary, summarise
-from sim.study.design import Changes, design, orders
+from sim.study.design import USUAL_PLANS, Changes, design, orders
 from sim.study.format import Study
 from sim.study.report.figures import write_figures, write_spreadsheets
 from sim.study.report.page import write_page
@@ -28,9 +28,6 @@ BATCH = 10
 FEWEST_BUILDS = 20
 """No cell stops early with fewer."""
 
-USUAL_PLANS = 5
-"""For each order, unless the study says otherwise. With one, an interval leaves out how much plans differ."""
-
 KEPT_SCENARIOS = 64
 """Cells whose parsed scenarios are kept from one round to the next. Each holds the outlines of its pieces."""
 
@@ -43,7 +40,7 @@ def run(
 ) -> Summary:
     """Run a study into a folder, or go on with it there. The source may be that folder itself."""
     check_choice(processes, scheduler)
-    study = _study_to_run(source, folder, changes)
+    study = _study_to_run(source, folder, changes, progress)
     workers = start(processes, scheduler, tell=lambda words: progress(words, 0, 0))
     with closing(workers), claimed(folder, study) as store:
         _plan_towers(workers, store, study, progress)
@@ -58,14 +55,17 @@ def run(
     return summary
 
 
-def _study_to_run(source: Source, folder: Path, changes: Changes) -> Study:
+def _study_to_run(source: Source, folder: Path, changes: Changes, progress: Progress) -> Study:
     is_the_folder = isinstance(source, str | PathLike) and Path(source).resolve() == folder.resolve()
     begun = study_in(folder)
     if begun and is_the_folder:
         if changes.of_keys or changes.pieces or changes.order:
             raise TeeterError(f"{folder}: a study that has begun cannot be changed. Run its file into another folder.")
         return begun
-    return design(source, changes, usual_plans=begun.plans if begun else USUAL_PLANS)
+    study = design(source, changes, usual_plans=begun.plans if begun else USUAL_PLANS)
+    if begun and study.orders and study.plans == begun.plans == 1:
+        progress(f"{folder} was begun with one plan for each order, and continues with one.", 0, 0)
+    return study
 
 
 def _plan_towers(workers: Workers, store: Store, study: Study, progress: Progress) -> None:

@@ -134,7 +134,7 @@ def slipped(place: Mapping[str, Any], slips: Mapping[str, float]) -> dict[str, A
 def attempt(scenario: Scenario, trial: Trial, *, planned: bool) -> Trial:
     """The trial with its outcome.
 
-    A `planned` tower is given up at a fall, which no later step mends and is slow to simulate.
+    A `planned` tower is given up at a fall, which no later step undoes and is slow to simulate.
     """
     try:
         shaken = _shaken(scenario, trial.slips)

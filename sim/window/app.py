@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sim.draw.camera import STRAIGHT, Camera
-from sim.draw.palette import FAINT, GREEN, RED
+from sim.draw.colours import FAINT, GREEN, RED
 from sim.errors import TeeterError
 from sim.games.registry import Mode
 from sim.physics.settings import TICK

@@ -1,6 +1,6 @@
 """From the mouse, the keys and the gamepads to the screen, its buttons and the window."""
 
-from sim.draw.palette import BLUE, RED
+from sim.draw.colours import BLUE, RED
 from sim.window.app import App
 from sim.window.input.actions import MENU_KEYS, WINDOW_KEYS, Action, Intent
 from sim.window.input.devices import HAND_BUTTONS, MOUSE, WINDOW_BUTTONS, Device, Gamepad, Kind

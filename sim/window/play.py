@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from sim.draw.camera import Camera
-from sim.draw.palette import GREEN
+from sim.draw.colours import GREEN
 from sim.draw.picture import table_matrix
 from sim.play.assistant import Assists
 from sim.play.table import Tabletop

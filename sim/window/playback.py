@@ -10,8 +10,8 @@ import numpy as np
 from PIL import Image
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
+from sim.draw.colours import GREEN, RED
 from sim.draw.context import off_screen
-from sim.draw.palette import GREEN, RED
 from sim.draw.picture import table_matrix
 from sim.errors import TeeterError
 from sim.files.writing import encoded, write_atomically

@@ -11,8 +11,8 @@ from typing import Any
 
 import pyglet
 
+from sim.draw.colours import RED
 from sim.draw.context import open_window
-from sim.draw.palette import RED
 from sim.window import sound
 from sim.window.app import App
 from sim.window.events import Events

@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure, SubFigure
 
-from sim.draw.colours import BAD, FAINT, INK, PAPER, WOOD
+from sim.draw.colours import FAINT, INK, PAPER, RED, WOOD
 from sim.draw.figures import draw_piece, fill, frame, save_figure
 from sim.draw.painter import ANGLED, project
 from sim.errors import TeeterError
@@ -53,10 +53,10 @@ def _draw_thin_parts(row: SubFigure, facts: Facts) -> None:
     furthest = max(abs(bound) for bound in piece.outline.bounds)
     _draw_in_square(axes, Placed("", piece, Pose()), half_side=1.15 * furthest, middle_z=0)
     for part in facts.thin_parts:
-        fill(axes, part.buffer(piece.reach / 25), fill=False, edgecolor=BAD, linewidth=2, hatch="////")
+        fill(axes, part.buffer(piece.reach / 25), fill=False, edgecolor=RED, linewidth=2, hatch="////")
     limit = f"thinner than {facts.thinnest:g} mm"
     if facts.thin_parts:
-        axes.set_xlabel(f"✗ Hatched: {limit}", color=BAD)
+        axes.set_xlabel(f"✗ Hatched: {limit}", color=RED)
     else:
         axes.set_xlabel(f"✓ Nowhere {limit}", color=FAINT)
 
@@ -84,7 +84,7 @@ def _draw_in_square(axes: Axes, placed: Placed, *, half_side: float, middle_z: f
 
 # A solid's row shows where its convex parts stray.
 
-HEAT = LinearSegmentedColormap.from_list("strays", ["#f4f4f0", "#f5c242", BAD])
+HEAT = LinearSegmentedColormap.from_list("strays", ["#f4f4f0", "#f5c242", RED])
 
 SIDES = {"From above": Pose(), "From below": Pose(lean=180)}
 """Between them, these show every face."""

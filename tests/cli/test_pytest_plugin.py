@@ -55,3 +55,14 @@ def test_without_the_flag_nothing_is_collected_or_loaded(project, tmp_path):
     (tmp_path / "test_theirs.py").write_text(NOTHING_LOADED)
     process = project()
     assert (process.returncode, "1 passed" in process.stdout, "collected 1 item" in process.stdout) == (0, True, True)
+
+
+@pytest.mark.parametrize("module", ["sim.py", "sim/__init__.py"])
+def test_a_project_with_a_sim_of_its_own_is_left_alone(module, project, tmp_path):
+    (tmp_path / module).parent.mkdir(exist_ok=True)
+    (tmp_path / module).write_text("ANSWER = 42")
+    (tmp_path / "test_theirs.py").write_text("import sim\ndef test_theirs(): assert sim.ANSWER == 42")
+    process = project()
+    assert (process.returncode, "1 passed" in process.stdout) == (0, True)
+    process = project("--teeter")
+    assert (process.returncode, "another hides" in process.stderr, "Traceback" in process.stderr) == (4, True, False)

@@ -7,7 +7,7 @@ import pytest
 from matplotlib.colors import to_rgb
 from matplotlib.image import imread
 
-from sim.draw.colours import BAD, GOOD
+from sim.draw.colours import GREEN, RED
 from sim.pieces.animals import animal
 
 GOOSE = '[[step]]\nplace = "goose"\n'
@@ -118,8 +118,8 @@ def test_pictures_show_paint_and_mark_only_violations(teeter):
         return (abs(imread(f"t-{number}.png")[:, :840, :3] - to_rgb(colour)).max(axis=2) < 0.01).any()
 
     assert teeter("run", "first-tower", "one-by-one-illegal", "--picture", "t.png")[0] == 0
-    assert all(shows(1, colour) for colour in (GOOD, animal("octopus").colour, animal("tiger").colour))
-    assert (shows(1, BAD), shows(2, BAD)) == (False, True)
+    assert all(shows(1, colour) for colour in (GREEN, animal("octopus").colour, animal("tiger").colour))
+    assert (shows(1, RED), shows(2, RED)) == (False, True)
 
 
 def test_pictures_take_any_name_and_refuse_bad_places(teeter):

@@ -17,7 +17,6 @@ import sim
 from benchmarks.fixtures.shapes import block
 from sim.files.catalogue import bundled
 from sim.rates import Rate
-from sim.referee.rules import tower
 from sim.scenario import write
 from sim.study.analysis.summary import summarise
 from sim.study.design import Changes, conditions, design
@@ -107,7 +106,7 @@ class Page(HTMLParser):
 
 @pytest.mark.slow
 def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
-    monkeypatch.setattr(tower, "plans", one_on_another)
+    monkeypatch.setattr("sim.study.trial.plans", one_on_another)
     names = ["=1+1", "<script>$x^$", "Bär", "post"]
     shapes = [block(16, 6), block(16, 7), block(16, 8), block(3, 12)]
     write.save({"pieces": dict(zip(names, shapes, strict=True))}, tmp_path / "set.toml")
@@ -235,6 +234,6 @@ def test_format_1_still_opens_and_goes_on(tmp_path):
     assert list(findings.trials())[: len(before)] == before
     assert all(sim.run(findings.scenario(each.number)).passed for each in before)
     with sqlite3.connect(folder / "study.sqlite") as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(sim.TeeterError, match="Upgrade"):
         sim.read_findings(folder)

@@ -13,7 +13,6 @@ import pytest
 import sim
 from benchmarks.fixtures.flaws import ODD, SETS
 from benchmarks.fixtures.shapes import block
-from sim.referee.rules import tower
 from sim.scenario import write
 from sim.study.analysis.blame import Cause, Role, blame, fit, sides
 from sim.study.analysis.failures import ways_to_fail
@@ -80,7 +79,7 @@ def folders(tmp_path_factory):
     """Two slabs, with a spire or with a third slab."""
     root = tmp_path_factory.mktemp("sets")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tower, "plans", one_on_another)
+        patch.setattr("sim.study.trial.plans", one_on_another)
         for name, third in (("spire", SPIRE), ("slab", block(40, 8))):
             study = {"pieces": SLABS | {"c": third}, "orders": "all", "trials": 20, "noise": NOISE}
             sim.run_study(study, root / name, workers=2)
@@ -131,7 +130,7 @@ def test_a_roll_that_cannot_be_built_is_named(tmp_path, monkeypatch):
     def none_on_b(study, order):
         return [] if order[0] == "b" else one_on_another(study, order)
 
-    monkeypatch.setattr(tower, "plans", none_on_b)
+    monkeypatch.setattr("sim.study.trial.plans", none_on_b)
     sim.run_study({"pieces": SLABS, "orders": "all", "trials": 5, "noise": NOISE}, tmp_path, workers=1)
     figures = summary(tmp_path)
     assert figures["unplanned"] == [["b", "a"]]

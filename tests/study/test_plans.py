@@ -104,3 +104,10 @@ def test_a_folder_with_plans_still_opens_and_goes_on(tmp_path):
     assert (len(before), findings.cells[0].trials, findings.cells[0].plans) == (10, 20, 3)
     assert list(findings.trials())[:10] == before
     assert all(sim.run(findings.scenario(each.number)).passed for each in before)
+
+
+def test_orders_get_several_plans_unless_told_otherwise(tmp_path):
+    unsaid = {key: value for key, value in PAIR.items() if key != "plans"}
+    assert sim.run_study(unsaid, tmp_path / "usual", workers=1).cells[0].plans == 5
+    sim.run_study(unsaid, tmp_path / "one", plans=1, workers=1)
+    assert sim.run_study(unsaid, tmp_path / "one", workers=1).cells[0].plans == 1

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sim.draw import sprites
-from sim.draw.palette import GOLD, RED, WHITE
+from sim.draw.colours import GOLD, RED, WHITE
 from sim.pieces.models import model_of
 from sim.window.games.duel import verdict
 from sim.window.games.duel.table import FLIGHT, READY

@@ -1,6 +1,6 @@
 """Free play cheers, and does not scold."""
 
-from sim.draw.palette import RED
+from sim.draw.colours import RED
 from sim.stack.layout import height
 from sim.window.ui.cheering import FLOURISH
 from tests.window.duels import sounds

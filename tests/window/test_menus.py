@@ -14,13 +14,13 @@ from PIL import Image
 
 from sim.cli import play
 from sim.files.catalogue import bundled
+from sim.window.dialogs import Menu
 from sim.window.games.duel.table import READY
 from sim.window.games.lesson import LessonScreen
 from sim.window.menus.main import MainMenu
 from sim.window.menus.watch import thumbnail
 from sim.window.preferences import Memory
 from sim.window.shell import Shell
-from sim.window.ui.menu import Menu
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 

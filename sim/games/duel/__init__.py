@@ -1,5 +1,5 @@
 """The Duel: two players each hurry to build the tower that the dice ask for.
 
-A `contest` is a row of duels. In a `duel`, each `player` steers the hand on its `side`, and a `report` says how it
-ended. A `bot` is our own player, which looks with `survey`. A `record` saves the reports, with their `tracks`.
+Each player builds on a `side`. `duel` runs one round or a whole match, `report` says how it ended and is what gets
+saved, and `bot` is the computer's player.
 """

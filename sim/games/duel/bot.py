@@ -43,15 +43,12 @@ LEVELS = {
     "hard": Level(beam=5, pondering=3, dawdling=0.5, speed=250, tremor=Noise(x=0.4, angle=1), watching=0.25, haste=0),
 }
 
-
 AS_PLANNED_X = 1.5
 AS_PLANNED_ANGLE = 2.0
 """It keeps to its plan while each animal stands this near to it (mm, degrees)."""
 
-
 STILL = 0.03
 """An animal that moves less in a tick (mm) looks still."""
-
 
 STUMPED = 10.0
 """When it finds no tower at all, it looks again after about this long (s)."""

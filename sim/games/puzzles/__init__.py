@@ -1,1 +1,1 @@
-"""Puzzles. `puzzle` reads and proves one, `game` plays it, `goal` judges, `hint` helps, and `making` writes one."""
+"""Puzzles. `puzzle` reads one and proves that it can be solved, `game` plays it, and `collection` keeps them."""

@@ -122,15 +122,15 @@ def _require_solved(puzzle: Puzzle, ending: Ending) -> None:
     for miss in misses(ending):
         if miss.key == "legal" and ending.ruling.violations:
             found = ending.ruling.violations[0].message
-            raise TeeterError(f"its own steps break a rule. {found} Mend the steps, or name fewer `rules`.")
+            raise TeeterError(f"its own steps break a rule. {found} Fix the steps, or name fewer `rules`.")
         found = f"{miss.key}: expected {miss.expected}; got {miss.got}"
-        raise TeeterError(f"its own steps do not solve it ({found}). Mend the steps or the goal.")
+        raise TeeterError(f"its own steps do not solve it ({found}). Fix the steps or the goal.")
     if not ending.scene.at_rest:
-        raise TeeterError("its own steps do not come to rest. Mend them, or give it more patience.")
+        raise TeeterError("its own steps do not come to rest. Fix them, or give it more patience.")
     there = {placed.id for placed in puzzle.stages[-1]}
     for id in puzzle.given:
         if id not in there:
-            raise TeeterError(f"'{id}' falls off the table, but the player must use every piece. Mend its step.")
+            raise TeeterError(f"'{id}' falls off the table, but the player must use every piece. Fix its step.")
 
 
 def _as_let_go(move: Place, ending: Ending) -> Placed:

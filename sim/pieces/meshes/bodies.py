@@ -64,7 +64,6 @@ TRIES = 20
 ZOOMS = (0.5, 0.15, 0.04)
 """Those lie this share of the way to random points of the same face, in one round after another."""
 
-
 MAP_STEPS = 80
 """A map of the strays has so many vertices across the piece."""
 

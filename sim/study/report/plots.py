@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from sim.draw.colours import BAD, BLUE, FAINT, INK
+from sim.draw.colours import BLUE, FAINT, INK, RED
 from sim.draw.figures import draw_piece, frame
 from sim.pieces.piece import Floats
 from sim.rates import Rate
@@ -26,7 +26,7 @@ COLUMNS = 4
 ROW_HEIGHT = 2.35
 """In inches."""
 
-LOOKS = (("#7b3fa0", "s"), (BAD, "o"), (BLUE, "D"))
+LOOKS = (("#7b3fa0", "s"), (RED, "o"), (BLUE, "D"))
 """A colour and a marker for each role."""
 
 LARGEST_DOT = 170
@@ -164,8 +164,8 @@ def _survival(chart: Survival) -> Figure:
         _draw_band(axes, tower.curve)
         axes.set_title(_short(name, 40), fontsize=9)
         if tower.limit is not None:
-            axes.axvline(tower.limit, color=BAD, linestyle="--", linewidth=1.2)
-            axes.annotate("statics", (tower.limit, 0.04), (-11, 0), textcoords="offset points", color=BAD, rotation=90)
+            axes.axvline(tower.limit, color=RED, linestyle="--", linewidth=1.2)
+            axes.annotate("statics", (tower.limit, 0.04), (-11, 0), textcoords="offset points", color=RED, rotation=90)
     figure.supxlabel(chart.across, fontsize=9)
     figure.supylabel("survive, with 95% interval", fontsize=9)
     return figure

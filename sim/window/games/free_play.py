@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
-from sim.draw.palette import BLUE, GREEN, PAPER
+from sim.draw.colours import BLUE, GREEN, PAPER
 from sim.errors import TeeterError, folded
 from sim.games.free_play import FreePlay
 from sim.games.puzzles.collection import puzzle_of

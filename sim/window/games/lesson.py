@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.draw.camera import Camera
-from sim.draw.palette import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
+from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.sprites import SUPERSAMPLING
 from sim.games.lesson import ARRIVAL, Lesson, Phase
 from sim.play.assistant import BELOW, CATCH, TURN_CATCH, Assists, turn_to_go

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
-from sim.draw.palette import BLUE, GOLD, ORANGE, PAPER
+from sim.draw.colours import BLUE, GOLD, ORANGE, PAPER
 from sim.errors import TeeterError
 from sim.games.registry import Mode
 from sim.games.turns.bot import LEVELS, TurnsBot, luck
@@ -16,6 +16,7 @@ from sim.play.bots import told_apart
 from sim.play.table import Command
 from sim.stack.layout import TOUCH_GAP
 from sim.window.app import App
+from sim.window.dialogs import WIDTH, PlayersMenu, columns
 from sim.window.games import turns_cards
 from sim.window.input.person import Person
 from sim.window.play import PlayScreen
@@ -25,7 +26,6 @@ from sim.window.ui.canvas import Canvas
 from sim.window.ui.cheering import HeightRecord, best_pile_name, draw_crash
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import above
-from sim.window.ui.menu import WIDTH, PlayersMenu, columns
 from sim.window.ui.players import SEATS, Computer, Mood, draw_player
 from sim.window.ui.widgets import ASSISTS, draw_switch, draw_tick
 

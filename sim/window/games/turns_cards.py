@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from sim.draw.camera import Camera
-from sim.draw.palette import BLUE, FAINT, GLOW, GOLD, INK, WHITE
+from sim.draw.colours import BLUE, FAINT, GLOW, GOLD, INK, WHITE
 from sim.games.duel.side import LEFT
 from sim.games.turns.report import Report, TurnsRecord, layout_at
 from sim.pieces.piece import Piece

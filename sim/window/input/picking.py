@@ -13,7 +13,6 @@ from sim.window.input.devices import Devices
 NEAR_ENOUGH = 7.0
 """Small hands may miss an animal by this much (mm)."""
 
-
 TINY = 1e-12
 """Added to a squared length (mm²), so that an edge that is seen end on does not divide by zero."""
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from sim.draw.palette import BLUE, CORAL, GOLD, PAPER
+from sim.draw.colours import BLUE, CORAL, GOLD, PAPER
 from sim.errors import TeeterError
 from sim.files.catalogue import kind_of
 from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
 from sim.pieces.sets import BUNDLED
 from sim.window.app import App
+from sim.window.dialogs import BOTTOM_ROW, WIDTH, Menu, columns
 from sim.window.preferences import Animals, Options
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.menu import BOTTOM_ROW, WIDTH, Menu, columns
 from sim.window.ui.widgets import draw_tick
 
 COLUMNS = 6

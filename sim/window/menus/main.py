@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from sim.draw.palette import BLUE, CORAL, FAINT, GREEN, ORANGE, PLUM, ROSE, TEAL
+from sim.draw.colours import BLUE, CORAL, FAINT, GREEN, ORANGE, PLUM, ROSE, TEAL
 from sim.draw.sprites import letter_block
 from sim.games.registry import Mode
 from sim.pieces.animals import animal
@@ -15,6 +15,7 @@ from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
 from sim.window.app import App, Screen
+from sim.window.dialogs import WIDTH, Menu, aim_beside_tower, columns
 from sim.window.games.duel.menus import TournamentMenu, TwoPlayersMenu, VersusMenu
 from sim.window.games.duel.verdict import best_time_name
 from sim.window.games.free_play import FreePlayScreen
@@ -29,7 +30,6 @@ from sim.window.menus.settings import SettingsMenu
 from sim.window.menus.watch import WatchMenu
 from sim.window.ui.canvas import Canvas, OnPress
 from sim.window.ui.cheering import best_height_name, best_pile_name
-from sim.window.ui.menu import WIDTH, Menu, aim_beside_tower, columns
 from sim.window.ui.players import draw_player
 
 # Pictures, each of about 150 by 110 points round (x, y)

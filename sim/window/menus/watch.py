@@ -8,8 +8,8 @@ from typing import assert_never
 
 from PIL import Image, ImageDraw
 
+from sim.draw.colours import BLUE, FAINT, GREEN, PAPER
 from sim.draw.painter import ANGLED, FRONT, shade
-from sim.draw.palette import BLUE, FAINT, GREEN, PAPER
 from sim.draw.sprites import portrait
 from sim.errors import TeeterError, at
 from sim.files.catalogue import bundled, kind_of, locate
@@ -32,6 +32,7 @@ from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
 from sim.window.app import App, Screen
+from sim.window.dialogs import Gallery, Thumbnail
 from sim.window.games.duel.playback import DuelPlayback
 from sim.window.games.free_play import FreePlayScreen
 from sim.window.games.race.board import GRASS, SHIRTS, SQUARE, cut_out, square_centre
@@ -39,7 +40,6 @@ from sim.window.games.race.cards import RacePlayback
 from sim.window.games.turns_cards import TurnsPlayback
 from sim.window.playback import Playback, ScenarioPlayback
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.menu import Gallery, Thumbnail
 
 
 def open_playback(name: str) -> Playback:

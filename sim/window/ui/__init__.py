@@ -1,1 +1,1 @@
-"""What screens draw with: cards, text and buttons, marks on the animals, and each game's board."""
+"""What screens draw with: cards, text and buttons, and marks on the animals."""

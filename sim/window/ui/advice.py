@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sim.draw.palette import BLUE, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
+from sim.draw.colours import BLUE, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
 from sim.draw.picture import Tint
 from sim.pieces.piece import Piece
 from sim.play.hints import Goal

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from sim.draw import sprites
 from sim.draw.camera import Camera
-from sim.draw.palette import FAINT, GOLD, INK, PAPER, WHITE
+from sim.draw.colours import FAINT, GOLD, INK, PAPER, WHITE
 from sim.draw.picture import Picture, Sprite
 from sim.numbers import clamp
 from sim.pieces.piece import Piece
@@ -195,7 +195,7 @@ class Canvas(Picture):
             self.text(line, x, y + LINE * size * row, size, colour, room=room)
 
     def message(self, words: str, x: float, y: float, size: int, colour: str, *, room: float) -> None:
-        """A notice that grows downwards rather than lose its end, where an error has its mend."""
+        """A notice that grows downwards rather than lose its end, where an error has its advice."""
         inside = room - 1.6 * size
         if self._text_width(words, size, bold=True) <= inside:
             self.notice(words, x, y, size, colour, bold=True)

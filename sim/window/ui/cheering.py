@@ -10,7 +10,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from sim.draw import sprites
-from sim.draw.palette import BLUE, GOLD, INK, WHITE
+from sim.draw.colours import BLUE, GOLD, INK, WHITE
 from sim.draw.sprites import SUPERSAMPLING, text_width
 from sim.pieces.cutout import Cutout
 from sim.pieces.paint import Paint
@@ -36,10 +36,8 @@ DRAG = 3.0
 DROP = 0.35
 """The banner comes down in this time (s)."""
 
-
 COIN_SIZE = 34
 """Of a coin on a player's card (points)."""
-
 
 COIN_WIDTHS = 6
 """A coin spins in so many pictures, each narrower than the last."""

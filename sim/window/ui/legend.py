@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from sim.draw import sprites
-from sim.draw.palette import BLUE, FAINT, INK, PAPER, WHITE
+from sim.draw.colours import BLUE, FAINT, INK, PAPER, WHITE
 from sim.window.input.actions import Action
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Device, Kind

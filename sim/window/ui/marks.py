@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sim.draw.palette import GOLD, GREEN, INK, MATS, RED, WHITE
+from sim.draw.colours import GOLD, GREEN, INK, MATS, RED, WHITE
 from sim.draw.picture import Tint
 from sim.errors import TeeterError
 from sim.numbers import thinned_out

@@ -10,7 +10,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from sim.draw.camera import Camera
-from sim.draw.palette import GOLD, INK, PAPER, RED, WHITE
+from sim.draw.colours import GOLD, INK, PAPER, RED, WHITE
 from sim.draw.picture import Prop, pose_matrix
 from sim.draw.sprites import SUPERSAMPLING
 from sim.pieces import triangles
@@ -199,7 +199,6 @@ def matrices(fingertips: Floats, shoulder: Floats) -> tuple[Floats, Floats]:
 
 NAMES_ROW = 42
 """In points from the top."""
-
 
 STARTLED = 1.5
 """It is startled by a fall for this long (s)."""

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PIL import Image
 
-from sim.draw.palette import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
+from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.pieces.animals import animal
 from sim.play.assistant import Assists
 from sim.window.ui.canvas import Button, Canvas, OnPress

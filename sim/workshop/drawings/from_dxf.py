@@ -54,7 +54,7 @@ def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
         text = data if data[:1].isascii() else decoded(data, "replace").encode()  # ezdxf knows no byte order mark.
         data = b"\n".join(line.rstrip() for line in text.splitlines())
     _check_bytes(data)
-    logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It tells of every oddity that it mends.
+    logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It logs every oddity that it repairs.
     unread = Counter[str]()
     try:
         document = _parse(path, data)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.draw.palette import BLANK, FAINT, GLOW, GOLD, GREEN, INK, MATS, PAPER, RED
+from sim.draw.colours import BLANK, FAINT, GLOW, GOLD, GREEN, INK, MATS, PAPER, RED
 from sim.games.duel.report import COINS_TO_WIN, DuelReport, Outcome
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll

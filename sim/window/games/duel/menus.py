@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from sim.draw.palette import BLUE, GOLD, GREEN, MATS, PAPER, PLUM
+from sim.draw.colours import BLUE, GOLD, GREEN, MATS, PAPER, PLUM
 from sim.games.duel.bot import LEVELS
 from sim.games.registry import Mode
 from sim.play.assistant import Assists
+from sim.window.dialogs import Menu, NameMenu, PlayersMenu, columns, eight_places
 from sim.window.games.duel.screen import DuelScreen, Entry
 from sim.window.preferences import FEWEST_COMPETITORS, MOST_COMPETITORS, PERSON, Competitor, Profile
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.menu import Menu, NameMenu, PlayersMenu, columns, eight_places
 from sim.window.ui.players import draw_player
 from sim.window.ui.widgets import draw_assists
 

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from itertools import chain
 
 from sim.draw.camera import Camera
-from sim.draw.palette import RED
+from sim.draw.colours import RED
 from sim.errors import TeeterError
 from sim.games.duel.duel import INSPECTION
 from sim.games.duel.report import DuelRecord, DuelReport, Outcome
@@ -33,7 +33,7 @@ from sim.window.ui.players import Mood, draw_face, level_of
 
 FOOTER = 0.15
 RULING_FOOTER = 0.3
-"""The share of the picture's height that is left to whatever plays the playback, and to the ruling as well."""
+"""The share of the picture's height that is left free for the playback controls; and for those with the ruling."""
 
 
 @dataclass

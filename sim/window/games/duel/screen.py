@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from sim.draw.camera import Camera
-from sim.draw.palette import BLUE, GREEN, RED
+from sim.draw.colours import BLUE, GREEN, RED
 from sim.games.duel.bot import LEVELS, DuelBot
 from sim.games.duel.duel import INSPECTION, Contest, Entrant, Terms
 from sim.games.duel.report import Outcome, save_record
@@ -41,7 +41,6 @@ from sim.window.ui.players import Computer, Mood, from_edge
 
 TIME_LIMIT = 600.0
 """Small children take their time (s)."""
-
 
 GO = 0.8
 """How long a player is told to go (s)."""

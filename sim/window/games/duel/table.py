@@ -10,7 +10,7 @@ from PIL import Image
 
 from sim.draw import room, sprites
 from sim.draw.camera import STRAIGHT, Camera
-from sim.draw.palette import GREEN
+from sim.draw.colours import GREEN
 from sim.draw.picture import Picture, Prop, pose_matrix
 from sim.games.duel.report import COINS, Outcome
 from sim.games.duel.side import LEFT, RIGHT
@@ -116,10 +116,8 @@ def aim_at_crash(camera: Camera, layouts: Sequence[Layout], seconds: float) -> N
 DIE_FACE = 200
 """In pixels."""
 
-
 FADED = 0.16
 """How strongly a face shows that does not count."""
-
 
 TUMBLE = 1.4
 """In seconds."""
@@ -209,7 +207,6 @@ FLIGHT = 1.3
 FIRST = (-22.0, 205.0)
 SPACING = 31.0
 """Of the coins that wait in a row behind the animals (mm). From the camera, it lies between the towers."""
-
 
 SIZE_STEP = 12
 """A flying coin's size goes in steps of so many points, so that few images are painted."""

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from sim.draw.camera import Camera
-from sim.draw.palette import BLUE
+from sim.draw.colours import BLUE
 from sim.games.duel.duel import Duel
 from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.side import LEFT

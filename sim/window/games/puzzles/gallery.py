@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
+from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.painter import paint_onto
-from sim.draw.palette import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.sprites import icon, portrait
 from sim.errors import TeeterError
 from sim.files.writing import encoded
@@ -19,10 +19,10 @@ from sim.pieces.sets import find
 from sim.scenario.format import Place, Remove
 from sim.scenario.scenario import Scenario, load
 from sim.window.app import App, Screen
+from sim.window.dialogs import BOTTOM_ROW, Gallery, Thumbnail
 from sim.window.games.puzzles.goal import WATER, draw_stars, lines, trial_picture
 from sim.window.games.puzzles.screen import PuzzleScreen, Ways
 from sim.window.ui.canvas import Button, Canvas
-from sim.window.ui.menu import BOTTOM_ROW, Gallery, Thumbnail
 
 # A puzzle's picture has its set-up and its goal, over the pieces that the player gets. It shows no solution.
 

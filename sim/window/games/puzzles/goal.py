@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.draw import room
-from sim.draw.palette import BLANK, BLUE, FAINT, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
+from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
 from sim.games.puzzles.game import BASKET_HEIGHT, BASKET_WIDTH, MOST_STARS, Phase, PuzzleGame
 from sim.games.puzzles.puzzle import Kind, Part, spot_key
 from sim.pieces.models import TABLE_WOOD

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.draw.camera import Camera
-from sim.draw.palette import GREEN, ORANGE
+from sim.draw.colours import GREEN, ORANGE
 from sim.games.puzzles.game import Phase, PuzzleGame
 from sim.games.puzzles.puzzle import Puzzle
 from sim.pieces.piece import Piece

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from sim.assets import MESHES
 from sim.draw import room
-from sim.draw.palette import WHITE
+from sim.draw.colours import WHITE
 from sim.pieces.cutout import SAW_TOLERANCE, Cutout
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import patches

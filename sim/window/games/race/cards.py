@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw
 
 from sim.draw.camera import Camera
-from sim.draw.palette import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
+from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.sprites import SUPERSAMPLING
 from sim.race.actions import Rattle
 from sim.race.driver import Driver

@@ -6,17 +6,17 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
-from sim.draw.palette import GREEN, INK, RED, TEAL
+from sim.draw.colours import GREEN, INK, RED, TEAL
 from sim.draw.sprites import SUPERSAMPLING
 from sim.pieces.animals import animal
 from sim.race.rules import COLOURS, State
+from sim.window.dialogs import Menu, columns, eight_places
 from sim.window.games.race.board import SHIRTS, SQUARE, SQUARE_RIM, cut_out
 from sim.window.games.race.cards import draw_die, room_between_cards
 from sim.window.games.race.pace import PacedRace
 from sim.window.input.actions import Action
 from sim.window.input.devices import Devices, Kind
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.menu import Menu, columns, eight_places
 
 # What to do next, and with which keys
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
 
-from sim.draw.palette import GREEN, RED, TEAL, WHITE
+from sim.draw.colours import GREEN, RED, TEAL, WHITE
 from sim.games.registry import Mode
 from sim.race.bots import BOTS, HUMAN
 from sim.race.driver import Driver
@@ -13,6 +13,7 @@ from sim.race.record import save_record
 from sim.race.rules import COLOURS, TIGER, all_figures, square_ahead
 from sim.race.story import ending
 from sim.window.app import App, Screen
+from sim.window.dialogs import WIDTH, Menu, columns
 from sim.window.games.race import scene
 from sim.window.games.race.board import SHIRTS, cut_out, figure_place, square_centre
 from sim.window.games.race.cards import die_centre, draw_cards, draw_dice, draw_news, rattle_button
@@ -23,7 +24,6 @@ from sim.window.play import free_path
 from sim.window.preferences import FEWEST_RACERS
 from sim.window.ui.canvas import Button, Canvas
 from sim.window.ui.cheering import draw_flourish
-from sim.window.ui.menu import WIDTH, Menu, columns
 from sim.window.ui.players import draw_player
 from sim.window.ui.widgets import draw_tick, following
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from sim.draw.palette import BLANK, BLUE, FAINT, GREEN, INK, OAK, RED, WHITE
+from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, OAK, RED, WHITE
 from sim.jobs.pools import Job
 from sim.play.assistant import Assists
 from sim.window.app import App, Screen
