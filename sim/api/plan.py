@@ -100,7 +100,7 @@ def _chosen(order: Sequence[str] | None, piece_set: Path | None, standing: Layou
         most = MOST_IN_ORDER if order else MOST_UNORDERED
         if not 0 < len(chosen) <= most:
             raise TeeterError(
-                f"name 1 to {MOST_IN_ORDER} pieces, bottom first. A set of over {MOST_UNORDERED} needs that."
+                f"name 1 to {MOST_IN_ORDER} pieces, bottom first. A set of over {MOST_UNORDERED} needs an order."
             )
     return chosen
 
@@ -126,7 +126,9 @@ def _begun(tower: Result) -> Scenario:
         for placed in begun.start:
             cutout(placed.piece, "the planner")
             if placed.fixed:
-                raise TeeterError(f"'{placed.id}' is fixed, and the planner builds only on the bare table. Loosen it.")
+                raise TeeterError(
+                    f"'{placed.id}' is fixed, and the planner builds only on the bare table. Remove `fixed`."
+                )
         require_plane(begun.start)
     return begun
 

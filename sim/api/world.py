@@ -48,7 +48,7 @@ class _Throw(Table):
         plain = _plain(vectors)
         for name, vector in plain.items():
             if not isinstance(vector, list) or len(vector) != len("xyz"):
-                raise TeeterError(f"{name}: {vector!r:.60} is no vector. Give x, y and z, such as (100, 0, 0).")
+                raise TeeterError(f"{name}: {vector!r:.60} is not a vector. Give x, y and z, such as (100, 0, 0).")
         return cls.read(plain)
 
     @property
@@ -129,7 +129,7 @@ class World:
         ids = list(self.poses)
         with at("add"):
             if not isinstance(pose, Pose):
-                raise TeeterError(f"{pose!r:.60} is no pose. Give one such as sim.Pose(x=10, z=40).")
+                raise TeeterError(f"{pose!r:.60} is not a pose. Give one such as sim.Pose(x=10, z=40).")
             keys = {"piece": piece, "id": id, **pose._asdict()}
             entry = Start.read(_plain(keys))
             throw = _Throw.of(velocity=velocity, spin=spin)
@@ -207,7 +207,7 @@ class World:
             if camera is None:
                 camera = framing(layout, size, self._world.table)
             if not isinstance(camera, Camera):
-                raise TeeterError(f"{camera!r:.60} is no camera. Give one such as sim.Camera(eye=(0, -400, 200)).")
+                raise TeeterError(f"{camera!r:.60} is not a camera. Give one such as sim.Camera(eye=(0, -400, 200)).")
         return photograph(layout, size, camera, self._world.table, Lighting())
 
     def save(self, path: str | PathLike[str]) -> None:

@@ -36,8 +36,8 @@ def _tell(answer: "Balance") -> None:
     if answer.balanced:
         say(f"  Balanced. {answer}", "green")
         margins = [f"{side} {tilt:.1f}°" for side, tilt in answer.margins.items()]
-        say(f"  Tilt that it takes: {', '.join(margins)}")
+        say(f"  Tilt margins: {', '.join(margins)}")
         if answer.least_heading is not None and round(answer.least_tilt, 1) < round(answer.tilt_margin, 1):
-            say(f"  Least over every heading: {answer.least_tilt:.1f}°, at a heading of {answer.least_heading:.0f}°")
+            say(f"  Least in any direction: {answer.least_tilt:.1f}°, at a heading of {answer.least_heading:.0f}°")
     else:
         say(f"  Not balanced. {answer}", "yellow")

@@ -42,7 +42,7 @@ def compare(
             say_json(each.to_dict())
     else:
         say(f"From {first} to {second}", "cyan")
-        say(f"What is not the same: {', '.join(unlike(one.study, other.study)) or 'nothing'}.\n")
+        say(f"Settings that differ: {', '.join(unlike(one.study, other.study)) or 'nothing'}.\n")
         _tell(found)
     if not any(each.kind == "cell" for each in found):
         note("warning: the two have no cell in common, so their means may be of different things.")

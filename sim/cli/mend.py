@@ -76,7 +76,7 @@ def mend(
     else:
         _tell(search, stopped=stopped)
     if search.bench.was_rushed:
-        note("warning: the time cut the search short. More --minutes would try more, and be surer.")
+        note("warning: the time cut the search short. More --minutes would try more changes, with more builds.")
     note(f"Saved {out}, and the outlines in {picture}." if keeps else "Nothing is saved.")
     if stopped:
         raise KeyboardInterrupt

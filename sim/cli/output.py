@@ -200,4 +200,4 @@ def read_size(text: str | None, shortest: int = SHORTEST_SIDE) -> tuple[int, int
         if min(size) >= shortest and max(size) <= LONGEST_SIDE:
             return size
     advice = f"Write two numbers from {shortest} to {LONGEST_SIDE}, such as 1280x720."
-    raise TeeterError(f"--size {text} will not do. {advice}")
+    raise TeeterError(f"--size {text} is not allowed. {advice}")

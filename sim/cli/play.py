@@ -128,5 +128,5 @@ def _mode(name: str) -> "Mode":
     modes = {mode.name.lower().replace("_", "-"): mode for mode in Mode}
     mode = modes.get(re.sub("[_ ]", "-", name.lower()))
     if mode is None:
-        raise TeeterError(f"--mode {name} will not do. Write one of: {', '.join(modes)}.")
+        raise TeeterError(f"--mode {name} is not allowed. Write one of: {', '.join(modes)}.")
     return mode

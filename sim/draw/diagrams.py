@@ -97,10 +97,10 @@ def draw_forces(title: str, statics: Statics, path: Path) -> None:
     sheet.write(str(statics))
     if statics.balanced:
         margins = [f"{side} {margin:.1f}°" for side, margin in statics.margins.items()]
-        sheet.write("Tilt that it takes: " + ", ".join(margins), colour=FAINT)
+        sheet.write("Tilt margins: " + ", ".join(margins), colour=FAINT)
     if statics.least.heading is not None and not is_planar:
         least = statics.least
-        sheet.write(f"Least over every heading: {least.tilt:.1f}°, at a heading of {least.heading:.0f}°", colour=FAINT)
+        sheet.write(f"Least in any direction: {least.tilt:.1f}°, at a heading of {least.heading:.0f}°", colour=FAINT)
     sheet.save(path)
 
 

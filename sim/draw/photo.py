@@ -151,4 +151,4 @@ def checked_size(size: object) -> tuple[int, int]:
             if min(width, height) >= 1 and max(width, height) <= LONGEST_SIDE:
                 return int(width), int(height)
     advice = f"Give a width and a height from 1 to {LONGEST_SIDE}, such as (640, 480)."
-    raise TeeterError(f"the size {size!r:.60} will not do. {advice}")
+    raise TeeterError(f"the size {size!r:.60} is not allowed. {advice}")

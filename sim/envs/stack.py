@@ -189,7 +189,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
     def _read_roll(self, roll: Any) -> Roll:
         if np.shape(roll) != (2,):
             example = f'("{self._names[0]}", "?") or (0, 4)'
-            raise TeeterError(f"{roll!r} is no roll. Give the bottom and the top, such as {example}.")
+            raise TeeterError(f"{roll!r} is not a roll. Give the bottom and the top, such as {example}.")
         bottom, top = roll
         return Roll(self._read_face(bottom), self._read_face(top), self._names)
 

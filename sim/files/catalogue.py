@@ -68,7 +68,7 @@ def locate(name: str | PathLike[str], kind: Kind = "scenario") -> Path:
 def read(source: Source, kind: Kind = "scenario") -> Iterator[tuple[Mapping[str, Any], Path]]:
     """Its table and its path, which any error inside then names."""
     if not isinstance(source, str | PathLike | Mapping):
-        raise TeeterError(f"a {type(source).__name__} is no {kind}. Give a path, a bundled name or a dict.")
+        raise TeeterError(f"a {type(source).__name__} is not a {kind}. Give a path, a bundled name or a dict.")
     path = Path(kind) if isinstance(source, Mapping) else locate(source, kind)
     with at(path):
         table = source if isinstance(source, Mapping) else read_toml(path)

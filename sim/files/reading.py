@@ -39,7 +39,7 @@ def unpacked(data: bytes, largest: int) -> bytes:
         if data.startswith(GZIP):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(largest + 1)
     except (EOFError, OSError, zlib.error):
-        raise TeeterError("this file is cut short or damaged. Copy it again, or save it anew.") from None
+        raise TeeterError("this file is cut short or damaged. Copy it again, or save it again.") from None
     if len(data) > largest:
         raise TeeterError(f"this unpacks to over {largest // 10**6} MB. Check that it is the right file, or split it.")
     return data
@@ -54,7 +54,7 @@ def decoded(data: bytes, errors: str) -> str:
 def read_text(path: Path) -> str:
     data = read_bytes(path)
     if data.startswith(GZIP):
-        raise TeeterError("this is packed, as a record is. Use `teeter replay` or `teeter view` for those.")
+        raise TeeterError("this is compressed, like a record. Open records with `teeter replay` or `teeter view`.")
     try:
         return decoded(data, "strict")
     except UnicodeError:

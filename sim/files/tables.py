@@ -43,7 +43,7 @@ def version(newest: int) -> BeforeValidator:
 
     def check(number: object) -> object:
         if type(number) is not int or number < 1:
-            raise ValueError(f"{number!r} is no format. Write format = {newest}.")
+            raise ValueError(f"{number!r} is not a format. Write format = {newest}.")
         if number > newest:
             raise ValueError(f"this file has format {number}, and this Teeter reads up to {newest}. Upgrade Teeter.")
         return number
@@ -109,7 +109,7 @@ def _explain(error: Any) -> str:
         case "too_short":
             problem = f"there are {limits['actual_length']} entries. Give at least {limits['min_length']}."
         case _:
-            problem = f"{found} will not do. {error['msg'].replace('Input should', 'It should')}."
+            problem = f"{found} is not allowed. {error['msg'].replace('Input should', 'It should')}."
     return f"{place}: {problem}" if place else problem
 
 

@@ -51,7 +51,7 @@ AnyPiece = TypeVar("AnyPiece", bound=Piece)
 
 def _colour(text: str) -> str:
     if not re.fullmatch(r"#[0-9a-fA-F]{6}", text):
-        raise ValueError(f'{text!r:.40} is no colour. Write red, green and blue in hex, such as "#f0902d".')
+        raise ValueError(f'{text!r:.40} is not a colour. Write red, green and blue in hex, such as "#f0902d".')
     return text
 
 
@@ -122,7 +122,7 @@ def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
         return _written_out(name, table)
     path = folder / table.mesh.replace("\\", "/")
     if path.suffix.lower() not in SUFFIXES:
-        raise TeeterError(f"{path}: this is no kind of mesh that can be read. Give one of: {', '.join(SUFFIXES)}.")
+        raise TeeterError(f"{path}: this kind of mesh cannot be read. Give one of: {', '.join(SUFFIXES)}.")
     sculpture = _sculpture(name, table, packed_form(path, Recipe(table.unit, table.height, table.up, table.fit)))
     for note in sculpture.form.notes:
         if not note.routine:

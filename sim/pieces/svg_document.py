@@ -155,7 +155,7 @@ def read_xml(data: bytes) -> Element:
     try:
         root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise TeeterError(f"this is not a whole SVG file ({error}). Save it again, as plain SVG.") from None
+        raise TeeterError(f"this is not a valid SVG file ({error}). Save it again, as plain SVG.") from None
     if tag_of(root) != "svg":
         raise TeeterError(f"this holds <{tag_of(root):.30}>, not <svg>. Save the drawing as plain SVG.")
     return root

@@ -130,7 +130,7 @@ def _check_squares(state: State) -> None:
     if len(set(away_from_home)) < len(away_from_home):
         raise TeeterError("monkeys: two are on one square, away from home. Move one.")
     if state.tiger in away_from_home:
-        raise TeeterError("a monkey cannot share a square with the tiger, but at home. Move one.")
+        raise TeeterError("a monkey cannot share a square with the tiger, except at home. Move one.")
 
 
 def _check_players(state: State) -> None:

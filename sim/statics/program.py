@@ -259,7 +259,7 @@ class Program:
             if status == highspy.HighsModelStatus.kInfeasible:
                 return False
             if status != highspy.HighsModelStatus.kOptimal:
-                raise TeeterError("statics cannot settle this layout. Use `teeter run` to simulate it.")
+                raise TeeterError("statics cannot decide this layout. Use `teeter run` to simulate it.")
             if self._solver.getObjectiveValue() < good_enough:
                 return True
             useful = self._useful_pushes()

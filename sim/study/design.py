@@ -66,10 +66,10 @@ def _require_compatible(keys: Sequence[str]) -> None:
         raise TeeterError("a setting is there twice. Give each once.")
     for move in settings.TABLE_MOVES:
         if move in keys and f"{move}_share" in keys:
-            raise TeeterError("a tilt or shake is there both as a size and as a share. Give one of the two.")
+            raise TeeterError("a tilt or shake is given both as a size and as a share. Give one of the two.")
     shakes = "shake" in keys or "shake_share" in keys
     if "frequency" in keys and not shakes:
-        raise TeeterError("frequency is that of a swept shake. Add shake = 2, say, or sweep step.N.frequency.")
+        raise TeeterError("frequency needs a shake in the sweep. Add shake = 2, say, or sweep step.N.frequency.")
 
 
 def _require_effect(key: str, samples: Sequence[Mapping[str, Any]]) -> None:

@@ -55,7 +55,7 @@ def test_a_turned_block_has_its_least_tilt_between_the_sides(teeter):
     answer = json.loads(teeter("balance", "t.toml", "--json")[1])
     assert (answer["least_tilt"], answer["least_heading"] % 180) == (11.31, 30)
     status, out, _ = teeter("balance", "t.toml", "--picture", "t.png")
-    assert (status, "every heading: 11.3°" in out) == (0, True)
+    assert (status, "any direction: 11.3°" in out) == (0, True)
     assert Path("t.png").stat().st_size > 10_000
 
 

@@ -203,7 +203,7 @@ def test_every_expectation_has_a_part():
         ({"step": [{"tilt": 5}, {"place": "b"}]}, "step 1: a tilt is part of the trial"),
         ({"step": [{"place": "b", "drop": 5}]}, "step 1: the player's hand puts pieces down gently"),
         ({"step": [{"place": "b"}, {"remove": "b"}]}, "step 2: the player cannot take out 'b'"),
-        ({"step": [{"place": "b"}, {"wait": 61}]}, "too long to sit through"),
+        ({"step": [{"place": "b"}, {"wait": 61}]}, "takes too long"),
         ({"step": [{"place": "b", "x": 500}], "expect": {"legal": False}}, "'b' falls off the table"),
         ({"start": [{"piece": "b", "z": 5}], "step": [{"remove": "b"}, {"place": "b"}]}, "step 2: a start piece has"),
     ],

@@ -201,7 +201,7 @@ def test_a_closed_world_refuses_and_leaves_the_next_one_alone(use):
         (lambda world: world.place("goose", on="duck"), "no piece on the table called 'duck'"),
         (lambda world: world.place("goose", x=math.nan), "place: x: nan is not a finite number"),
         (lambda world: world.add("goose", Pose(z=math.inf)), "add: z: inf is not a finite number"),
-        (lambda world: world.add("goose", (0, 0, 99)), "is no pose"),
+        (lambda world: world.add("goose", (0, 0, 99)), "is not a pose"),
         (lambda world: world.add("goose", Pose(z=30)), "inside 'tiger'"),
         (lambda world: world.add("goose", Pose(x=99)), "inside or below the table"),
         (lambda world: world.remove("goose"), "no piece on the table called"),
@@ -237,5 +237,5 @@ def test_what_is_lost_or_fixed_is_out_of_reach():
 
 @pytest.mark.parametrize("function", [sim.World, sim.run, sim.balance])
 def test_what_is_no_scenario_is_named(function):
-    with pytest.raises(sim.TeeterError, match="a list is no scenario"):
+    with pytest.raises(sim.TeeterError, match="a list is not a scenario"):
         function([])

@@ -116,7 +116,7 @@ def test_orders_of_any_set_with_names_that_stay_text(tmp_path, monkeypatch):
     assert "script" not in page.tags
     assert len(page.sources) >= 4
     assert all(source.startswith("data:image/png") for source in page.sources)
-    for words in (*names, "How hard is each roll?", "The post makes most trouble", "seed = 1", "pybullet"):
+    for words in (*names, "How hard is each roll?", "The post causes the most falls", "seed = 1", "pybullet"):
         assert words in page.text
     assert "post is the best base" not in page.text
     with (tmp_path / "out/trials.csv").open(encoding="utf-8-sig") as file:

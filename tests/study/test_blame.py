@@ -118,7 +118,7 @@ def test_compare_tells_change_from_chance(folders, teeter):
     assert [name for name, line in cells.items() if line["difference"] == 0] == ["a, b, c", "b, a, c"]
 
     _, out, _ = teeter("compare", folders / "slab", folders / "spire")
-    assert "What is not the same: the c." in out
+    assert "Settings that differ: the c." in out
     assert "The mean stands less often in the second" in out
     _, out, _ = teeter("compare", folders / "spire", folders / "spire")
     assert "yes" not in out

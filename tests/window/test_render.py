@@ -154,7 +154,7 @@ def test_models_that_are_no_longer_used_leave_the_graphics_card():
         (lambda world: world.render((0, 10)), "from 1 to 4096"),
         (lambda world: world.render((640.5, 480)), "size"),
         (lambda world: world.render(224), "such as .640, 480."),
-        (lambda world: world.render(camera=(0, -300, 100)), "no camera"),
+        (lambda world: world.render(camera=(0, -300, 100)), "not a camera"),
         (lambda _: sim.Camera(eye=(0, 0, 0)), "eye is at its target"),
         (lambda _: sim.Camera(eye=(0, np.nan, 1)), "eye 2"),
         (lambda _: sim.Camera(eye=(0, 1)), "at least 3"),

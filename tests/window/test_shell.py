@@ -43,7 +43,7 @@ def test_each_mode_opens_by_its_name(teeter, opened):
     assert [type(app.screen) for app in opened] == [GAMES[mode].first_screen for mode in Mode]
     status, _, err = teeter("play", "--mode", "chess")
     assert status == 2
-    assert "--mode chess will not do. Write one of: versus, two-players," in err
+    assert "--mode chess is not allowed. Write one of: versus, two-players," in err
 
 
 def test_preferences_last_and_trouble_is_told_once(teeter, opened, tmp_path, monkeypatch):

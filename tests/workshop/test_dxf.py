@@ -86,7 +86,7 @@ def test_bad_files_are_refused(refused, tmp_path):
     space.add_lwpolyline(CORNERS[:-1])
     assert "open between" in refused("open.dxf", text(document))
     for content in (b"", text(document)[:-900], b"AC1027\0\0"):
-        assert "not a whole DXF" in refused("bad.dxf", content)
+        assert "not a valid DXF" in refused("bad.dxf", content)
     document.blocks.new("self").add_blockref("self", (0, 0))
     space.add_blockref("self", (0, 0))
     assert "50 deep" in refused("deep.dxf", text(document))

@@ -155,9 +155,9 @@ def test_nothing_is_fetched(imported):
 DOUBLINGS = "".join(f'<g id="g{n + 1}"><use href="#g{n}"/><use href="#g{n}"/></g>' for n in range(30))
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 BAD = {
-    "empty": ("", "not a whole SVG"),
-    "cut short": (svg(PATH)[:-20], "not a whole SVG"),
-    "a picture": (b"\x89PNG\r\n\x1a\n\0\0", "not a whole SVG"),
+    "empty": ("", "not a valid SVG"),
+    "cut short": (svg(PATH)[:-20], "not a valid SVG"),
+    "a picture": (b"\x89PNG\r\n\x1a\n\0\0", "not a valid SVG"),
     "a page": ("<html/>", "not <svg>"),
     "only text": (svg("<text>Hi</text>"), "Left out text"),
     "open": (svg(f'<g {HAIR}><path d="M0 30H40V20H15V0H5"/><circle cx="8" cy="8" r="2"/></g>'), "open between"),
@@ -170,7 +170,7 @@ BAD = {
         svg(f'<defs><rect id="g0" width="1" height="1"/>{DOUBLINGS}</defs><use href="#g30"/>'),
         "10,000 shapes",
     ),
-    "entities": (f'<!DOCTYPE svg [<!ENTITY e0 "ha">{LAUGHS}]>{svg("&e10;")}', "not a whole SVG"),
+    "entities": (f'<!DOCTYPE svg [<!ENTITY e0 "ha">{LAUGHS}]>{svg("&e10;")}', "not a valid SVG"),
     "points": (svg(f'<polygon points="{"1,2 " * 200_001}"/>'), "200,000 points"),
     "scribble": (
         svg(f'<polygon points="{" ".join(map(str, np.random.default_rng(0).integers(99, size=9000)))}"/>'),

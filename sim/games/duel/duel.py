@@ -52,9 +52,9 @@ class Terms:
     def __post_init__(self) -> None:
         if not 1 <= self.time_limit <= LONGEST_TIME_LIMIT:
             advice = f"Give 1 to {LONGEST_TIME_LIMIT} seconds."
-            raise TeeterError(f"a time limit of {self.time_limit:g} s will not do. {advice}")
+            raise TeeterError(f"a time limit of {self.time_limit:g} s is not allowed. {advice}")
         if not abs(self.head_start) < self.time_limit:
-            raise TeeterError(f"a head start of {self.head_start:g} s will not do. Keep it under the time limit.")
+            raise TeeterError(f"a head start of {self.head_start:g} s is not allowed. Keep it under the time limit.")
 
     def wait_of(self, seat: int, opponent: int) -> float:
         """How long a player must wait before beginning (s)."""

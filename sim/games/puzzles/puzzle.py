@@ -74,7 +74,7 @@ def open_puzzle(source: Source) -> Generator[object, None, Puzzle]:
 def split_steps(scenario: Scenario) -> tuple[tuple[Move, ...], tuple[Step, ...]]:
     """Into the player's moves and the trial."""
     if scenario.puzzle is None:
-        raise TeeterError("this is a scenario, but no puzzle. Add a [puzzle] table, or use `teeter view`.")
+        raise TeeterError("this is a scenario, not a puzzle. Add a [puzzle] table, or use `teeter view`.")
     moves = tuple(step for step in scenario.steps if isinstance(step, Move))
     if not 1 <= len(moves) <= MOST_MOVES:
         raise TeeterError(f"the player has {len(moves)} moves to make. Give 1 to {MOST_MOVES} place or remove steps.")
@@ -108,7 +108,7 @@ def _require_short(trial: Sequence[Step]) -> None:
     seconds += sum(step.seconds for step in trial if isinstance(step, Shake))
     if len(trial) > MOST_TRIALS or seconds > LONGEST_TRIAL:
         advice = f"Shorten it to {MOST_TRIALS} steps, that wait and shake for {LONGEST_TRIAL:g} s in all."
-        raise TeeterError(f"the trial is too long to sit through. {advice}")
+        raise TeeterError(f"the trial takes too long. {advice}")
 
 
 def _require_goal(expect: Expect) -> None:

@@ -97,10 +97,10 @@ def read_mesh(path: Path) -> MeshFile:
     except TeeterError:
         raise
     except Exception as error:  # A damaged file can fail anywhere in the library.
-        raise TeeterError(f"this is not a whole {kind.upper()} file ({error!s:.100}). Export it again.") from None
+        raise TeeterError(f"this is not a valid {kind.upper()} file ({error!s:.100}). Export it again.") from None
     if not _has_surface(parts) or _is_cut_short(data, kind, parts):
         problem = "it is empty, cut short or of another kind"
-        raise TeeterError(f"this holds no whole {kind.upper()} mesh: {problem}. Export it again.")
+        raise TeeterError(f"this holds no valid {kind.upper()} mesh: {problem}. Export it again.")
 
     return MeshFile(
         loose(np.vstack([part.triangles for part in parts])),

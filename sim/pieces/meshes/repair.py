@@ -93,7 +93,9 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     _note_crossings(repaired.body, notes)
     count = len(repaired.outside.decompose())
     if count > 1:
-        notes.append(Note(f"It is {count} separate bodies, taken as one rigid piece. To part them, export each alone."))
+        notes.append(
+            Note(f"It is {count} separate bodies, taken as one rigid piece. To separate them, export each alone.")
+        )
     return repaired
 
 
@@ -182,7 +184,7 @@ def _note_holes(share: float, notes: list[Note]) -> None:
         problem = f"{share:.0%} of its surface is missing, so its mass is unknown"
         raise TeeterError(f"{problem}. Close it, or if it is a thin wall give it a thickness, as Solidify does.")
     if share > SLIT:
-        notes.append(Note(f"Closed holes in its surface ({100 * share:.2g}% of it), and took all within as solid."))
+        notes.append(Note(f"Closed holes in its surface ({100 * share:.2g}% of it), and treated the inside as solid."))
 
 
 def _note_sheets(share: float, sheets: int, notes: list[Note]) -> None:

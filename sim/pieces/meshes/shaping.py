@@ -52,7 +52,7 @@ def _scale(model: MeshFile, recipe: Recipe, sizes: Floats, notes: list[Note]) ->
     _, _, height = sizes
     if recipe.height:
         if not height:
-            raise TeeterError("it is quite flat, and has no height. Give it walls, or another axis as up.")
+            raise TeeterError("it is completely flat. Give it walls, or another axis as up.")
         return float(recipe.height / height)
     if recipe.unit:
         return MILLIMETRES[recipe.unit]

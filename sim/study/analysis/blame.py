@@ -230,9 +230,9 @@ def about_blame(found: Sequence[Fault]) -> Answer:
     worst = found[0]
     cost = f"it costs {worst.blame.cost} of all builds"
     if worst.blame.is_clear:
-        sentence = f"The {worst.piece.name} makes most trouble: {cost}, mostly {worst.words}."
+        sentence = f"The {worst.piece.name} causes the most falls: {cost}, mostly {worst.words}."
     else:
-        sentence = f"No animal stands out. The {worst.piece.name} comes first: {cost}."
+        sentence = f"No animal stands out, though the {worst.piece.name} causes the most falls: {cost}."
     shown = [
         Marked(fault.piece, fault.blame.cost, {role.words: marks for role, marks in fault.marks.items()}, fault.spot)
         for fault in found[:MOST_SHOWN]

@@ -71,9 +71,11 @@ def _each_order(rates: Mapping[str, Rate], overview: Overview) -> Answer:
         half = MOST_RANKED // 2
         shown = shown[:half] + shown[-half:]
     if any(len(plans) > 1 for plans in overview.samples.values()):
-        luck = "Each is built to several plans, so the intervals cover the planner's luck as well as the hand's."
+        luck = (
+            "Each has several plans, so the intervals include the variation between plans as well as placement noise."
+        )
     else:
-        luck = "Each is planned once, so the intervals are for these plans. Give plans = 5 to cover others too."
+        luck = "Each has only one plan, so the intervals are too narrow. Give plans = 5 to include other plans."
     return Answer(
         "How often does each order stand?",
         [f"On average, an order stands in {overview.mean} of builds.", extremes],
@@ -160,7 +162,7 @@ def _beside_ours(study: Study, overview: Overview) -> str:
         return "These are our own four animals."
     ours = json.loads(OUR_FOUR.read_text("utf-8"))
     if study.sweep or (ours["noise"], ours["material"]) != (study.noise.model_dump(), study.material.model_dump()):
-        return "Our four were measured with another hand or wood: study them alike, and use teeter compare."
+        return "Our four were measured with other noise or material. Study both alike, and use teeter compare."
     our_mean = Rate(ours["mean"]["rate"] * ours["mean"]["effective_trials"], ours["mean"]["effective_trials"])
     low, high = difference(our_mean, overview.mean)
     how = "easier than" if low > 0 else "harder than" if high < 0 else "about as hard as"

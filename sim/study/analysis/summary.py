@@ -45,7 +45,7 @@ def _of_untried_cells(results: Results) -> Iterator[str]:
         yield f"The planner found no tower for {len(unplanned)} of the orders ({examples}). {counted}"
     no_margin = sum(1 for cell in results.cells if cell.plans and not cell.plans_to_try)
     if no_margin:
-        yield f"Cells that were not tried, for statics gives their tower no margin to take a share of: {no_margin}."
+        yield f"Cells that were not tried, because their tower has no tilt margin: {no_margin}."
 
 
 def _of_the_checked_range(results: Results) -> Iterator[str]:

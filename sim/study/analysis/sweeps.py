@@ -119,7 +119,7 @@ def _verdict(towers: Collection[Endurance], move: str) -> str:
         return "No tower was built to test."
     if max(shares) >= 0.5:
         return f"Towers survive even the most {noun}. Sweep more."
-    return f"Most towers fall even at the least {noun}. Sweep less."
+    return f"Most towers fall even at the least {noun}. Try smaller values."
 
 
 # Any setting

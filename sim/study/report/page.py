@@ -50,7 +50,7 @@ def _sections(summary: Summary) -> Iterator[Section]:
         note = "From the steadiest to the shakiest."
         yield Section(Answer("What do the towers look like?", (), note=note), _url(gallery(standing)))
     if failing := failing_examples(summary.results):
-        note = "The commonest, caught as they happen. One that falls backwards or forwards is seen from the side."
+        note = "The most common failures, as they happen. One that falls backwards or forwards is seen from the side."
         yield Section(Answer("What do failures look like?", (), note=note), _url(gallery(failing)))
 
 

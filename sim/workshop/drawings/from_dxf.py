@@ -71,7 +71,7 @@ def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
 
 def _check_bytes(data: bytes) -> None:
     if b"SECTION" not in data[:100_000] or b"EOF" not in data[-1000:]:
-        raise TeeterError("this is not a whole DXF file. Save it again as DXF; DWG cannot be read.")
+        raise TeeterError("this is not a valid DXF file. Save it again as DXF; DWG cannot be read.")
     # Reading takes a second for every 10,000 entities, so the plain ones are counted first.
     if sum(data.count(f"\n{kind}".encode()) for kind in LINES) > MOST_ENTITIES:
         raise _too_many_entities()

@@ -90,7 +90,7 @@ def _read(marks: list[Mark], unit: Unit, notes: list[Note], options: ImportOptio
         ink = icon.shape
         paint.insert(0, icon)
     if icon and not options.cut:
-        notes.append(Note("Took its thick lines for wood. To cut along them, give --cut all."))
+        notes.append(Note("Treated its thick lines as wood. To cut along them, give --cut all."))
     enclosed = polygons(cut.wood)
     holes = [part for part in enclosed if are_hairlines and fills.contains(part)]
     wood = welded((ink | shapely.union_all(enclosed)) - shapely.union_all(holes))
@@ -114,7 +114,7 @@ def _with_cuts_apart(marks: list[Mark], notes: list[Note]) -> list[Mark]:
     if cuts:
         notes.append(Note("Cut along the hairlines round its filled shapes. If it is a picture, give --cut none."))
     elif len(outlined) > 1:
-        notes.append(Note(f"Took it for a picture. To cut along its hairlines, give --cut '{outlined[0].stroke}'."))
+        notes.append(Note(f"Treated it as a picture. To cut along its hairlines, give --cut '{outlined[0].stroke}'."))
     lines = [replace(mark, fill=None, area=shapely.Polygon()) for mark in marks if mark in cuts]
     inked = [mark for mark in marks if mark not in cuts or not BLANK.match(mark.fill or WHITE)]
     return [replace(mark, stroke=None) if mark in cuts else mark for mark in inked] + lines

@@ -55,7 +55,7 @@ def find_loops(lines: Sequence[Floats], notes: list[Note], touching: str | None)
     if touching != "cut":
         shapes = united(outsides, shapely.STRtree(outsides).query(outsides, "touches"))
     if len(shapes) < len(outsides) and not touching:
-        notes.append(Note("A line joins two of its corners. If that parts two pieces, give --touching cut."))
+        notes.append(Note("A line joins two of its corners. If that separates two pieces, give --touching cut."))
     shapes += [_enclosed(ring) for ring in (*strings, *crossed) if ring.is_closed]
     shapes = [shape for shape in shapes if shape.area]
 

@@ -30,7 +30,7 @@ def test_any_line_ends_will_do(name, kind, line_end, tmp_path):
 
 def test_an_empty_gltf_is_not_blamed_on_another_file(tmp_path):
     (tmp_path / "it.gltf").touch()
-    with pytest.raises(TeeterError, match=r"not a whole GLTF file \(Expecting value: line 1"):
+    with pytest.raises(TeeterError, match=r"not a valid GLTF file \(Expecting value: line 1"):
         load(tmp_path / "it.gltf")
 
 
