@@ -1,6 +1,6 @@
 """`sim.solve`, and what it returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,19 +11,18 @@ import numpy as np
 from sim.api.result import Result
 from sim.errors import TeeterError, at, spelling
 from sim.pieces.animals import ANIMALS
-from sim.pieces.cutout import cutout
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Piece, all_flat
 from sim.pieces.sets import find, read_set
 from sim.referee.roll import ANY, Roll
-from sim.referee.rules import RULES_OF_THE_ROLL
+from sim.referee.rules import RULES_OF_THE_ROLL, Rule
 from sim.scenario import write
 from sim.scenario.planning import MOST_IN_ORDER, MOST_UNORDERED, find_plan
 from sim.scenario.scenario import Scenario, load
-from sim.stack.layout import Layout, height
+from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.balance import analyse
-from sim.statics.plane import require_plane
+from sim.statics.plane import is_planar
 
 
 @dataclass(frozen=True)
@@ -52,10 +51,12 @@ def solve(
     friction: float | None = None,
     tallest: bool = False,
     seed: int = 0,
+    rules: Sequence[str] | None = None,
 ) -> Plan | None:
     """Find a legal tower for an order or a roll, or None. With `tower`, go on from where that run ended."""
-    begun = _begun(tower) if tower else Scenario("")
-    standing = _from_the_table_up(begun.start, tower.order or ()) if tower else ()
+    begun = load(tower.scenario) if tower else Scenario("")
+    to_obey = begun.rules if rules is None else _read_rules(rules)
+    ground, standing = _ground_and_tower(tower, begun.start, to_obey) if tower else ((), ())
     asks_nothing = order is None and bottom == top == ANY
     if begun.roll and asks_nothing:
         bottom = begun.roll.bottom
@@ -73,17 +74,21 @@ def solve(
         raise TeeterError(f"the roll asks for {roll}, and the order does not obey it. Give only one of the two.")
 
     allowed = [names] if order else roll.orders()
-    orders = _going_on_from(standing, allowed, chosen)
+    orders = [[*(placed.piece for placed in ground), *each] for each in _going_on_from(standing, allowed, chosen)]
     # The scenario gets a roll only if it could have come from the Duel's dice.
     four_different = len(set(names)) == len(names) == len(ANIMALS)
     names_an_end = bottom != ANY or top != ANY
-    rolled = four_different and (names_an_end or not order)
+    rolled = four_different and (names_an_end or not order) and not loose(ground)
     rng = np.random.default_rng(abs(seed))
-    planned = find_plan(orders, material, rng, standing, roll if rolled else None, tallest=tallest)
+    planned = find_plan(
+        orders, material, rng, ground + standing, roll if rolled else None, tallest=tallest, rules=to_obey
+    )
     if planned is None:
         return None
-    poses = {placed.id: placed.pose for placed in planned.scene.layout}
-    margin = analyse(planned.layout, material).tilt_margin
+    poses = {placed.id: placed.pose for placed in loose(planned.scene.layout)}
+    # Only in the plane is the paper exact enough for statics.
+    is_exact = all_flat(chosen) and is_planar(planned.layout) and not ground
+    margin = analyse(planned.layout if is_exact else planned.scene.layout, material).tilt_margin
     return Plan(tuple(poses), poses, height(planned.scene.layout), margin, planned.scenario)
 
 
@@ -116,22 +121,21 @@ def _going_on_from(standing: Layout, orders: Sequence[tuple[str, ...]], pieces: 
     return found
 
 
-def _begun(tower: Result) -> Scenario:
-    """A scenario that starts with the tower, if that can be built on."""
-    is_sound = all(violation.rule in RULES_OF_THE_ROLL for violation in tower.violations)
-    if tower.order is None or not is_sound:
-        raise TeeterError(f"{tower.name}: cannot build on this tower. {tower.violations[0].message} Fix that first.")
-    begun = load(tower.scenario)
-    with at(tower.name):
-        for placed in begun.start:
-            cutout(placed.piece, "the planner")
-            if placed.fixed:
-                raise TeeterError(
-                    f"'{placed.id}' is fixed, and the planner builds only on the bare table. Remove `fixed`."
-                )
-        require_plane(begun.start)
-    return begun
+def _read_rules(rules: Sequence[str]) -> frozenset[Rule]:
+    names = rules.split(",") if isinstance(rules, str) else rules
+    with at("rules"):
+        return frozenset({Rule.STANDING, *(Rule(spelling(str(name), list(Rule), "rule")) for name in names)})
 
 
-def _from_the_table_up(layout: Layout, order: Sequence[str]) -> Layout:
-    return tuple(sorted(layout, key=lambda placed: order.index(placed.id)))
+def _ground_and_tower(result: Result, layout: Layout, rules: Set[Rule]) -> tuple[Layout, Layout]:
+    """What is only there to be built on, and the chain with which the order begins. Both go from the table up."""
+    broken = [each.message for each in result.violations if each.rule in rules and each.rule not in RULES_OF_THE_ROLL]
+    if result.order is None and Rule.ONE_BY_ONE in rules:
+        broken.append("It is not one chain.")
+    if broken:
+        raise TeeterError(
+            f"{result.name}: cannot build on this tower. {broken[0]} Fix that first, or name fewer rules."
+        )
+    by_id = {placed.id: placed for placed in layout}
+    chain = tuple(by_id.pop(id) for id in result.order or ())
+    return tuple(sorted(by_id.values(), key=lambda placed: (not placed.fixed, placed.bottom))), chain

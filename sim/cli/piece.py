@@ -86,6 +86,11 @@ def say_solid(facts: "SolidFacts") -> None:
     say_measures(figures, "cyan")
     x, y, z = figures["centre_of_mass"]
     say(f"Its centre of mass is {x:.1f} mm from the left, {y:.1f} mm from the front and {z:.1f} mm up.")
+    if normal := figures["flat_side"]:
+        _, sides = max(zip(map(abs, normal), ("left and right", "front and back", "top and bottom"), strict=True))
+        say(f"Its {sides} count as flat sides, on which it may not lie.")
+    else:
+        say("It has no flat sides, so it may lie any way up.")
     rows = []
     for pose, margin, rolls in facts.rests:
         tips = f"{margin:.1f}°, and rolls" if rolls else f"{margin:.1f}°"

@@ -24,6 +24,9 @@ def solve(
     ] = None,
     friction: Annotated[float | None, typer.Option(help="Plan for another friction than 0.45.")] = None,
     tallest: Annotated[bool, typer.Option("--tallest", help="Aim for height, not for forgiving a shaky hand.")] = False,
+    rules: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The rules to obey, such as standing,one_by_one.")
+    ] = None,
     seed: Seed = 0,
     as_json: Json = False,
 ) -> None:
@@ -35,6 +38,7 @@ def solve(
     Examples:
       teeter solve --bottom goose --top tiger --out tower.toml
       teeter solve --order octopus,tiger,goose,squirrel --tallest --out tall.toml
+      teeter solve --pieces stones.toml --rules standing,one_by_one --out cairn.toml
     """
     import sim
 
@@ -42,7 +46,15 @@ def solve(
         raise TeeterError(f"{out}: the tower would overwrite the piece set. Give --out another file.")
     begun = sim.run(tower) if tower else None
     plan = sim.solve(
-        order, bottom=bottom, top=top, pieces=pieces, tower=begun, friction=friction, tallest=tallest, seed=seed
+        order,
+        bottom=bottom,
+        top=top,
+        pieces=pieces,
+        tower=begun,
+        friction=friction,
+        tallest=tallest,
+        seed=seed,
+        rules=rules,
     )
     if not plan:
         note(f"Found no tower within the search's budget. {_advice(begun)}")
@@ -69,9 +81,14 @@ def _tell(plan: "Plan") -> None:
     say(f"Found a tower {plan.height:.1f} mm high, which takes a tilt of {plan.tilt_margin:.1f}°.", "green")
     for step in plan.scenario["step"]:
         name = step.get("id", step["place"])
-        angle = step.get("angle", 0)
-        flipped = " and flipped" if step.get("yaw") else ""
-        say(f"  {name}: turned by {angle:z.0f}°{flipped}, {_where(step)}")
+        say(f"  {name}: {_how_turned(step)}, {_where(step)}")
+
+
+def _how_turned(step: dict[str, Any]) -> str:
+    angle, lean, yaw = (step.get(key, 0) for key in ("angle", "lean", "yaw"))
+    if lean or yaw not in (0, 180):
+        return f"angle {angle:z.0f}°, lean {lean:z.0f}°, yaw {yaw:z.0f}°"
+    return f"turned by {angle:z.0f}°{' and flipped' if yaw else ''}"
 
 
 def _where(step: dict[str, Any]) -> str:
@@ -79,4 +96,6 @@ def _where(step: dict[str, Any]) -> str:
         return "on the table"
     x = step.get("x", 0)
     side = "left" if x < 0 else "right"
-    return f"{abs(x):.1f} mm {side} of the {step['on']}'s centre"
+    y = step.get("y", 0)
+    depth = f" and {abs(y):.1f} mm {'in front' if y < 0 else 'to the back'}" if y else ""
+    return f"{abs(x):.1f} mm {side}{depth} of the {step['on']}'s centre"

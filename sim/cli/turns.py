@@ -31,7 +31,7 @@ def turns(
     from sim.pieces.sets import read_set
 
     herd = read_set(pieces) if pieces else whole_herd()
-    require_playable(herd, pieces or "the herd", by_bots=True)
+    require_playable(herd, pieces or "the herd")
     if record:
         require_writable(record, source=pieces)
     reports = []

@@ -18,7 +18,6 @@ from sim.games.duel.side import four_pieces
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.world import World
-from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
 from sim.referee.rules import Rule, Ruling, judge
@@ -26,6 +25,7 @@ from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
+from sim.stack.silhouette import front_outline
 
 # One episode
 
@@ -167,7 +167,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         self._pieces = four_pieces(Path(pieces) if pieces else None)
         self._names = tuple(piece.name for piece in self._pieces)
         self._faces = (*self._names, ANY)
-        self._outlines = np.array([_points_round(cutout(piece).outline) for piece in self._pieces], np.float32)
+        self._outlines = np.array([_points_round(front_outline(piece)) for piece in self._pieces], np.float32)
         self._material = Material.read({"friction": float(friction)})
         self._noise = _read_noise(noise)
         self._as_picture = spelling(observation, ("poses", "picture"), "observation") == "picture"

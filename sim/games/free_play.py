@@ -8,7 +8,7 @@ from sim.physics.settings import TICK
 from sim.pieces.piece import Piece, all_flat
 from sim.play.hints import Goal
 from sim.play.table import Command, Tabletop
-from sim.referee.rules import Rule, Ruling, contact_graph, judge
+from sim.referee.rules import ALL_RULES, Rule, Ruling, contact_graph, judge
 from sim.stack.layout import TABLE, Event, Layout, Scene, height, loose
 from sim.stack.material import Material
 
@@ -31,7 +31,7 @@ class FreePlay(Tabletop):
     def __init__(self, layout: Layout = (), material: Material | None = None, pieces: tuple[Piece, ...] = ()) -> None:
         """Hints suggest those pieces."""
         super().__init__(layout, material)
-        self.goal = Goal(pieces)
+        self.goal = Goal(pieces, rules=ALL_RULES if all_flat(pieces) else ALL_RULES - {Rule.NARROW_SIDE})
 
     def _set_out(self, layout: Layout) -> None:
         super()._set_out(layout)

@@ -24,18 +24,20 @@ from sim.pieces.meshes.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import BEECH, LARGEST, SMALLEST, Piece
-from sim.pieces.solid import Box, Cylinder, Sculpture, Sphere
+from sim.pieces.solid import FLAT_AXES, Box, Cylinder, Sculpture, Sphere
 from sim.pieces.units import MILLIMETRES
 
 FORMAT = 1
 
-TOY_SET = MESHES / "toys.toml"
 
-BUNDLED = ("herd", "toys")
+BUNDLED = ("herd", "carved", "toys")
 """Sets that need only their names, unless the user has a file of that name."""
 
 SHAPES = {"outline": ("holes", "thickness", "paint"), "mesh": Recipe._fields, "box": (), "cylinder": (), "sphere": ()}
 """A piece has exactly one of these keys. Each is listed with the keys that go only with it."""
+
+OWN_KEYS = ("colour", "density", "friction", "flat")
+"""These are not part of its shape, and the piece has a field for each."""
 
 FINEST_FIT = 0.01
 """In millimetres: a tenth of the gap at which pieces touch."""
@@ -84,6 +86,7 @@ class PieceTable(Table):
     box: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)] | None = None
     cylinder: Annotated[tuple[Number, ...], Field(min_length=2, max_length=2)] | None = None
     sphere: Number | None = None
+    flat: Annotated[str, one_of(FLAT_AXES, "axis")] | None = None
     colour: Colour = BEECH
     density: Density | None = None
     friction: Friction | None = None
@@ -99,6 +102,8 @@ class PieceTable(Table):
             for key in keys:
                 if shape not in shapes and getattr(self, key) != PieceTable.model_fields[key].default:
                     raise ValueError(f"'{key}' goes with {shape}, not with {shapes[0]}. Leave it out.")
+        if self.flat and self.outline:
+            raise ValueError("'flat' is for solids. A cut-out's flat sides are its faces, so leave it out.")
         if self.mesh and self.mesh.startswith(PACKED) and any(getattr(self, key) for key in SHAPES["mesh"]):
             raise ValueError("a packed solid has its size and fit already. To change them, name the mesh's file.")
         return self
@@ -142,7 +147,8 @@ def _written_out(name: str, table: PieceTable) -> Piece:
 
 
 def _finished(piece: AnyPiece, table: PieceTable) -> AnyPiece:
-    return replace(piece, colour=table.colour, density=table.density, friction=table.friction)
+    own: dict[str, Any] = table.model_dump(include=set(OWN_KEYS), exclude_none=True)
+    return replace(piece, **own)
 
 
 def _shape(name: str, table: PieceTable) -> Piece:
@@ -166,8 +172,8 @@ def read_set(name: Path, folder: Path = Path()) -> list[Piece]:
     path = folder / name
     if str(name) == "herd" and not path.is_file():
         return [animal(each) for each in HERD]
-    if str(name) == "toys" and not path.is_file():
-        path = TOY_SET
+    if str(name) in BUNDLED and not path.is_file():
+        path = MESHES / f"{name}.toml"
     with at(path):
         pieces = PieceSet.read(read_toml(path)).cut(path.parent)
         if not pieces:
@@ -197,7 +203,7 @@ def is_ours(piece: Piece) -> bool:
 
 def table(piece: Piece, digits: int | None = None) -> dict[str, Any]:
     """It refers to no file. An outline is exact, unless it is to be rounded to `digits` for people to read."""
-    own = {"colour": piece.colour, "density": piece.density, "friction": piece.friction}
+    own = {key: getattr(piece, key, None) for key in OWN_KEYS}
     return _shape_table(piece, digits) | {key: value for key, value in own.items() if value is not None}
 
 

@@ -15,12 +15,28 @@ from sim.pieces.units import Note
 CLEARLY_THINNER = 2 / 3
 """A solid has flat sides if its thinnest direction is at most this share of the next thinnest."""
 
+FLAT_AXES = ("x", "y", "z", "none")
+"""What a set can name as square to a solid's flat sides."""
+
 SIDES = 96
 """A cylinder is drawn with this many. Its rim then strays by 0.05% of the radius."""
 
 
 @dataclass(frozen=True)
 class Solid(Piece):
+    flat: str | None = field(default=None, kw_only=True)
+    """One of FLAT_AXES, if its set says which sides count as flat."""
+
+    @property
+    def flat_side(self) -> Floats | None:
+        if self.flat is None:
+            return self._natural_flat_side
+        return None if self.flat == "none" else np.eye(3)[FLAT_AXES.index(self.flat)]
+
+    @property
+    def _natural_flat_side(self) -> Floats | None:
+        return None
+
     def parts(self, inset: float = 0) -> list[Floats]:
         """Of one that is convex."""
         return [shrunk(self.corners, inset)]
@@ -66,7 +82,7 @@ class Box(Solid):
         return sorted(self.sides)[1]
 
     @property
-    def flat_side(self) -> Floats | None:
+    def _natural_flat_side(self) -> Floats | None:
         thinnest, middle, _ = sorted(self.sides)
         return np.eye(3)[self.sides.index(thinnest)] if thinnest <= CLEARLY_THINNER * middle else None
 
@@ -115,7 +131,7 @@ class Cylinder(Solid):
         return self.diameter
 
     @property
-    def flat_side(self) -> Floats | None:
+    def _natural_flat_side(self) -> Floats | None:
         return np.array([0.0, 0.0, 1.0]) if self.height <= CLEARLY_THINNER * self.diameter else None
 
     def furthest(self, direction: Floats) -> float:
@@ -167,10 +183,6 @@ class Sphere(Solid):
         """It has none, but it cannot tip either."""
         return self.diameter
 
-    @property
-    def flat_side(self) -> None:
-        return None
-
     def furthest(self, direction: Floats) -> float:
         return self.radius
 
@@ -187,7 +199,11 @@ LEVEL = 1e-3
 """Corners within this share of its reach from the table count as one base."""
 
 MOST_FACES = 500
-"""Only the largest faces of its hull are tried as a base or a flat side."""
+"""Only the largest faces of its hull are tried as a base."""
+
+MIRROR_POINTS = 3000
+UNLIKE = 5.0
+"""So many points of its surface are mirrored. Each millimetre by which they miss it counts as this many of spread."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -250,7 +266,7 @@ class Sculpture(Solid):
 
     @cached_property
     def thinnest(self) -> float:
-        return float(np.ptp(self.corners @ self._thin_direction))
+        return float(np.ptp(self.corners @ self._normals.T, axis=0).min())
 
     @cached_property
     def footing(self) -> float:
@@ -259,9 +275,25 @@ class Sculpture(Solid):
         return max(_width(self.corners[base], normal) for base, normal in zip(on_table.T, self._normals, strict=True))
 
     @cached_property
-    def flat_side(self) -> Floats | None:
-        next_thinnest = _width(self.corners, self._thin_direction)
-        return self._thin_direction if self.thinnest <= CLEARLY_THINNER * next_thinnest else None
+    def _natural_flat_side(self) -> Floats | None:
+        """Flat sides come as a pair that mirror each other, like an animal's flanks and unlike a bowl's foot and rim.
+
+        So each principal axis counts as thicker, the less alike its two sides are. Horns and ears hardly matter.
+        """
+        from scipy.spatial import KDTree
+        from trimesh import Trimesh
+
+        axes, moments = self.inertia
+        spreads = np.sqrt(moments.sum() / 2 - moments)
+        mesh = Trimesh(self.surface.vertices, self.surface.faces, process=False)
+        points = mesh.sample(MIRROR_POINTS, seed=0) @ axes
+        surface = KDTree(points)
+        # Points are never nearer than their spacing, so that much is no difference.
+        spacing = surface.query(points, [2])[0].mean()
+        unlike = np.array([surface.query(points * mirror)[0].mean() for mirror in 1 - 2 * np.eye(3)]) - spacing
+        sizes = spreads + UNLIKE * unlike.clip(0)
+        thinnest, middle, _ = sorted(sizes)
+        return axes[:, sizes.argmin()] if thinnest <= CLEARLY_THINNER * middle else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
         return [shrunk(part, inset) for part in self.form.parts]
@@ -275,11 +307,6 @@ class Sculpture(Solid):
         a, b, c = self.corners[hull.simplices.T]
         areas = np.linalg.norm(np.cross(b - a, c - a), axis=1)
         return np.asarray(hull.equations[np.argsort(-areas)[:MOST_FACES], :3])
-
-    @cached_property
-    def _thin_direction(self) -> Floats:
-        sizes = np.ptp(self.corners @ self._normals.T, axis=0)
-        return np.asarray(self._normals[sizes.argmin()])
 
 
 def _width(points: Floats, normal: Floats) -> float:

@@ -10,8 +10,9 @@ from typing import Any
 import tomlkit
 import trimesh
 
+from sim.assets import MESHES
 from sim.files.writing import write_atomically
-from sim.pieces.sets import FORMAT, TOY_SET, PieceTable, piece_of, table
+from sim.pieces.sets import FORMAT, PieceTable, piece_of, table
 
 SECTIONS = 32
 """Round toys have so many sides. With more, nested cups simulate slowly."""
@@ -48,4 +49,4 @@ def set_text() -> str:
 
 
 if __name__ == "__main__":
-    write_atomically(TOY_SET, set_text().encode())
+    write_atomically(MESHES / "toys.toml", set_text().encode())

@@ -1,11 +1,11 @@
 """The one question to the planner: where could this piece go on this pile, and would it stay?
 
-Places are found on paper, and the best are then tried in the simulation. Callers give any pieces; which of them the
-planner can take is decided here.
+Places are found on paper, and the best are then tried in the simulation. Callers give any pieces. Cut-outs are
+searched in their plane, which is quick, and all else in 3D.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -15,12 +15,13 @@ from sim.errors import TeeterError
 from sim.physics.moves import finish
 from sim.pieces.cutout import THICKNESS, Cutout, cutout
 from sim.pieces.outlines import polygons
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Piece, all_flat
 from sim.planner.perches import perches
-from sim.planner.search import Order as FlatOrder
-from sim.planner.search import are_one_idea, search
+from sim.planner.search import are_one_idea, is_for_the_plane, search
+from sim.planner.seats import seats
 from sim.planner.trial import Pile, build
-from sim.stack.layout import TOUCH_GAP, Layout, Placed
+from sim.referee.rules import Rule, judge
+from sim.stack.layout import TOUCH_GAP, Layout, Order, Placed, Scene
 from sim.stack.pose import Pose
 from sim.stack.silhouette import faces_the_player, figure
 from sim.statics.balance import analyse
@@ -50,9 +51,6 @@ UNBALANCED = 0.01
 CLIMB = 4.0
 """A place that is higher by this many of the animal's reaches is worth a third, for a low pile lasts longer."""
 
-Order = Sequence[tuple[str, Piece]]
-"""Ids and their pieces, in the order in which they are to be placed."""
-
 
 class Effort(NamedTuple):
     """How hard the planner thinks."""
@@ -70,19 +68,11 @@ class Place(NamedTuple):
     """None if it has not been tried."""
 
 
-def can_plan(pieces: Iterable[Piece]) -> bool:
-    return all(isinstance(piece, Cutout) for piece in pieces)
-
-
-def require_plannable(pieces: Iterable[Piece], who: str) -> None:
-    """`who` needs the planner, and is named in the error."""
-    for piece in pieces:
-        cutout(piece, who)
-
-
-def can_build_on(tower: Layout) -> bool:
-    """Whether the planner can make this chain of pieces taller."""
-    return is_planar(tower)
+def can_build_on(tower: Layout, pieces: Iterable[Piece], rules: Set[Rule]) -> bool:
+    """Whether the planner can make this chain taller, with those pieces."""
+    if all_flat((*pieces, *(placed.piece for placed in tower))):
+        return is_planar(tower)
+    return judge(Scene(tower, touches=()), rules=rules & {Rule.NARROW_SIDE}).legal
 
 
 def find_places(
@@ -92,9 +82,10 @@ def find_places(
 
     With `tower_at`, the pile is one chain and must stay one, with room for a whole order. It begins at that x.
     """
-    flat = [[(id, cutout(piece, "the planner")) for id, piece in order] for order in orders]
     ideas = (
-        _on_heap(pile, flat, effort.breadth) if tower_at is None else _on_tower(pile, flat, effort.breadth, tower_at)
+        _on_heap(pile, orders, effort.breadth)
+        if tower_at is None
+        else _on_tower(pile, orders, effort.breadth, tower_at)
     )
     for rank, (first, *later) in enumerate(ideas):
         if rank >= effort.trials:
@@ -103,18 +94,20 @@ def find_places(
         landed = pile.landing(first)
         stays = pile.stays(landed)
         if stays and tower_at is not None:
-            stays = build((*pile.layout, first, *later), pile.material, standing=len(pile.layout)) is not None
+            stays = build(pile, (*pile.layout, first, *later)) is not None
         yield Place((landed, *later), stays)
 
 
-def _on_tower(pile: Pile, orders: Sequence[FlatOrder], breadth: int, x: float) -> list[Layout]:
-    below = [(placed.id, cutout(placed.piece)) for placed in pile.layout]
+def _on_tower(pile: Pile, orders: Sequence[Order], breadth: int, x: float) -> list[Layout]:
+    below = [(placed.id, placed.piece) for placed in pile.layout]
     whole_orders = [[*below, *order] for order in orders]
-    towers = finish(search(whole_orders, pile.material, breadth, standing=pile.layout, spot=(x, 0)))
+    if not is_for_the_plane(whole_orders, pile.layout, pile.rules):
+        breadth = math.ceil(math.sqrt(breadth))  # In 3D, each tower takes many times as long.
+    towers = finish(search(whole_orders, pile.material, breadth, standing=pile.layout, spot=(x, 0), rules=pile.rules))
     return [tower.layout[len(below) :] for tower in towers]
 
 
-# On a heap of any shape. Its outline counts as one piece, and statics says how well the whole would bear each perch.
+# On a heap. In the plane, its outline counts as one piece, and statics says how well the whole would bear each perch.
 
 
 class _Perch(NamedTuple):
@@ -122,25 +115,38 @@ class _Perch(NamedTuple):
     placed: Placed
 
 
-def _on_heap(pile: Pile, orders: Sequence[FlatOrder], breadth: int) -> list[Layout]:
-    found = [perch for id, piece in dict(order[0] for order in orders).items() for perch in _perches(pile, id, piece)]
+def _on_heap(pile: Pile, orders: Sequence[Order], breadth: int) -> list[Layout]:
+    firsts = dict(order[0] for order in orders)
+    if not all_flat((*firsts.values(), *(placed.piece for placed in pile.layout))):
+        found = [perch for id, piece in firsts.items() for perch in _seats(pile, id, piece)]
+        return [(perch.placed,) for perch in sorted(found, key=lambda perch: -perch.worth)[:breadth]]
+    found = [perch for id, piece in firsts.items() for perch in _perches(pile, id, cutout(piece))]
     best = _different(found, breadth)
     if len(best) > 1:
         best.sort(key=lambda perch: perch.worth * _firmness(pile, perch.placed), reverse=True)
     return [(perch.placed,) for perch in best]
 
 
+def _perch(chance: float, placed: Placed) -> _Perch:
+    return _Perch(chance * math.exp(-placed.pose.z / (CLIMB * placed.piece.reach)), placed)
+
+
+def _seats(pile: Pile, id: str, piece: Piece) -> Iterator[_Perch]:
+    for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True):
+        yield _perch(chance, Placed(id, piece, pose))
+
+
 def _perches(pile: Pile, id: str, piece: Cutout) -> Iterator[_Perch]:
     whole = _as_one(pile.layout)
     left, _, right, _ = cutout(whole.piece).outline.bounds
     sweeps = min(MOST_SWEEPS, math.ceil((right - left) / (SWEEP * piece.reach)))
+    friction = min(pile.material.friction_between(placed.piece, piece) for placed in pile.layout)
     for sweep in range(sweeps):
         around = whole.pose.x + left + (right - left) * (sweep + 0.5) / sweeps
-        found = perches(piece, whole, [TABLE_TOP], around, pile.material.friction)
+        found = perches(piece, whole, [TABLE_TOP], around, friction)
         for row, forgiveness in zip(found.poses.tolist(), found.forgiveness.tolist(), strict=True):
-            pose = Pose(*row)
             if forgiveness > 0:
-                yield _Perch(forgiveness * math.exp(-pose.z / (CLIMB * piece.reach)), Placed(id, piece, pose))
+                yield _perch(forgiveness, Placed(id, piece, Pose(*row)))
 
 
 def _as_one(pile: Layout) -> Placed:

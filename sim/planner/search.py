@@ -1,7 +1,7 @@
 """A beam search over towers, on paper. A choice that leaves the next animal nowhere to go drops out a level later."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -10,15 +10,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sim.pieces.cutout import Cutout, cutout
-from sim.pieces.piece import Floats, Piece
+from sim.pieces.piece import Floats, Piece, all_flat
 from sim.planner.perches import SHAKY, Perches, chance_of_holding, perches
 from sim.planner.rests import ANGLE, YAW, X, Z, centres_of
-from sim.stack.layout import TOUCH_GAP, Layout, Placed, free_id, height
+from sim.planner.seats import Seat, seats
+from sim.referee.rules import ALL_RULES, Rule
+from sim.stack.layout import TOUCH_GAP, Layout, Order, Placed, free_id, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.chain import limits, safety
 from sim.statics.contacts import Outlines
-from sim.statics.plane import TABLE_TOP, Ints, Points, core, placements_of, poses_of
+from sim.statics.plane import TABLE_TOP, Ints, Points, core, is_planar, placements_of, poses_of
 
 # A tower, and the ways in which it can grow by one piece
 
@@ -97,6 +99,17 @@ class Tower:
                 forgiveness=self.forgiveness * found.forgiveness[perch],
             )
 
+    def with_seats(
+        self, id: str, piece: Piece, found: Sequence[Seat], spot: tuple[float, float], *, tallest: bool
+    ) -> Iterator["Tower"]:
+        """The same in 3D, where a seat's chance already counts the joints below it."""
+        x, y = spot
+        towers = []
+        for pose, chance in found:
+            placed = Placed(id, piece, pose if self.layout else pose._replace(x=x, y=y))
+            towers.append(Tower((*self.layout, placed), forgiveness=self.forgiveness * chance))
+        return iter(sorted(towers, key=lambda tower: tower.worth(tallest=tallest), reverse=True))
+
     def _holds_with(self, piece: Cutout, centres: Points, usual_density: float) -> Floats:
         """What `holds` becomes with the piece at each of these centres, as [perch, joint].
 
@@ -160,8 +173,6 @@ def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
 
 # The search
 
-Order = Sequence[tuple[str, Cutout]]
-"""Ids and their pieces, bottom first."""
 
 SAMENESS = 0.1
 """Each further idea on one tower loses this much of its worth, to keep the beam varied."""
@@ -184,19 +195,26 @@ def search(
     spot: tuple[float, float] = (0, 0),
     tallest: bool = False,
     luck: np.random.Generator | None = None,
+    rules: Set[Rule] = ALL_RULES,
 ) -> Generator[None, None, list[Tower]]:
-    """Whole towers in any of the orders, best first. It yields after each few milliseconds of work.
+    """Whole towers in any of the orders, best first. It yields after each piece that it tries on a tower.
 
     It keeps `beam` towers at each level, and goes on from what is `standing`, or else begins at `spot` (x, y).
     With `luck`, each search finds other towers among those that are about as good.
     """
-    towers = [Tower.standing(standing, material)]
+    in_plane = is_for_the_plane(orders, standing, rules)
+    towers = [Tower.standing(standing, material) if in_plane else Tower(standing)]
     levels_left = len(orders[0]) - len(standing)
     for _ in range(levels_left):
         ideas = []
         for tower in towers:
             for id, piece in _next_pieces(tower, orders).items():
-                best_first = tower.with_next(id, piece, material, spot, tallest=tallest)
+                if in_plane:
+                    best_first = tower.with_next(id, cutout(piece), material, spot, tallest=tallest)
+                else:
+                    is_heap = tower.layout is standing and not (loose(standing) and Rule.ONE_BY_ONE in rules)
+                    found = seats(tower.layout, piece, material, rules, heap=is_heap)
+                    best_first = tower.with_seats(id, piece, found, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
                     if luck:
@@ -210,7 +228,15 @@ def search(
     return sorted(towers, key=lambda tower: tower.worth(tallest=tallest), reverse=True)
 
 
-def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Cutout]:
+def is_for_the_plane(orders: Sequence[Order], standing: Layout, rules: Set[Rule]) -> bool:
+    """Whether the quick search will do: cut-outs, on one upright chain that begins on the bare table."""
+    is_chain = standing == loose(standing) and Rule.ONE_BY_ONE in rules
+    return all_flat(piece for order in orders for _, piece in order) and (
+        not standing or (is_chain and is_planar(standing))
+    )
+
+
+def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Piece]:
     """By id: what comes next in each order that begins as this tower does."""
     built = [placed.id for placed in tower.layout]
     level = len(built)
@@ -228,4 +254,4 @@ def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
     ids = [placed.id for placed in standing]
     for piece in pieces[len(standing) :]:
         ids.append(free_id(piece.name, ids))
-    return [(id, cutout(piece, "the planner")) for id, piece in zip(ids, pieces, strict=True)]
+    return list(zip(ids, pieces, strict=True))

@@ -1,7 +1,7 @@
 """Whether it stays: the one trial in the simulation, for a single piece or a whole tower."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -11,8 +11,8 @@ from sim.numbers import tidy
 from sim.physics import moves
 from sim.physics.world import World
 from sim.planner.perches import SHAKY
-from sim.referee.rules import judge
-from sim.stack.layout import Event, Layout, Placed, Scene
+from sim.referee.rules import ALL_RULES, Rule, judge
+from sim.stack.layout import Event, Layout, Placed, Scene, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 
@@ -31,6 +31,8 @@ class Pile:
     layout: Layout = ()
     material: Material = field(default_factory=Material)
     tilt: tuple[float, float] = (0.0, 0.0)
+    rules: Set[Rule] = ALL_RULES
+    """Those that a tower on it must obey."""
 
     @classmethod
     def of(cls, world: World, without: str | None = None) -> Self:
@@ -116,32 +118,29 @@ def aims(layout: Layout, standing: int = 0) -> list[Aim]:
     return found
 
 
-def build(layout: Layout, material: Material, *, standing: int = 0, hold: float = 0) -> Scene | None:
-    """The finished tower after `hold` seconds, or None unless every stage is legal.
-
-    The first `standing` pieces are in place already.
-    """
-    with Pile(layout[:standing], material).set_out() as world:
+def build(pile: Pile, layout: Layout, *, hold: float = 0) -> Scene | None:
+    """The finished tower after `hold` seconds, or None unless every stage is legal. The layout begins with the pile."""
+    with pile.set_out() as world:
         moves.finish(moves.settle(world, PATIENCE))
-        for aimed, on in aims(layout, standing):
+        for aimed, on in aims(layout, len(pile.layout)):
             moves.place(world, aimed, on=on)
-            if not stands(world) or not judge(world.scene()).legal:
+            if not stands(world) or not judge(world.scene(), rules=pile.rules).legal:
                 return None
         scene = _left_alone(world, hold) if hold else world.scene()
-    ruling = judge(scene)
-    planned_order = tuple(placed.id for placed in layout)
-    return scene if ruling.legal and ruling.order == planned_order else None
+    ruling = judge(scene, rules={*pile.rules, Rule.STANDING})
+    is_in_order = ruling.order == tuple(placed.id for placed in loose(layout)) or Rule.ONE_BY_ONE not in pile.rules
+    return scene if ruling.legal and is_in_order else None
 
 
-def stands_shakily(layout: Layout, material: Material, standing: int, rng: np.random.Generator) -> bool:
+def stands_shakily(pile: Pile, layout: Layout, rng: np.random.Generator) -> bool:
     """One hasty build with a shaky hand. It takes half the time of a full one, and shows nine in ten of its falls."""
-    standing = max(1, standing)  # A base that is put down askew only rocks into its stance.
-    with Pile(layout[:standing], material).set_out() as world:
+    standing = max(1, len(pile.layout))  # A base that is put down askew only rocks into its stance.
+    with Pile(layout[:standing], pile.material).set_out() as world:
         for aimed, on in aims(layout, standing):
-            moves.place(world, replace(aimed, pose=SHAKY.shake(aimed.pose, rng)), on=on)
+            moves.place(world, replace(aimed, pose=SHAKY.holding(aimed.piece).shake(aimed.pose, rng)), on=on)
             if not _calms_without_a_fall(world):
                 return False
-        return judge(world.scene()).legal
+        return judge(world.scene(), rules=pile.rules).legal
 
 
 def _calms_without_a_fall(world: World) -> bool:

@@ -1,7 +1,7 @@
 """The one thing to do next on the way to a tower: which animal to move, and where to. Bots follow it too."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import product
@@ -12,11 +12,11 @@ import shapely
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Piece
-from sim.planner.places import Effort, Order, can_build_on, can_plan, find_places
+from sim.planner.places import Effort, can_build_on, find_places
 from sim.planner.trial import Pile
 from sim.referee.roll import Roll
-from sim.referee.rules import contact_graph, tower
-from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Placed, Scene, free_id, loose
+from sim.referee.rules import ALL_RULES, Rule, contact_graph, tower
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Layout, Order, Placed, Scene, free_id, loose
 from sim.stack.material import Material
 from sim.stack.silhouette import figure
 from sim.stack.stances import at_ease
@@ -54,6 +54,7 @@ class Goal(NamedTuple):
     """The ends of the player's part of the table (mm)."""
     patch: float | None = None
     """The x of the place that is marked for a tower, if one is (mm)."""
+    rules: Set[Rule] = ALL_RULES
 
     @property
     def spot(self) -> float:
@@ -85,12 +86,6 @@ class Press(Enum):
 Advice = Hint | Press
 
 
-def require_hints_for(pieces: Iterable[Piece]) -> None:
-    for piece in pieces:
-        if not can_plan([piece]):
-            raise TeeterError(f"Hints are only for flat cut-outs, and the {piece.name} is a solid.")
-
-
 def advise(scene: Scene, held: Placed | None, goal: Goal, material: Material) -> Advice:
     """For a person."""
     if goal.is_met_by(sound_part(scene, goal)):
@@ -111,7 +106,7 @@ def find_hint(scene: Scene, held: Placed | None, goal: Goal, material: Material,
         standing = built[:kept]
         spare = [placed for placed in loose(everything) if placed not in standing]
         for orders in _choices(standing, spare, held, goal):
-            for plan in _plans(Pile(standing, material), orders, goal, effort):
+            for plan in _plans(Pile(standing, material, rules=goal.rules), orders, goal, effort):
                 if hint := first_step(plan, kept, scene, goal):
                     return hint
         if not goal.roll and not _unused(standing, goal):
@@ -141,7 +136,7 @@ def sound_part(scene: Scene, goal: Goal) -> Layout:
     def chain_from(base: Placed) -> Layout:
         chain: Layout = ()
         above = [base]
-        while above and can_build_on((*chain, above[0])):
+        while above and can_build_on((*chain, above[0]), goal.pieces, goal.rules):
             chain = (*chain, above[0])
             ids = {TABLE, *(placed.id for placed in chain[:-1])}
             candidates = [id for id in graph.neighbours(chain[-1].id) if id not in ids]

@@ -10,7 +10,7 @@ from sim.jobs.pools import Job
 from sim.physics.moves import Hand, Stillness
 from sim.physics.world import World
 from sim.pieces.piece import Piece
-from sim.play.hints import Advice, Goal, advise, require_hints_for
+from sim.play.hints import Advice, Goal, advise
 from sim.play.record import Tracker
 from sim.stack.layout import MOST_PIECES, Event, Layout, Placed, free_id, height
 from sim.stack.material import Material
@@ -88,7 +88,6 @@ class Tabletop:
 
     def ask_for_hint(self, held: Placed | None, *, is_calm: bool) -> Job[Advice] | Advice | None:
         """None means that it is too soon to say. The table is calm if nothing but the held piece has moved lately."""
-        require_hints_for([*self.goal.pieces, *(placed.piece for placed in self.world.layout())])
         if any(self.world.table.tilt):
             raise TeeterError("Hints need a level table.")
         if not is_calm:

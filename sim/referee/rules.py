@@ -89,6 +89,8 @@ class Rule(StrEnum):
     DICE_ORDER = "dice_order"
 
 
+ALL_RULES = frozenset(Rule)
+
 RULES_OF_THE_ROLL = (Rule.COMPLETE, Rule.DICE_ORDER)
 """They are judged only with a roll, and say nothing against a tower that is not finished."""
 
@@ -118,7 +120,7 @@ class Ruling:
 
 
 def judge(
-    scene: Scene, roll: Roll | None = None, rules: Container[Rule] = frozenset(Rule), *, largest_group: bool = False
+    scene: Scene, roll: Roll | None = None, rules: Container[Rule] = ALL_RULES, *, largest_group: bool = False
 ) -> Ruling:
     """The tower is every piece that is not fixed, or else only the largest group. A fall counts either way."""
     scene = replace(scene, layout=loose(scene.layout))

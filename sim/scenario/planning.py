@@ -1,6 +1,6 @@
 """Asking the planner for a tower, and writing its answer as a scenario."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +10,9 @@ from sim.planner.plan import plan
 from sim.planner.search import with_ids
 from sim.planner.trial import aims
 from sim.referee.roll import Roll
+from sim.referee.rules import ALL_RULES, Rule
 from sim.scenario import write
-from sim.stack.layout import Layout, Scene
+from sim.stack.layout import Layout, Scene, loose
 from sim.stack.material import Material
 
 MOST_IN_ORDER = 12
@@ -37,16 +38,17 @@ def find_plan(
     *,
     tallest: bool = False,
     known: Container[Layout] = (),
+    rules: Set[Rule] = ALL_RULES,
 ) -> Planned | None:
     if not orders:
         return None
     named = [with_ids(order, standing) for order in orders]
-    found = plan(named, material, rng, standing=standing, tallest=tallest, known=known)
+    found = plan(named, material, rng, standing=standing, tallest=tallest, known=known, rules=rules)
     if found is None:
         return None
     layout, scene = found
-    name = ", ".join(placed.id for placed in layout)
-    scenario = write.scenario(name, layout, material, len(standing))
+    name = ", ".join(placed.id for placed in loose(layout))
+    scenario = write.scenario(name, layout, material, len(standing), rules)
     if roll:
         scenario["roll"] = write.roll_table(roll)
         if "pieces" not in scenario:

@@ -12,7 +12,7 @@ from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, used
 from sim.referee.roll import ANY, Roll
-from sim.referee.rules import Rule
+from sim.referee.rules import ALL_RULES, Rule
 from sim.scenario.format import (
     LONGEST,
     Dice,
@@ -41,7 +41,7 @@ class Scenario:
     steps: tuple[Step, ...] = ()
     material: Material = field(default_factory=Material)
     roll: Roll | None = None
-    rules: frozenset[Rule] = frozenset(Rule)
+    rules: frozenset[Rule] = ALL_RULES
     expect: Expect = field(default_factory=Expect)
     gentle: bool = True
     patience: float = PATIENCE

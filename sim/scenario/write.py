@@ -1,6 +1,6 @@
 """Writing scenario files that people can read and add to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from sim.files.tables import LONGEST_NAME
 from sim.files.writing import write_atomically
 from sim.pieces.sets import tables
 from sim.referee.roll import Roll
-from sim.referee.rules import Rule
+from sim.referee.rules import ALL_RULES, Rule
 from sim.scenario.format import FORMAT
 from sim.scenario.scenario import Scenario
 from sim.stack.layout import Layout, Placed
@@ -18,10 +18,15 @@ from sim.stack.material import Material
 
 
 def scenario(
-    name: str, layout: Layout, material: Material | None = None, standing: int | None = None
+    name: str,
+    layout: Layout,
+    material: Material | None = None,
+    standing: int | None = None,
+    rules: Set[Rule] = ALL_RULES,
 ) -> dict[str, Any]:
     """One that knows all these pieces, and starts with the first so many of them in place; by default, all."""
     parts = {
+        "rules": rules != ALL_RULES and [str(rule) for rule in Rule if rule in rules],
         "material": material and material.model_dump(exclude_defaults=True),
         "pieces": tables(placed.piece for placed in layout),
         "start": [posed("piece", placed) | {"z": placed.pose.z} for placed in layout[:standing]],
@@ -32,14 +37,12 @@ def scenario(
 
 def starting_from(layout: Layout, original: Scenario) -> dict[str, Any]:
     """With the name, pieces, material, roll and rules of the original, and no steps. It refers to no other file."""
-    file = scenario(original.name, layout, original.material)
+    file = scenario(original.name, layout, original.material, rules=original.rules)
     pieces = file.get("pieces", {}) | tables(original.pieces.values())
     if pieces:
         file["pieces"] = pieces
     if original.roll:
         file["roll"] = roll_table(original.roll)
-    if original.rules != frozenset(Rule):
-        file["rules"] = [str(rule) for rule in Rule if rule in original.rules]
     return file
 
 

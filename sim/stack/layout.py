@@ -62,6 +62,9 @@ class Placed:
 
 Layout = tuple[Placed, ...]
 
+Order = Sequence[tuple[str, Piece]]
+"""Ids and their pieces, bottom first."""
+
 
 class Touch(NamedTuple):
     """One point where two pieces, or the table and a piece, touch. A fixed piece goes by the table's id."""

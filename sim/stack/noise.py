@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from sim.files.tables import Number, Table
+from sim.pieces.piece import Piece
 from sim.stack.pose import Pose
 
 DIGITS = 4
@@ -29,6 +30,10 @@ class Noise(Table):
             if sizes[key]:
                 slips[key] = round(sizes[key] * draw, DIGITS)
         return slips
+
+    def holding(self, piece: Piece) -> "Noise":
+        """A hand that errs so in the plane errs as much in depth, with a piece that is not kept to the plane."""
+        return self if piece.is_flat else self.replace(y=self.x, yaw=self.angle)
 
     def shake(self, aim: Pose, rng: np.random.Generator) -> Pose:
         slipped = {key: getattr(aim, key) + slip for key, slip in self.slips(rng).items()}

@@ -8,6 +8,7 @@ import numpy as np
 import shapely
 
 from sim.pieces.cutout import Cutout
+from sim.pieces.outlines import polygons
 from sim.pieces.piece import Floats, Piece
 from sim.stack.layout import MOST_PIECES, Placed
 from sim.stack.pose import Pose, Vector
@@ -40,6 +41,13 @@ class Figure(NamedTuple):
 def silhouette(piece: Piece, pose: Pose) -> shapely.Geometry:
     """About the piece's own centre."""
     return _turned(piece, _rounded_turns(pose))
+
+
+def front_outline(piece: Piece) -> shapely.Polygon:
+    """A cut-out's own outline, or what an unturned solid covers. It runs anticlockwise."""
+    if isinstance(piece, Cutout):
+        return piece.outline
+    return shapely.orient_polygons(max(polygons(silhouette(piece, Pose())), key=lambda area: area.area))
 
 
 def figure(placed: Placed) -> Figure:

@@ -115,25 +115,6 @@ def is_planar(layout: Layout) -> bool:
     return len(thickness) == len(layout) and bool(in_plane(poses_of(layout), np.array(thickness)))
 
 
-def require_plane(layout: Layout) -> None:
-    """Refuse a layout that the planner cannot build on."""
-    if not layout:
-        return
-    thickness = np.array([cutout(placed.piece, "the planner").thickness for placed in layout])
-    advice = "The planner builds only on upright pieces in one plane."
-    poses = poses_of(layout)
-    for placed, (lean, yaw) in zip(layout, askew(poses).tolist(), strict=True):
-        if lean > MOST_ASKEW:
-            raise TeeterError(f"'{placed.id}' leans by {lean:.0f}°. {advice}")
-        if yaw > MOST_ASKEW:
-            raise TeeterError(f"'{placed.id}' is turned by {yaw:.0f}° out of the plane. {advice}")
-    fronts, backs = faces_y(poses, thickness)
-    if fronts.max() >= backs.min():
-        behind = layout[fronts.argmax()]
-        ahead = layout[backs.argmin()]
-        raise TeeterError(f"'{behind.id}' stands behind '{ahead.id}'. {advice}")
-
-
 def require_apart(layout: Layout) -> None:
     """Refuse pieces that are inside one another, or in the table. Those that are part of the table may be."""
     for placed in layout:

@@ -235,6 +235,7 @@ class SolidFacts:
         from_corner = -self.piece.surface.vertices.min(axis=0)
         return self.measures() | {
             "centre_of_mass": [tidy(length) for length in from_corner.tolist()],
+            "flat_side": None if self.piece.flat_side is None else list(map(tidy, self.piece.flat_side.tolist())),
             "stances": [rest.to_dict() for rest in self.rests],
         }
 

@@ -1,12 +1,13 @@
 """Solids against mechanics on paper."""
 
 import math
+from pathlib import Path
 
 import pytest
 import trimesh
 
 import sim
-from sim.pieces.sets import TOY_SET, read_set
+from sim.pieces.sets import read_set
 from sim.pieces.toys import PROFILES, TOYS, turned
 
 GRAVITY = 9810
@@ -120,7 +121,7 @@ def test_only_the_chosen_rules_are_judged():
 
 
 def test_the_packed_toys_are_fresh():
-    toys = {piece.name: piece for piece in read_set(TOY_SET)}
+    toys = {piece.name: piece for piece in read_set(Path("toys"))}
     assert {name: toy.colour for name, toy in toys.items()} == {name: keys["colour"] for name, keys in TOYS.items()}
     for name in PROFILES:
         assert toys[name].volume == pytest.approx(turned(name).volume), "Run `make meshes`."

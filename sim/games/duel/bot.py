@@ -5,10 +5,12 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from sim.games.duel.side import View, side_goal
 from sim.jobs.pools import Job
 from sim.physics.settings import TICK
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Piece, all_flat
 from sim.planner.places import Effort
 from sim.play.bots import GENTLY, GIVE_UP, Bot, Commands
 from sim.play.hints import Goal, Hint, find_hint, first_step, sound_part
@@ -45,6 +47,7 @@ LEVELS = {
 
 AS_PLANNED_X = 1.5
 AS_PLANNED_ANGLE = 2.0
+AS_PLANNED_YAW = 8.0
 """It keeps to its plan while each animal stands this near to it (mm, degrees)."""
 
 STILL = 0.03
@@ -55,7 +58,7 @@ STUMPED = 10.0
 
 
 class DuelBot(Bot[View]):
-    """It plays just the same in the background, for it uses each plan at a fixed tick."""
+    """With cut-outs it plays just the same in the background, because it uses each plan at a fixed tick."""
 
     def __init__(self, level: Level, pieces: Sequence[Piece], *, in_background: bool = False) -> None:
         super().__init__(level.speed, in_background=in_background)
@@ -100,17 +103,20 @@ class DuelBot(Bot[View]):
         towers_considered = 1 + level.beam * math.comb(len(self._pieces) - built, 2)
         self.is_thinking = True
         yield from self._idle(level.pondering * towers_considered * TICK)
+        # A search in 3D may take longer than that. The window must not stand still for it.
+        while not (job.is_done or all_flat(goal.pieces)):
+            yield Command()
         self.is_thinking = False
         return job.result
 
     def _aim(self, hint: Hint) -> Pose:
         """With a tremor, and from where the animal below really stands."""
-        aim = self._level.tremor.shake(hint.target.pose, self._view.rng)
+        aim = self._level.tremor.holding(hint.target.piece).shake(hint.target.pose, self._view.rng)
         below = hint.plan[: hint.plan.index(hint.target)]
         if not below:
             return aim
         real = self._view.poses[below[-1].id]
-        return aim._replace(x=aim.x + real.x - below[-1].pose.x, y=real.y)
+        return aim._replace(x=aim.x + real.x - below[-1].pose.x, y=aim.y + real.y - below[-1].pose.y)
 
     def _safe_height(self, id: str, aim: Pose) -> float:
         """The z at which an animal clears all others on its way to the aim, however it turns."""
@@ -145,10 +151,12 @@ def _on_course(tower: Layout, plan: Layout) -> bool:
     """Whether the tower stands much as planned, wherever its base ended up."""
     if not tower or [placed.id for placed in tower] != [placed.id for placed in plan[: len(tower)]]:
         return False
-    shift = tower[0].pose.x - plan[0].pose.x
+    shift = np.subtract(tower[0].pose.position, plan[0].pose.position)
     for real, planned in zip(tower, plan, strict=False):
-        x_error = real.pose.x - shift - planned.pose.x
-        angle_error = math.remainder(real.pose.angle - planned.pose.angle, 360)
-        if abs(x_error) >= AS_PLANNED_X or abs(angle_error) >= AS_PLANNED_ANGLE:
+        x_error, y_error, _ = real.pose.position - shift - planned.pose.position
+        turn = real.pose.rotation @ planned.pose.rotation.T
+        is_level = turn[2, 2] > math.cos(math.radians(AS_PLANNED_ANGLE))
+        is_facing = turn[0, 0] > math.cos(math.radians(AS_PLANNED_YAW))
+        if not (math.hypot(x_error, y_error) < AS_PLANNED_X and is_level and is_facing):
             return False
     return True

@@ -9,14 +9,12 @@ from typing import Protocol
 import numpy as np
 from shapely import LinearRing
 
-from sim.errors import TeeterError, at, spelling
+from sim.errors import TeeterError, spelling
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.pieces.animals import ANIMALS, animal
-from sim.pieces.cutout import cutout
 from sim.pieces.piece import Piece
 from sim.pieces.sets import read_set
-from sim.planner.places import require_plannable
 from sim.play.hints import Goal
 from sim.play.table import Command, Tabletop
 from sim.referee.roll import ANY, Roll
@@ -24,6 +22,7 @@ from sim.referee.rules import Ruling, judge
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Placed, Scene, Touch
 from sim.stack.material import Material
 from sim.stack.pose import Pose
+from sim.stack.silhouette import front_outline
 from sim.stack.stances import at_ease
 
 HALF = TABLE_WIDTH / 2
@@ -67,8 +66,6 @@ def four_pieces(path: Path | None) -> tuple[Piece, ...]:
 
 def duel_pieces(pieces: Sequence[Piece], path: Path | str) -> tuple[Piece, ...]:
     """The same pieces, if a duel can be played with them. The path of their set is for errors."""
-    with at(path):
-        require_plannable(pieces, "the Duel")
     if len(pieces) != len(ANIMALS):
         raise TeeterError(f"{path}: the Duel takes four pieces, and this set has {len(pieces)}. Give it exactly four.")
     for piece in pieces:
@@ -232,17 +229,17 @@ class View:
     @property
     def outlines(self) -> dict[str, Ring]:
         """By animal: its edge, anticlockwise, as it stands in `Pose()`."""
-        return {piece.name: _corners(cutout(piece).outline.exterior) for piece in self._side.pieces}
+        return {piece.name: _corners(front_outline(piece).exterior) for piece in self._side.pieces}
 
     @property
     def holes(self) -> dict[str, tuple[Ring, ...]]:
         """By animal: the edge of each hole in it, clockwise."""
-        return {piece.name: tuple(map(_corners, cutout(piece).outline.interiors)) for piece in self._side.pieces}
+        return {piece.name: tuple(map(_corners, front_outline(piece).interiors)) for piece in self._side.pieces}
 
     @property
     def thicknesses(self) -> dict[str, float]:
-        """By animal: from one flat face to the other (mm)."""
-        return {piece.name: cutout(piece).thickness for piece in self._side.pieces}
+        """By animal: from its front to its back (mm)."""
+        return {piece.name: float(np.ptp(piece.corners[:, 1])) for piece in self._side.pieces}
 
     @property
     def friction(self) -> float:

@@ -55,7 +55,7 @@ class TurnsBot(Bot[TurnsGame]):
         self.reaching_for = animal.id
         while not place.is_done:
             yield Command()
-        aim = self._level.tremor.shake(place.result, self._rng)
+        aim = self._level.tremor.holding(animal.piece).shake(place.result, self._rng)
         self.is_thinking = False
         self.reaching_for = None
         yield from self._carry(animal.id, aim, animal.pose.z)  # It was held out clear of the pile.

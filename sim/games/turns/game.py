@@ -16,7 +16,7 @@ from sim.jobs.pools import Job
 from sim.physics import moves
 from sim.pieces.animals import HERD, animal
 from sim.pieces.piece import Piece
-from sim.planner.places import Effort, find_places, require_plannable
+from sim.planner.places import Effort, find_places
 from sim.planner.trial import Pile
 from sim.play.hints import Advice, Hint
 from sim.play.table import Command, Tabletop, as_offered
@@ -38,11 +38,9 @@ def whole_herd() -> tuple[Piece, ...]:
     return tuple(map(animal, HERD))
 
 
-def require_playable(pieces: Sequence[Piece], path: Path | str, *, by_bots: bool) -> None:
+def require_playable(pieces: Sequence[Piece], path: Path | str) -> None:
     """The path of their set is for errors."""
     with at(path):
-        if by_bots:
-            require_plannable(pieces, "a bot")
         for piece in pieces:
             if piece.reach > LARGEST:
                 raise TeeterError(f"'{piece.name}' is too large to play. Keep it within {LARGEST:g} mm of its centre.")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from sim.pieces.cutout import Cutout
+from sim.pieces.piece import Piece
 from sim.rates import Rate
 from sim.study.results import Cell, total, widened
 
@@ -50,7 +50,7 @@ class Grid(NamedTuple):
 class Marked(NamedTuple):
     """A piece, with the share of builds that it brings down."""
 
-    piece: Cutout
+    piece: Piece
     cost: Rate
     marks: Mapping[str, Mapping[tuple[float, float], float]]
     """By role: how many of them at each point of its outline."""

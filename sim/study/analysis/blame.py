@@ -10,8 +10,9 @@ import numpy as np
 import shapely
 
 from sim.numbers import tidy
-from sim.pieces.cutout import Cutout, cutout
+from sim.pieces.piece import Piece
 from sim.rates import Rate
+from sim.stack.silhouette import front_outline
 from sim.study.analysis.answer import Answer, Listing, Marked, Outlines, clearly_above
 from sim.study.analysis.rolls import Fall, Order, Sample, Samples, fall_of
 from sim.study.results import Results, pooled
@@ -156,7 +157,7 @@ Point = tuple[float, float]
 
 class Fault(NamedTuple):
     blame: Blame
-    piece: Cutout
+    piece: Piece
     marks: dict[Role, dict[Point, float]]
     """How many falls turned over each point of its outline, as far as they are its own fault."""
 
@@ -176,7 +177,7 @@ class Fault(NamedTuple):
         """Such as "as a base, at its lower left"."""
         if self.spot is None:
             return self.blame.role.words
-        left, bottom, right, top = self.piece.outline.bounds
+        left, bottom, right, top = front_outline(self.piece).bounds
         x, z = self.spot
         column = int(np.clip(3 * (x - left) / (right - left), 0, 2))
         row = int(np.clip(3 * (z - bottom) / (top - bottom), 0, 2))
@@ -187,7 +188,7 @@ def faults(results: Results, samples: Samples) -> list[Fault]:
     """Of every piece, worst first."""
     risks = fit(samples)
     spots = _spots(results, risks)
-    pieces = {piece.name: cutout(piece) for piece in results.study.cut()}
+    pieces = {piece.name: piece for piece in results.study.cut()}
     found = []
     for each in blame(samples, risks):
         piece = pieces[each.piece]
@@ -215,8 +216,8 @@ def _spots(results: Results, risks: Risks) -> dict[Cause, list[tuple[Point, floa
     return spots
 
 
-def _on_outline(piece: Cutout, spots: Sequence[tuple[Point, float]]) -> dict[Point, float]:
-    edge = piece.outline.exterior
+def _on_outline(piece: Piece, spots: Sequence[tuple[Point, float]]) -> dict[Point, float]:
+    edge = front_outline(piece).exterior
     marks: dict[Point, float] = defaultdict(float)
     for point, count in spots:
         station = round(STATIONS * edge.project(shapely.Point(point), normalized=True)) % STATIONS

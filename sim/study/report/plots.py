@@ -18,6 +18,7 @@ from sim.rates import Rate
 from sim.referee.roll import ANY
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
+from sim.stack.silhouette import front_outline
 from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Outlines, Ranking, Survival
 
 # Pieces side by side, with the spots at which their joints gave way
@@ -45,7 +46,7 @@ def draw_outlines(chart: Outlines, width: float) -> Figure:
     columns = min(COLUMNS, len(chart.pieces))
     rows = math.ceil(len(chart.pieces) / columns)
     figure = Figure((width, 0.4 + ROW_HEIGHT * rows))
-    half_side = ROOM * max(abs(bound) for marked in chart.pieces for bound in marked.piece.outline.bounds)
+    half_side = ROOM * max(abs(bound) for marked in chart.pieces for bound in front_outline(marked.piece).bounds)
     counts = [count for marked in chart.pieces for marks in marked.marks.values() for count in marks.values()]
     most = max([1, *counts])
     for number, marked in enumerate(chart.pieces, 1):

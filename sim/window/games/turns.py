@@ -5,13 +5,11 @@ from functools import partial
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
 from sim.draw.colours import BLUE, GOLD, ORANGE, PAPER
-from sim.errors import TeeterError
 from sim.games.registry import Mode
 from sim.games.turns.bot import LEVELS, TurnsBot, luck
 from sim.games.turns.game import Phase, TurnsGame, require_playable
 from sim.games.turns.report import MOST_PLAYERS, save_record
 from sim.pieces.piece import all_flat
-from sim.planner.places import can_plan
 from sim.play.bots import told_apart
 from sim.play.table import Command
 from sim.stack.layout import TOUCH_GAP
@@ -49,9 +47,7 @@ class TurnsScreen(PlayScreen):
         self._players = players
         self._levels = [player.level for player in players]
         self._herd = options.whole_set
-        if any(self._levels) and not can_plan(self._herd):
-            raise TeeterError("Robots cannot stack solids. Choose other animals, or let people play.")
-        require_playable(self._herd, options.set_name, by_bots=any(self._levels))
+        require_playable(self._herd, options.set_name)
         self._pieces = {piece.name: piece for piece in self._herd}
         seed = app.new_seed()
         names = [player.name if player.plays == PERSON else player.plays.capitalize() for player in players]
@@ -94,8 +90,7 @@ class TurnsScreen(PlayScreen):
             self.clear_seats()
             self.computers = [Computer(self._bots[seat], level, game)]
             return
-        assists = self._players[seat].assists
-        self.seat_person(assists.replace(hints=assists.hints and can_plan(self._herd)))
+        self.seat_person(self._players[seat].assists)
         self.person.last_held = game.animal  # So that the legend's buttons lift it.
 
     def update(self, seconds: float) -> None:

@@ -21,7 +21,7 @@ COLUMNS = 6
 A_PAGE = 2 * COLUMNS
 SETS_A_PAGE = 4
 
-SET_ICONS = {"herd": "paw", "toys": "cube"}
+SET_ICONS = {"herd": "paw", "carved": "paw", "toys": "cube"}
 
 
 def restore_animals(app: App) -> None:
