@@ -12,11 +12,12 @@ import shapely
 from sim.errors import TeeterError
 from sim.numbers import tidy
 from sim.physics import moves
-from sim.pieces.piece import Floats, Piece
+from sim.pieces.piece import Floats, Piece, all_flat
 from sim.pieces.solid import Box
+from sim.planner.places import Effort, find_places
 from sim.planner.trial import Pile, stands
 from sim.referee.rules import Rule
-from sim.stack.layout import Layout, Placed, are_alike, free_id
+from sim.stack.layout import Layout, Placed, are_alike, free_id, with_ids
 from sim.stack.material import Material
 from sim.stack.pose import Pose, quaternion_of
 from sim.stack.stances import STEADY, at_ease, stances
@@ -85,6 +86,9 @@ CAREFUL = 0.45
 CARELESS = 1.25
 """A piece's centre goes at most so far from that of the one below, as a share of half that one's width."""
 
+HASTY = Effort(breadth=1, trials=0)
+"""Drawing other pieces is quicker than searching hard for these."""
+
 DIGITS = 4
 """Poses are rounded as they will be written (mm, degrees)."""
 
@@ -123,6 +127,18 @@ def standing_tower(pieces: Sequence[Piece], wanted_margin: float, rng: np.random
         if best is None:
             return None
         tower = best
+    return tower
+
+
+def planned_tower(pieces: Sequence[Piece], rng: np.random.Generator) -> Proposal | None:
+    """For solids, which seldom stay where chance puts them. At each level, it takes the first piece that has a place."""
+    (id, base), *waiting = with_ids(pieces)
+    tower = _put_on(Proposal(), Placed(id, base, _stance(base, rng)), CAREFUL, rng)
+    while tower and waiting:
+        pile = Pile(tower.layout, rules=RULES | {Rule.ONE_BY_ONE})
+        places = (place for each in waiting for place in find_places(pile, [[each]], HASTY, tower_at=0))
+        tower = next(filter(None, map(tower.topped, (_rounded(place.plan[0]) for place in places))), None)
+        waiting = [(id, piece) for id, piece in waiting if tower and id != tower.layout[-1].id]
     return tower
 
 
@@ -239,7 +255,8 @@ def make_pair(piece_set: Sequence[Piece], count: int, rng: np.random.Generator) 
     wanted = rng.uniform(*MARGINS)
     left_out = 0
     for _ in range(MOST_DRAWS):
-        first = standing_tower(_draw(piece_set, count, rng), wanted, rng)
+        pieces = _draw(piece_set, count, rng)
+        first = standing_tower(pieces, wanted, rng) if all_flat(piece_set) else planned_tower(pieces, rng)
         if first is None:
             continue
         proposals = [first, *variants(first, VARIANTS, rng)]

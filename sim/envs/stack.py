@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,11 +15,12 @@ from PIL import Image, ImageDraw
 
 from sim.draw.painter import paint_onto
 from sim.errors import TeeterError, at, spelling
-from sim.games.duel.side import four_pieces
+from sim.games.duel.side import four_pieces, playable
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.world import World
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Piece, all_flat
+from sim.pieces.sets import read_set
 from sim.referee.roll import ANY, Roll
 from sim.referee.rules import Rule, Ruling, judge
 from sim.stack.layout import Layout, Placed
@@ -94,9 +96,7 @@ def _faults(ruling: Ruling, roll: Roll) -> list[Rule]:
     broken = [violation.rule for violation in ruling.violations if violation.rule != Rule.COMPLETE]
     if broken:
         return list(dict.fromkeys(broken))
-    tower = ruling.order or ()
-    beginnings = [order[: len(tower)] for order in roll.orders()]
-    return [] if tower in beginnings else [Rule.DICE_ORDER]
+    return [] if roll.allows_beginning(ruling.order or ()) else [Rule.DICE_ORDER]
 
 
 # What an agent sees, drawn without OpenGL
@@ -138,7 +138,8 @@ def picture(layout: Layout, pieces: Sequence[Piece], roll: Roll, pixels: int) ->
 
 # The environment
 
-PIECES = 4
+FEWEST_PIECES = 2
+MOST_PIECES = 12
 
 WIDEST = 40.0
 """An animal can be aimed this far from the centre of the one below (mm)."""
@@ -164,7 +165,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         observation: str = "poses",
         render_mode: str | None = None,
     ) -> None:
-        self._pieces = four_pieces(Path(pieces) if pieces else None)
+        self._pieces = _read_pieces(pieces)
         self._names = tuple(piece.name for piece in self._pieces)
         self._faces = (*self._names, ANY)
         self._outlines = np.array([_points_round(front_outline(piece)) for piece in self._pieces], np.float32)
@@ -173,8 +174,9 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         self._as_picture = spelling(observation, ("poses", "picture"), "observation") == "picture"
         self._episode = Episode(self._material, Roll(animals=self._names))
         self.render_mode = render_mode
-        self.action_space = _action_space()
-        self.observation_space = _picture_space() if self._as_picture else _poses_space()
+        self._in_space = not all_flat(self._pieces)
+        self.action_space = _action_space(len(self._pieces), in_space=self._in_space)
+        self.observation_space = _picture_space() if self._as_picture else _poses_space(len(self._pieces))
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
@@ -188,7 +190,7 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
 
     def _read_roll(self, roll: Any) -> Roll:
         if np.shape(roll) != (2,):
-            example = f'("{self._names[0]}", "?") or (0, 4)'
+            example = f'("{self._names[0]}", "?") or (0, {len(self._names)})'
             raise TeeterError(f"{roll!r} is not a roll. Give the bottom and the top, such as {example}.")
         bottom, top = roll
         return Roll(self._read_face(bottom), self._read_face(top), self._names)
@@ -200,13 +202,13 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         return spelling(str(face), self._faces, "face on the dice called")
 
     def step(self, action: Mapping[str, Any]) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        animal, aim = _read_action(action)
+        animal, aim = _read_action(action, len(self._pieces), in_space=self._in_space)
         if self._episode.over:
             raise TeeterError("the episode is over. Call reset first.")
         piece = self._pieces[animal]
         shaken = self._noise.shake(aim, self.np_random)
         placement = self._episode.place(Placed(piece.name, piece, shaken))
-        reward = 0.0 if placement.faults else placement.gained / PIECES
+        reward = 0.0 if placement.faults else placement.gained / len(self._pieces)
         info = {"is_success": placement.finished, "violations": [str(rule) for rule in placement.faults]}
         return self._observe(), reward, self._episode.over, False, info
 
@@ -232,26 +234,34 @@ class StackEnv(gymnasium.Env[Any, Mapping[str, Any]]):
         self._episode.close()
 
 
-def _action_space() -> spaces.Space[Any]:
-    return spaces.Dict(
-        animal=spaces.Discrete(PIECES),
-        x=spaces.Box(-WIDEST, WIDEST, ()),
-        angle=spaces.Box(-180, 180, ()),
-        facing=spaces.Discrete(2),
-    )
+def _read_pieces(path: str | PathLike[str] | None) -> tuple[Piece, ...]:
+    if not path:
+        return four_pieces(None)
+    pieces = read_set(Path(path))
+    if not FEWEST_PIECES <= len(pieces) <= MOST_PIECES:
+        raise TeeterError(f"{path}: this set has {len(pieces)} pieces. Give {FEWEST_PIECES} to {MOST_PIECES}.")
+    return playable(pieces, path)
+
+
+def _action_space(count: int, *, in_space: bool) -> spaces.Space[Any]:
+    position = partial(spaces.Box, -WIDEST, WIDEST, ())
+    turn = partial(spaces.Box, -180, 180, ())
+    more = {"y": position(), "lean": turn(), "yaw": turn()} if in_space else {}
+    keys = {"animal": spaces.Discrete(count), "x": position(), "angle": turn(), "facing": spaces.Discrete(2), **more}
+    return spaces.Dict(list(keys.items()))
 
 
 def _picture_space() -> spaces.Space[Any]:
     return spaces.Box(0, 255, (OBSERVED_PIXELS, OBSERVED_PIXELS, 3), np.uint8)
 
 
-def _poses_space() -> spaces.Space[Any]:
-    faces = PIECES + 1
+def _poses_space(count: int) -> spaces.Space[Any]:
+    faces = count + 1
     return spaces.Dict(
-        poses=spaces.Box(-FURTHEST, FURTHEST, (PIECES, len(Pose()))),
-        placed=spaces.MultiBinary(PIECES),
+        poses=spaces.Box(-FURTHEST, FURTHEST, (count, len(Pose()))),
+        placed=spaces.MultiBinary(count),
         roll=spaces.MultiDiscrete([faces, faces]),
-        outlines=spaces.Box(-FURTHEST, FURTHEST, (PIECES, OUTLINE_POINTS, 2)),
+        outlines=spaces.Box(-FURTHEST, FURTHEST, (count, OUTLINE_POINTS, 2)),
     )
 
 
@@ -269,16 +279,15 @@ def _read_noise(noise: Mapping[str, float] | None) -> Noise:
         return Noise.read(noise or {})
 
 
-def _read_action(action: Mapping[str, Any]) -> tuple[int, Pose]:
+def _read_action(action: Mapping[str, Any], count: int, *, in_space: bool) -> tuple[int, Pose]:
     """Which animal, and where it is aimed."""
-    animal = _read_number(action, "animal")
-    x = _read_number(action, "x")
-    angle = _read_number(action, "angle")
-    facing = _read_number(action, "facing")
-    if animal not in range(PIECES) or facing not in (0, 1) or not math.isfinite(x + angle):
-        raise TeeterError(f"cannot do {action!r}. Give an animal from 0 to 3, a facing of 0 or 1, and finite numbers.")
-    within_reach = clamp(x, -WIDEST, WIDEST)
-    return int(animal), Pose(x=within_reach, angle=angle, yaw=180 * facing)
+    animal, x, angle, facing = (_read_number(action, key) for key in ("animal", "x", "angle", "facing"))
+    y, lean, yaw = (_read_number(action, key) if in_space else 0 for key in ("y", "lean", "yaw"))
+    if animal not in range(count) or facing not in (0, 1) or not math.isfinite(x + y + angle + lean + yaw):
+        advice = f"Give an animal from 0 to {count - 1}, a facing of 0 or 1, and finite numbers."
+        raise TeeterError(f"cannot do {action!r}. {advice}")
+    x, y = (clamp(each, -WIDEST, WIDEST) for each in (x, y))
+    return int(animal), Pose(x, y, angle=angle, lean=lean, yaw=yaw + 180 * facing)
 
 
 def _read_number(action: Mapping[str, Any], key: str) -> float:

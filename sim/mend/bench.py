@@ -16,11 +16,12 @@ from sim.mend.changes import Change, SetFile
 from sim.physics.moves import finish
 from sim.pieces.cutout import Cutout
 from sim.planner.perches import SHAKY
-from sim.planner.search import search, with_ids
+from sim.planner.search import search
 from sim.rates import Rate
 from sim.referee.roll import Roll
 from sim.scenario.planning import find_plan
 from sim.scenario.scenario import load
+from sim.stack.layout import with_ids
 from sim.stack.material import Material
 from sim.study.analysis.rolls import Fall, Order, Sample, Samples, fall_of, mean_rate, names_both_ends, roll_rates
 from sim.study.results import difference

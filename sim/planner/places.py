@@ -48,6 +48,9 @@ FIRM = 4.0
 UNBALANCED = 0.01
 """The worth of a pile that statics finds no balance for, beside a firm one. It may yet shift, and hold."""
 
+HEAP_LOOKS = 2
+"""For seats in 3D. A heap has more room to search than the top of a tower."""
+
 CLIMB = 4.0
 """A place that is higher by this many of the animal's reaches is worth a third, for a low pile lasts longer."""
 
@@ -132,7 +135,7 @@ def _perch(chance: float, placed: Placed) -> _Perch:
 
 
 def _seats(pile: Pile, id: str, piece: Piece) -> Iterator[_Perch]:
-    for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True):
+    for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True, looks=HEAP_LOOKS):
         yield _perch(chance, Placed(id, piece, pose))
 
 

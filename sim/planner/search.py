@@ -1,7 +1,7 @@
 """A beam search over towers, on paper. A choice that leaves the next animal nowhere to go drops out a level later."""
 
 import math
-from collections.abc import Generator, Iterator, Sequence, Set
+from collections.abc import Generator, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice, pairwise
@@ -14,8 +14,9 @@ from sim.pieces.piece import Floats, Piece, all_flat
 from sim.planner.perches import SHAKY, Perches, chance_of_holding, perches
 from sim.planner.rests import ANGLE, YAW, X, Z, centres_of
 from sim.planner.seats import Seat, seats
+from sim.planner.trial import Pile, build
 from sim.referee.rules import ALL_RULES, Rule
-from sim.stack.layout import TOUCH_GAP, Layout, Order, Placed, free_id, height, loose
+from sim.stack.layout import TOUCH_GAP, Layout, Order, Placed, height, loose
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.chain import limits, safety
@@ -177,6 +178,9 @@ def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
 SAMENESS = 0.1
 """Each further idea on one tower loses this much of its worth, to keep the beam varied."""
 
+TRIED = 3
+"""In 3D, up to this many ideas are simulated for each that the beam holds."""
+
 LUCK = 0.2
 """A search with luck blurs each idea's worth by this standard deviation. The worth itself is a rougher guess."""
 
@@ -213,7 +217,7 @@ def search(
                     best_first = tower.with_next(id, cutout(piece), material, spot, tallest=tallest)
                 else:
                     is_heap = tower.layout is standing and not (loose(standing) and Rule.ONE_BY_ONE in rules)
-                    found = seats(tower.layout, piece, material, rules, heap=is_heap)
+                    found = seats(tower.layout, piece, material, rules, heap=is_heap, looks=max(1, beam // len(towers)))
                     best_first = tower.with_seats(id, piece, found, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
@@ -222,10 +226,19 @@ def search(
                     ideas.append(_Idea(taller, score))
                 yield
         ideas.sort(key=lambda idea: idea.score, reverse=True)
-        towers = [idea.tower for idea in ideas[:beam]]
+        ranked = (idea.tower for idea in ideas)
+        towers = list(islice(ranked if in_plane else _tried(islice(ranked, TRIED * beam), material, rules), beam))
     if luck:
         return towers
     return sorted(towers, key=lambda tower: tower.worth(tallest=tallest), reverse=True)
+
+
+def _tried(towers: Iterable[Tower], material: Material, rules: Set[Rule]) -> Iterator[Tower]:
+    """Those whose newest piece stays, with it where it came to rest. In 3D the paper is too rough to build on."""
+    for tower in towers:
+        below = tower.layout[:-1]
+        if scene := build(Pile(below, material, rules=rules), tower.layout):
+            yield replace(tower, layout=(*below, scene.layout[-1]))
 
 
 def is_for_the_plane(orders: Sequence[Order], standing: Layout, rules: Set[Rule]) -> bool:
@@ -247,11 +260,3 @@ def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Piece]:
             id, piece = order[level]
             following[id] = piece
     return following
-
-
-def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
-    """The first pieces are those that stand, and keep their ids."""
-    ids = [placed.id for placed in standing]
-    for piece in pieces[len(standing) :]:
-        ids.append(free_id(piece.name, ids))
-    return list(zip(ids, pieces, strict=True))

@@ -27,9 +27,17 @@ FINE_POINTS = 1600
 """Of a piece's cloud, in the first look and afterwards."""
 
 DRAWN = 3000
-PROMISING = 160
+PROMISING = 120
 KEPT = 24
 """Poses that get a first look; those of them that are rocked to rest; and those that are then tried with slips."""
+
+ROUGH_DOUBT = 0.05
+ROUGH_ROCKING = 0.3
+"""A first look may be wrong, so it grants any joint this chance. It prefers poses that rock less (radians)."""
+
+VARIED_TURN = 0.12
+VARIED_PLACE = 0.06
+"""The best rests are tried again, changed by about so much (radians; share of the piece's reach)."""
 
 ROUNDS = 3
 SETTLED = math.radians(2)
@@ -68,6 +76,12 @@ class Seat(NamedTuple):
     chance: float
 
 
+class _Rests(NamedTuple):
+    turns: Floats
+    centres: Floats
+    chances: Floats
+
+
 class _Joint(NamedTuple):
     """Under a piece of the pile."""
 
@@ -77,8 +91,10 @@ class _Joint(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def seats(layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *, heap: bool = False) -> list[Seat]:
-    """Best first, and each unlike those before it. The layout goes from the table up.
+def seats(
+    layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *, heap: bool = False, looks: int = 1
+) -> list[Seat]:
+    """Best first, and each unlike those before it. The layout goes from the table up. More `looks` find more.
 
     They are on its last piece alone, or anywhere on a `heap`. With no layout, they are at the table's middle.
     """
@@ -86,31 +102,22 @@ def seats(layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *,
         return _on_the_table(piece, rules)
     site = _Site(layout, piece, material, rules, heap=heap)
     rng = np.random.default_rng(len(layout))
-    rough = site.land(ROUGH_POINTS, _random_turns(piece, rules, rng), site.random_places(rng))
-    promising = _best(site.chances(rough) * np.exp(-((rough.rocked / 0.3) ** 2)), PROMISING)
-    if not len(promising):
-        return []
-    turns = rough.turns[promising]
-    centres = rough.centres[promising]
-    for _ in range(ROUNDS):
-        fine = site.land(FINE_POINTS, turns, centres[:, :2])
-        turns = fine.turns
-        centres = fine.centres
-    chances = site.chances(fine) * np.exp(-((fine.rocked / SETTLED) ** 2))
-    kept = _different(turns, centres, _best(chances, PROMISING), piece.reach)
+    rests = [found for _ in range(looks) for found in site.look(rng)]
+    turns, centres, chances = map(np.concatenate, zip(*rests, strict=True))
+    kept = _different(turns, centres, _best(chances)[:PROMISING], piece.reach)
     if not kept:
         return []
-    chances = site.forgiveness(turns[kept], centres[kept]) * _looks(turns[kept])
-    found = [Pose.of(centres[each].tolist(), quaternion_of(turns[each])) for each in kept]
-    return [Seat(found[index], float(chances[index])) for index in _best(chances, KEPT)]
+    chances = site.forgiveness(turns[kept], centres[kept]) * _charm(turns[kept])
+    poses = [Pose.of(centres[each].tolist(), quaternion_of(turns[each])) for each in kept]
+    return [Seat(poses[index], float(chances[index])) for index in _best(chances)]
 
 
 def _on_the_table(piece: Piece, rules: Set[Rule]) -> list[Seat]:
     poses, margins = zip(*stances(piece), (at_ease(piece), 0.1), strict=True)  # A ball has no stance.
     turns = np.array([pose.rotation for pose in poses])
     safeties = np.tan(np.radians(margins)) / LANDING_TILT
-    chances = chance_of_holding(safeties) * _is_upright(piece, rules, turns) * _looks(turns)
-    kept = _different(turns, np.zeros((len(poses), 3)), _best(chances, len(poses)), piece.reach)
+    chances = chance_of_holding(safeties) * _is_upright(piece, rules, turns) * _charm(turns)
+    kept = _different(turns, np.zeros((len(poses), 3)), _best(chances), piece.reach)
     return [Seat(poses[index], float(chances[index])) for index in kept]
 
 
@@ -145,10 +152,25 @@ class _Site:
         if _safety(edges, self._centres[number], WOBBLE_TILT, 1) > 0:
             self._joints.append(_Joint(edges, [number]))
 
-    def land(self, points: int, turns: Floats, places: Floats) -> Landings:
+    def look(self, rng: np.random.Generator) -> tuple[_Rests, _Rests]:
+        """Rests from random poses, and more from near the better of those."""
+        rough = self._land(ROUGH_POINTS, _random_turns(self._piece, self._rules, rng), self._random_places(rng))
+        promise = self._chances(rough, doubt=ROUGH_DOUBT) * np.exp(-((rough.rocked / ROUGH_ROCKING) ** 2))
+        promising = np.argsort(-promise, kind="stable")[:PROMISING]
+        first = self._settle(rough.turns[promising], rough.centres[promising])
+        return first, self._settle(*_varied(first, self._piece.reach, rng))
+
+    def _land(self, points: int, turns: Floats, places: Floats) -> Landings:
         return Landings(self._relief, cloud(self._piece, points), turns, places)
 
-    def random_places(self, rng: np.random.Generator) -> Floats:
+    def _settle(self, turns: Floats, centres: Floats) -> _Rests:
+        for _ in range(ROUNDS):
+            landed = self._land(FINE_POINTS, turns, centres[:, :2])
+            turns = landed.turns
+            centres = landed.centres
+        return _Rests(turns, centres, self._chances(landed) * np.exp(-((landed.rocked / SETTLED) ** 2)))
+
+    def _random_places(self, rng: np.random.Generator) -> Floats:
         """Over what it may rest on, and mostly where the joints below would bear it."""
         corners = np.vstack([placed.corners for placed in self._layout[self._lowest_base :]])
         centres = rng.uniform(corners.min(axis=0), corners.max(axis=0), (4 * DRAWN, 3))
@@ -158,14 +180,14 @@ class _Site:
         weights = self._pile_holds(centres, owners, owners) + 1e-9
         return rng.choice(centres[:, :2], DRAWN, p=weights / weights.sum())
 
-    def chances(self, landed: Landings) -> Floats:
-        """That each pose is allowed, and that its own joint and those below hold."""
+    def _chances(self, landed: Landings, doubt: float = 0) -> Floats:
+        """That each pose is allowed, and that its own joint and those below hold. `doubt` is added for the first."""
         reach = self._piece.reach
         lowest, highest = landed.owners(ROOM * reach)
         is_allowed = (lowest >= self._lowest_base) & _is_upright(self._piece, self._rules, landed.turns)
         tipping = _safety(landed.supports(), landed.centres, LANDING_TILT, SLIP * reach)
         sliding = (self._frictions[highest] - landed.friction_needed()) / SPARE_FRICTION
-        own = chance_of_holding(tipping) * chance_of_holding(sliding)
+        own = (chance_of_holding(tipping) + doubt) * (chance_of_holding(sliding) + doubt)
         return np.asarray(is_allowed * own * self._pile_holds(landed.centres, lowest, highest))
 
     def _pile_holds(self, centres: Floats, lowest: Ints, highest: Ints) -> Floats:
@@ -183,8 +205,8 @@ class _Site:
         """The mean chance over the hand's slips, if the piece then rocks only a little."""
         slips = SLIP * self._piece.reach * np.column_stack([SLIPS.real, SLIPS.imag])
         places = (centres[:, None, :2] + slips).reshape(-1, 2)
-        slipped = self.land(FINE_POINTS, turns.repeat(len(slips), axis=0), places)
-        chances = self.chances(slipped) * np.exp(-((np.degrees(slipped.rocked) / SAFE_SWING) ** 2))
+        slipped = self._land(FINE_POINTS, turns.repeat(len(slips), axis=0), places)
+        chances = self._chances(slipped) * np.exp(-((np.degrees(slipped.rocked) / SAFE_SWING) ** 2))
         return np.asarray(chances.reshape(len(turns), -1).mean(axis=1))
 
 
@@ -204,18 +226,26 @@ def _random_turns(piece: Piece, rules: Set[Rule], rng: np.random.Generator) -> F
     return np.asarray(yaws @ turns)
 
 
+def _varied(rests: _Rests, reach: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Turns and centres near those of the better rests."""
+    weights = np.sqrt(rests.chances) + HOPELESS
+    chosen = rng.choice(len(weights), PROMISING, p=weights / weights.sum())
+    turns = Rotation.from_rotvec(rng.normal(scale=VARIED_TURN, size=(PROMISING, 3))).as_matrix()
+    return turns @ rests.turns[chosen], rng.normal(rests.centres[chosen], VARIED_PLACE * reach)
+
+
 def _is_upright(piece: Piece, rules: Set[Rule], turns: Floats) -> Bools:
     if piece.flat_side is None or Rule.NARROW_SIDE not in rules:
         return np.ones(len(turns), bool)
     return np.asarray(abs(turns[:, 2] @ piece.flat_side) < math.sin(math.radians(MOST_LEAN - SPARE_LEAN)))
 
 
-def _looks(turns: Floats) -> Floats:
+def _charm(turns: Floats) -> Floats:
     return np.interp(turns[:, 2, 2], (0, 1), (UPSIDE_DOWN, 1))
 
 
-def _best(chances: Floats, most: int) -> Ints:
-    order = np.argsort(-chances, kind="stable")[:most]
+def _best(chances: Floats) -> Ints:
+    order = np.argsort(-chances, kind="stable")
     return order[chances[order] > HOPELESS]
 
 

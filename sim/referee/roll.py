@@ -11,8 +11,6 @@ from sim.pieces.animals import ANIMALS
 
 ANY = "?"
 
-FACES = 6
-
 
 @dataclass(frozen=True)
 class Roll:
@@ -24,9 +22,9 @@ class Roll:
 
     @classmethod
     def thrown(cls, animals: tuple[str, ...], rng: np.random.Generator) -> Self:
-        """Each die shows the four animals, and a question mark on two faces."""
+        """Each die shows the animals, and a question mark on two faces."""
         faces = (*animals, ANY, ANY)
-        big, small = rng.integers(FACES, size=2)
+        big, small = rng.integers(len(faces), size=2)
         return cls(faces[big], faces[small], animals)
 
     def allows(self, order: Sequence[str]) -> bool:
@@ -36,6 +34,11 @@ class Roll:
         if self.bottom == self.top:
             return bottom_obeys or top_obeys  # One animal cannot be at both ends.
         return bottom_obeys and top_obeys
+
+    def allows_beginning(self, tower: Sequence[str]) -> bool:
+        """Whether some order that obeys the dice begins so."""
+        rest = [animal for animal in self.animals if animal not in tower]
+        return any(self.allows((*tower, *ends)) for ends in permutations(rest, min(2, len(rest))))
 
     def orders(self) -> list[tuple[str, ...]]:
         return [order for order in permutations(self.animals) if self.allows(order)]

@@ -7,12 +7,11 @@ import numpy as np
 
 from sim.pieces.piece import Piece
 from sim.planner.plan import plan
-from sim.planner.search import with_ids
 from sim.planner.trial import aims
 from sim.referee.roll import Roll
 from sim.referee.rules import ALL_RULES, Rule
 from sim.scenario import write
-from sim.stack.layout import Layout, Scene, loose
+from sim.stack.layout import Layout, Scene, loose, with_ids
 from sim.stack.material import Material
 
 MOST_IN_ORDER = 12

@@ -160,3 +160,11 @@ class Contact(NamedTuple):
     """A unit vector from the first into the second."""
     grams: Vector
     """The force on the second, friction included, as the mass that would weigh as much."""
+
+
+def with_ids(pieces: Sequence[Piece], standing: Layout = ()) -> Order:
+    """The first pieces are those that stand, and keep their ids."""
+    ids = [placed.id for placed in standing]
+    for piece in pieces[len(standing) :]:
+        ids.append(free_id(piece.name, ids))
+    return list(zip(ids, pieces, strict=True))

@@ -7,11 +7,13 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from sim.errors import at
 from sim.pieces.cutout import Cutout
 from sim.pieces.piece import Floats, Piece
-from sim.stack.layout import TOUCH_GAP, Layout, Placed
+from sim.pieces.solid import Box
+from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.batch import Batch, Cores, Kinds, Lines
@@ -19,8 +21,9 @@ from sim.statics.chain import limits, safety
 from sim.statics.contacts import Contacts
 from sim.statics.plane import Bools, Ints, in_plane, require_apart
 from sim.statics.program import FACETS, UNHELD
+from sim.statics.space import UNDER_TABLE
 from sim.statics.squeeze import Holding
-from sim.statics.structure import spatial_structure
+from sim.statics.structure import Structure, spatial_structure
 
 # Where contacts make no loop, as in a tower, each joint can be checked alone.
 
@@ -40,8 +43,8 @@ class Verdicts(NamedTuple):
 
 
 def quick_verdicts(batch: Batch, lines: Lines) -> Verdicts:
-    parent, levels = _spanning_trees(batch, lines)
     is_table = batch.kind == batch.kinds.table
+    parent, levels = _spanning_trees(is_table, lines.first, lines.second)
     adrift = batch.layouts_with(np.flatnonzero((parent < 0) & ~is_table))
 
     # A joint goes by the number of the body that it carries.
@@ -57,17 +60,19 @@ def quick_verdicts(batch: Batch, lines: Lines) -> Verdicts:
     )
     upward = upward.take(simple[joint // batch.size])
     upward = upward.take(np.argsort(upward.second, kind="stable"))
-    joints, holds, fails = _check_joints(upward, _loads(batch, parent, levels))
+    joints, holds, fails = _check_joints(
+        upward, _loads(batch.kinds.mass[batch.kind], batch.poses[:, :3], parent, levels)
+    )
     return Verdicts(
         stands=simple & ~batch.layouts_with(joints[~holds]), falls=adrift | batch.layouts_with(joints[fails])
     )
 
 
-def _spanning_trees(batch: Batch, lines: Lines) -> tuple[Ints, list[Ints]]:
+def _spanning_trees(is_table: Bools, first: Ints, second: Ints) -> tuple[Ints, list[Ints]]:
     """Each body's neighbour on the way to its table, or -1; and the bodies one step from a table, two, and so on."""
-    source = np.concatenate([lines.first, lines.second])
-    target = np.concatenate([lines.second, lines.first])
-    reached = batch.kind == batch.kinds.table
+    source = np.concatenate([first, second])
+    target = np.concatenate([second, first])
+    reached = is_table.copy()
     parent = np.full(len(reached), -1)
     levels: list[Ints] = []
     while True:
@@ -80,10 +85,10 @@ def _spanning_trees(batch: Batch, lines: Lines) -> tuple[Ints, list[Ints]]:
         levels.append(level)
 
 
-def _loads(batch: Batch, parent: Ints, levels: list[Ints]) -> Floats:
+def _loads(masses: Floats, centres: Floats, parent: Ints, levels: list[Ints]) -> Floats:
     """The centre of mass of each body together with all that it carries, as [body, 3]."""
-    weights = batch.kinds.mass[batch.kind]
-    moments = weights[:, None] * batch.poses[:, :3]
+    weights = masses.copy()
+    moments = weights[:, None] * centres
     for level in reversed(levels):
         np.add.at(weights, parent[level], weights[level])
         np.add.at(moments, parent[level], moments[level])
@@ -131,6 +136,76 @@ def _room(contacts: Contacts, frictions: Floats, joints: int, *, squeezing: bool
     return room
 
 
+# The same in space
+
+NEARLY_CONE = 0.99
+"""The linear program's cone has flat sides, which lie within this share of the true one."""
+
+LEVEL = 1e-5
+"""A face that is turned less from level (radians) is level, if there is more friction than DOUBT to hold it."""
+
+
+def _of_solids(structure: Structure) -> bool:
+    """A joint holds if upright pushes can bear its load, and fails if it is level and the load is beside it."""
+    pairs, points, normals, frictions = structure.contacts
+    first, second = pairs.T
+    parent, levels = _spanning_trees(np.arange(len(structure.ids)) == 0, first, second)
+    if (parent[1:] >= 0).all() and (parent[second] == first).all():
+        loads = _loads(structure.bodies.masses, structure.bodies.centres, parent, levels)
+        can_push_up = np.hypot(normals[:, 0], normals[:, 1]) < (NEARLY_CONE * frictions - DOUBT) * normals[:, 2]
+        all_hold = True
+        for body in range(1, len(loads)):
+            plumb = shapely.Point(loads[body, :2])
+            joint = points[second == body]
+            if np.ptp(joint[:, 2]) < DOUBT and shapely.multipoints(joint).convex_hull.distance(plumb) > TOUCH_GAP:
+                return False
+            support = shapely.multipoints(points[(second == body) & can_push_up]).convex_hull
+            all_hold &= support.buffer(-DOUBT).contains(plumb)
+        if all_hold:
+            return True
+    return structure.holding().unheld().share < UNHELD
+
+
+def _of_boxes(sides: Floats, masses: Floats, poses: Floats) -> Verdicts:
+    """Arrays are [layout, box, ...]. A level box on one other holds its load if that is over both."""
+    from scipy.spatial.transform import Rotation
+
+    count, size = masses.shape
+    turns = Rotation.from_euler("yxz", poses[..., 3:].reshape(-1, 3) * (-1, 1, 1), degrees=True).as_matrix()
+    axes = turns.reshape(count, size, 3, 3).swapaxes(2, 3)  # [layout, box, its own axis, (x, y, z)]
+    upright_last = np.argsort(abs(axes[..., 2]), axis=2)
+    axes = np.take_along_axis(axes, upright_last[..., None], axis=2)
+    halves = np.take_along_axis(sides, upright_last, axis=2) / 2
+    is_level = (abs(axes[:, :, :2, 2]) < LEVEL).all(axis=(1, 2))
+
+    # The table is one more box, and comes first.
+    centres = np.insert(poses[..., :3], 0, (0, 0, -UNDER_TABLE / 2), axis=1)
+    halves = np.insert(halves, 0, (TABLE_WIDTH / 2, TABLE_DEPTH / 2, UNDER_TABLE / 2), axis=1)
+    axes = np.insert(axes[:, :, :2, :2], 0, np.eye(2), axis=1)
+
+    # These are [layout, box, other]. Two footprints are apart if a side of either one separates them.
+    offsets = centres[:, :, None] - centres[:, None]
+    spans = np.einsum("lboac,loc->lboa", abs(np.einsum("lbax,locx->lboac", axes, axes)), halves[..., :2])
+    apart = (abs(np.einsum("lbax,lbox->lboa", axes, offsets[..., :2])) - spans - halves[:, :, None, :2]).max(axis=3)
+    apart = np.maximum(apart, apart.swapaxes(1, 2))
+    gaps = abs(offsets[..., 2]) - halves[:, :, None, 2] - halves[:, None, :, 2]
+    is_free = (np.maximum(apart, gaps) > 2 * TOUCH_GAP) | np.eye(size + 1, dtype=bool)
+    is_joint = (apart < -2 * TOUCH_GAP) & (abs(gaps) < TOUCH_GAP / 2)
+    rests_on = (is_joint & (offsets[..., 2] > 0))[:, 1:]
+    is_simple = is_level & (is_free | is_joint).all(axis=(1, 2)) & (rests_on.sum(axis=2) == 1).all(axis=1)
+
+    bodies = np.arange(count * (size + 1)).reshape(count, -1)
+    upper = bodies[:, 1:].ravel()
+    lower = (bodies[:, :1] + rests_on.argmax(axis=2)).ravel()
+    centres = centres.reshape(-1, 3)
+    parent, levels = _spanning_trees(bodies.ravel() % (size + 1) == 0, lower, upper)
+    loads = _loads(np.insert(masses, 0, 1, axis=1).ravel(), centres, parent, levels)[upper]
+    both = np.stack([lower, upper])
+    along = np.vecdot(axes.reshape(-1, 2, 2)[both], (loads - centres[both])[..., None, :2])
+    room = (halves.reshape(-1, 3)[both, :2] - abs(along)).min(axis=(0, 2)).reshape(count, size).min(axis=1)
+    return Verdicts(stands=is_simple & (room > DOUBT), falls=is_simple & (room < -TOUCH_GAP))
+
+
 # Any layouts
 
 BATCH_POINTS = 100_000
@@ -160,6 +235,11 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
     cutout_kind = np.cumsum(is_cutout) - 1
     kinds = Kinds(cutouts, material)
     cores = Cores(cutouts) if cutouts else None
+    is_box = np.array(
+        [isinstance(piece, Box) and min(friction, piece.friction_or(friction)) > DOUBT for piece in pieces]
+    )
+    sides = np.array([np.ptp(piece.corners, axis=0) for piece in pieces])
+    masses = np.array([piece.mass(material.density) for piece in pieces])
     points_each = PLAIN_POINTS + max((len(piece.edges) for piece in cutouts), default=0)
     # The square stands for the pairs of pieces.
     step = max(1, BATCH_POINTS // (size * points_each + size**2))
@@ -174,10 +254,14 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
                 with at(f"layout {index}"):
                     require_apart(_layout(pieces, kind[index], poses[index]))
             stands[planar] = _in_plane(batch, planar)
-        for index in (first + np.flatnonzero(~is_planar)).tolist():
+        undecided = ~is_planar
+        boxes = first + np.flatnonzero(is_box[kind[part]].all(axis=1))
+        if len(boxes):
+            stands[boxes], falls = _of_boxes(sides[kind[boxes]], masses[kind[boxes]], poses[boxes])
+            undecided[boxes - first] = ~stands[boxes] & ~falls
+        for index in (first + np.flatnonzero(undecided)).tolist():
             with at(f"layout {index}"):
-                structure = spatial_structure(_layout(pieces, kind[index], poses[index]), material)
-                stands[index] = structure.holding().unheld().share < UNHELD
+                stands[index] = _of_solids(spatial_structure(_layout(pieces, kind[index], poses[index]), material))
     return stands
 
 

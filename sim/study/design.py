@@ -16,13 +16,12 @@ from sim.physics.world import World
 from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.piece import Piece
 from sim.pieces.sets import by_name, find, read_set, table, used
-from sim.planner.search import with_ids
 from sim.scenario import write
 from sim.scenario.format import Place, Remove
 from sim.scenario.planning import MOST_IN_ORDER
 from sim.scenario.runner import set_out
 from sim.scenario.scenario import Scenario, load
-from sim.stack.layout import Placed
+from sim.stack.layout import Placed, with_ids
 from sim.stack.noise import Noise
 from sim.stack.pose import Pose
 from sim.stack.stances import at_ease

@@ -68,6 +68,11 @@ def duel_pieces(pieces: Sequence[Piece], path: Path | str) -> tuple[Piece, ...]:
     """The same pieces, if a duel can be played with them. The path of their set is for errors."""
     if len(pieces) != len(ANIMALS):
         raise TeeterError(f"{path}: the Duel takes four pieces, and this set has {len(pieces)}. Give it exactly four.")
+    return playable(pieces, path)
+
+
+def playable(pieces: Sequence[Piece], path: object) -> tuple[Piece, ...]:
+    """The same pieces, if none is too large and none has a name that the game needs."""
     for piece in pieces:
         if piece.reach > LARGEST:
             raise TeeterError(
