@@ -38,7 +38,7 @@ bench: .venv/has-bench
 
 meshes: .venv/has-test
 	$(BIN)/python -m sim.pieces.animals
-	$(BIN)/python -m sim.pieces.toys
+	$(BIN)/python meshes/toys.py
 	$(BIN)/python meshes/carved.py
 
 # With a small sample, by which a test can tell when the figures have gone stale.

@@ -131,7 +131,7 @@ def standing_tower(pieces: Sequence[Piece], wanted_margin: float, rng: np.random
 
 
 def planned_tower(pieces: Sequence[Piece], rng: np.random.Generator) -> Proposal | None:
-    """For solids, which seldom stay where chance puts them. At each level, it takes the first piece that has a place."""
+    """For solids, which seldom stay where chance puts them. Each level takes the first piece that has a place."""
     (id, base), *waiting = with_ids(pieces)
     tower = _put_on(Proposal(), Placed(id, base, _stance(base, rng)), CAREFUL, rng)
     while tower and waiting:

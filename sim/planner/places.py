@@ -48,6 +48,9 @@ FIRM = 4.0
 UNBALANCED = 0.01
 """The worth of a pile that statics finds no balance for, beside a firm one. It may yet shift, and hold."""
 
+ROOMY = 5
+"""In 3D, so many of the best places are compared by the room that they leave."""
+
 HEAP_LOOKS = 2
 """For seats in 3D. A heap has more room to search than the top of a tower."""
 
@@ -122,7 +125,10 @@ def _on_heap(pile: Pile, orders: Sequence[Order], breadth: int) -> list[Layout]:
     firsts = dict(order[0] for order in orders)
     if not all_flat((*firsts.values(), *(placed.piece for placed in pile.layout))):
         found = [perch for id, piece in firsts.items() for perch in _seats(pile, id, piece)]
-        return [(perch.placed,) for perch in sorted(found, key=lambda perch: -perch.worth)[:breadth]]
+        best = sorted(found, key=lambda perch: -perch.worth)[:breadth]
+        if len(best) > 1:
+            best[:ROOMY] = sorted(best[:ROOMY], key=lambda perch: -perch.worth * _room_left(pile, perch.placed))
+        return [(perch.placed,) for perch in best]
     found = [perch for id, piece in firsts.items() for perch in _perches(pile, id, cutout(piece))]
     best = _different(found, breadth)
     if len(best) > 1:
@@ -137,6 +143,12 @@ def _perch(chance: float, placed: Placed) -> _Perch:
 def _seats(pile: Pile, id: str, piece: Piece) -> Iterator[_Perch]:
     for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True, looks=HEAP_LOOKS):
         yield _perch(chance, Placed(id, piece, pose))
+
+
+def _room_left(pile: Pile, added: Placed) -> float:
+    """The best chance of one more such piece, once this one is on the pile."""
+    after = seats((*pile.layout, added), added.piece, pile.material, pile.rules, heap=True)
+    return UNBALANCED + max((seat.chance for seat in after), default=0)
 
 
 def _perches(pile: Pile, id: str, piece: Cutout) -> Iterator[_Perch]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.pieces.piece import Piece
-from sim.planner.plan import plan
+from sim.planner.search import plan
 from sim.planner.trial import aims
 from sim.referee.roll import Roll
 from sim.referee.rules import ALL_RULES, Rule

@@ -1,5 +1,6 @@
 """The shaky hand of studies, environments, the planner and the bots."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -32,8 +33,9 @@ class Noise(Table):
         return slips
 
     def holding(self, piece: Piece) -> "Noise":
-        """A hand that errs so in the plane errs as much in depth, with a piece that is not kept to the plane."""
-        return self if piece.is_flat else self.replace(y=self.x, yaw=self.angle)
+        """With a piece that is not kept to the plane, the same error is shared between two directions and two turns."""
+        x, angle = self.x / math.sqrt(2), self.angle / math.sqrt(2)
+        return self if piece.is_flat else Noise(x=x, y=x, angle=angle, yaw=angle)
 
     def shake(self, aim: Pose, rng: np.random.Generator) -> Pose:
         slipped = {key: getattr(aim, key) + slip for key, slip in self.slips(rng).items()}

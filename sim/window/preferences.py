@@ -118,7 +118,9 @@ class Preferences(Table):
 
 def best_name(what: str, pieces: Iterable[Piece]) -> str:
     """Each set of pieces has best results of its own. Their names may be too long to spell out."""
-    names = "\n".join(sorted(piece.name for piece in pieces))
+    # The carved animals have the names of the flat ones.
+    each = (f"carved {piece.name}" if piece.name in ANIMALS and not piece.is_flat else piece.name for piece in pieces)
+    names = "\n".join(sorted(each))
     return f"{what} {zlib.crc32(names.encode()):08x}"
 
 

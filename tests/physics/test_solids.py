@@ -7,8 +7,8 @@ import pytest
 import trimesh
 
 import sim
+from meshes.toys import PROFILES, TOYS, turned
 from sim.pieces.sets import read_set
-from sim.pieces.toys import PROFILES, TOYS, turned
 
 GRAVITY = 9810
 

@@ -238,7 +238,7 @@ class Person:
         self._route = Route()
         self.magnet.let_go()
         if self._turns_freely:
-            self._wanted_y = pose.y
+            self._wanted_y = pose.y if self.table.goal.patch is None else 0.0  # In a duel, it waited out of the way.
             self._aim = Pose(pose.x, pose.y, pose.z + LIFT, *map(_notched, (pose.angle, pose.lean, pose.yaw)))
             return
         stands = abs(pose.lean) < MOST_LEAN

@@ -1,4 +1,4 @@
-"""The toy solids. `python -m sim.pieces.toys` makes their set anew.
+"""The toy solids. `make meshes` writes toys.toml from this.
 
 Its meshes are packed, so that nobody has to wait while they are split.
 """
@@ -45,7 +45,7 @@ def set_text() -> str:
             turned(name).export(Path(folder, f"{name}.stl"))
         pieces = [piece_of(name, PieceTable.read(keys), Path(folder)) for name, keys in TOYS.items()]
     content = {"format": FORMAT, "pieces": {piece.name: table(piece) for piece in pieces}}
-    return "# Made from sim/pieces/toys.py by `make meshes`.\n" + tomlkit.dumps(content)
+    return "# Made from meshes/toys.py by `make meshes`.\n" + tomlkit.dumps(content)
 
 
 if __name__ == "__main__":
