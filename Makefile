@@ -37,7 +37,7 @@ bench: .venv/has-bench
 	$(BIN)/python -m benchmarks
 
 meshes: .venv/has-test
-	$(BIN)/python -m sim.pieces.animals
+	$(BIN)/python meshes/herd.py
 	$(BIN)/python meshes/toys.py
 	$(BIN)/python meshes/carved.py
 

@@ -7,25 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from manifold3d import Manifold, OpType
-
 import sim
+from benchmarks.fixtures.sculptures import animal
 from benchmarks.realtime import speed
-from sim.pieces.meshes.bodies import mesh_of
-
-LUMPS = [
-    ((22, 13, 11), (0, 0, 22)),
-    ((9, 8, 9), (22, 0, 27)),
-    ((3.5, 3.5, 12), (30, 0, 17)),
-    ((2, 14, 6), (18, 0, 27)),
-    *(((5, 5, 12), (x, y, 12)) for x in (-12, 10) for y in (-7, 7)),
-]
-"""An elephant's body, head, trunk, ears and legs, as ellipsoids: their radii and centres (mm)."""
-
-
-def elephant():
-    lumps = [Manifold.sphere(1, 54).scale(radii).translate(centre) for radii, centre in LUMPS]
-    return mesh_of(Manifold.batch_boolean(lumps, OpType.Add))
 
 
 def command_seconds(folder, *arguments):
@@ -52,7 +36,7 @@ def pile(piece_set):
 
 
 def measure():
-    mesh = elephant()
+    mesh = animal("elephant")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         mesh.export(folder / "elephant.stl")

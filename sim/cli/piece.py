@@ -87,8 +87,8 @@ def say_solid(facts: "SolidFacts") -> None:
     x, y, z = figures["centre_of_mass"]
     say(f"Its centre of mass is {x:.1f} mm from the left, {y:.1f} mm from the front and {z:.1f} mm up.")
     if normal := figures["flat_side"]:
-        _, sides = max(zip(map(abs, normal), ("left and right", "front and back", "top and bottom"), strict=True))
-        say(f"Its {sides} count as flat sides, on which it may not lie.")
+        _, sides = max(zip(map(abs, normal), ("left and right", "near and far", "upper and lower"), strict=True))
+        say(f"As it is modelled, its {sides} sides count as flat, so it may not lie on them.")
     else:
         say("It has no flat sides, so it may lie any way up.")
     rows = []

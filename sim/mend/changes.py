@@ -78,7 +78,9 @@ class SetFile:
                     f"a set to mend has 2 to 4 pieces, and this has {len(pieces)}. Give those of one game."
                 )
             for piece in pieces:
-                cutout(piece, "teeter mend")
+                if not piece.is_flat:
+                    advice = "`teeter study orders` shows where a solid fails, so that you can reshape it."
+                    raise TeeterError(f"'{piece.name}' is a solid, and teeter mend changes only cut-outs. {advice}")
             tables = PieceSet.read(read_toml(path)).pieces
             return cls(read_text(path), {name: Drawing.of(name, table) for name, table in tables.items()})
 

@@ -134,13 +134,9 @@ def _painted(piece: Cutout, looks: Hashable) -> Surface:
     return Surface.of(mesh)._replace(uv=skin_uv(mesh.triangles, piece.skin_span, bare=is_sawn), texture=texture)
 
 
-def cutout(piece: Piece, who: str = "this") -> Cutout:
-    """The same piece, for those who work only in the plane."""
-    if not isinstance(piece, Cutout):
-        raise TeeterError(
-            f"'{piece.name}' is a solid, and {who} takes only flat cut-outs."
-            " Give it an outline, or import its mesh without --solid."
-        )
+def cutout(piece: Piece) -> Cutout:
+    """The same piece, for code that has made sure that it works in the plane."""
+    assert isinstance(piece, Cutout)
     return piece
 
 

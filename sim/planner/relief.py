@@ -158,6 +158,7 @@ class Landings:
         """In radians. The rest is exact only if this is small."""
         rocking = np.column_stack([slope_y, -slope_x, np.zeros(len(z))])
         self.turns = Rotation.from_rotvec(rocking).as_matrix() @ turns
+        self.tops = z + self._offsets[:, 2].max(axis=1)
         drop = np.vecdot(shares, self._at(self._bearing)[..., 2])
         self.centres = np.column_stack([places + drop[:, None] * plane[:, :2], z])
 

@@ -3,11 +3,12 @@
 A choice that leaves the next animal nowhere to go drops out a level later.
 """
 
+import logging
 import math
 from collections.abc import Container, Generator, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import count, islice, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -221,7 +222,8 @@ def search(
                     best_first = tower.with_next(id, cutout(piece), material, spot, tallest=tallest)
                 else:
                     is_heap = tower.layout is standing and not (loose(standing) and Rule.ONE_BY_ONE in rules)
-                    found = seats(tower.layout, piece, material, rules, heap=is_heap, looks=max(1, beam // len(towers)))
+                    looks = max(1, beam // len(towers))
+                    found = seats(tower.layout, piece, material, rules, heap=is_heap, looks=looks, tallest=tallest)
                     best_first = tower.with_seats(id, piece, found, spot, tallest=tallest)
                 for rank, taller in enumerate(islice(best_first, beam)):
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
@@ -287,6 +289,9 @@ HOLD = 1.5
 """One that has not proved itself so is left this long (s), to show up whether it creeps."""
 
 
+log = logging.getLogger(__name__)
+
+
 class Built(NamedTuple):
     layout: Layout
     """As planned."""
@@ -312,14 +317,22 @@ def plan(
 ) -> Built | None:
     """A tower in one of the orders that goes on from what is `standing`, and is none of those `known`; or None."""
     pile = Pile(standing, material, rules=rules)
+    tried = count(1)
+
+    def tell() -> None:
+        log.info("Planning: tried %d towers so far", next(tried))
+
     flat_beams = TALL_BEAMS if tallest else BEAMS
     for beam in flat_beams if is_for_the_plane(orders, standing, rules) else SOLID_BEAMS:
         luck = None if tallest else rng
-        towers = finish(search(orders, material, beam, standing=standing, tallest=tallest, luck=luck, rules=rules))
+        towers = finish(
+            search(orders, material, beam, standing=standing, tallest=tallest, luck=luck, rules=rules), tell
+        )
         layouts = [tower.layout for tower in towers if tower.layout not in known]
         # The tallest need not forgive a shaky hand.
         finalists = map(_Finalist, layouts) if tallest else _steadiest_first(layouts, pile, rng)
         for layout, run in finalists:
+            tell()
             hold = 0 if run == SHAKY_BUILDS else HOLD
             if scene := build(pile, layout, hold=hold):
                 return Built(layout, scene)

@@ -16,7 +16,7 @@ from sim.pieces.piece import Floats, Piece
 from sim.planner.perches import SAFE_SWING, chance_of_holding
 from sim.planner.relief import Landings, Relief, cloud
 from sim.referee.rules import MOST_LEAN, Rule
-from sim.stack.layout import Layout, Placed
+from sim.stack.layout import Layout, Placed, height
 from sim.stack.material import Material
 from sim.stack.pose import Pose, quaternion_of
 from sim.stack.stances import at_ease, stances
@@ -64,6 +64,9 @@ ALIKE_TURN = 25.0
 ALIKE_PLACE = 0.25
 """Seats this close (degrees; share of the piece's reach) are one idea."""
 
+HEIGHT_WORTH = 4.0
+"""When aiming for the tallest, a reach of height outweighs this much in the logarithm of the chance."""
+
 HOPELESS = 1e-6
 """No pose with a smaller chance is followed."""
 
@@ -92,7 +95,14 @@ class _Joint(NamedTuple):
 
 @lru_cache(maxsize=256)
 def seats(
-    layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *, heap: bool = False, looks: int = 1
+    layout: Layout,
+    piece: Piece,
+    material: Material,
+    rules: Set[Rule],
+    *,
+    heap: bool = False,
+    looks: int = 1,
+    tallest: bool = False,
 ) -> list[Seat]:
     """Best first, and each unlike those before it. The layout goes from the table up. More `looks` find more.
 
@@ -100,7 +110,7 @@ def seats(
     """
     if not layout:
         return _on_the_table(piece, rules)
-    site = _Site(layout, piece, material, rules, heap=heap)
+    site = _Site(layout, piece, material, rules, heap=heap, tallest=tallest)
     rng = np.random.default_rng(len(layout))
     rests = [found for _ in range(looks) for found in site.look(rng)]
     turns, centres, chances = map(np.concatenate, zip(*rests, strict=True))
@@ -124,7 +134,11 @@ def _on_the_table(piece: Piece, rules: Set[Rule]) -> list[Seat]:
 class _Site:
     """A pile, ready for one piece to be tried on it."""
 
-    def __init__(self, layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *, heap: bool) -> None:
+    def __init__(
+        self, layout: Layout, piece: Piece, material: Material, rules: Set[Rule], *, heap: bool, tallest: bool
+    ) -> None:
+        self._usual_top = height(layout) + piece.reach
+        self._height_worth = HEIGHT_WORTH / piece.reach if tallest else 0
         self._layout = layout
         self._piece = piece
         self._rules = rules
@@ -188,7 +202,8 @@ class _Site:
         tipping = _safety(landed.supports(), landed.centres, LANDING_TILT, SLIP * reach)
         sliding = (self._frictions[highest] - landed.friction_needed()) / SPARE_FRICTION
         own = (chance_of_holding(tipping) + doubt) * (chance_of_holding(sliding) + doubt)
-        return np.asarray(is_allowed * own * self._pile_holds(landed.centres, lowest, highest))
+        bonus = np.exp(self._height_worth * (landed.tops - self._usual_top))
+        return np.asarray(is_allowed * own * bonus * self._pile_holds(landed.centres, lowest, highest))
 
     def _pile_holds(self, centres: Floats, lowest: Ints, highest: Ints) -> Floats:
         """With the piece at each of these centres, resting on those two pieces of the pile."""

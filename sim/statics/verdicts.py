@@ -150,14 +150,16 @@ def _of_solids(structure: Structure) -> bool:
     pairs, points, normals, frictions = structure.contacts
     first, second = pairs.T
     parent, levels = _spanning_trees(np.arange(len(structure.ids)) == 0, first, second)
-    if (parent[1:] >= 0).all() and (parent[second] == first).all():
+    if (parent[1:] < 0).any():
+        return False
+    if (parent[second] == first).all():
         loads = _loads(structure.bodies.masses, structure.bodies.centres, parent, levels)
         can_push_up = np.hypot(normals[:, 0], normals[:, 1]) < (NEARLY_CONE * frictions - DOUBT) * normals[:, 2]
         all_hold = True
         for body in range(1, len(loads)):
             plumb = shapely.Point(loads[body, :2])
             joint = points[second == body]
-            if np.ptp(joint[:, 2]) < DOUBT and shapely.multipoints(joint).convex_hull.distance(plumb) > TOUCH_GAP:
+            if np.ptp(joint[:, 2]) < DOUBT and shapely.multipoints(joint).convex_hull.distance(plumb) > 10 * DOUBT:
                 return False
             support = shapely.multipoints(points[(second == body) & can_push_up]).convex_hull
             all_hold &= support.buffer(-DOUBT).contains(plumb)

@@ -45,7 +45,6 @@ def test_a_team_has_no_loser(teeter):
     [
         (["--players", "easy,hrad"], "hard"),
         (["--players", "easy,easy,easy,easy,easy"], "Name 1 to 4"),
-        (["--pieces", "toys"], "is a solid, and a bot takes only flat cut-outs"),
         (["--pieces", "huge.toml"], "huge.toml: 'raft' is too large"),
         (["--record", "huge.toml/game.teeter"], "game.teeter"),
     ],

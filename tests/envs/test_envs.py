@@ -157,3 +157,22 @@ def test_the_turn_limit_truncates_a_race_and_terminates_nobody():
             env.step(np.flatnonzero(seen["action_mask"])[0])  # Only the tiger moves, so nobody can win.
     assert endings == {"player_0": (0, False, True), "player_1": (0, False, True)}
     assert (env.unwrapped.game.state.turns, env.agents) == (2000, [])
+
+
+def test_solids_take_three_more_numbers_and_any_set_has_its_own_spaces(tmp_path):
+    (tmp_path / "set.toml").write_text("pieces.a.box = [30, 30, 30]\npieces.b.box = [20, 20, 24]")
+    env = gymnasium.make("teeter/Stack-v0", pieces=tmp_path / "set.toml")
+    env.reset(options={"roll": ("a", "?")})
+    action = dict.fromkeys(env.action_space, 0)
+    assert env.step(action)[1:3] == (0.5, False)
+    seen, reward, over, _, info = env.step(action | {"animal": 1, "y": 6, "lean": 90, "yaw": 30})
+    assert (reward, over, info["is_success"], seen in env.observation_space) == (0.5, True, True, True)
+    assert seen["poses"][1, :3] == pytest.approx((0, 6, 40), abs=0.1)
+
+    herd = gymnasium.make("teeter/Stack-v0", pieces="herd")
+    seen, _ = herd.reset(options={"roll": ("?", "tiger")})
+    assert (len(seen["placed"]), set(herd.action_space)) == (12, {"animal", "x", "angle", "facing"})
+    assert herd.step(dict.fromkeys(herd.action_space, 0))[4]["violations"] == ["dice_order"]
+    (tmp_path / "set.toml").write_text("pieces.a.box = [30, 30, 30]")
+    with pytest.raises(sim.TeeterError, match="2 to 12"):
+        gymnasium.make("teeter/Stack-v0", pieces=tmp_path / "set.toml")

@@ -5,8 +5,9 @@ import shapely
 import trimesh
 
 import sim
+from meshes.herd import obj_text
 from sim.assets import MESHES
-from sim.pieces.animals import ANIMALS, HERD, animal, obj_text
+from sim.pieces.animals import ANIMALS, HERD, animal
 
 every_animal = pytest.mark.parametrize("name", HERD)
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from sim.pieces.piece import BEECH
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
+from sim.window.games.duel.screen import DuelScreen
 from sim.window.input.picking import approach
 from sim.window.menus.watch import WatchScreen, open_playback
 from sim.window.ui.canvas import Canvas, fit_page
@@ -229,20 +231,34 @@ def test_a_stick_that_could_not_stand_arrives_lying(toys):
     assert toys.pose("stick").z == pytest.approx(2, abs=0.1)
 
 
-def test_a_hint_says_that_it_takes_no_solids(toys):
-    toys.click("Free play")
-    put(toys, "ball")
-    toys.click("Hint")
-    assert "Hints are only for flat cut-outs, and the block is a solid." in toys.words
+@pytest.mark.slow
+def test_hints_alone_win_a_coin_with_the_carved_animals():
+    stage = Stage(pieces=Path("carved"))
+    stage.click("Play the computer")
+    stage.click("40 s")
+    stage.click("★ Easy")
+    stage.wait(5)
+    assistant = stage.person.assistant
+    assistant.toggle_hints()
+    for _ in range(4):
+        target = stage.hint(assistant).target
+        stage.grab(target.id)
+        stage.drag_to(target.pose.x + 5, target.pose.z + 25)
+        stage.wait(0.7)
+        stage.mouse("left", False)
+        stage.wait(1)
+    stage.click("STOP!")
+    stage.wait(3.5)
+    assert "The tower is legal!" in stage.words
 
 
 @pytest.mark.parametrize(
     ("menu", "start"), [("Play the computer", "★ Easy"), ("Two players", "Start"), ("Tournament", "Start")]
 )
-def test_a_duel_says_that_it_takes_no_solids(toys, menu, start):
+def test_a_duel_takes_solids(toys, menu, start):
     toys.click(menu)
     toys.click(start)
-    assert "'block' is a solid, and the Duel takes only flat cut-outs" in toys.words
+    assert isinstance(toys.app.screen, DuelScreen)
 
 
 def test_a_large_set_has_pages(tmp_path):

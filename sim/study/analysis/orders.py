@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.pieces.animals import ANIMALS
+from sim.pieces.piece import all_flat
 from sim.pieces.sets import is_ours
 from sim.rates import Rate
 from sim.referee.roll import Roll
@@ -177,6 +178,7 @@ def _what_to_change(overview: Overview) -> str:
     worst = overview.faults[0]
     if overview.rolls[lowest(overview.rolls)].share >= EASY:
         return "Nothing needs to change."
+    can_mend = all_flat(fault.piece for fault in overview.faults)
     if worst.blame.is_clear:
-        return f"Change the {worst.piece.name} first: it fails most {worst.words}. Try teeter mend."
-    return "No one animal is clearly at fault. teeter mend may still find a change that helps."
+        return f"Change the {worst.piece.name} first: it fails most {worst.words}." + can_mend * " Try teeter mend."
+    return "No one animal is clearly at fault." + can_mend * " teeter mend may still find a change that helps."
