@@ -35,11 +35,7 @@ INSIDE = 0.25
 """It is inside if more than this share of its corners are."""
 
 
-def draw_piece(axes: Axes, placed: Placed, view: int = FRONT) -> None:
-    draw_layout(axes, (placed,), view)
-
-
-def draw_layout(axes: Axes, layout: Layout, view: int, opacity: float = 1) -> None:
+def draw_layout(axes: Axes, layout: Layout, view: int = FRONT, opacity: float = 1) -> None:
     """From the FRONT, the SIDE, ABOVE or ANGLED. Set the axes' limits first, for they say how finely to draw."""
     if not layout:
         return

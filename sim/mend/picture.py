@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from sim.draw.colours import FAINT, GREEN, INK, PAPER, RED
-from sim.draw.figures import draw_piece, fill, frame, save_figure
+from sim.draw.figures import draw_layout, fill, frame, save_figure
 from sim.mend.changes import Change, Drawing
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
@@ -53,4 +53,4 @@ def _draw(axes: Axes, drawing: Drawing, change: Change, caption: str) -> None:
     frame(axes, ((left + right) / 2, (bottom + top) / 2), (half_side, half_side))
     axes.set_xlabel(caption, size=11, color=INK)
     x, z = drawing.outline.centroid.coords[0]
-    draw_piece(axes, Placed("", drawing.piece, Pose(x=x, z=z)))
+    draw_layout(axes, (Placed("", drawing.piece, Pose(x=x, z=z)),))

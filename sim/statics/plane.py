@@ -88,24 +88,16 @@ def cross(a: Points, b: Points) -> Floats:
     return a.real * b.imag - a.imag * b.real
 
 
-def askew(poses: Floats) -> Floats:
-    """How far each pose's lean and yaw are from a whole number of half turns (degrees), as [..., (lean, yaw)]."""
-    turns = poses[..., 4:]
-    return np.asarray(abs(turns - 180 * np.rint(turns / 180)))
-
-
-def faces_y(poses: Floats, thickness: Floats) -> tuple[Floats, Floats]:
-    """The y of each piece's front face, and of its back face."""
-    return poses[..., 1] - thickness / 2, poses[..., 1] + thickness / 2
-
-
 def in_plane(poses: Floats, thickness: Floats) -> Bools:
     """Whether the cut-outs of each layout are upright, and one plane passes through them all.
 
     `poses` is [..., piece, 6], and `thickness` is [..., piece].
     """
-    upright = (askew(poses) <= MOST_ASKEW).all(axis=(-2, -1))
-    fronts, backs = faces_y(poses, thickness)
+    leans_and_yaws = poses[..., 4:]
+    askew = abs(leans_and_yaws - 180 * np.rint(leans_and_yaws / 180))
+    upright = (askew <= MOST_ASKEW).all(axis=(-2, -1))
+    fronts = poses[..., 1] - thickness / 2
+    backs = poses[..., 1] + thickness / 2
     return np.asarray(upright & (fronts.max(axis=-1) < backs.min(axis=-1)))
 
 

@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure, SubFigure
 
 from sim.draw.colours import FAINT, INK, PAPER, RED, WOOD
-from sim.draw.figures import draw_piece, fill, frame, save_figure
+from sim.draw.figures import draw_layout, fill, frame, save_figure
 from sim.draw.painter import ANGLED, project
 from sim.errors import TeeterError
 from sim.pieces.meshes.bodies import stray_map
@@ -78,7 +78,7 @@ def _draw_stances(row: SubFigure, piece: Piece, tilts: Sequence[tuple[Pose, str]
 def _draw_in_square(axes: Axes, placed: Placed, *, half_side: float, middle_z: float) -> None:
     """With its centre of mass marked."""
     frame(axes, (0, middle_z), (half_side, half_side))
-    draw_piece(axes, placed)
+    draw_layout(axes, (placed,))
     axes.plot(placed.pose.x, placed.pose.z, marker="o", ms=7, fillstyle="left", color=INK, mfcalt="white")
 
 
@@ -124,4 +124,4 @@ def _draw_whole(axes: Axes, placed: Placed) -> None:
     seen = project(placed.corners, ANGLED)
     across, up = (seen.min(axis=0) + seen.max(axis=0)) / 2
     frame(axes, (across, up), [0.56 * np.ptp(seen, axis=0).max()] * 2)
-    draw_piece(axes, placed, ANGLED)
+    draw_layout(axes, (placed,), ANGLED)

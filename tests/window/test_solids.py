@@ -255,7 +255,8 @@ def test_hints_alone_win_a_coin_with_the_carved_animals():
 @pytest.mark.parametrize(
     ("menu", "start"), [("Play the computer", "★ Easy"), ("Two players", "Start"), ("Tournament", "Start")]
 )
-def test_a_duel_takes_solids(toys, menu, start):
+def test_a_duel_takes_solids(menu, start):
+    toys = Stage(pieces=Path("toys"))
     toys.click(menu)
     toys.click(start)
     assert isinstance(toys.app.screen, DuelScreen)

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from sim.draw.colours import BLUE, FAINT, INK, RED
-from sim.draw.figures import draw_piece, frame
+from sim.draw.figures import draw_layout, frame
 from sim.pieces.piece import Floats
 from sim.rates import Rate
 from sim.referee.roll import ANY
@@ -53,7 +53,7 @@ def draw_outlines(chart: Outlines, width: float) -> Figure:
         axes = figure.add_subplot(rows, columns, number)
         frame(axes, (0, 0), (half_side, half_side))
         axes.set_xlabel(f"{marked.piece.name[:LONGEST_NAME]}\ncosts {marked.cost.share:.0%}")
-        draw_piece(axes, Placed("", marked.piece, Pose()))
+        draw_layout(axes, (Placed("", marked.piece, Pose()),))
         for marks, (colour, marker) in zip(marked.marks.values(), LOOKS, strict=True):
             shown = {point: count for point, count in marks.items() if count >= SMALLEST_DOT * most}
             xs = [x for x, _ in shown]
