@@ -256,10 +256,10 @@ def test_hints_alone_win_a_coin_with_the_carved_animals():
     ("menu", "start"), [("Play the computer", "★ Easy"), ("Two players", "Start"), ("Tournament", "Start")]
 )
 def test_a_duel_takes_solids(menu, start):
-    toys = Stage(pieces=Path("toys"))
-    toys.click(menu)
-    toys.click(start)
-    assert isinstance(toys.app.screen, DuelScreen)
+    stage = Stage(pieces=Path("carved"))
+    stage.click(menu)
+    stage.click(start)
+    assert isinstance(stage.app.screen, DuelScreen)
 
 
 def test_a_large_set_has_pages(tmp_path):
