@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from sim.pieces.piece import EVEN, Floats, Inertia, Piece, Surface, require_size
 from sim.pieces.units import Note
@@ -281,12 +282,12 @@ class Sculpture(Solid):
         So each principal axis counts as thicker, the less alike its two sides are. Horns and ears hardly matter.
         """
         from scipy.spatial import KDTree
-        from trimesh import Trimesh
 
         axes, moments = self.inertia
         spreads = np.sqrt(moments.sum() / 2 - moments)
-        mesh = Trimesh(self.surface.vertices, self.surface.faces, process=False)
-        points = mesh.sample(MIRROR_POINTS, seed=0) @ axes
+        rng = np.random.default_rng(0)
+        triangles = self.surface.vertices[self.surface.faces] @ axes
+        points, _ = scattered(triangles, MIRROR_POINTS / areas(triangles).sum() * areas(triangles), rng)
         surface = KDTree(points)
         # Points are never nearer than their spacing, so that much is no difference.
         spacing = surface.query(points, [2])[0].mean()
@@ -304,9 +305,19 @@ class Sculpture(Solid):
         from scipy.spatial import ConvexHull
 
         hull = ConvexHull(self.corners)
-        a, b, c = self.corners[hull.simplices.T]
-        areas = np.linalg.norm(np.cross(b - a, c - a), axis=1)
-        return np.asarray(hull.equations[np.argsort(-areas)[:MOST_FACES], :3])
+        return np.asarray(hull.equations[np.argsort(-areas(self.corners[hull.simplices]))[:MOST_FACES], :3])
+
+
+def areas(triangles: Floats) -> Floats:
+    first, second, third = triangles.swapaxes(0, 1)
+    return np.asarray(np.linalg.norm(np.cross(second - first, third - first), axis=1) / 2)
+
+
+def scattered(simplices: Floats, counts: Floats, rng: np.random.Generator) -> tuple[Floats, NDArray[np.intp]]:
+    """About so many random points on each line or triangle, and which each is on."""
+    chosen = np.repeat(np.arange(len(counts)), (counts + rng.random(len(counts))).astype(int))
+    weights = rng.dirichlet(np.ones(simplices.shape[1]), len(chosen))
+    return np.einsum("pc,pcx->px", weights, simplices[chosen]), chosen
 
 
 def _width(points: Floats, normal: Floats) -> float:

@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from sim.pieces.piece import Floats, Piece
+from sim.pieces.solid import areas, scattered
 from sim.pieces.triangles import Indices, rasterise, unit
 from sim.stack.layout import Layout, Placed
 from sim.stack.silhouette import CACHED_PIECES
@@ -46,15 +47,14 @@ def cloud(piece: Piece, count: int) -> Cloud:
     triangles = np.concatenate([hull.points[hull.simplices] for hull in hulls])
     normals = np.concatenate([hull.equations[:, :3] for hull in hulls])
     beyond = np.concatenate([hull.equations[hull.neighbors, :3] for hull in hulls])
-    rng = np.random.default_rng(0)
 
     corners = np.vstack([hull.points[hull.vertices] for hull in hulls])
     corners = corners[np.argsort(-np.linalg.norm(corners, axis=1))]
+    rng = np.random.default_rng(0)
     face, opposite = np.nonzero(np.vecdot(beyond, normals[:, None]) < SHARP)
     edges = triangles[face[:, None], (opposite[:, None] + np.arange(1, 3)) % 3]
-    on_edges, _ = _scattered(edges, np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1) / spacing, rng)
-    areas = np.linalg.norm(np.cross(*(triangles[:, 1:] - triangles[:, :1]).swapaxes(0, 1)), axis=1)
-    on_faces, face = _scattered(triangles, areas / spacing**2, rng)
+    on_edges, _ = scattered(edges, 2 * np.linalg.norm(edges[:, 1] - edges[:, 0], axis=1) / spacing, rng)
+    on_faces, face = scattered(triangles, 4 * areas(triangles) / spacing**2, rng)
 
     points = np.vstack([corners, on_edges, on_faces])
     point_normals = np.vstack([np.zeros((len(corners) + len(on_edges), 3)), normals[face]])
@@ -70,13 +70,6 @@ def _is_inside(points: Floats, hulls: list[ConvexHull], depth: float) -> Bools:
         (near,) = np.nonzero(~inside & ((hull.min_bound < points) & (points < hull.max_bound)).all(axis=1))
         inside[near] = (points[near] @ hull.equations[:, :3].T < -depth - hull.equations[:, 3]).all(axis=1)
     return inside
-
-
-def _scattered(simplices: Floats, shares: Floats, rng: np.random.Generator) -> tuple[Floats, Indices]:
-    """Random points on lines or triangles, two for each share; and which each is on."""
-    chosen = np.repeat(np.arange(len(shares)), (2 * shares + rng.random(len(shares))).astype(int))
-    weights = rng.dirichlet(np.ones(simplices.shape[1]), len(chosen))
-    return np.einsum("pc,pcx->px", weights, simplices[chosen]), chosen
 
 
 # The pile

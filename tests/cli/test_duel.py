@@ -35,6 +35,7 @@ def test_a_match_is_seeded_and_replays_word_for_word(teeter):
 
 
 @pytest.mark.parametrize(("command", "players", "lines"), [(["duel", "--matches", 3], 2, 3), (["tournament"], 3, 1)])
+@pytest.mark.slow
 def test_own_bots_and_long_runs(teeter, command, players, lines):
     Path("bots.py").write_text(BOTS)
     status, out, err = teeter(*command, "--players", ",".join(["bots.py:Shouter"] * players), "--json", "--record", "r")

@@ -98,6 +98,7 @@ def test_the_parts_of_a_detailed_outline_are_small():
     ("lower", "upper", "cause"),
     [((10, 1, 10), (100, 100, 100), "10,000 times as heavy"), ((400, 50, 100), (100, 100, 100), "400 mm in size")],
 )
+@pytest.mark.slow
 def test_past_the_checked_range_a_run_names_the_cause(lower, upper, cause):
     scenario = {"pieces": {"a": block(*lower), "b": block(*upper)}, "step": [{"place": "a"}, {"place": "b"}]}
     with pytest.warns(RuntimeWarning, match=cause):

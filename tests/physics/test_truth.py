@@ -78,6 +78,7 @@ def test_the_first_tower_does_not_creep():
 
 
 @pytest.mark.parametrize("count", [12, 20])
+@pytest.mark.slow
 def test_a_tall_stack_keeps_still_while_something_crashes_beside_it(count):
     steps = [{"place": "b", "id": f"b{n}", "x": n % 3 / 2} for n in range(count)]
     result = sim.run({"pieces": {"b": block(40, 10)}, "step": [*steps, {"place": "b", "x": 200, "drop": 300}]})
@@ -123,7 +124,7 @@ def test_a_bounce_keeps_its_share_of_speed(restitution):
     assert math.sqrt(max(0, *heights[9:]) / 100) == pytest.approx(restitution, abs=0.06)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 24))])
 def test_no_drop_passes_through_or_sticks(seed):
     rng = np.random.default_rng(seed)
     pieces = {"floor": block(400, 3, 400), "odd": random_table(seed), "chip": block(12, 3, 3)}

@@ -166,13 +166,12 @@ def test_players_are_added_changed_and_removed_and_remembered(start):
     assert report.team
 
 
-def test_people_play_with_solids_and_bots_say_that_they_cannot(start):
+def test_people_and_bots_play_with_solids(start):
     stage = start(pieces=Path("toys"))
     stage.app.memory.change(turns={"players": [{"name": "A", "plays": "easy"}]})
     stage.click("Take turns")
     stage.click("Start")
-    assert not isinstance(stage.app.screen, TurnsScreen)
-    assert "solid" in stage.words
+    assert isinstance(stage.app.screen, TurnsScreen)
     stage = start(pieces=Path("toys"))
     game = begin(stage, "person")
     put_down(stage, 0)

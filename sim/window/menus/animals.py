@@ -19,7 +19,7 @@ from sim.window.ui.widgets import draw_tick
 
 COLUMNS = 6
 A_PAGE = 2 * COLUMNS
-SETS_A_PAGE = 4
+SETS_A_PAGE = 5
 
 SET_ICONS = {"herd": "paw", "carved": "paw", "toys": "cube"}
 
@@ -92,9 +92,9 @@ class AnimalsMenu(Menu):
         paths = self._sets[self._first_set :]
         for path, set_x in zip(paths, columns(x - 58, WIDTH - 110, SETS_A_PAGE), strict=False):
             colour = BLUE if path == self.app.options.set_path else PAPER
-            icon = SET_ICONS.get(str(path), "pencil")
+            icon = SET_ICONS.get(str(path), "")
             open_set = partial(self._open_set, path)
-            canvas.button(path.name, set_x, y, open_set, width=182, height=72, colour=colour, size=19, icon=icon)
+            canvas.button(path.name, set_x, y, open_set, width=146, height=72, colour=colour, size=18, icon=icon)
         if len(self._sets) > SETS_A_PAGE:
             canvas.button("More sets", x + 390, y, self._more_sets, width=100, height=72, icon="next")
 
