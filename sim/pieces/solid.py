@@ -202,6 +202,9 @@ LEVEL = 1e-3
 MOST_FACES = 500
 """Only the largest faces of its hull are tried as a base."""
 
+SLIM = 0.75
+"""Between flat sides it spreads at most this share of its length: a cow does, and a mug does not."""
+
 MIRROR_POINTS = 3000
 UNLIKE = 5.0
 """So many points of its surface are mirrored. Each millimetre by which they miss it counts as this many of spread."""
@@ -294,7 +297,8 @@ class Sculpture(Solid):
         unlike = np.array([surface.query(points * mirror)[0].mean() for mirror in 1 - 2 * np.eye(3)]) - spacing
         sizes = spreads + UNLIKE * unlike.clip(0)
         thinnest, middle, _ = sorted(sizes)
-        return axes[:, sizes.argmin()] if thinnest <= CLEARLY_THINNER * middle else None
+        is_slim = spreads[sizes.argmin()] <= SLIM * spreads.max()
+        return axes[:, sizes.argmin()] if is_slim and thinnest <= CLEARLY_THINNER * middle else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
         return [shrunk(part, inset) for part in self.form.parts]

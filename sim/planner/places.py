@@ -124,7 +124,11 @@ class _Perch(NamedTuple):
 def _on_heap(pile: Pile, orders: Sequence[Order], breadth: int) -> list[Layout]:
     firsts = dict(order[0] for order in orders)
     if not all_flat((*firsts.values(), *(placed.piece for placed in pile.layout))):
-        found = [perch for id, piece in firsts.items() for perch in _seats(pile, id, piece)]
+        found = [
+            _perch(chance, Placed(id, piece, pose))
+            for id, piece in firsts.items()
+            for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True, looks=HEAP_LOOKS)
+        ]
         best = sorted(found, key=lambda perch: -perch.worth)[:breadth]
         if len(best) > 1:
             best[:ROOMY] = sorted(best[:ROOMY], key=lambda perch: -perch.worth * _room_left(pile, perch.placed))
@@ -138,11 +142,6 @@ def _on_heap(pile: Pile, orders: Sequence[Order], breadth: int) -> list[Layout]:
 
 def _perch(chance: float, placed: Placed) -> _Perch:
     return _Perch(chance * math.exp(-placed.pose.z / (CLIMB * placed.piece.reach)), placed)
-
-
-def _seats(pile: Pile, id: str, piece: Piece) -> Iterator[_Perch]:
-    for pose, chance in seats(pile.layout, piece, pile.material, pile.rules, heap=True, looks=HEAP_LOOKS):
-        yield _perch(chance, Placed(id, piece, pose))
 
 
 def _room_left(pile: Pile, added: Placed) -> float:

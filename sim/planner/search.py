@@ -179,7 +179,6 @@ def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
 
 # The search
 
-
 SAMENESS = 0.1
 """Each further idea on one tower loses this much of its worth, to keep the beam varied."""
 
@@ -249,10 +248,8 @@ def _tried(towers: Iterable[Tower], material: Material, rules: Set[Rule]) -> Ite
 
 def is_for_the_plane(orders: Sequence[Order], standing: Layout, rules: Set[Rule]) -> bool:
     """Whether the quick search will do: cut-outs, on one upright chain that begins on the bare table."""
-    is_chain = standing == loose(standing) and Rule.ONE_BY_ONE in rules
-    return all_flat(piece for order in orders for _, piece in order) and (
-        not standing or (is_chain and is_planar(standing))
-    )
+    can_go_on = not standing or (standing == loose(standing) and Rule.ONE_BY_ONE in rules and is_planar(standing))
+    return can_go_on and all_flat(piece for order in orders for _, piece in order)
 
 
 def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Piece]:

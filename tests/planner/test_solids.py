@@ -144,11 +144,11 @@ def test_a_duel_with_solids_is_won_with_legal_towers_and_replays(teeter):
 
 @pytest.mark.slow
 def test_a_study_of_solids_blames_the_ball(tmp_path, teeter):
-    pieces = {"a": {"box": [24, 24, 20]}, "b": {"box": [22, 22, 22]}, "egg": {"sphere": 20}}
+    pieces = {"block": {"box": [24, 24, 20]}, "egg": {"sphere": 20}}
     study = {"pieces": pieces, "orders": "all", "trials": 6, "plans": 1, "noise": {"x": 1, "angle": 3}}
     sim.run_study(study, tmp_path / "out", workers=1)
     summary = json.loads((tmp_path / "out/summary.json").read_text())
-    assert summary["blame"][0]["piece"] == "egg"
+    assert (summary["blame"][0]["piece"], summary["unplanned"]) == ("egg", [["egg", "block"]])
     assert "mend" not in " ".join(summary["verdict"])
     status, _, err = teeter("mend", "carved", "--out", "mended.toml")
     assert (status, "changes only cut-outs" in err) == (2, True)

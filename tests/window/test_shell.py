@@ -12,7 +12,7 @@ from tests.window.stage import Stage
 from tests.window.xvfb import RealStage
 
 COMPUTER_HINT_QUIT = """
-from sim.window.screens.duel import READY
+from sim.window.games.duel.table import READY
 from sim.window.shell import Shell
 from tests.window.stage import Stage
 
