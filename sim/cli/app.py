@@ -21,6 +21,7 @@ from sim.cli.solve import solve
 from sim.cli.study import study, trial
 from sim.cli.turns import turns
 from sim.errors import TeeterError
+from sim.files.reading import protected_inputs
 
 app = typer.Typer(
     add_completion=False,
@@ -63,7 +64,7 @@ def main() -> None:
         # A name that the terminal cannot show is no reason to stop.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        with relayed_messages():
+        with relayed_messages(), protected_inputs():
             app(prog_name="teeter")
     except TeeterError as error:
         complain(error)

@@ -9,6 +9,7 @@ import typer
 
 from sim.cli.output import Json, Pieces, RecordPath, Seed, note
 from sim.errors import TeeterError
+from sim.files.reading import count_as_input
 
 if TYPE_CHECKING:
     from sim.games.duel.duel import Contest, Entrant, Terms
@@ -35,12 +36,9 @@ def duel(
     Example:
       teeter duel --players medium,hard --head-start 5 --record game.teeter
     """
-    from sim.files.writing import require_writable
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
-    if record:
-        require_writable(record, source=pieces)
     terms = Terms(four_pieces(pieces), head_start, time_limit, tracked=record is not None)
     _play("match", players, terms, matches=matches, seed=seed, record=record, as_json=as_json)
 
@@ -59,12 +57,9 @@ def tournament(
     Example:
       teeter tournament --players easy,medium,hard,hard
     """
-    from sim.files.writing import require_writable
     from sim.games.duel.duel import Terms
     from sim.games.duel.side import four_pieces
 
-    if record:
-        require_writable(record, source=pieces)
     terms = Terms(four_pieces(pieces), time_limit=time_limit, tracked=record is not None)
     _play("tournament", players, terms, seed=seed, record=record, as_json=as_json)
 
@@ -80,10 +75,13 @@ def _play(
     as_json: bool,
 ) -> None:
     from sim.cli.stories import tell_contest_end, tell_matches_won
+    from sim.files.writing import require_writable
     from sim.games.duel.duel import Contest
     from sim.games.duel.report import save_record
 
     entrants = [_entrant(player) for player in players.split(",")]
+    if record:
+        require_writable(record)
     outcomes = []
     try:
         for number in range(matches):
@@ -122,6 +120,7 @@ def _entrant(text: str) -> "Entrant":
         return text
     if not Path(file).is_file():
         raise TeeterError(f"{file}: there is no such file. Write your own bot as FILE.py:CLASS.")
+    count_as_input(Path(file))
     bot_class = runpy.run_path(file).get(name)
     if not hasattr(bot_class, "command"):
         raise TeeterError(f"{file}: there is no class {name} with a method command(self, view). See docs/duel.md.")

@@ -30,8 +30,8 @@ def export(
     suffix = out.suffix.lower()
     if suffix not in (".xml", ".glb"):
         raise TeeterError(f"{out}: cannot export under this name. End it in .xml for MuJoCo, or in .glb.")
-    require_writable(out, source=Path(scenario))
     loaded = load(scenario)
+    require_writable(out)
     if any(isinstance(step, Place | Remove) for step in loaded.steps):
         note("note: this is the layout that its steps leave.")
         scene = simulate_with_progress(loaded).scene

@@ -36,7 +36,7 @@ def mend(
       teeter mend zoo.toml --out mended.toml
     """
     from sim.draw.figures import picture_format
-    from sim.files.writing import require_writable
+    from sim.files.writing import free_path, require_writable
     from sim.jobs.batches import Local
     from sim.jobs.pools import cores
     from sim.mend.bench import Bench
@@ -49,9 +49,9 @@ def mend(
         raise TeeterError(f"{out}: a piece set is a TOML file. End its name in .toml.")
     picture = picture or out.with_name(f"{out.stem}-changes.png")
     picture_format(picture)
-    for path in (out, picture):
-        require_writable(path, source=pieces)
     file = SetFile.read(pieces)
+    for path in (out, picture):
+        require_writable(path)
     if piece is not None:
         with at(pieces):
             piece = spelling(piece, file.drawings, "piece")
@@ -69,6 +69,8 @@ def mend(
         raise KeyboardInterrupt
 
     keeps = search.helps or stopped
+    if not search.helps:  # What is unconfirmed replaces nothing.
+        out, picture = (free_path(path) if path.exists() else path for path in (out, picture))
     if search.best and keeps:
         _save(search, search.best, out, picture)
     if as_json:

@@ -10,6 +10,7 @@ import typer
 
 from sim.cli.output import BAD_INPUT, Json, Pieces, complain, note, say, say_json, say_table
 from sim.errors import TeeterError, at, spelling
+from sim.files.reading import count_as_input
 from sim.pieces.meshes.recipe import AXES, Recipe
 
 if TYPE_CHECKING:
@@ -54,6 +55,8 @@ def draw(pieces: list["Facts | SolidFacts"], path: Path) -> None:
 MOST_STANCES = 12
 """In a table."""
 
+MOST_SPOTS = 12
+
 
 def say_measures(measures: dict[str, Any], colour: str) -> None:
     is_solid = "parts" in measures
@@ -71,11 +74,7 @@ def say_cutout(facts: "Facts") -> None:
     say_measures(figures, "cyan")
     x, z = figures["centre_of_mass"]
     say(f"Its centre of mass is {x:.1f} mm from the left and {z:.1f} mm up.")
-    spots = ["({:.0f}, {:.0f})".format(*part["at"]) for part in figures["thin_parts"]]
-    if spots:
-        say(f"It is thinner than {facts.thinnest:g} mm at {', '.join(spots)}, from the lower left.", "yellow")
-    else:
-        say(f"It is nowhere thinner than {facts.thinnest:g} mm.")
+    _say_thin(figures, facts.thinnest, "lower left")
     headings = {"angle": "Stands at angle", "sideways": "Tips sideways at", "forwards": "Tips forwards at"}
     rows = [[f"{stance[key]:z.1f}°" for key in headings] for stance in figures["stances"]]
     _say_stances(list(headings.values()), rows)
@@ -91,11 +90,23 @@ def say_solid(facts: "SolidFacts") -> None:
         say(f"As it is modelled, its {sides} sides count as flat, so it may not lie on them.")
     else:
         say("It has no flat sides, so it may lie any way up.")
+    _say_thin(figures, facts.thinnest, "lower left front")
     rows = []
     for pose, margin, rolls in facts.rests:
         tips = f"{margin:.1f}°, and rolls" if rolls else f"{margin:.1f}°"
         rows.append([f"{pose.angle:z.1f}°", f"{pose.lean:z.1f}°", tips])
     _say_stances(["Rests at angle", "and lean", "Tips at"], rows)
+
+
+def _say_thin(figures: dict[str, Any], thinnest: float, corner: str) -> None:
+    spots = [f"({', '.join(f'{length:.0f}' for length in part['at'])})" for part in figures["thin_parts"]]
+    more = f" and {len(spots) - MOST_SPOTS} more places" if len(spots) > MOST_SPOTS else ""
+    if spots:
+        say(
+            f"It is thinner than {thinnest:g} mm at {', '.join(spots[:MOST_SPOTS])}{more}, from the {corner}.", "yellow"
+        )
+    else:
+        say(f"It is nowhere thinner than {thinnest:g} mm.")
 
 
 def _say_stances(headings: list[str], rows: list[list[str]]) -> None:
@@ -139,6 +150,7 @@ def import_(
     as_json: Json = False,
     solid: Annotated[bool, typer.Option("--solid", help="Keep a mesh in 3D, rather than flatten it.")] = False,
     fit: Annotated[float | None, millimetres("How far what collides may stray; 2% of a solid by default.")] = None,
+    turn: Annotated[float | None, typer.Option(metavar="DEGREES", help="Turn a solid about the upright.")] = None,
 ) -> None:
     """Make a piece from each drawing or mesh, and add it to a set.
 
@@ -151,6 +163,7 @@ def import_(
       teeter piece import camel.stl --out zoo.toml --unit in
       teeter piece import mug.stl --out kitchen.toml --solid
     """
+    from sim.files.writing import require_writable
     from sim.pieces.units import MILLIMETRES
     from sim.workshop.set_file import add_to_set, namesakes_in
     from sim.workshop.sketch import ImportOptions
@@ -160,6 +173,8 @@ def import_(
         raise TeeterError("--name is for one file. Leave it out, and each piece takes its file's name.")
     if fit is not None and not solid:
         raise TeeterError("--fit is for a solid. Add --solid, or give a cut-out's --tolerance.")
+    if turn is not None and not solid:
+        raise TeeterError("--turn is for a solid. Add --solid, or give --up.")
     density = checked_density(density)
     options = ImportOptions(
         name="",
@@ -174,22 +189,33 @@ def import_(
         touching=spelling(touching, ("join", "cut"), "--touching") if touching else None,
         fill_holes=fill_holes,
     )
+    if solid and (flags := options.flat_flags()):
+        raise TeeterError(f"{flags[0]} is for a cut-out, and means nothing with --solid. Leave one of them out.")
+    recipe = Recipe(options.unit, height, options.up, fit, turn)
+
     added = []
     for path in file:
         try:
             named = dataclasses.replace(options, name=_piece_name(path.stem if name is None else name))
+            place = f"{path}: " if len(file) > 1 else ""
             if solid:
                 namesakes_in(out, named.name, replace=replace)  # Before the long work.
-            imported = _import_solid(path, named, fit, out, density) if solid else _import_cutout(path, named, density)
-            replaced = add_to_set(named.name, imported.entry, out, replace=replace)
+                imported = _import_solid(path, named.name, recipe, out, density, place)
+            else:
+                imported = _import_cutout(path, named, density, place)
+            if picture:
+                require_writable(picture)  # It may be a texture that has just been read.
+            kept = add_to_set(named.name, imported.entry, out, replace=replace)
         except TeeterError as error:
             complain(error)
             if as_json and len(file) > 1:
                 say_json({"file": str(path), "error": str(error)})
             continue
-        _tell(imported, f"{path}: " if len(file) > 1 else "", as_json=as_json)
-        note(f"Replaced it in {out}" if replaced else f"Added it to {out}")
-        added.append(imported.facts)
+        own = {key: value for key, value in (kept or {}).items() if key in ("colour", "density")}
+        facts = dataclasses.replace(imported.facts, piece=dataclasses.replace(imported.facts.piece, **own))  # type: ignore[arg-type]
+        _tell(imported._replace(facts=facts), kept, out, as_json=as_json)
+        added.append(facts)
+
     if added and density != BEECH_DENSITY:
         note(f"note: --density is only for the mass shown here. To keep it, add `density = {density:g}` to the piece.")
     if added and picture:
@@ -199,17 +225,27 @@ def import_(
         raise typer.Exit(BAD_INPUT)
 
 
-def _tell(imported: Imported, place: str, *, as_json: bool) -> None:
-    facts, _, notes = imported
+def _tell_notes(notes: list["Note"], place: str) -> None:
     for text, routine in notes:
         note(f"{'note' if routine else 'warning'}: {place}{text}")
+
+
+def _tell(imported: Imported, kept: dict[str, Any] | None, out: Path, *, as_json: bool) -> None:
+    """`kept` is of the piece whose place it took."""
+    from sim.pieces.piece import BEECH
+
     if as_json:
-        say_json(facts.measures() | {"notes": [each.text for each in notes]})
+        say_json(imported.facts.measures() | {"notes": [each.text for each in imported.notes]})
     else:
-        say_measures(facts.measures(), "green")
+        say_measures(imported.facts.measures(), "green")
+    keeping = f", and kept its {', '.join(kept)}" if kept else ""
+    note(f"Added it to {out}" if kept is None else f"Replaced it in {out}{keeping}")
+    colour = imported.entry.get("colour", BEECH)
+    if kept and colour not in (BEECH, kept.get("colour", colour)):
+        note(f'warning: the drawing has another colour. To use that, write colour = "{colour}" in the set.')
 
 
-def _import_cutout(file: Path, options: "ImportOptions", density: float) -> Imported:
+def _import_cutout(file: Path, options: "ImportOptions", density: float, place: str) -> Imported:
     from sim.pieces.units import Note
     from sim.workshop.facts import Facts
     from sim.workshop.importer import import_piece
@@ -220,18 +256,25 @@ def _import_cutout(file: Path, options: "ImportOptions", density: float) -> Impo
     if facts.thin_parts:
         where = "`teeter piece info --picture` shows them."
         notes.append(Note(f"Parts of it are thinner than {facts.thinnest:g} mm. {where}"))
+    _tell_notes(notes, place)
     return Imported(facts, entry_of(imported), notes)
 
 
-def _import_solid(file: Path, options: "ImportOptions", fit: float | None, out: Path, density: float) -> Imported:
+def _import_solid(file: Path, name: str, given: Recipe, out: Path, density: float, place: str) -> Imported:
+    from sim.pieces.meshes.cache import packed_form, unpack
+    from sim.pieces.solid import Sculpture
     from sim.workshop.facts import SolidFacts
-    from sim.workshop.solid_importer import import_solid
+    from sim.workshop.solid_importer import entry_for, read_model, settled
 
-    if flags := options.flat_flags():
-        raise TeeterError(f"{flags[0]} is for a cut-out, and means nothing with --solid. Leave one of them out.")
-    recipe = Recipe(options.unit, options.height, options.up, fit)
-    imported, entry, notes = import_solid(file, options.name, recipe, out)
-    return Imported(SolidFacts(imported, density), entry, notes)
+    notes: list[Note] = []
+    with at(file):
+        model = read_model(file)
+        recipe = settled(given, model, notes)
+        entry = entry_for(file, recipe, out)
+    notes += model.notes
+    _tell_notes(notes, place)  # Before the long work, so that a wrong guess can be stopped.
+    solid = Sculpture(name, unpack(packed_form(file, recipe, model)))
+    return Imported(SolidFacts(solid, density), entry, notes)
 
 
 def _piece_name(name: str) -> str:
@@ -249,11 +292,11 @@ def _check_outputs(files: list[Path], out: Path, picture: Path | None) -> None:
 
     if can_import(out):
         raise TeeterError(f"{out}: --out is a piece set. End it in .toml; `teeter piece export` writes other files.")
+    for file in (*files, out):
+        count_as_input(file)
     if picture:
         from sim.draw.figures import picture_format
 
-        if picture.resolve() in map(Path.resolve, (*files, out)):
-            raise TeeterError(f"{picture}: the picture would overwrite it. Give --picture another file.")
         picture_format(picture)
         require_writable(picture)
 
@@ -279,12 +322,12 @@ piece.command("import")(import_)
 def info(
     which: Which = None,
     pieces: Pieces = None,
-    thinnest: Annotated[float, millimetres("Narrower wood is too thin to cut.")] = 3,
+    thinnest: Annotated[float, millimetres("Anything narrower is too thin to cut or to print.")] = 3,
     density: Density = BEECH_DENSITY,
     picture: Picture = None,
     as_json: Json = False,
 ) -> None:
-    """Give each piece's size, mass and ways to stand, and what is too thin to cut or how well a solid fits.
+    """Give each piece's size, mass and ways to stand, where it is too thin, and how well a solid's parts fit.
 
     \b
     Example:

@@ -1,6 +1,8 @@
 """Going through the scenarios named on a command line, so that one bad file does not stop the others."""
 
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
@@ -38,6 +40,8 @@ def for_each(
 
         picture_format(picture)  # A bad name is refused before the long work.
     files = _files(names)
+    if picture and len(files) > 1:
+        _read_all(files)
     statuses = []
     for number, file in enumerate(files, 1):
         try:
@@ -79,6 +83,15 @@ def _files(names: list[str]) -> list[str]:
     for name in names:
         files += scenarios_in(name) or [name]
     return files
+
+
+def _read_all(files: list[str]) -> None:
+    """Or the picture of one could replace a texture that a later one has yet to read."""
+    from sim.scenario.scenario import load
+
+    for file in filter(os.path.isfile, files):
+        with suppress(TeeterError):  # It is told in its turn.
+            load(file)
 
 
 def _draw(answer: Answer, file: str, path: Path) -> None:

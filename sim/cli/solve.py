@@ -1,13 +1,11 @@
 """teeter solve"""
 
-from os.path import realpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sim.cli.output import FAILED, Json, Pieces, Seed, note, say, say_json
-from sim.errors import TeeterError
 
 if TYPE_CHECKING:
     from sim import Plan, Result
@@ -42,8 +40,6 @@ def solve(
     """
     import sim
 
-    if out and pieces and realpath(out) == realpath(pieces):
-        raise TeeterError(f"{out}: the tower would overwrite the piece set. Give --out another file.")
     begun = sim.run(tower) if tower else None
     plan = sim.solve(
         order,

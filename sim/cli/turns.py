@@ -33,7 +33,7 @@ def turns(
     herd = read_set(pieces) if pieces else whole_herd()
     require_playable(herd, pieces or "the herd")
     if record:
-        require_writable(record, source=pieces)
+        require_writable(record)
     reports = []
     try:
         for number in range(games):

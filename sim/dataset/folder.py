@@ -3,6 +3,8 @@
 import json
 import math
 import os
+import tomllib
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,29 +44,42 @@ class Folder:
         self.path = path
         self.recipe = recipe
         self.towers = towers
+        self._pairs = (towers + 1) // 2
         self._journal = path / JOURNAL
+        self._journalled = 0
+        """How many pairs the journal had when the folder was claimed."""
+        self._damaged: dict[int, bytes] = {}
+        """The journal's line for each of those that lacks a sound file."""
 
     @contextmanager
-    def claimed(self) -> Iterator[int]:
-        """For this run alone. It gives the number of pairs that are there already."""
+    def claimed(self) -> Iterator[list[int]]:
+        """For this run alone. It gives the pairs that are still to be made, or made again."""
         self._require_free()
         with own_folder(self.path):
             self._require_free()  # Another run may have been quicker.
-            self._write_recipe()
-            yield self._tidy_up()
+            if not self._has_recipe():
+                self._write_recipe()
+            self._tidy_up()
+            yield [*self._damaged, *range(self._journalled, self._pairs)]
 
     def add(self, number: int, made: Made) -> None:
         for row, files in islice(zip(made.rows, made.files, strict=True), self.towers - 2 * number):
             for key, data in zip(PATHS, files, strict=True):
                 write_atomically(self.path / row[key], data)
-        with writing(self._journal), self._journal.open("ab") as file:
-            file.write(json.dumps({"rows": made.rows, "left_out": made.left_out}).encode() + b"\n")
+        line = json.dumps({"rows": made.rows, "left_out": made.left_out}).encode() + b"\n"
+        if number >= self._journalled:
+            with writing(self._journal), self._journal.open("ab") as file:
+                file.write(line)
+        elif line != self._damaged[number]:  # Another version makes other towers.
+            lines = self._journal.read_bytes().splitlines(keepends=True)
+            lines[number] = line
+            write_atomically(self._journal, lines)
 
     def rows(self) -> Iterator[Row]:
         return islice((row for entry in self._entries() for row in entry["rows"]), self.towers)
 
     def left_out(self) -> int:
-        return sum(entry["left_out"] for entry in self._entries())
+        return sum(entry["left_out"] for entry in islice(self._entries(), self._pairs))
 
     def _entries(self) -> Iterator[dict[str, Any]]:
         with self._journal.open("rb") as file:
@@ -86,33 +101,52 @@ class Folder:
         if any(self.path.glob(f"*/{self.towers + 1:06}.png")):
             raise TeeterError(f"{self.path}: it holds more than {self.towers:,} towers already. {OTHER_FOLDER}")
 
+    def _has_recipe(self) -> bool:
+        lacks_pieces = self.recipe.pieces and not (self.path / PIECES).exists()
+        return (self.path / RECIPE).exists() and _read_recipe(self.path / RECIPE) == self.recipe and not lacks_pieces
+
     def _write_recipe(self) -> None:
-        write_atomically(self.path / RECIPE, self.recipe.model_dump_json().encode())
+        write_atomically(self.path / RECIPE, self.recipe.model_dump_json().encode(), is_update=True)
         if self.recipe.pieces:
             piece_set = self.recipe.model_dump(mode="json", include={"pieces"}, exclude_defaults=True)
             write.save({"format": sets.FORMAT} | piece_set, self.path / PIECES)
 
-    def _tidy_up(self) -> int:
-        """After a kill. The journal is cut at the first pair that is not whole."""
+    def _tidy_up(self) -> None:
+        """After a kill. The journal is cut at the first line that is not whole."""
         with writing(self._journal), self._journal.open("a+b") as file:
             for folder in (self.path, *(self.path / split for split in set(SPLITS))):
                 for draft in folder.glob(DRAFTS):
                     draft.unlink()
             file.seek(0)
-            pairs = 0
             length = 0
-            for line in takewhile(self._is_whole, file):
-                pairs += 1
+            for number, line in enumerate(takewhile(_files_named, islice(file, self._pairs))):
+                if not all(_is_sound(self.path / name) for name in _files_named(line)):
+                    self._damaged[number] = line
+                self._journalled = number + 1
                 length += len(line)
             file.truncate(length)
-        return pairs
 
-    def _is_whole(self, line: bytes) -> bool:
-        try:
-            paths = [self.path / row[key] for row in json.loads(line)["rows"] for key in PATHS]
-        except (ValueError, LookupError, TypeError):
-            return False
-        return line.endswith(b"\n") and all(path.is_file() for path in paths)
+
+def _files_named(line: bytes) -> list[str]:
+    """By a line of the journal; none if that is damaged."""
+    try:
+        return [str(row[key]) for row in json.loads(line)["rows"] for key in PATHS] if line.endswith(b"\n") else []
+    except (ValueError, LookupError, TypeError):
+        return []
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        if path.suffix == ".toml":
+            return bool(tomllib.loads(path.read_text("utf-8-sig")))
+        with warnings.catch_warnings(action="error"), Image.open(path) as image:
+            if image.format == "PNG":
+                image.verify()  # Its checksums are quicker than decoding.
+            else:
+                image.load()
+    except Exception:  # Damaged bytes can fail anywhere in the libraries.
+        return False
+    return True
 
 
 def _read_recipe(path: Path) -> Recipe:
@@ -139,9 +173,24 @@ def counts(folder: Folder) -> dict[str, Any]:
 
 
 def write_card(folder: Folder) -> None:
+    """One that is there may have been edited, so only our lines that are out of date are changed."""
+    path = folder.path / CARD
+    card = _card(folder)
+    if path.is_file():
+        text = path.read_bytes().decode(errors="surrogateescape")
+        metadata = folder.path / METADATA
+        towers_before = metadata.read_bytes().count(b"\n") - 1 if metadata.is_file() else folder.towers
+        before = _card(Folder(folder.path, folder.recipe, max(0, towers_before)))
+        for old, new in zip(before.splitlines(), card.splitlines(), strict=True):
+            text = text.replace(old, new)
+        card = text
+    write_atomically(path, card.encode(errors="surrogateescape"))
+
+
+def _card(folder: Folder) -> str:
     template = jinja2.Template(Path(__file__).with_name("card.md").read_text("utf-8"), keep_trailing_newline=True)
     facts = {"recipe": folder.recipe, "material": Material(), "still": STILL, "versions": versions()}
-    write_atomically(folder.path / CARD, template.render(counts(folder) | facts).encode())
+    return str(template.render(counts(folder) | facts))
 
 
 # The contact sheet: its first towers at a glance

@@ -24,24 +24,25 @@ def run(folder: Folder, *, processes: int | None, scheduler: str | None, progres
         raise TeeterError(f"--towers is {folder.towers}. Give 1 to {MOST_TOWERS:,}.")
     check_choice(processes, scheduler)
     workers = start(processes, scheduler, tell=lambda words: progress(words, 0, 0))
-    with closing(workers), folder.claimed() as pairs_done:
-        _make_pairs(workers, folder, pairs_done, progress)
+    with closing(workers), folder.claimed() as wanted:
+        _make_pairs(workers, folder, wanted, progress)
+        write_card(folder)  # First, for the old metadata tell what the old card said.
         _write_metadata(folder)
         write_sheet(folder)
-        write_card(folder)
 
 
-def _make_pairs(workers: Workers, folder: Folder, first: int, progress: Progress) -> None:
-    numbers = range(first, (folder.towers + 1) // 2)
+def _make_pairs(workers: Workers, folder: Folder, numbers: list[int], progress: Progress) -> None:
     job = partial(make, folder.recipe)
     batches = (Batch(job, numbers[start : start + BATCH]) for start in range(0, len(numbers), BATCH))
-    progress("Making towers", 2 * first, folder.towers)
+    done = 2 * ((folder.towers + 1) // 2 - len(numbers))
+    progress("Making towers", done, folder.towers)
     for outputs in in_order(workers, batches):
         for number, made in outputs:
             if made is None:
                 raise TeeterError(f"pair {number + 1} crashes every worker. Check that they have enough memory.")
             folder.add(number, made)
-            progress("Making towers", min(2 * number + 2, folder.towers), folder.towers)
+            done += 2
+            progress("Making towers", min(done, folder.towers), folder.towers)
 
 
 def _write_metadata(folder: Folder) -> None:

@@ -1,6 +1,7 @@
 """Getting an OpenGL context, with a display or without."""
 
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
@@ -26,7 +27,8 @@ def off_screen() -> Iterator["Renderer"]:
     """A renderer with no window to see. It is made once, for that takes far longer than a picture."""
     with _drawing:
         if not hasattr(_hidden, "window"):
-            _hidden.window, _hidden.renderer = open_window((64, 64), visible=False, antialias=True)
+            with _signals_kept():
+                _hidden.window, _hidden.renderer = open_window((64, 64), visible=False, antialias=True)
             _hidden.process = os.getpid()
         if _hidden.process != os.getpid():
             raise TeeterError('OpenGL does not survive a fork. Start processes with "spawn", or draw only in them.')
@@ -39,7 +41,7 @@ def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None 
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False
     pyglet.options.osx_alt_loop = True  # The other takes one event a frame, and pyglet itself calls it broken.
-    pyglet.options.headless = not visible and sys.platform == "linux" and not os.environ.get("DISPLAY")
+    pyglet.options.headless = not visible and sys.platform == "linux" and not _has_display()
     try:
         # A missing display, driver or library raises one of many types, some of them on import.
         from pyglet import gl
@@ -61,6 +63,32 @@ def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None 
         return window, Renderer(antialias=antialias)
     except Exception as error:
         raise TeeterError(_cannot_draw(error, visible)) from None
+
+
+@contextmanager
+def _signals_kept() -> Iterator[None]:
+    """On macOS, pyglet's first window takes over Ctrl-C, even if it is hidden."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            if signal.getsignal(number) is not handler:
+                signal.signal(number, handler)
+
+
+def _has_display() -> bool:
+    """One that answers. DISPLAY often outlives its server, as in an old terminal."""
+    if not os.environ.get("DISPLAY"):
+        return False
+    try:
+        from pyglet.libs.x11 import xlib
+    except ImportError:
+        return False
+    connection = xlib.XOpenDisplay(None)
+    if connection:
+        xlib.XCloseDisplay(connection)
+    return bool(connection)
 
 
 def _cannot_draw(error: Exception, visible: bool) -> str:

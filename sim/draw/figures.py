@@ -18,7 +18,7 @@ from matplotlib.path import Path as Outline
 from sim.draw.colours import INK, SKY, TABLE_TOP, WOOD
 from sim.draw.painter import ABOVE, ANGLED, FRONT, project, shade
 from sim.errors import TeeterError
-from sim.files.writing import write_atomically
+from sim.files.writing import well_formed, write_atomically
 from sim.pieces.outlines import polygons
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 
@@ -112,7 +112,7 @@ def rendered(figure: Figure, format: str) -> bytes:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A box stands in for it.
         figure.savefig(picture, format=format, metadata=metadata)
-    return picture.getvalue()
+    return well_formed(picture.getvalue()) if format == "svg" else picture.getvalue()
 
 
 def save_figure(figure: Figure, path: Path) -> None:

@@ -33,9 +33,9 @@ def own_folder(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def turn_at(path: Path) -> Iterator[None]:
-    """To read a file, change it and write it, while others wait. The lock is a hidden file beside it."""
+    """To read a file, change it and write it, while others wait. Turns may nest. The lock is a hidden file."""
     target = Path(os.path.realpath(path))
-    lock = filelock.FileLock(target.parent / f".{target.name}.lock", timeout=PATIENCE)
+    lock = filelock.FileLock(target.parent / f".{target.name}.lock", timeout=PATIENCE, is_singleton=True)
     with writing(path):
         try:
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,8 @@ import re
 import tomllib
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,29 @@ LARGEST_FILE = 20_000_000
 GZIP = b"\x1f\x8b"
 
 
+_inputs: ContextVar[set[Path]] = ContextVar("inputs")
+
+
+@contextmanager
+def protected_inputs() -> Iterator[None]:
+    """Around a command: `writing` then refuses to replace any file that has been read."""
+    token = _inputs.set(set())
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def count_as_input(path: Path) -> None:
+    _inputs.get(set()).add(path.absolute())
+
+
+def is_input(path: Path) -> bool:
+    """Under any name, so links and capitals make no difference."""
+    inputs = _inputs.get(set())
+    return os.path.isfile(path) and any(each.exists() and each.samefile(path) for each in inputs)  # noqa: PTH113
+
+
 def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
     try:
         with path.open("rb") as file:
@@ -28,6 +53,7 @@ def read_bytes(path: Path, largest: int = LARGEST_FILE) -> bytes:
         raise TeeterError("there is no such file. Check its name and folder.") from None
     except OSError as error:
         raise TeeterError(f"cannot read it ({error.strerror}). Give a file that you may read.") from None
+    count_as_input(path)
     if len(data) > largest:
         raise TeeterError(f"the file is over {largest // 10**6} MB. Check that it is the right one, or split it.")
     return data

@@ -4,14 +4,17 @@ import csv
 import errno
 import io
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.errors import TeeterError, at
+from sim.files.reading import is_input
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -22,17 +25,31 @@ FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 DRAFTS = f".{'?' * 32}.part"
 """The names of what a kill may leave behind."""
 
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
-def require_writable(path: Path, source: Path | None = None) -> None:
-    """Before long work whose result is to go there. The work reads its `source`."""
-    if source and os.path.realpath(source) == os.path.realpath(path):
-        raise TeeterError(f"{path}: this is the file that is read, and it would be lost. Choose another name.")
+
+def require_writable(path: Path) -> None:
+    """Before long work whose result is to go there, and after its inputs have been read."""
+    _spare_inputs(path)
     if not _is_writable(path):
         raise TeeterError(f"{path}: cannot write a file there. Choose another place.")
 
 
-def write_atomically(path: Path, data: bytes | Iterable[bytes]) -> None:
-    """Leave either the old file or the whole new one, whatever happens."""
+def _spare_inputs(path: Path) -> None:
+    if is_input(Path(os.path.realpath(path))):
+        raise TeeterError(f"{path}: this file is read by the same command, and would be lost. Choose another name.")
+
+
+def free_path(path: Path) -> Path:
+    """The first of NAME-1, NAME-2 and so on that does not exist yet."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(each for each in numbered if not os.path.lexists(each))
+
+
+def write_atomically(path: Path, data: bytes | Iterable[bytes], *, is_update: bool = False) -> None:
+    """Leave either the old file or the whole new one, whatever happens. Only an update may replace an input."""
+    if not is_update:
+        _spare_inputs(path)
     parts = [data] if isinstance(data, bytes) else data
     with writing(path):
         if path.exists() and not path.is_file():  # A pipe or a device must not be replaced.
@@ -82,6 +99,11 @@ def encoded(image: "Image.Image", kind: str, **options: Any) -> bytes:
     data = io.BytesIO()
     image.save(data, kind, **options)
     return data.getvalue()
+
+
+def well_formed(xml: bytes) -> bytes:
+    """With the characters that XML cannot hold spelt out, for a name may have any."""
+    return NOT_XML.sub(lambda found: ascii(found[0]).strip("'"), xml.decode()).encode()
 
 
 # CSV files in which users' text stays text

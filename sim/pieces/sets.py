@@ -82,6 +82,7 @@ class PieceTable(Table):
     unit: Annotated[str, one_of(MILLIMETRES, "unit")] | None = None
     height: Annotated[Number, Field(ge=SMALLEST, le=LARGEST)] | None = None
     up: Annotated[str, one_of(AXES, "axis")] | None = None
+    turn: Annotated[Number, Field(ge=-360, le=360)] | None = None
     fit: Annotated[Number, Field(ge=FINEST_FIT, le=LARGEST)] | None = None
     box: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)] | None = None
     cylinder: Annotated[tuple[Number, ...], Field(min_length=2, max_length=2)] | None = None
@@ -128,7 +129,8 @@ def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
     path = folder / table.mesh.replace("\\", "/")
     if path.suffix.lower() not in SUFFIXES:
         raise TeeterError(f"{path}: this kind of mesh cannot be read. Give one of: {', '.join(SUFFIXES)}.")
-    sculpture = _sculpture(name, table, packed_form(path, Recipe(table.unit, table.height, table.up, table.fit)))
+    recipe = Recipe(**table.model_dump(include=set(Recipe._fields)))
+    sculpture = _sculpture(name, table, packed_form(path, recipe), (path.absolute(), recipe))
     for note in sculpture.form.notes:
         if not note.routine:
             warnings.warn(f"{path}: {note.text}", TeeterWarning, stacklevel=1)
@@ -136,8 +138,8 @@ def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
 
 
 @lru_cache(maxsize=64)
-def _sculpture(name: str, table: PieceTable, packed: bytes) -> Sculpture:
-    return _finished(Sculpture(name, unpack(packed)), table)
+def _sculpture(name: str, table: PieceTable, packed: bytes, source: tuple[Path, Recipe]) -> Sculpture:
+    return _finished(Sculpture(name, unpack(packed), source), table)
 
 
 @lru_cache(maxsize=64)

@@ -5,11 +5,13 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.piece import EVEN, Floats, Inertia, Piece, Surface, require_size
 from sim.pieces.units import Note
 
@@ -243,6 +245,8 @@ class Form:
 @dataclass(frozen=True)
 class Sculpture(Solid):
     form: Form = field(repr=False)
+    source: tuple[Path, Recipe] | None = field(default=None, compare=False, repr=False)
+    """The mesh file that it was made from, if it was not packed."""
 
     @property
     def surface(self) -> Surface:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sim.draw.camera import Camera
 from sim.draw.colours import GREEN
 from sim.draw.picture import table_matrix
+from sim.files.writing import free_path
 from sim.play.assistant import Assists
 from sim.play.table import Tabletop
 from sim.referee.rules import Violation
@@ -142,7 +143,7 @@ class PlayScreen(Screen):
         """Of a game that has a record."""
 
         def save_record() -> None:
-            path = free_path("game", ".teeter")
+            path = free_path(Path("game.teeter"))
             save(path)
             self.app.tell(f"Saved as {path}. Find it under Watch.")
 
@@ -152,11 +153,3 @@ class PlayScreen(Screen):
         )
         canvas.button("Save this game", x + 305, y, save_record, width=270, icon="save")
         canvas.button("Main menu", x - 305, y, self.app.go_home, width=270, icon="home")
-
-
-def free_path(stem: str, suffix: str) -> Path:
-    """A file name in the working folder that overwrites nothing, such as game-1.teeter."""
-    number = 1
-    while Path(f"{stem}-{number}{suffix}").exists():
-        number += 1
-    return Path(f"{stem}-{number}{suffix}")

@@ -3,9 +3,8 @@
 import os
 import zlib
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -13,9 +12,10 @@ import tomlkit
 from pydantic import Field, StrictBool
 
 from sim.errors import TeeterError
+from sim.files.locking import turn_at
 from sim.files.reading import read_toml
 from sim.files.tables import Name, Number, Table, one_of, version
-from sim.files.writing import require_writable, write_atomically
+from sim.files.writing import free_path, write_atomically
 from sim.games.duel.bot import LEVELS
 from sim.games.turns.report import MOST_PLAYERS
 from sim.pieces.animals import ANIMALS
@@ -147,32 +147,37 @@ class Memory:
         if self.path is None or self.preferences == self._saved:
             return
         try:
-            self._save(self.path)
+            with turn_at(self.path):
+                self._save(self.path)
         except TeeterError:
             self.trouble = f"Settings are not being kept. Check the room and the permissions for {self.path}"
 
     def beats_best(self, what: str, result: float, *, less_is_better: bool = False) -> bool:
         """If so, it is the new best. So is a first result."""
-        known = [self.preferences.best]
-        if self.path:
-            known.append(_read(self.path).preferences.best)
-        earlier = [results[what] for results in known if what in results]
-        if any(result >= best if less_is_better else result <= best for best in earlier):
-            return False
-        self.change(best=self.preferences.best | {what: result})
-        return True
+        with ExitStack() as turn:
+            known = [self.preferences.best]
+            if self.path:
+                with suppress(TeeterError):  # Saving will tell.
+                    turn.enter_context(turn_at(self.path))
+                known.append(_read(self.path).preferences.best)
+            earlier = [results[what] for results in known if what in results]
+            if any(result >= best if less_is_better else result <= best for best in earlier):
+                return False
+            self.change(best=self.preferences.best | {what: result})
+            return True
 
     def _save(self, path: Path) -> None:
         found = _read(path)
         if found.is_newer:
             self.trouble = found.trouble
             return
-        require_writable(path)
+        if path.exists() and not os.access(path, os.W_OK):
+            raise TeeterError(f"{path}: it is read-only.")
         table = _table(self.preferences)
         if found.is_whole:
             table = _with_changes(_table(found.preferences), before=_table(self._saved), after=table)
         copy = _set_aside(path) if found.trouble else None
-        write_atomically(path, tomlkit.dumps(table).encode())
+        write_atomically(path, tomlkit.dumps(table).encode(), is_update=True)
         self._saved = self.preferences
         self.trouble = f"Settings are kept again. The damaged file is now {copy}" if copy else ""
 
@@ -213,9 +218,8 @@ def _salvaged(table: dict[str, Any]) -> Preferences:
 
 
 def _set_aside(path: Path) -> Path:
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
     try:
-        return path.rename(next(name for name in names if not name.exists()))
+        return path.rename(free_path(path.with_stem(f"{path.stem}-damaged")))
     except OSError as error:
         raise TeeterError(f"{path}: cannot rename it ({error.strerror}).") from None
 

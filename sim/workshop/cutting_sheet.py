@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape
@@ -12,11 +13,13 @@ from shapely import Polygon
 from shapely.affinity import translate
 
 from sim.errors import TeeterError, TeeterWarning
+from sim.files.writing import well_formed
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Solid
+from sim.workshop.sketch import RED, welded
 
 # Laying pieces out side by side, on a sheet or a printer's bed
 
@@ -46,6 +49,9 @@ HAIRLINE = 0.025
 
 CRUMB = 0.01
 """Less paint than this (mm²) is only rounding."""
+
+ENGRAVED_RED = "#a00000"
+"""Paint that a laser cutter could take for the red of the cuts is engraved in this."""
 
 
 class Part(NamedTuple):
@@ -89,7 +95,7 @@ def svg(parts: Sequence[Part]) -> bytes:
     for piece, path, _ in parts:
         title = f"<title>{escape(piece.name)}, {piece.thickness:g} mm thick</title>"
         lines.append(f'    <path data-thickness="{piece.thickness:g}" d="{_svg_path(path, height)}">{title}</path>')
-    return "\n".join([*lines, "  </g>", "</svg>\n"]).encode()
+    return well_formed("\n".join([*lines, "  </g>", "</svg>\n"]).encode())
 
 
 def dxf(parts: Sequence[Part]) -> bytes:
@@ -119,13 +125,15 @@ def _beam_path(piece: Cutout, kerf: float) -> Polygon:
 
 
 def _visible_paint(piece: Cutout) -> list[Paint]:
-    """No two patches overlap, so nothing is burnt twice."""
-    visible = []
+    """What differs from the base coat, as one area for each colour. So no hidden edge is marked, and nothing twice."""
+    showing = defaultdict(list)
     uncovered = piece.outline
     for patch in reversed(piece.paint):
-        visible += [Paint(patch.colour, part) for part in polygons(patch.shape & uncovered) if part.area > CRUMB]
+        if patch.colour.lower() != piece.colour.lower():
+            showing[ENGRAVED_RED if RED.match(patch.colour.lower()) else patch.colour].append(patch.shape & uncovered)
         uncovered -= patch.shape
-    return visible[::-1]
+    areas = {colour: welded(shapely.union_all(shapes)) for colour, shapes in reversed(showing.items())}
+    return [Paint(colour, part) for colour, area in areas.items() for part in polygons(area) if part.area > CRUMB]
 
 
 def _rings(shape: Polygon) -> list[list[tuple[float, float]]]:

@@ -1,8 +1,11 @@
 """Pieces as files to print, to show and to cut. Several are laid out side by side."""
 
 import io
+import math
+import warnings
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +14,14 @@ import numpy as np
 import trimesh
 from PIL import Image, ImageColor
 
-from sim.errors import TeeterError, at
-from sim.files.writing import write_atomically
+from sim.errors import TeeterError, TeeterWarning, at
+from sim.files.writing import well_formed, write_atomically
 from sim.pieces.cutout import Cutout
 from sim.pieces.extrusion import lying
 from sim.pieces.meshes.looks import to_light
+from sim.pieces.meshes.shaping import Model
 from sim.pieces.piece import Piece, Surface
-from sim.pieces.solid import Sphere
+from sim.pieces.solid import Sculpture, Sphere
 from sim.pieces.triangles import corner_normals
 from sim.stack.layout import Layout, free_id
 from sim.workshop import cutting_sheet
@@ -101,6 +105,10 @@ PACKAGE_FILES = {"[Content_Types].xml": "types.xml", "_rels/.rels": "links.xml",
 """The files in a 3MF, and their templates."""
 
 
+SAME_VOLUME = 2e-6
+"""Packing a surface changes its volume by a smaller share, and simplifying it by a larger."""
+
+
 def export(pieces: Sequence[Piece], path: Path, kerf: float = 0, *, engrave: bool = False) -> None:
     sheets = {".svg": cutting_sheet.svg, ".dxf": cutting_sheet.dxf}
     meshes = {".stl": _stl, ".3mf": _3mf, ".glb": _glb}
@@ -113,8 +121,25 @@ def export(pieces: Sequence[Piece], path: Path, kerf: float = 0, *, engrave: boo
         elif kerf or engrave:
             raise TeeterError("--kerf and --engrave are for a cutting sheet. End its name in .svg or .dxf.")
         else:
-            data = meshes[suffix](pieces)
+            detailed = {piece.name: piece for piece in pieces}  # Copies are worked out once.
+            detailed = {key: _in_full(piece) for key, piece in detailed.items()}
+            data = meshes[suffix]([detailed[piece.name] for piece in pieces])
     write_atomically(path, data)
+
+
+def _in_full(piece: Piece) -> Piece:
+    """A sculpture is drawn with a simpler surface than its mesh may have."""
+    if not isinstance(piece, Sculpture):
+        return piece
+    if piece.source:
+        path, recipe = piece.source
+        return replace(piece, form=replace(piece.form, surface=Model(path).whole_surface(recipe)))
+    if not math.isclose(to_print(piece).volume, piece.volume, rel_tol=SAME_VOLUME):
+        advice = "For every triangle, export it from a set that names its mesh file."
+        warnings.warn(
+            f"Only a simplified surface of '{piece.name}' is stored here. {advice}", TeeterWarning, stacklevel=1
+        )
+    return piece
 
 
 def _spread(meshes: list[trimesh.Trimesh]) -> None:
@@ -142,7 +167,7 @@ def _3mf(pieces: Sequence[Piece]) -> bytes:
     with zipfile.ZipFile(data, "w") as archive:
         for name, template in PACKAGE_FILES.items():
             text = templates.get_template(template).render(objects=objects)
-            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), well_formed(text.encode()), zipfile.ZIP_DEFLATED)
     return data.getvalue()
 
 

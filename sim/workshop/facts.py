@@ -13,7 +13,7 @@ from shapely import Polygon
 from sim.numbers import tidy
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.outlines import polygons
-from sim.pieces.piece import Piece
+from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sculpture, Solid, Sphere
 from sim.stack.pose import Pose
 from sim.stack.stances import stances, toppling_tilt
@@ -209,11 +209,56 @@ def _merged(found: list[Rest], reach: float) -> list[Rest]:
 
 # A solid
 
+THIN_PROBES = 20_000
+"""Its thickness is measured straight inwards from so many points."""
+
+OPPOSITE = math.cos(math.radians(45))
+"""Two faces that meet at a blunter angle than this are an ordinary edge, and no thin wall."""
+
+LINK = 4
+"""Thin points within so many times their usual spacing are one place."""
+
+
+class ThinPlace(NamedTuple):
+    points: Floats
+    """On its surface."""
+    area: float
+
+
+def thin_places(solid: Solid, thinnest: float) -> list[ThinPlace]:
+    """The largest first."""
+    import trimesh
+    from scipy.spatial import KDTree
+
+    from sim.pieces.meshes.bodies import FIN, Nearest
+
+    mesh = trimesh.Trimesh(solid.surface.vertices, solid.surface.faces, process=False)
+    points, faces = trimesh.sample.sample_surface(mesh, THIN_PROBES, seed=0)
+    inwards = -mesh.face_normals[faces]
+    exits, depths = Nearest(mesh).hits(points + FIN * inwards, inwards)
+    is_wall = (exits >= 0) & (np.vecdot(mesh.face_normals[exits], inwards) > OPPOSITE)
+    thin = points[is_wall & (depths < SHRUNK * thinnest)]
+    each = mesh.area / THIN_PROBES
+    reach = max(LINK * math.sqrt(each), thinnest)
+    cells, cell_of = np.unique(
+        (thin / reach * LINK).round(), axis=0, return_inverse=True
+    )  # Or there are too many pairs.
+    labels = trimesh.graph.connected_component_labels(
+        KDTree(cells).query_pairs(LINK + 1, output_type="ndarray"), len(cells)
+    )
+    places = [thin[labels[cell_of] == label] for label in np.unique(labels)]
+    return [ThinPlace(place, len(place) * each) for place in sorted(places, key=len, reverse=True)]
+
 
 @dataclass(frozen=True)
 class SolidFacts:
     piece: Solid
     density: float
+    thinnest: float = THINNEST
+
+    @cached_property
+    def thin_parts(self) -> list[ThinPlace]:
+        return thin_places(self.piece, self.thinnest)
 
     @cached_property
     def rests(self) -> list[Rest]:
@@ -233,10 +278,15 @@ class SolidFacts:
     def to_dict(self) -> dict[str, Any]:
         """What `teeter piece info --json` prints."""
         from_corner = -self.piece.surface.vertices.min(axis=0)
+        thin = []
+        for points, area in self.thin_parts:
+            spot = points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()]
+            thin.append({"at": [tidy(length) for length in (spot + from_corner).tolist()], "area": tidy(area)})
         return self.measures() | {
             "centre_of_mass": [tidy(length) for length in from_corner.tolist()],
             "flat_side": None if self.piece.flat_side is None else list(map(tidy, self.piece.flat_side.tolist())),
             "stances": [rest.to_dict() for rest in self.rests],
+            "thin_parts": thin,
         }
 
     def _fit(self) -> dict[str, Any]:
@@ -247,4 +297,4 @@ class SolidFacts:
 
 
 def facts_of(piece: Piece, density: float, thinnest: float) -> Facts | SolidFacts:
-    return SolidFacts(piece, density) if isinstance(piece, Solid) else Facts(cutout(piece), density, thinnest)
+    return SolidFacts(piece, density, thinnest) if isinstance(piece, Solid) else Facts(cutout(piece), density, thinnest)

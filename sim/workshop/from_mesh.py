@@ -9,7 +9,8 @@ from manifold3d import CrossSection
 from numpy.typing import NDArray
 
 from sim.pieces.areas import Layer, size
-from sim.pieces.meshes.mesh_file import NO_COLOUR, MeshFile
+from sim.pieces.meshes.looks import Part
+from sim.pieces.meshes.mesh_file import MeshFile
 from sim.pieces.meshes.triangles import Indices, areas_of, has_open_edge, is_sheet, numbered
 from sim.pieces.piece import Floats
 from sim.pieces.units import Note
@@ -108,6 +109,11 @@ NEAR = 0.02
 """A shell that comes within this share of the main body's width, in front or behind, belongs to it."""
 
 
+NO_COLOUR = ""
+MOST_COLOURS = 32
+"""A part with more is shaded, and not painted in patches."""
+
+
 class _SeenShell(NamedTuple):
     triangles: Floats
     """With x to the right, y up, and z towards the viewer."""
@@ -121,8 +127,9 @@ class _SeenShell(NamedTuple):
 
 
 def from_mesh(model: MeshFile, up: str | None) -> Sketch:
-    notes: list[Note] = []
-    triangles = np.asarray(model.mesh.triangles)
+    notes = list(model.beside.notes)
+    triangles = model.triangles
+    colours = _colours(model)
     shells = find_shells(triangles, notes)
     body = main_body([triangles[shell] for shell in shells])
     viewpoint = choose_viewpoint(model, body, up, notes)
@@ -132,7 +139,7 @@ def from_mesh(model: MeshFile, up: str | None) -> Sketch:
     seen = []
     for shell in shells:
         area = silhouette(turned[shell], faces_only=faces_only)
-        seen.append(_SeenShell(turned[shell], model.colours[shell], area))
+        seen.append(_SeenShell(turned[shell], colours[shell], area))
     seen = _without_strays(seen, body, viewpoint.rotation, notes)
 
     wood = welded(shapely.union_all([shell.area for shell in seen]))
@@ -140,6 +147,24 @@ def from_mesh(model: MeshFile, up: str | None) -> Sketch:
     paint.sort(key=lambda layer: -layer.shape.area)
     slabs = _slabs(seen) if viewpoint.flatness >= FLAT else []
     return Sketch(wood, paint, model.unit, notes, slabs)
+
+
+def _colours(model: MeshFile) -> NDArray[np.str_]:
+    """Of each triangle: "#rrggbb", or NO_COLOUR."""
+    colours = np.concatenate([_flat_colours(part) for part in model.parts])
+    is_one_grey = (colours == colours[0]).all() and len(set(bytes.fromhex(colours[0][1:]))) == 1
+    return np.full_like(colours, NO_COLOUR) if is_one_grey else colours  # That is what programs give by default.
+
+
+def _flat_colours(part: Part) -> NDArray[np.str_]:
+    """A texture counts as none, and a shaded part as its commonest colour."""
+    if part.look is None or part.look.texture:
+        return np.full(len(part.triangles), NO_COLOUR)
+    codes = part.look.colours @ (1 << 16, 1 << 8, 1)  # [face, corner]
+    distinct, which, counts = np.unique(codes[:, 0], return_inverse=True, return_counts=True)
+    if len(distinct) > MOST_COLOURS or np.ptp(codes, axis=1).any():
+        which[:] = counts.argmax()
+    return np.array([f"#{code:06x}" for code in distinct])[which]
 
 
 def _without_strays(shells: list[_SeenShell], body: Floats, rotation: Floats, notes: list[Note]) -> list[_SeenShell]:

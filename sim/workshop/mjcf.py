@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 import numpy as np
 from PIL import ImageColor
 
+from sim.files.writing import well_formed
 from sim.pieces.piece import Piece
 from sim.pieces.solid import Box, Cylinder, Sphere
 from sim.stack.layout import TABLE, TABLE_DEPTH, TABLE_WIDTH, Layout, Placed
@@ -49,7 +50,7 @@ def model(name: str, layout: Layout, material: Material) -> bytes:
         for one, other in product(geoms.get(first, [TABLE]), geoms[second]):
             SubElement(contact, "pair", geom1=one, geom2=other, friction=_numbers(friction, friction))
     indent(root)
-    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+    return well_formed(tostring(root, "utf-8", xml_declaration=True)) + b"\n"
 
 
 def _shapes(piece: Piece, assets: Element) -> Iterator[dict[str, str]]:

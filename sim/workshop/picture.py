@@ -54,9 +54,13 @@ def _draw_thin_parts(row: SubFigure, facts: Facts) -> None:
     _draw_in_square(axes, Placed("", piece, Pose()), half_side=1.15 * furthest, middle_z=0)
     for part in facts.thin_parts:
         fill(axes, part.buffer(piece.reach / 25), fill=False, edgecolor=RED, linewidth=2, hatch="////")
+    _caption_thin(axes, facts, "Hatched")
+
+
+def _caption_thin(axes: Axes, facts: Facts | SolidFacts, marking: str) -> None:
     limit = f"thinner than {facts.thinnest:g} mm"
     if facts.thin_parts:
-        axes.set_xlabel(f"✗ Hatched: {limit}", color=RED)
+        axes.set_xlabel(f"✗ {marking}: {limit}", color=RED)
     else:
         axes.set_xlabel(f"✓ Nowhere {limit}", color=FAINT)
 
@@ -90,10 +94,17 @@ SIDES = {"From above": Pose(), "From below": Pose(lean=180)}
 """Between them, these show every face."""
 
 
+MOST_DOTS = 1200
+"""On one thin place, so that the solid still shows through."""
+
+
 def _draw_solid(row: SubFigure, facts: SolidFacts) -> None:
     axes = row.add_axes((0.03, 0.12, 0.27, 0.76))
     _draw_whole(axes, Placed("", facts.piece, Pose()))
-    axes.set_xlabel("As modelled", color=FAINT)
+    for points, _ in facts.thin_parts:  # Even those that are hidden.
+        across, up = project(points[:MOST_DOTS], ANGLED).T
+        axes.scatter(across, up, s=5, color=RED, linewidths=0, zorder=10)
+    _caption_thin(axes, facts, "Dotted")
     if isinstance(facts.piece, Sculpture):
         _draw_strays(row, facts.piece)
     else:

@@ -1,21 +1,28 @@
 """Adding a piece to a set's file, and leaving the rest of the file as its owner wrote it."""
 
+import re
 import tomllib
+import uuid
 import warnings
 from pathlib import Path
 from typing import Any
 
 import shapely
 import tomlkit
+from tomlkit.items import Table
 
 from sim.errors import TeeterError, TeeterWarning, at, folded
 from sim.files.locking import turn_at
 from sim.files.reading import LARGEST_FILE, read_text, read_toml
 from sim.files.writing import write_atomically
 from sim.pieces.cutout import Cutout
-from sim.pieces.sets import FORMAT, PieceSet, table
+from sim.pieces.piece import BEECH
+from sim.pieces.sets import FORMAT, OWN_KEYS, PieceSet, table
 
 DIGITS = 4
+
+CLOSING = re.compile(r"(?m)(?:^[ \t]*(?:#.*)?\n)*\Z")
+"""The comments and empty lines at the end of a table."""
 
 
 def entry_of(piece: Cutout) -> dict[str, Any]:
@@ -34,21 +41,19 @@ def namesakes_in(path: Path, name: str, *, replace: bool) -> list[str]:
     return namesakes
 
 
-def add_to_set(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool:
-    """Tells whether it took another's place. The file is written only if the result is a sound set."""
+def add_to_set(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> dict[str, Any] | None:
+    """Gives what it has kept of a piece whose place it took. The file is written only if the result is a sound set."""
     with turn_at(path):
         return _add(name, entry, path, replace=replace)
 
 
-def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool:
+def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> dict[str, Any] | None:
     namesakes = namesakes_in(path, name, replace=replace)
     with at(path):
         original = read_text(path) if path.is_file() else ""
         text = original.replace("\r\n", "\n") or f"format = {FORMAT}\n"
         try:
-            if namesakes:
-                text = _without_pieces(text, namesakes)
-            text = _with_piece(text, name, entry)
+            text, kept = _replaced(text, namesakes, name, entry) if namesakes else (_appended(text, name, entry), None)
             result = tomllib.loads(text)
         except ValueError:
             advice = "Give each a heading, such as [pieces.brick]."
@@ -59,19 +64,45 @@ def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> bool
         data = text.replace("\n", newline).encode()
         if len(data) > LARGEST_FILE:
             raise TeeterError(f"it would grow past {LARGEST_FILE // 10**6} MB. Begin another set.")
-    write_atomically(path, data)
-    return bool(namesakes)
+    write_atomically(path, data, is_update=True)
+    return kept
 
 
-def _without_pieces(text: str, names: list[str]) -> str:
-    document = tomlkit.parse(text)
-    for key in list(document["pieces"]):
-        if key.strip() in names:
-            del document["pieces"][key]
-    return tomlkit.dumps(document)
+def _replaced(text: str, namesakes: list[str], name: str, entry: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """With a new shape in the old one's place. Its material stays, and so do the comments."""
+    document: Any = tomlkit.parse(text if text.endswith("\n") else f"{text}\n")
+    pieces = document["pieces"]
+    first, *others = [key for key in pieces if key.strip() in namesakes]
+    for key in others:
+        del pieces[key]
+    old = pieces[first]
+    kept = _lasting(old.unwrap(), entry)
+    shape = {key: value for key, value in entry.items() if key not in kept}
+    if not isinstance(old, Table) or old.is_super_table():  # It has no heading of its own.
+        del pieces[first]
+        return _appended(tomlkit.dumps(document), name, shape | kept), kept
+
+    closing = CLOSING.findall(old.as_string())[0]  # It is about the next piece.
+    for key in set(old) - set(kept):
+        del old[key]
+    mark = uuid.uuid4().hex  # tomlkit would put new keys after that comment.
+    old.add(tomlkit.comment(mark))
+    before, _, after = tomlkit.dumps(document).partition(f"# {mark}\n")
+    _, _, body = tomlkit.dumps({"pieces": {first: shape}}).partition("\n")
+    return before.removesuffix(closing) + body + closing + after, kept
 
 
-def _with_piece(text: str, name: str, entry: dict[str, Any]) -> str:
+def _lasting(old: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
+    """The old piece's own keys, as far as they go with the new shape."""
+    kept = {key: value for key, value in old.items() if key in OWN_KEYS}
+    if kept.get("colour") == BEECH:  # An import writes that when it finds no colour.
+        del kept["colour"]
+    if "outline" in entry:
+        kept.pop("flat", None)
+    return kept
+
+
+def _appended(text: str, name: str, entry: dict[str, Any]) -> str:
     addition = tomlkit.dumps({"pieces": {name: entry}})
     return f"{text.rstrip()}\n\n{addition}"
 

@@ -1,5 +1,6 @@
 """What any imported file comes down to: areas of wood and paint, in the file's own units."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from scipy.cluster.hierarchy import DisjointSet
 from sim.pieces.areas import Layer, size
 from sim.pieces.outlines import polygons
 from sim.pieces.units import Note, Unit
+
+RED = re.compile(r"#[d-f].[0-2].[0-2].")
+"""Most laser cutters cut along red. This takes in that of programs that work in CMYK."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,55 +1,48 @@
-"""From a mesh file to a solid, and to the entry of a piece set that makes the same one again without a guess."""
+"""From a mesh file to the entry of a piece set that makes the same solid again without a guess."""
 
 import math
 import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import TeeterError, at
-from sim.pieces.meshes.cache import packed_form, unpack
-from sim.pieces.meshes.mesh_file import read_mesh
+import numpy as np
+import shapely
+
+from sim.errors import TeeterError
+from sim.pieces.meshes.bodies import mesh_of
 from sim.pieces.meshes.recipe import SUFFIXES, Recipe
-from sim.pieces.meshes.shaping import extents, usual_up
+from sim.pieces.meshes.repair import MOST_OPEN
+from sim.pieces.meshes.shaping import UPRIGHT, Model
+from sim.pieces.piece import Floats
 from sim.pieces.sets import PieceTable
-from sim.pieces.solid import Sculpture
 from sim.pieces.units import MILLIMETRES, Note, choose_scale
 
 
-class ImportedSolid(NamedTuple):
-    piece: Sculpture
-    entry: dict[str, Any]
-    notes: list[Note]
-    """Whatever was assumed or repaired."""
+def read_model(path: Path) -> Model:
+    if path.suffix.lower() not in SUFFIXES:
+        kinds = ", ".join(suffix.removeprefix(".") for suffix in SUFFIXES)
+        raise TeeterError(f"--solid takes a mesh: {kinds}. For a drawing, leave it out.")
+    return Model(path)
 
 
-def import_solid(path: Path, name: str, given: Recipe, set_file: Path) -> ImportedSolid:
-    notes: list[Note] = []
-    with at(path):
-        if path.suffix.lower() not in SUFFIXES:
-            kinds = ", ".join(suffix.removeprefix(".") for suffix in SUFFIXES)
-            raise TeeterError(f"--solid takes a mesh: {kinds}. For a drawing, leave it out.")
-        recipe = _settled(given, path, notes)
-        keys = {key: value for key, value in recipe._asdict().items() if value is not None}
-        entry = {"mesh": _seen_from(set_file.parent, path), **keys}
-        PieceTable.read(entry)  # Before the long work.
-    form = unpack(packed_form(path, recipe))
-    return ImportedSolid(Sculpture(name, form), entry, [*notes, *form.notes])
+def entry_for(path: Path, recipe: Recipe, set_file: Path) -> dict[str, Any]:
+    keys = {key: value for key, value in recipe._asdict().items() if value is not None}
+    entry = {"mesh": _seen_from(set_file.parent, path), **keys}
+    PieceTable.read(entry)  # Before the long work.
+    return entry
 
 
-def _settled(given: Recipe, path: Path, notes: list[Note]) -> Recipe:
+def settled(given: Recipe, model: Model, notes: list[Note]) -> Recipe:
     """With an up, and with either a height or a unit."""
-    model = read_mesh(path)
-    up = given.up or usual_up(model)
-    if not given.up:
-        notes.append(Note(f"Took {up} as up. --up changes that.", routine=True))
+    up = given.up or _likely_up(model, notes)
     recipe = given._replace(up=up)
     if recipe.height:
         return recipe._replace(unit=None)
     if recipe.unit:
         return recipe
 
-    sizes = extents(model, up)
-    scale = choose_scale(model.unit, sizes.max(), notes)
+    sizes = model.extents(up)
+    scale = choose_scale(model.file.unit, sizes.max(), notes)
     for unit, millimetres in MILLIMETRES.items():
         if math.isclose(scale, millimetres):
             return recipe._replace(unit=unit)
@@ -61,3 +54,76 @@ def _seen_from(folder: Path, file: Path) -> str:
     if target.drive != folder.resolve().drive:
         return target.as_posix()
     return Path(os.path.relpath(target, folder.resolve())).as_posix()
+
+
+# Which way is up
+
+NEAR = 0.01
+"""A point is on a plane within this share of the size."""
+
+FLAT = 0.03
+LEVEL = math.cos(math.radians(3))
+"""A base is flat if faces that are this level cover this share of the model's plan."""
+
+
+class _Signs(NamedTuple):
+    """That an axis is up."""
+
+    on_zero: bool
+    """Its lowest point is where its maker's floor was."""
+    stands: bool
+    flat_base: bool
+
+    @property
+    def weight(self) -> int:
+        return 2 * self.on_zero + self.stands + self.flat_base
+
+
+def _likely_up(model: Model, notes: list[Note]) -> str:
+    """The usual axis of its format, unless the shape clearly says otherwise. Nearly every program has y or z."""
+    usual = model.usual_up
+    other = "z" if usual == "y" else "y"
+    own = _signs(model, usual)
+    rival = _signs(model, other)
+    is_stated = model.file.kind == "3mf" or (model.file.kind in ("glb", "gltf") and model.file.y_up)
+
+    is_clear = rival.stands and not own.on_zero and (rival.on_zero or (rival.flat_base and not own.stands))
+    needs_it = model.repaired.missing(_axis(usual)) > MOST_OPEN >= model.repaired.missing(_axis(other))
+    if (is_clear and not (is_stated and own.stands)) or (
+        needs_it and (rival.on_zero or not own.on_zero) and not own.flat_base
+    ):
+        why = f"it has a base there, although such a file usually has {usual} up"
+        notes.append(Note(f"Took {other} as up, for {why}. If it is on its side, give --up {usual}."))
+        return other
+
+    if is_stated or model.file.kind == "stl":
+        is_sure = own.weight >= rival.weight
+    elif usual == "z":
+        is_sure = own.weight > rival.weight or (own.on_zero and own.flat_base)
+    else:  # Blender names itself in an OBJ file, whichever axis it was told to put up.
+        is_sure = own.on_zero and own.stands and not rival.on_zero
+    if not is_sure:
+        notes.append(
+            Note(f"Took {usual} as up, but its shape leaves a doubt. If it is on its side, give --up {other}.")
+        )
+    else:
+        notes.append(Note(f"Took {usual} as up. --up changes that.", routine=True))
+    return usual
+
+
+def _axis(name: str) -> Floats:
+    return np.array(UPRIGHT[name][2], float)
+
+
+def _signs(model: Model, up: str) -> _Signs:
+    mesh = mesh_of(model.repaired.body)
+    mesh.vertices = (mesh.vertices - model.origin) @ np.transpose(UPRIGHT[up])
+    near = NEAR * mesh.extents.max()
+    bottom = mesh.bounds[0, 2]
+    base = shapely.multipoints(mesh.vertices[mesh.vertices[:, 2] < bottom + near, :2]).convex_hull
+    is_sole = (mesh.triangles_center[:, 2] < bottom + near) & (-mesh.face_normals[:, 2] > LEVEL)
+    return _Signs(
+        on_zero=bool(abs(bottom) < near),
+        stands=base.contains(shapely.Point(mesh.center_mass[:2])),
+        flat_base=bool(mesh.area_faces[is_sole].sum() > FLAT * mesh.extents[:2].prod()),
+    )

@@ -88,7 +88,7 @@ def _broadest_side(model: MeshFile, body: Floats, up: str | None) -> Floats:
 
 def _usual_up(model: MeshFile, line_of_sight: str) -> str:
     if line_of_sight == "x":
-        return "y" if model.y_up or model.often_y_up else "z"
+        return "y" if model.y_up or model.kind == "obj" else "z"
     if line_of_sight == "y":
         return "-z" if model.y_up else "z"
     return "y"

@@ -156,6 +156,24 @@ def test_it_goes_on_after_a_kill_and_damage_and_grows_to_the_same_files(truth, t
 
 
 @pytest.mark.slow
+def test_going_on_mends_only_what_is_damaged_and_keeps_the_cards_edits(truth, tmp_path, teeter):
+    out = tmp_path / "out"
+    assert teeter("dataset", "--out", out, "--towers", 8, *SMALL, "--workers", 1)[0] == 0
+    card = out / "README.md"
+    card.write_text(card.read_text("utf-8").replace("# Towers that", "# Our towers that") + "\nCite us.\n", "utf-8")
+    first, _, second, _, third, _, sound, _ = rows(out)
+    for name in (first["file_name"], second["mask_file_name"], third["depth_file_name"]):
+        (out / name).write_bytes((out / name).read_bytes()[:-30])
+    untouched = (out / sound["file_name"]).stat().st_mtime_ns
+
+    found = contents(make(out))
+    whole = contents(truth)
+    edited = whole.pop(Path("README.md")).replace(b"# Towers that", b"# Our towers that") + b"\nCite us.\n"
+    assert (found.pop(Path("README.md")), found) == (edited, whole)
+    assert (out / sound["file_name"]).stat().st_mtime_ns == untouched
+
+
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_files(truth, tmp_path):
     with cluster(tmp_path, workers=1, threads=2) as (address, _):
         assert contents(make(tmp_path / "out", scheduler=address)) == contents(truth)

@@ -2,6 +2,9 @@
 
 import io
 import math
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -150,3 +153,18 @@ def test_a_gallery_shows_solids_beside_cutouts():
     tile = Placed("tile", Cutout.cut("tile", box(0, 0, 30, 30), 10, GREEN), Pose(z=15))
     figure = gallery([Example("it rolled", (ball, tile)), Example("it stood", (tile,))])
     assert hues_in(io.BytesIO(rendered(figure, "png"))) >= {"red", "green"}
+
+
+@pytest.mark.slow
+def test_a_picture_needs_no_live_display_and_leaves_ctrl_c_alone():
+    code = """
+import signal, sim
+from sim.draw import context
+def as_on_macos(*given, open_window=context.open_window, **keys):
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return open_window(*given, **keys)
+context.open_window = as_on_macos
+print(sim.World().render((8, 8)).rgb.shape, signal.getsignal(signal.SIGINT) is signal.default_int_handler)
+"""
+    said = subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"DISPLAY": ":917"}, text=True)
+    assert said.strip() == "(8, 8, 3) True"

@@ -63,6 +63,7 @@ def test_a_change_to_the_wrong_piece_is_no_gain(teeter):
 @pytest.mark.slow
 def test_ctrl_c_keeps_the_best_so_far_as_unconfirmed(tmp_path):
     piece_set = saved(ROUND, tmp_path / "set.toml")
+    (tmp_path / "new.toml").write_text("# An earlier result")
     command = [sys.executable, "-m", "sim", "mend", piece_set, "--out", tmp_path / "new.toml", "--json"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, start_new_session=True, **pipes) as process:
@@ -71,8 +72,9 @@ def test_ctrl_c_keeps_the_best_so_far_as_unconfirmed(tmp_path):
         out, err = process.communicate()
     told = json.loads(out)
     assert (process.returncode, told["confirmed"], told["after"], "Traceback" in err) == (130, False, None, False)
-    assert (tmp_path / "new.toml").read_text("utf-8").startswith("# Unconfirmed")
-    assert read_set(tmp_path / "new.toml") != read_set(piece_set)
+    assert (tmp_path / "new.toml").read_text("utf-8") == "# An earlier result"
+    assert (tmp_path / "new-1.toml").read_text("utf-8").startswith("# Unconfirmed")
+    assert read_set(tmp_path / "new-1.toml") != read_set(piece_set)
 
 
 def test_no_stage_shares_a_seed_with_another(tmp_path):

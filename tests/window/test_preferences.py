@@ -3,6 +3,7 @@
 import os
 import shutil
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
@@ -82,7 +83,7 @@ def test_a_newer_file_is_left_alone(path, from_the_start):
         memory = Memory(path.parent)
     memory.change(left={"name": "Ann"})
     assert ("Upgrade Teeter" in memory.trouble, memory.preferences.left.name) == (True, "Ann")
-    assert [each.read_text() for each in path.parent.iterdir()] == ["format = 2\nweather = 'fine'"]
+    assert [each.read_text() for each in path.parent.glob("*.toml")] == ["format = 2\nweather = 'fine'"]
 
 
 def test_a_read_only_file_is_left_alone_and_nothing_is_lost_once_it_is_writable(path, monkeypatch):
@@ -128,3 +129,16 @@ def test_the_best_result_of_any_window_is_kept(tmp_path, less_is_better):
         is_best = rng.choice(windows).beats_best(what, result, less_is_better=less_is_better)
         assert is_best == (result == best_of(results[what]))
     assert Memory(tmp_path).preferences.best == {what: best_of(each) for what, each in results.items()}
+
+
+def test_windows_that_save_at_the_same_moment_lose_nothing(tmp_path):
+    def play(who):
+        memory = Memory(tmp_path)
+        for result in range(15):
+            memory.beats_best(f"{who} {result}", 1)
+            memory.beats_best("shared", 4 * result + who)
+
+    with ThreadPoolExecutor() as windows:
+        list(windows.map(play, range(4)))
+    best = Memory(tmp_path).preferences.best
+    assert (len(best), best["shared"]) == (61, 59)

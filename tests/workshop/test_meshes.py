@@ -1,3 +1,5 @@
+""""""
+
 import json
 import math
 
@@ -10,6 +12,7 @@ from trimesh.transformations import rotation_matrix
 
 from sim.pieces.extrusion import upright
 from sim.pieces.meshes.mesh_file import read_mesh
+from sim.pieces.meshes.triangles import loose
 from tests.workshop.boot import BOOT, alike
 
 
@@ -186,4 +189,4 @@ def test_a_mesh_is_read_whole_before_it_is_flattened(tmp_path):
     (tmp_path / "ball.glb").write_bytes(ball.export(file_type="glb"))
     model = read_mesh(tmp_path / "ball.glb")
     assert model.unit.millimetres == 1000
-    assert model.mesh.volume == pytest.approx(ball.volume, rel=1e-5)
+    assert loose(model.triangles).volume == pytest.approx(ball.volume, rel=1e-5)

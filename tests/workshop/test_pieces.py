@@ -58,7 +58,7 @@ def test_a_set_is_never_damaged(teeter, tmp_path):
     assert zoo.read_bytes().startswith(before + b"\r\n\r\n[pieces.")
     assert ".toml" in teeter("piece", "import", whale, "--out", "whale.stl")[2]
     assert teeter("piece", "import", whale, "--out", zoo, "--replace")[0] == 0
-    assert [piece.name for piece in read_set(zoo)] == ["b", 'Bär "2"', "whale"]
+    assert [piece.name for piece in read_set(zoo)] == ["Whale", "b", 'Bär "2"']
     assert all(comment in zoo.read_text("utf-8") for comment in ("# My zoo", "# keep me"))
     for text in ('[[step]]\nplace = "tiger"', "not toml", "pieces = { a = { outline = [[0, 0], [9, 0], [0, 9]] } }"):
         zoo.write_text(text)

@@ -8,11 +8,14 @@ import unicodedata
 from pathlib import Path
 
 import ezdxf
+import numpy as np
 import pytest
 import shapely
+from PIL import ImageColor
 
 import sim
 from sim.pieces.animals import animal
+from sim.pieces.paint import coat
 from sim.pieces.sets import read_set
 from sim.scenario import write
 from tests.workshop.boot import HAIR, PATH, svg
@@ -101,9 +104,11 @@ def test_a_kerf_moves_the_beam_out_of_the_wood(kind, teeter, imported):
 
 def test_engraving_is_the_paint_that_shows(teeter, imported):
     teeter("piece", "export", "tiger", "--out", "tiger.svg", "--engrave")
-    shown = shapely.union_all([patch.shape for patch in animal("tiger").paint])
+    tiger = animal("tiger")
+    pixels = np.array(coat(tiger.colour, tiger.paint, 4000, scale=50))
+    shown = (pixels != ImageColor.getrgb(tiger.colour)).any(axis=2).sum() / 50**2
     piece, _, _ = imported("tiger.svg")
-    assert sum(patch.shape.area for patch in piece.paint) == pytest.approx(shown.area, rel=0.02)
+    assert sum(patch.shape.area for patch in piece.paint) == pytest.approx(shown, rel=0.02)
     teeter("piece", "export", "tiger", "--out", "tiger.dxf", "--engrave")
     document = ezdxf.readfile("tiger.dxf")
     assert not document.audit().has_errors

@@ -1,6 +1,9 @@
+""""""
+
 import gzip
 import math
 import socket
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -108,6 +111,7 @@ def test_colours_and_eyes_become_paint(imported):
     piece, outline, notes = imported("tiger.svg", svg(body))
     assert (alike(outline), piece.colour, "bodies" in notes) == (True, "#ff8800", False)
     assert {(patch.colour, round(patch.shape.area)) for patch in piece.paint} >= {("#ffffff", 64), ("#0000ff", 12)}
+    Path("set.toml").unlink()  # Or the new piece would keep that colour.
     assert imported("plain.svg", svg(PATH))[0].colour == BEECH
     holed = svg(f'<path fill-rule="evenodd" d="{D} M3 3H11V11H3z"/>')
     assert [len(imported("h.svg", holed, *flags)[1].interiors) for flags in ((), ["--fill-holes"])] == [1, 0]

@@ -9,15 +9,24 @@ from manifold3d import Manifold, Mesh64, OpType
 
 from sim.pieces.meshes.triangles import Indices
 from sim.pieces.piece import Floats
-from sim.pieces.solid import Form
+from sim.pieces.solid import Form, areas, scattered
 
 FIN = 1e-4
 """Cutting leaves fins and crumbs thinner than this (mm)."""
 
 
 def body_of(vertices: Floats, faces: Indices) -> Manifold:
-    """It raises ManifoldError unless the faces close."""
-    return Manifold(Mesh64(np.array(vertices, np.float64, order="C"), np.array(faces, np.uint64, order="C")))
+    """It raises ManifoldError unless the faces close. Each has an id, or a union would merge those of two colours."""
+    ids = np.arange(len(faces), dtype=np.uint64)
+    return Manifold(Mesh64(np.array(vertices, float, order="C"), np.array(faces, np.uint64, order="C"), face_id=ids))
+
+
+def union(bodies: Iterable[Manifold]) -> Manifold:
+    return Manifold.batch_boolean(list(bodies), OpType.Add)
+
+
+def points_of(body: Manifold) -> Floats:
+    return np.array(body.to_mesh64().vert_properties)
 
 
 def mesh_of(body: Manifold) -> trimesh.Trimesh:
@@ -47,6 +56,11 @@ class Nearest:
         _, faces, _ = self._tree.squared_distance(self._vertices, self._faces, points)
         return np.asarray(faces)
 
+    def hits(self, origins: Floats, directions: Floats) -> tuple[Indices, Floats]:
+        """The first face that each ray meets, and how far away that is. -1 and NaN if there is none."""
+        faces, lengths, _ = self._tree.intersect_ray_first(self._vertices, self._faces, origins, directions)
+        return faces, lengths
+
     def distances(self, points: Floats) -> Floats:
         squares, _, _ = self._tree.squared_distance(self._vertices, self._faces, points)
         return np.asarray(np.sqrt(squares))
@@ -54,15 +68,13 @@ class Nearest:
 
 # How far the convex parts that collide stand out of the body that they stand for
 
-PROBES = 600
-"""A part is first measured at so many points, and in the middle of each face."""
+GLANCE = 40
+"""A part is first measured at so many random points. That rules out most."""
 
-SEARCHED = 8
-TRIES = 20
-"""Then, round each of the few worst, so many more are tried."""
-
-ZOOMS = (0.5, 0.15, 0.04)
-"""Those lie this share of the way to random points of the same face, in one round after another."""
+ROUNDS = 24
+HALVED = 250
+SLACK = 0.01
+"""Then so often, so many triangles are halved, until none can be worse by this share."""
 
 MAP_STEPS = 80
 """A map of the strays has so many vertices across the piece."""
@@ -73,36 +85,64 @@ class Gauge:
         self._body = body
         self._nearest = Nearest(mesh_of(body))
 
-    def most(self, hull: Manifold) -> float:
-        """The furthest that a convex part stands out (mm)."""
-        random = np.random.default_rng(0)
-        mesh = mesh_of(hull)
-        points, faces = trimesh.sample.sample_surface(mesh, PROBES, seed=0)
-        points = np.vstack([points, mesh.triangles_center])
-        faces = np.concatenate([faces, np.arange(len(mesh.faces))])
-        distances = self.outside(points)
-        for zoom in ZOOMS:
-            worst = np.repeat(np.argsort(distances)[-SEARCHED:], TRIES)
-            weights = random.dirichlet((0.3, 0.3, 0.3), len(worst))  # Most lie near an edge, as the worst often does.
-            goals = np.einsum("pc,pcx->px", weights, mesh.triangles[faces[worst]])
-            tried = points[worst] + zoom * (goals - points[worst])
-            points = np.vstack([points, tried])
-            faces = np.concatenate([faces, faces[worst]])
-            distances = np.concatenate([distances, self.outside(tried)])
-        return float(distances.max())
+    def most(self, hull: Manifold, limit: float | None = None) -> float:
+        """The furthest that parts stand out (mm). With a limit, only as exactly as it takes to compare.
+
+        No point of a triangle is further out than its centre, plus the way there. So the triangles that could hold a
+        worse point are halved, again and again.
+        """
+        triangles = _triangles(hull)
+        glance, _ = scattered(triangles, GLANCE * areas(triangles) / hull.surface_area(), np.random.default_rng(0))
+        furthest = float(self.outside(glance).max(initial=0))
+        if limit and furthest > limit:
+            return furthest
+
+        fresh = _triangles(hull - self._body)  # The lid of even a small hole has faces of its own here.
+        waiting = np.empty((0, 3, 3))
+        bounds = np.empty(0)
+        for _ in range(ROUNDS):
+            centres = fresh.mean(axis=1)
+            distances = self.outside(centres)
+            furthest = max(furthest, float(distances.max(initial=0)))
+            radii = np.linalg.norm(fresh - centres[:, None], axis=2).max(axis=1)
+            waiting = np.vstack([waiting, fresh[distances > FIN]])  # The others lie on the body.
+            bounds = np.concatenate([bounds, (distances + radii)[distances > FIN]])
+            suspects = np.argsort(-bounds)[: (bounds > (1 + SLACK) * max(furthest, limit or 0)).sum()]
+            if not len(suspects) or (limit and furthest > limit):
+                break
+            fresh = _halved(waiting[suspects[:HALVED]])
+            waiting = waiting[suspects[HALVED:]]
+            bounds = bounds[suspects[HALVED:]]
+        return furthest
 
     def outside(self, points: Floats) -> Floats:
         """How far each point is outside the body (mm); 0 if it is inside."""
         points = np.array(points)
         is_outside = np.equal(self._body.winding_number(points), 0)
-        return np.where(is_outside, self._nearest.distances(points), 0)
+        distances = np.zeros(len(points))
+        if is_outside.any():
+            distances[is_outside] = self._nearest.distances(points[is_outside])
+        return distances
+
+
+def _triangles(body: Manifold) -> Floats:
+    mesh = body.to_mesh64()
+    return np.asarray(np.array(mesh.vert_properties)[np.array(mesh.tri_verts)])
+
+
+def _halved(triangles: Floats) -> Floats:
+    """Each across its longest side."""
+    longest = np.linalg.norm(np.roll(triangles, -1, axis=1) - triangles, axis=2).argmax(axis=1)
+    start, end, apex = (triangles[np.arange(len(triangles)), (longest + step) % 3] for step in range(3))
+    middle = (start + end) / 2
+    return np.vstack([np.stack([start, middle, apex], axis=1), np.stack([middle, end, apex], axis=1)])
 
 
 def stray_map(form: Form) -> tuple[trimesh.Trimesh, Floats]:
     """The surface of its parts, finely divided, and how far each vertex of that is outside the mesh (mm)."""
     shells = body_of(form.surface.vertices, form.surface.faces.astype(np.int64)).decompose()
-    without_cavities = Manifold.batch_boolean([shell for shell in shells if shell.volume() > 0], OpType.Add)
-    parts = Manifold.batch_boolean([Manifold.hull_points(part) for part in form.parts], OpType.Add)
+    without_cavities = union(shell for shell in shells if shell.volume() > 0)
+    parts = union(Manifold.hull_points(part) for part in form.parts)
     step = np.ptp(form.surface.vertices, axis=0).max() / MAP_STEPS
     mesh = mesh_of(parts.refine_to_length(step))
     return mesh, Gauge(without_cavities).outside(mesh.vertices)

@@ -9,19 +9,21 @@ import os
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import platformdirs
 from numpy.typing import NDArray
 
 from sim.errors import TeeterError, at
 from sim.files.reading import read_bytes
-from sim.files.writing import write_atomically
 from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
+from sim.pieces.meshes.store import Entry
 from sim.pieces.piece import LARGEST, Surface
 from sim.pieces.solid import Form
 from sim.pieces.units import Note
+
+if TYPE_CHECKING:
+    from sim.pieces.meshes.shaping import Model
 
 # A form as bytes (a NumPy .npz), so that the cache, records and saved scenarios need no mesh file
 
@@ -119,53 +121,22 @@ def _can_be_drawn(surface: Surface) -> bool:
     return bool(surface.faces.min() >= 0 and abs(surface.vertices[surface.faces]).max() <= LARGEST)
 
 
-# The user's cache folder has each form under a digest of all that made it.
-
-METHOD = 4
-"""Count this up whenever the same mesh would be shaped differently."""
-
-_unwritten: dict[Path, bytes] = {}
-"""Entries that the folder would not take. Each process then shapes a mesh once."""
+# A mesh file's form, from the user's cache folder if it is there
 
 
-def packed_form(path: Path, recipe: Recipe) -> bytes:
+def packed_form(path: Path, recipe: Recipe, model: "Model | None" = None) -> bytes:
+    """The model is given if it has been read already."""
     with at(path):
-        entry = _folder() / _digest(path, recipe)
-        with contextlib.suppress(TeeterError, ValueError, TypeError, OSError):  # It is missing, damaged or stale.
-            return _read(entry, path)
+        entry = Entry((path.suffix.lower(), recipe), read_bytes(path, LARGEST_MESH))
+        line, _, packed = entry.read().partition(b"\n")  # The line has the digests of the files that the mesh names.
+        if packed and json.loads(line) == _digests(json.loads(line), path):
+            return packed
 
-        # These libraries take seconds to load.
-        from sim.pieces.meshes.mesh_file import read_mesh
-        from sim.pieces.meshes.shaping import shape
+        from sim.pieces.meshes.shaping import Model  # Its libraries take seconds to load.
 
-        model = read_mesh(path)
-        packed = pack(shape(model, recipe, path))
-        data = json.dumps(_digests(model.beside, path)).encode() + b"\n" + packed
-    try:
-        write_atomically(entry, data)
-    except TeeterError:
-        _unwritten[entry] = data
-    return packed
-
-
-def _folder() -> Path:
-    return Path(os.environ.get("TEETER_CACHE") or platformdirs.user_cache_path("teeter")) / "solids"
-
-
-def _digest(path: Path, recipe: Recipe) -> str:
-    digest = hashlib.sha256(repr((METHOD, path.suffix.lower(), recipe)).encode())
-    digest.update(read_bytes(path, LARGEST_MESH))
-    return digest.hexdigest()
-
-
-def _read(entry: Path, path: Path) -> bytes:
-    """An entry's first line has the digests of the buffers, materials and textures that the mesh names."""
-    data = _unwritten.get(entry) or read_bytes(entry, LARGEST_MESH)
-    line, _, packed = data.partition(b"\n")
-    beside = json.loads(line)
-    if beside != _digests(beside, path):
-        raise ValueError("a file beside the mesh has changed")
-    unpack(packed)  # Or it is damaged, and made anew.
+        model = model or Model(path)
+        packed = pack(model.form(recipe))
+        entry.write(json.dumps(_digests(model.file.beside.asked, path)).encode() + b"\n" + packed)
     return packed
 
 
@@ -173,6 +144,7 @@ def _digests(names: Iterable[str], mesh: Path) -> dict[str, str | None]:
     """None for a file that is missing."""
     digests: dict[str, str | None] = dict.fromkeys(names)
     for name in digests:
-        if (mesh.parent / name).is_file():
-            digests[name] = hashlib.sha256(read_bytes(mesh.parent / name, LARGEST_MESH)).hexdigest()
+        with contextlib.suppress(TeeterError):
+            if os.path.isfile(mesh.parent / name):  # noqa: PTH113, for it never raises
+                digests[name] = hashlib.sha256(read_bytes(mesh.parent / name, LARGEST_MESH)).hexdigest()
     return digests

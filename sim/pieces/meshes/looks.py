@@ -1,6 +1,5 @@
 """The colours and the texture of a mesh, and carrying them over to the triangles of its repaired body."""
 
-import io
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import trimesh
 from numpy.typing import NDArray
 from PIL import Image, ImageColor
 
+from sim.files.writing import encoded
 from sim.pieces.meshes.bodies import Nearest
 from sim.pieces.piece import BEECH, Floats, Surface
 
@@ -17,6 +17,9 @@ GAMMA = 2.2
 
 LARGEST_TEXTURE = 1024
 """In pixels across. That is sharp on a toy that fills the window, and keeps records small."""
+
+SMALLEST_TEXTURE = 256
+"""A smaller one is often a palette, with a pixel for each colour. It is enlarged, or those would run together."""
 
 WHITE = (255, 255, 255)
 
@@ -30,6 +33,26 @@ class Look(NamedTuple):
     """[face, corner, (u, v)]"""
     texture: Image.Image | None = None
 
+    @classmethod
+    def of(cls, colours: NDArray[Any], uv: Floats | None = None, texture: Image.Image | None = None) -> "Look":
+        """From a file's numbers, which may be anything."""
+        finite = None if uv is None else np.nan_to_num(uv, posinf=0, neginf=0)
+        return cls(np.rint(np.nan_to_num(colours).clip(0, 255)).astype(np.uint8), finite, texture)
+
+    @classmethod
+    def even(
+        cls, colour: Sequence[int], faces: int, uv: Floats | None = None, texture: Image.Image | None = None
+    ) -> "Look":
+        return cls.of(np.full((faces, 3, 3), colour, np.uint8), uv, texture)
+
+
+class Part(NamedTuple):
+    """Of a file, in its place."""
+
+    triangles: Floats
+    """[triangle, corner, (x, y, z)]"""
+    look: Look | None
+
 
 def to_light(colours: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(np.rint(255 * (colours / 255) ** GAMMA), np.uint8)
@@ -39,66 +62,11 @@ def to_screen(light: NDArray[Any]) -> NDArray[np.uint8]:
     return np.asarray(np.rint(255 * (light / 255) ** (1 / GAMMA)), np.uint8)
 
 
-def look_of(mesh: trimesh.Trimesh, in_light: bool) -> Look | None:
-    """None if it has none."""
-    visual: Any = mesh.visual
-    if visual.kind == "face":
-        return Look(np.repeat(visual.face_colors[:, None, :3], 3, axis=1))
-    texture = _whole(texture_of(mesh)) if getattr(visual, "uv", None) is not None else None
-    is_gltf = hasattr(getattr(visual, "material", None), "baseColorFactor")
-    tint = None if texture and not is_gltf else material_colour(mesh)  # OBJ's is a stand-in for its texture.
-    painted = _vertex_colours(visual, in_light)
-    if texture is None and tint is None and painted is None:
-        return None
-
-    colours = _even(tint or WHITE, len(mesh.faces))
-    if painted is not None:
-        colours = np.rint(colours * (painted[mesh.faces] / 255)).astype(np.uint8)
-    if texture is None:
-        return Look(colours)
-    uv = np.nan_to_num(visual.uv[mesh.faces], posinf=0, neginf=0)
-    return Look(colours, uv, texture)
-
-
-def _whole(texture: Image.Image | None) -> Image.Image | None:
-    """None if it is damaged, as trimesh has it for one that is missing."""
-    try:
-        return None if texture is None else texture.convert("RGB")
-    except (OSError, SyntaxError, ValueError):
-        return None
-
-
-def _vertex_colours(visual: Any, in_light: bool) -> NDArray[np.uint8] | None:
-    """[vertex, (red, green, blue)]. Beside a material, trimesh keeps them as the file has them."""
-    if visual.kind == "vertex":
-        colours = visual.vertex_colors
-    elif "color" in getattr(visual, "vertex_attributes", ()):
-        stored = visual.vertex_attributes["color"]
-        full = np.iinfo(stored.dtype).max if stored.dtype.kind == "u" else 1
-        colours = 255 * np.nan_to_num(stored / full).clip(0, 1)
-    else:
-        return None
-    return to_screen(colours[:, :3]) if in_light else np.rint(colours[:, :3]).astype(np.uint8)
-
-
-def texture_of(mesh: trimesh.Trimesh) -> Image.Image | None:
-    material = getattr(mesh.visual, "material", None)
-    return getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
-
-
-def material_colour(mesh: trimesh.Trimesh) -> Sequence[int] | None:
-    material = getattr(mesh.visual, "material", None)
-    light = getattr(material, "baseColorFactor", None)
-    colour = getattr(material, "diffuse", None) if light is None else to_screen(light)
-    return None if colour is None else [round(float(channel)) for channel in colour[:3]]
-
-
-def joined(meshes: Sequence[trimesh.Trimesh], in_light: bool) -> Look | None:
+def joined(parts: Sequence[Part]) -> Look | None:
     """One look for all their triangles in turn. None if the file gives them none."""
-    own = [look_of(mesh, in_light) for mesh in meshes]
-    if not any(own):
+    if not any(part.look for part in parts):
         return None
-    looks = [look or _bare_wood(mesh) for look, mesh in zip(own, meshes, strict=True)]
+    looks = [look or Look.even(ImageColor.getrgb(BEECH), len(triangles)) for triangles, look in parts]
     colours = np.vstack([look.colours for look in looks])
     if any(look.texture for look in looks):
         uv, texture = _one_texture(looks)
@@ -107,14 +75,10 @@ def joined(meshes: Sequence[trimesh.Trimesh], in_light: bool) -> Look | None:
     return None if is_one_grey else Look(colours)
 
 
-def _bare_wood(mesh: trimesh.Trimesh) -> Look:
-    return Look(_even(ImageColor.getrgb(BEECH), len(mesh.faces)))
-
-
 def _one_texture(looks: Sequence[Look]) -> tuple[Floats, Image.Image]:
     """Where each corner is in it, and the texture. Different ones are packed side by side."""
     white = Image.new("RGB", (1, 1), WHITE)  # It leaves the colours of those with no texture as they are.
-    textures = [look.texture or white for look in looks]
+    textures = [_enlarged(look.texture) if look.texture else white for look in looks]
     uvs = [_uv(look) for look in looks]
     materials = [trimesh.visual.material.SimpleMaterial(texture) for texture in textures]
     are_all_alike = len({hash(material) for material in materials}) == 1
@@ -122,6 +86,13 @@ def _one_texture(looks: Sequence[Look]) -> tuple[Floats, Image.Image]:
         return np.vstack(uvs), textures[0]
     atlas, uv = trimesh.visual.material.pack(materials, [each.reshape(-1, 2) for each in uvs])
     return uv.reshape(-1, 3, 2), atlas.image
+
+
+def _enlarged(texture: Image.Image) -> Image.Image:
+    times = SMALLEST_TEXTURE // max(texture.size)
+    return (
+        texture.resize((times * texture.width, times * texture.height), Image.Resampling.NEAREST) if times else texture
+    )
 
 
 def _uv(look: Look) -> Floats:
@@ -147,13 +118,7 @@ def dress(mesh: trimesh.Trimesh, original: trimesh.Trimesh, look: Look | None) -
     return bare._replace(colours=colours, uv=weights @ look.uv[sources], texture=_jpeg(look.texture))
 
 
-def _even(colour: Sequence[int], faces: int) -> NDArray[np.uint8]:
-    return np.full((faces, 3, 3), colour, np.uint8)
-
-
 def _jpeg(texture: Image.Image) -> bytes:
     image = texture.convert("RGB")
     image.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
-    file = io.BytesIO()
-    image.save(file, "JPEG", quality=92, subsampling=0)
-    return file.getvalue()
+    return encoded(image, "JPEG", quality=92, subsampling=0)

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from sim.errors import TeeterError
+
 MOST_PARTS = 5000
+MOST_TRIANGLES = 2_000_000
 
 LARGEST_MESH = 100_000_000
 """In bytes, unpacked."""
@@ -19,3 +22,9 @@ class Recipe(NamedTuple):
     height: float | None = None
     up: str | None = None
     fit: float | None = None
+    turn: float | None = None
+    """About the upright, after `up`: anticlockwise from above, in degrees."""
+
+
+def too_large() -> TeeterError:
+    return TeeterError(f"the mesh has over {MOST_TRIANGLES:,} triangles or {MOST_PARTS:,} parts. Decimate it.")

@@ -8,7 +8,7 @@ import trimesh
 from manifold3d import Manifold, ManifoldError
 
 from sim.errors import TeeterError
-from sim.pieces.meshes.bodies import Gauge, Nearest, body_of, bounds_of, mesh_of
+from sim.pieces.meshes.bodies import Gauge, Nearest, body_of, bounds_of, mesh_of, union
 from sim.pieces.meshes.triangles import (
     CRACK,
     LOOSE,
@@ -35,6 +35,9 @@ SLIT = 1e-4
 MOST_OPEN = 0.2
 """With a larger share missing, it is a sheet rather than a body with holes. A cube without its lid lacks a sixth."""
 
+MOST_WITH_UNDERSIDE = 0.45
+"""A sheet and its lid are each a half."""
+
 WHOLLY = 0.999
 """A shell with this share of its volume in others lies inside them."""
 
@@ -48,11 +51,34 @@ MOST_TWICE = 0.03
 TANGLED = "it has inner walls, and faces that point both ways, so its inside is unclear. Unite its parts, or remesh it."
 
 
+SPECK = 1e-3
+"""A separate body with less than this share of the largest one's volume is dust that a scanner saw."""
+
+LID = 0.1
+FLOOR_DEPTH = 0.015
+FLOOR = 0.2
+"""A scan has a floor if a hole of the first share of its surface is so shallow (as a share of the size) over so much of
+its area."""
+
+FACING = 0.7
+"""Faces point one way if they have this cosine with it."""
+
+
 class Repaired(NamedTuple):
     body: Manifold
     """What has mass."""
     outside: Manifold
     """The same with its sealed cavities filled, for nothing can touch those."""
+    shells: list[Manifold]
+    """Whose union that is."""
+    patches: Floats
+    """For each face that closes a hole: its normal, times its share of the surface."""
+
+    def missing(self, up: Floats) -> float:
+        """The share of its surface that the file lacks, but for its underside, which no scanner sees."""
+        shares = np.linalg.norm(self.patches, axis=1)
+        is_underside = (self.patches @ -up > FACING * shares) & (shares.sum() < MOST_WITH_UNDERSIDE)
+        return float(shares[~is_underside].sum())
 
 
 class _Closed(NamedTuple):
@@ -60,7 +86,8 @@ class _Closed(NamedTuple):
     """It faces outwards."""
     faced_inwards: bool | None
     """None if the file does not say."""
-    had_holes: bool
+    lids: Floats
+    """The triangles that close its holes."""
 
 
 def repair(triangles: Floats, notes: list[Note]) -> Repaired:
@@ -79,24 +106,75 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
 
     solid.sort(key=lambda each: -each.body.volume())
     largest = solid[0]
+    is_open = has_open_edge(np.vstack([shell.faces for shell in shells]))
+    if is_open:
+        _require_no_floor(largest, triangles, size)
     if largest.faced_inwards is not None and largest.faced_inwards != is_inside_out:
         notes.append(Note("It was inside out, and has been turned.", routine=True))
-    repaired = _unite(solid, notes)
-
-    had_holes = any(each.had_holes for each in solid)
-    added = _share_added(repaired.body, triangles, CRACK * size) if had_holes else 0
-    left_out = _share_left_out(repaired.body, triangles, CRACK * size) if sheets else 0
-    if max(added, left_out) > SLIT and not has_open_edge(np.vstack([shell.faces for shell in shells])):
+    body, outside, outer_shells = _unite(solid, notes)
+    had_holes = any(len(each.lids) for each in solid)
+    patches = _patches(body, triangles, CRACK * size) if had_holes else np.empty((0, 3))
+    added = float(np.linalg.norm(patches, axis=1).sum())
+    left_out = _share_left_out(body, triangles, CRACK * size) if sheets else 0
+    if max(added, left_out) > SLIT and not is_open:
         raise TeeterError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
-    _note_holes(added, notes)
+    repaired = Repaired(body, outside, outer_shells, patches)
+    require_enough(min(repaired.missing(up) for up in (*np.eye(3), *-np.eye(3))), added)
+    if added > SLIT:
+        notes.append(Note(f"Closed holes in its surface ({100 * added:.2g}% of it), and treated the inside as solid."))
     _note_sheets(left_out, sheets, notes)
-    _note_crossings(repaired.body, notes)
-    count = len(repaired.outside.decompose())
+    _note_crossings(body, notes)
+    return _without_specks(repaired, notes)
+
+
+def require_enough(missing: float, with_underside: float) -> None:
+    """Of its surface. Both are shares of that."""
+    if missing > MOST_OPEN:
+        problem = f"{with_underside:.0%} of its surface is missing, so its mass is unknown"
+        advice = "Close it, or if it is a thin wall give it a thickness, as Solidify does."
+        raise TeeterError(f"{problem}. {advice} If the hole is its underside, say which axis is up.")
+
+
+def _require_no_floor(shell: _Closed, triangles: Floats, size: float) -> None:
+    lid = trimesh.triangles.cross(shell.lids).sum(axis=0) / 2 if len(shell.lids) else np.zeros(3)
+    lid_area = np.linalg.norm(lid)
+    if lid_area < LID * shell.body.surface_area():
+        return
+    down = lid / lid_area
+    heights = np.average(shell.lids.mean(axis=1) @ down, weights=areas_of(shell.lids)) - triangles.mean(axis=1) @ down
+    floor = triangles[abs(heights) < FLOOR_DEPTH * size]
+    covered = abs(trimesh.triangles.cross(floor) @ down).sum() / 2 if len(floor) else 0
+    is_raised = heights.max() > 4 * FLOOR_DEPTH * size
+    if is_raised and covered > FLOOR * lid_area and _faces_up(shell.body, floor, down):
+        raise TeeterError("it is attached to a patch of floor. Crop that off in a mesh editor; the hole may stay open.")
+
+
+def _faces_up(body: Manifold, floor: Floats, down: Floats) -> bool:
+    """Whether there is air above most of those triangles, and not the inside of a body with a hole in its bottom."""
+    low, high = bounds_of(body)
+    above = floor.mean(axis=1) - 2 * FLOOR_DEPTH * max(high - low) * down
+    return bool(np.average(np.equal(body.winding_number(above), 0), weights=areas_of(floor)) > 0.5)
+
+
+def _without_specks(repaired: Repaired, notes: list[Note]) -> Repaired:
+    bodies = repaired.outside.decompose()
+    least = SPECK * max(body.volume() for body in bodies)
+    specks = [body for body in bodies if 0 < body.volume() < least]
+    count = sum(body.volume() >= least for body in bodies)
     if count > 1:
         notes.append(
             Note(f"It is {count} separate bodies, taken as one rigid piece. To separate them, export each alone.")
         )
-    return repaired
+    if not specks:
+        return repaired
+    notes.append(Note(f"Left out loose specks that float beside it: {len(specks)}."))
+    dust = union(specks)
+    shells = [shell for shell in repaired.shells if shell.volume() >= least or not _is_within(shell, dust)]
+    return Repaired(repaired.body - dust, repaired.outside - dust, shells, repaired.patches)
+
+
+def _is_within(shell: Manifold, other: Manifold) -> bool:
+    return bool((shell ^ other).volume() > WHOLLY * shell.volume())
 
 
 def _signed_volume(triangles: Floats) -> float:
@@ -122,7 +200,8 @@ def _close(vertices: Floats, shell: Shell) -> _Closed:
     faced_inwards = body.volume() < 0
     if faced_inwards:
         body = body_of(points, faces[:, ::-1])
-    return _Closed(body, faced_inwards if shell.has_side else None, had_holes=len(fans) > 0)
+    lids = points[fans[:, ::-1] if faced_inwards else fans]
+    return _Closed(body, faced_inwards if shell.has_side else None, lids)
 
 
 def _fans(points: Floats, faces: Indices) -> tuple[Floats, Indices]:
@@ -136,16 +215,20 @@ def _fans(points: Floats, faces: Indices) -> tuple[Floats, Indices]:
     return hubs, np.column_stack([edges[:, ::-1], len(points) + holes])
 
 
-def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
-    """They come largest first. A shell inside the others, which faces the other way, is a cavity."""
-    largest, *others = shells
+def _unite(shells: list[_Closed], notes: list[Note]) -> tuple[Manifold, Manifold, list[Manifold]]:
+    """As in `Repaired`. They come largest first. One inside the others, which faces the other way, is a cavity."""
+    largest = shells[0]
     body = largest.body
-    outside = largest.body
+    outer = [largest.body]
     cavities = 0
     buried = 0
-    for shell in others:
-        is_within = (shell.body ^ body).volume() > WHOLLY * shell.body.volume()
+    lows, highs = np.array([bounds_of(shell.body) for shell in shells]).swapaxes(0, 1)
+    for number, shell in enumerate(shells[1:], 1):
+        # Manifold unites many at once far more quickly, unless it is asked about each step.
+        could_hold_it = np.flatnonzero(((lows <= lows[number]) & (highs >= highs[number])).all(axis=1)[:number])
         is_opposite = {shell.faced_inwards, largest.faced_inwards} == {True, False}
+        is_suspect = is_opposite or any(_is_within(shell.body, shells[other].body) for other in could_hold_it)
+        is_within = is_suspect and _is_within(shell.body, body)
         if is_within and is_opposite:
             body = body - shell.body
             cavities += 1
@@ -153,23 +236,24 @@ def _unite(shells: list[_Closed], notes: list[Note]) -> Repaired:
             buried += 1
         else:
             body = body + shell.body
-            outside = outside + shell.body
-    united = len(shells) - cavities - buried
-    if united > len(outside.decompose()):
-        notes.append(Note(f"United {united} shells. Where they overlap, that counts once.", routine=True))
+            outer.append(shell.body)
+
+    outside = union(outer) if cavities else body
+    if len(outer) > len(outside.decompose()):
+        notes.append(Note(f"United {len(outer)} shells. Where they overlap, that counts once.", routine=True))
     if cavities:
         notes.append(Note("It is hollow, and the sealed space within has no mass.", routine=True))
     if buried:
         advice = "If it is a cavity, turn its normals to face into that."
         notes.append(Note(f"A shell lies wholly within another, and was taken as solid. {advice}"))
-    return Repaired(body, outside)
+    return body, outside, outer
 
 
-def _share_added(body: Manifold, triangles: Floats, crack: float) -> float:
-    """Of the body's surface. A fan counts only where it shows: not inside another shell, nor on the file's faces."""
+def _patches(body: Manifold, triangles: Floats, crack: float) -> Floats:
+    """A fan counts only where it shows: not inside another shell, nor on the file's faces."""
     mesh = mesh_of(body)
     is_new = Nearest(loose(triangles)).distances(mesh.triangles_center) > crack
-    return float(mesh.area_faces[is_new].sum() / mesh.area)
+    return np.asarray(mesh.triangles_cross[is_new] / 2 / mesh.area)
 
 
 def _share_left_out(body: Manifold, triangles: Floats, crack: float) -> float:
@@ -177,14 +261,6 @@ def _share_left_out(body: Manifold, triangles: Floats, crack: float) -> float:
     areas = areas_of(triangles)
     is_left_out = Gauge(body).outside(triangles.mean(axis=1)) > crack
     return float(areas[is_left_out].sum() / areas.sum())
-
-
-def _note_holes(share: float, notes: list[Note]) -> None:
-    if share > MOST_OPEN:
-        problem = f"{share:.0%} of its surface is missing, so its mass is unknown"
-        raise TeeterError(f"{problem}. Close it, or if it is a thin wall give it a thickness, as Solidify does.")
-    if share > SLIT:
-        notes.append(Note(f"Closed holes in its surface ({100 * share:.2g}% of it), and treated the inside as solid."))
 
 
 def _note_sheets(share: float, sheets: int, notes: list[Note]) -> None:

@@ -1,25 +1,26 @@
 """From a model in a file to the form of a solid: its size, its mass, and the parts that collide."""
 
+import json
 import logging
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from manifold3d import Manifold, OpType
+from manifold3d import Manifold
 from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 from sim.errors import TeeterError
-from sim.pieces.meshes import looks
-from sim.pieces.meshes.bodies import Gauge, bounds_of, mesh_of
-from sim.pieces.meshes.mesh_file import MeshFile
+from sim.pieces.meshes import looks, store
+from sim.pieces.meshes.bodies import FIN, Gauge, bounds_of, mesh_of, points_of, union
+from sim.pieces.meshes.mesh_file import read_mesh
 from sim.pieces.meshes.recipe import Recipe
-from sim.pieces.meshes.repair import repair
+from sim.pieces.meshes.repair import repair, require_enough
 from sim.pieces.meshes.splitting import split
 from sim.pieces.meshes.triangles import loose
-from sim.pieces.piece import Floats, require_size
+from sim.pieces.piece import Floats, Surface, require_size
 from sim.pieces.solid import Form
 from sim.pieces.units import MILLIMETRES, Note, choose_scale
-
-# From a file's units and axes to ours: millimetres, with z up
 
 UPRIGHT = {
     "z": ((1, 0, 0), (0, 1, 0), (0, 0, 1)),
@@ -32,34 +33,8 @@ UPRIGHT = {
 """The rotation that turns each axis of a file upwards."""
 
 
-def usual_up(model: MeshFile) -> str:
-    return "y" if model.y_up else "z"
-
-
-def extents(model: MeshFile, up: str) -> Floats:
-    """Its width, thickness and height, in the file's units."""
-    return np.asarray(abs(UPRIGHT[up] @ model.mesh.extents))
-
-
-def in_place(model: MeshFile, recipe: Recipe, notes: list[Note]) -> Floats:
-    """Its triangles, round the middle of their bounds."""
-    up = recipe.up or usual_up(model)
-    centred = np.asarray(model.mesh.triangles) - model.mesh.bounds.mean(axis=0)
-    return np.asarray(_scale(model, recipe, extents(model, up), notes) * centred @ np.transpose(UPRIGHT[up]))
-
-
-def _scale(model: MeshFile, recipe: Recipe, sizes: Floats, notes: list[Note]) -> float:
-    _, _, height = sizes
-    if recipe.height:
-        if not height:
-            raise TeeterError("it is completely flat. Give it walls, or another axis as up.")
-        return float(recipe.height / height)
-    if recipe.unit:
-        return MILLIMETRES[recipe.unit]
-    return choose_scale(model.unit, sizes.max(), notes, dashes="")
-
-
-# The form
+WORKING_SIZE = 100.0
+"""Every mesh is repaired and split at this size (mm) and in its own axes. So one split serves any size and way up."""
 
 USUAL_FIT = 0.02
 """As a share of the piece's size: 0.9 mm for an animal, which then has some ten to forty parts."""
@@ -73,55 +48,108 @@ SMOOTH = 0.02
 MOST_FACES = 20_000
 """A finer body is smoothed until it has no more, to be split and drawn. Its mass is still the whole one's."""
 
+
+MEASURINGS = 24
+"""The parts are measured in so many groups. One at a time would be slow for a thousand, and all at once is rough."""
+
 log = logging.getLogger(__name__)
 
 
-def shape(model: MeshFile, recipe: Recipe, path: Path) -> Form:
-    log.info("Repairing %s", path.name)
-    notes: list[Note] = []
-    triangles = in_place(model, recipe, notes)
-    body, outside = repair(triangles, notes)
-    if recipe.height:  # A floor that has been left out does not count.
-        scale = recipe.height / np.ptp(bounds_of(body)[:, 2])
-        triangles = scale * triangles
-        body = body.scale((scale, scale, scale))
-        outside = outside.scale((scale, scale, scale))
-    low, high = bounds_of(body)
-    wide, thick, tall = (high - low).round(6)  # Scaling must not carry it over a limit.
-    require_size(wide, tall, thick)
-    fit = recipe.fit or float(f"{USUAL_FIT * max(high - low):.2g}")
+class Model:
+    """A mesh file, repaired."""
 
-    parts, strays = _convex_parts(outside, fit, path)
-    mass = mesh_of(body).mass_properties
-    centre = mass.center_mass
-    look = looks.joined(model.meshes, in_light=model.in_light)
-    surface = looks.dress(mesh_of(_smoothed(body, fit)), loose(triangles), look)
-    return Form(
-        surface=surface._replace(vertices=surface.vertices - centre),
-        parts=tuple(part - centre for part in parts),
-        volume=float(mass.volume),
-        tensor=mass.inertia / mass.mass,
-        fit=fit,
-        strays=strays,
-        notes=tuple(notes),
-    )
+    def __init__(self, path: Path) -> None:
+        self.name = path.name
+        self.file = read_mesh(path)
+        log.info("Repairing %s", self.name)
+        corners = self.file.triangles.reshape(-1, 3)
+        self._zoom = WORKING_SIZE / np.ptp(corners, axis=0).max()
+        self.origin = -self._zoom * (corners.min(axis=0) + corners.max(axis=0)) / 2
+        """Where the file's is."""
+        self._triangles = self._zoom * self.file.triangles + self.origin
+        self.notes = list(dict.fromkeys(self.file.beside.notes))
+        self.repaired = repair(self._triangles, self.notes)
+        self._extents = np.ptp(bounds_of(self.repaired.body), axis=0)
 
+    @property
+    def usual_up(self) -> str:
+        """By its format alone."""
+        return "y" if self.file.y_up else "z"
 
-def _convex_parts(body: Manifold, fit: float, path: Path) -> tuple[list[Floats], float]:
-    """The corners of each, and how far they stray from the body, outwards or inwards."""
-    gauge = Gauge(body)
+    def extents(self, up: str) -> Floats:
+        """Its width, thickness and height, in the file's units."""
+        return np.asarray(abs(UPRIGHT[up] @ self._extents) / self._zoom)
 
-    def progress(done: float) -> None:
-        log.info("Splitting %s into convex parts, once only: %d%%", path.name, 100 * done)
+    def form(self, recipe: Recipe) -> Form:
+        notes: list[Note] = []
+        scale, rotation = self._placing(recipe, notes)
+        placed = mesh_of(self.repaired.body)
+        placed.vertices = scale * placed.vertices @ rotation.T
+        wide, thick, tall = placed.extents.round(6)  # Scaling must not carry it over a limit.
+        require_size(wide, tall, thick)
 
-    hulls = split(_smoothed(body, fit), gauge, AIM * fit, progress)
-    hulls = [_fewer_corners(hull, fit) for hull in hulls]
-    outwards = max(gauge.most(hull) for hull in hulls)
-    inwards = Gauge(Manifold.batch_boolean(hulls, OpType.Add)).outside(mesh_of(body).vertices).max()
-    strays = max(outwards, float(inwards))
-    if strays > fit:
-        raise TeeterError(f"its convex parts stray by {strays:.2g} mm, however it is split. Give it a larger fit.")
-    return [np.array(mesh_of(hull).vertices) for hull in hulls], strays
+        size = self._extents.max()
+        fit = recipe.fit or float(f"{USUAL_FIT * scale * size:.2g}")
+        working_fit = float(f"{recipe.fit / scale:.6g}") if recipe.fit else USUAL_FIT * size
+        surface = self._dressed(_smoothed(self.repaired.body, working_fit))
+        parts, strays = self._convex_parts(working_fit)
+        if scale * strays > fit:
+            raise TeeterError(
+                f"its convex parts stray by {scale * strays:.2g} mm, however it is split. Give it a larger fit."
+            )
+
+        mass = placed.mass_properties
+        return Form(
+            surface=surface._replace(vertices=scale * surface.vertices @ rotation.T - mass.center_mass),
+            parts=tuple(scale * part @ rotation.T - mass.center_mass for part in parts),
+            volume=float(mass.volume),
+            tensor=mass.inertia / mass.mass,
+            fit=fit,
+            strays=scale * strays,
+            notes=(*notes, *self.notes),
+        )
+
+    def whole_surface(self, recipe: Recipe) -> Surface:
+        """As that of its form, but with every triangle."""
+        scale, rotation = self._placing(recipe, [])
+        surface = self._dressed(self.repaired.body)
+        centre = mesh_of(self.repaired.body).center_mass
+        return surface._replace(vertices=scale * (surface.vertices - centre) @ rotation.T)
+
+    def _placing(self, recipe: Recipe, notes: list[Note]) -> tuple[float, Floats]:
+        """The scale from the working size to millimetres, and the rotation from the file's axes to ours."""
+        up = recipe.up or self.usual_up
+        rotation = Rotation.from_euler("z", recipe.turn or 0, degrees=True).as_matrix().round(15) @ UPRIGHT[up]
+        require_enough(self.repaired.missing(rotation[2]), self.repaired.missing(np.zeros(3)))
+        sizes = self.extents(up)
+        if recipe.height:
+            return recipe.height / sizes[2] / self._zoom, rotation
+        unit = MILLIMETRES[recipe.unit] if recipe.unit else choose_scale(self.file.unit, sizes.max(), notes, dashes="")
+        return unit / self._zoom, rotation
+
+    def _dressed(self, body: Manifold) -> Surface:
+        return looks.dress(mesh_of(body), loose(self._triangles), looks.joined(self.file.parts))
+
+    def _convex_parts(self, fit: float) -> tuple[list[Floats], float]:
+        """The corners of each, and how far they stray from the body, outwards or inwards."""
+        entry = store.Entry(fit, self._triangles.tobytes())
+        with suppress(ValueError):  # It is missing or damaged.
+            parts, strays = json.loads(entry.read())
+            return [np.array(part) for part in parts], strays
+
+        def progress(done: float) -> None:
+            log.info("Splitting %s into convex parts, once only: %d%%", self.name, 100 * done)
+
+        body = self.repaired.outside.as_original().simplify(FIN)
+        gauge = Gauge(body)
+        found = split(_smoothed(body, fit), self.repaired.shells, gauge, AIM * fit, progress)
+        hulls = [_fewer_corners(hull, fit) for hull in found]
+        outwards = max(gauge.most(union(hulls[first::MEASURINGS])) for first in range(MEASURINGS)[: len(hulls)])
+        inwards = Gauge(union(hulls)).outside(points_of(body)).max()
+        strays = max(outwards, float(inwards))
+        parts = [points_of(hull) for hull in hulls]
+        entry.write(json.dumps([[part.tolist() for part in parts], strays]).encode())
+        return parts, strays
 
 
 def _smoothed(body: Manifold, fit: float) -> Manifold:
@@ -129,10 +157,10 @@ def _smoothed(body: Manifold, fit: float) -> Manifold:
     smooth = body
     tolerance = SMOOTH * fit
     while smooth.num_tri() > MOST_FACES and tolerance < (1 - AIM) * fit:
-        smooth = smooth.simplify(tolerance)
+        smooth = smooth.as_original().simplify(tolerance)
         tolerance *= 2
-    if smooth.num_tri() > 2 * MOST_FACES:
-        raise TeeterError(f"it has too much detail for a fit of {fit:g} mm. Give it a larger fit, or decimate it.")
+    if smooth.num_tri() > 10 * MOST_FACES:
+        raise TeeterError("it has too much detail for its fit. Give it a larger fit, or decimate it.")
     return smooth
 
 
@@ -142,6 +170,6 @@ def _fewer_corners(hull: Manifold, fit: float) -> Manifold:
     if simple.volume() < hull.volume() / 2:
         return hull
     # Simplifying also moves the corners that it keeps, and flat faces must stay flat.
-    corners = np.array(mesh_of(hull).vertices)
-    _, kept = KDTree(corners).query(mesh_of(simple).vertices)
+    corners = points_of(hull)
+    _, kept = KDTree(corners).query(points_of(simple))
     return Manifold.hull_points(corners[kept])

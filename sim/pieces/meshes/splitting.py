@@ -1,14 +1,18 @@
-"""Splitting a body into few convex parts that fit it, because those are all that a physics engine can collide."""
+"""Splitting a body into few convex parts that fit it, because those are all that a physics engine can collide.
+
+Lengths are in millimetres of a body that has been scaled to `shaping.WORKING_SIZE`.
+"""
 
 import heapq
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any, NamedTuple
 
-import coacd
 import numpy as np
 import trimesh
 from manifold3d import Manifold
+from scipy.spatial import ConvexHull
 
 from sim.errors import TeeterError
 from sim.pieces.meshes.bodies import FIN, Gauge, bounds_of, connected, mesh_of
@@ -32,7 +36,7 @@ HAIR = 1e-5
 """A cut passes this far above a face (mm), so that rounding leaves none of the face on the other side."""
 
 BEYOND = 0.1
-"""A plane needs no cut if the body reaches less far beyond it (mm): that is the gap at which pieces touch."""
+"""A plane needs no cut if the body reaches less far beyond it. On a toy, pieces touch across a wider gap."""
 
 MOST_BLOCKS = 64
 """No cut may leave more. Each is at least one convex part whatever the fit, so a studded plate would have hundreds."""
@@ -63,7 +67,11 @@ def _cut_along(block: Manifold, least_area: float) -> list[Manifold]:
     plane = _sunken_flat(block, least_area)
     if plane is None:
         return [block]
-    return connected(block.split_by_plane(plane.normal, plane.distance + HAIR))
+    return connected(_halves(block, plane))
+
+
+def _halves(body: Manifold, plane: _Plane) -> Any:
+    return body.split_by_plane(plane.normal, plane.distance + HAIR)
 
 
 def _sunken_flat(block: Manifold, least_area: float) -> _Plane | None:
@@ -96,31 +104,52 @@ def _large_flats(mesh: trimesh.Trimesh, least_area: float) -> list[Indices]:
 # Splitting
 
 MOST_CUT = 1000
-"""Parts before they are joined again. So many take about two minutes, and are too slow to simulate."""
+"""Parts before they are joined again. More are too slow to simulate."""
 
-SEARCH = {"mcts_nodes": 8, "mcts_iterations": 20, "mcts_max_depth": 2, "resolution": 400}
-"""How hard CoACD looks for its cuts. Its defaults take ten times as long, for about as many parts after joining."""
+CONVEX = 0.999
+"""A shell that fills this share of its hull is a part as it is."""
 
-THRESHOLDS = (1.5, 1.0, 0.6)
-"""CoACD is given these in turn, times how far the part stands out, until it cuts."""
+ROUGH = 1 / 12
+ROUGH_FACES = 200
+"""Cuts are tried on a copy that strays by this share of the dent, if the part has more faces than this."""
+
+FANNED = 6
+CREASES = 4
+SHARES = (0.25, 0.5, 0.75)
+"""The cuts that are tried: so many through the deepest dent, along so many creases, and here across each axis."""
 
 SHRUNK = 0.99
 """A cut is of use only if it leaves no part with more than this share of the volume."""
 
+WORST_COST = 0.5
+HOLE_COST = 0.3
+"""A cut costs the air in its parts' hulls, as a share of what there was. The worst part counts so much more, and each
+hole so much. Without that, a tube is sliced into hundreds of rings."""
 
-def split(body: Manifold, gauge: Gauge, fit: float, progress: Callable[[float], None]) -> list[Manifold]:
-    """Convex parts that cover it, and stand out by at most `fit` (mm). `progress` is told the share that is done."""
+
+MOST_HEIGHTS = 5_000_000
+"""The deepest dent is sought among at most so many pairs of a point and a face of the hull, to bound the memory."""
+
+
+def split(
+    body: Manifold, shells: list[Manifold], gauge: Gauge, fit: float, progress: Callable[[float], None]
+) -> list[Manifold]:
+    """Convex parts that cover a union of shells, and stand out by at most `fit`. `progress` is told the share done."""
+    are_simpler = 1 < len(shells) <= MOST_CUT and sum(shell.num_tri() for shell in shells) < 2 * body.num_tri()
+    if are_simpler and all(shell.volume() > CONVEX * shell.hull().volume() for shell in shells):
+        return [shell.hull() for shell in shells]
+
     found: list[Manifold] = []
     done = 0.0
     for block in cut_along_flats(body):
-        hulls: list[Manifold] = []
+        hulls = []
         waiting = [block]
         while waiting:
             if len(found) + len(hulls) + len(waiting) > MOST_CUT:
                 raise TeeterError(f"a fit this close takes over {MOST_CUT:,} convex parts. Give it a larger fit.")
             part = waiting.pop()
             hull = part.hull()
-            stands_out = gauge.most(hull)
+            stands_out = gauge.most(hull, fit)
             if stands_out > fit:
                 progress(done / body.volume())
                 waiting += _cut(part, stands_out)
@@ -132,67 +161,68 @@ def split(body: Manifold, gauge: Gauge, fit: float, progress: Callable[[float], 
 
 
 def _cut(part: Manifold, stands_out: float) -> list[Manifold]:
-    coacd.set_log_level("off")
-    mesh = mesh_of(part)
-    for threshold in THRESHOLDS:
-        found = coacd.run_coacd(
-            coacd.Mesh(mesh.vertices, mesh.faces),
-            threshold * stands_out,
-            real_metric=True,
-            preprocess_mode="off",
-            merge=False,
-            seed=1,
-            **SEARCH,
-        )
-        # Its threads finish in any order.
-        corners = sorted((corners for corners, _ in found), key=lambda corners: corners.tobytes())
-        parts = connected([part ^ Manifold.hull_points(each) for each in corners])
-        if _holes(parts) > _holes([part]):
-            break  # It has sliced a tube into rings, and would go on so for hundreds of parts.
-        if parts and max(each.volume() for each in parts) < SHRUNK * part.volume():
-            return parts
-    return _halves(part)
+    rough = part.simplify(ROUGH * stands_out) if part.num_tri() > ROUGH_FACES else part
+    if rough.volume() < part.volume() / 2:  # It was too thin for that.
+        rough = part
+    air = max(FIN, rough.hull().volume() - rough.volume())
+
+    def cost(plane: _Plane) -> float:
+        parts = [each for half in _halves(rough, plane) for each in half.decompose()]
+        if max(each.volume() for each in parts) > SHRUNK * rough.volume():
+            return math.inf
+        airs = [each.hull().volume() - each.volume() for each in parts]
+        return float((sum(airs) + WORST_COST * max(airs)) / air + HOLE_COST * sum(each.genus() for each in parts))
+
+    return connected(_halves(part, min(_cuts_to_try(mesh_of(rough)), key=cost)))
 
 
-def _halves(part: Manifold) -> list[Manifold]:
-    """Across its longest side, unless another cut leaves fewer holes."""
-    low, high = bounds_of(part)
-    middle = (low + high) / 2
-    longest_first = np.eye(3)[np.argsort(low - high, kind="stable")]
-    cuts = [connected(part.split_by_plane(normal, normal @ middle)) for normal in longest_first]
-    return min(cuts, key=_holes)
+def _cuts_to_try(mesh: trimesh.Trimesh) -> Iterator[_Plane]:
+    low, high = mesh.bounds
+    yield from (_Plane(axis, axis @ (low + share * (high - low))) for share in SHARES for axis in np.eye(3))
 
+    edges = mesh.vertices[mesh.face_adjacency_edges]  # [edge, end, (x, y, z)]
+    points = np.vstack([edges.mean(axis=1), mesh.vertices])
+    lids = ConvexHull(mesh.vertices, qhull_options="QJ").equations
+    lids = lids[:: math.ceil(len(lids) * len(points) / MOST_HEIGHTS)]
+    heights = points @ lids[:, :3].T + lids[:, 3]  # [point, lid]
+    depths = -heights.max(axis=1)
+    outwards = lids[heights[depths.argmax()].argmax(), :3]
+    _, _, (_, first, second) = np.linalg.svd(outwards[None])
+    fanned = [math.cos(turn) * first + math.sin(turn) * second for turn in np.arange(FANNED) * np.pi / FANNED]
+    yield from (_Plane(normal, normal @ points[depths.argmax()]) for normal in (*fanned, outwards, *np.eye(3)))
 
-def _holes(parts: list[Manifold]) -> int:
-    """Those that go right through, as a ring's does."""
-    return sum(part.genus() for part in parts)
+    lengths = np.linalg.norm(edges[:, 0] - edges[:, 1], axis=1)
+    creases = mesh.face_adjacency_angles * ~mesh.face_adjacency_convex * lengths * depths[: len(edges)]
+    for edge in np.argsort(-creases)[: min(CREASES, (creases > 0).sum())]:
+        one, other = mesh.face_normals[mesh.face_adjacency[edge]]
+        normals = (one, other, trimesh.unitize(one - other))
+        yield from (_Plane(normal, normal @ points[edge]) for normal in normals if normal.any())
 
 
 def _join(hulls: list[Manifold], gauge: Gauge, fit: float) -> list[Manifold]:
     """Those neighbours first whose common hull adds the least."""
     parts: dict[int, Manifold] = {}
+    bounds = np.full((2 * len(hulls), 2, 3), np.nan)  # Of each by its number, while it is a part.
     offers: list[tuple[float, int, int, Manifold]] = []
 
     def add(number: int, hull: Manifold) -> None:
-        for other, neighbour in parts.items():
-            if _boxes_meet(hull, neighbour):
-                both = Manifold.batch_hull([hull, neighbour])
-                swelling = (both.volume() - hull.volume() - neighbour.volume()) / both.surface_area()
+        low, high = bounds_of(hull)
+        for other in np.flatnonzero(((low < bounds[:, 1] + FIN) & (bounds[:, 0] < high + FIN)).all(axis=1)).tolist():
+            neighbour = parts[other]
+            both = Manifold.batch_hull([hull, neighbour])
+            swelling = (both.volume() - hull.volume() - neighbour.volume()) / both.surface_area()
+            if swelling < fit:
                 heapq.heappush(offers, (swelling, number, other, both))
         parts[number] = hull
+        bounds[number] = low, high
 
     for number, hull in enumerate(hulls):
         add(number, hull)
+    numbers = count(len(hulls))
     while offers:
-        swelling, first, second, both = heapq.heappop(offers)
-        if first in parts and second in parts and swelling < fit and gauge.most(both) <= fit:
-            number = max(parts) + 1
+        _, first, second, both = heapq.heappop(offers)
+        if first in parts and second in parts and gauge.most(both, fit) <= fit:
             del parts[first], parts[second]
-            add(number, both)
+            bounds[[first, second]] = np.nan
+            add(next(numbers), both)
     return list(parts.values())
-
-
-def _boxes_meet(first: Manifold, second: Manifold) -> bool:
-    low, high = bounds_of(first)
-    other_low, other_high = bounds_of(second)
-    return bool((low < other_high + FIN).all() and (other_low < high + FIN).all())

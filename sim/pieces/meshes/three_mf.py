@@ -5,14 +5,16 @@ import zipfile
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Any
 from xml.etree.ElementTree import Element, fromstring
 
 import numpy as np
 import trimesh
+from numpy.typing import NDArray
 from PIL import ImageColor
 
 from sim.errors import TeeterError
+from sim.pieces.meshes.bodies import Nearest
+from sim.pieces.meshes.looks import Look, Part
 from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS
 from sim.pieces.piece import BEECH, Floats
 from sim.pieces.units import Unit
@@ -32,10 +34,8 @@ SOLID = ("model", "surface", "ModelPart", "normal_part")
 NEGATIVE = ("NegativeVolume", "negative_part")
 """What 3MF, PrusaSlicer and Bambu Studio call them. Any other part is a support or a modifier."""
 
-Copy = tuple[trimesh.Trimesh, Floats]
 
-
-def read_3mf(data: bytes) -> tuple[Iterator[Copy], Unit]:
+def read_3mf(data: bytes) -> tuple[Iterator[Part], Unit]:
     archive = zipfile.ZipFile(io.BytesIO(data))
     if sum(entry.file_size for entry in archive.infolist()) > LARGEST_MESH:
         raise TeeterError(f"it unpacks to over {LARGEST_MESH // 10**6} MB. Decimate it.")
@@ -59,7 +59,7 @@ class _Package:
         self.xml = cache(self._read_xml)
         self._volumes = cache(self._read_volumes)
 
-    def printed(self, item: Element, path: str) -> Iterator[Copy]:
+    def printed(self, item: Element, path: str) -> Iterator[Part]:
         parts = list(islice(self._parts(item, path, np.eye(4), "model", item.attrib["objectid"]), MOST_PARTS + 1))
         negative = [mesh.copy().apply_transform(to) for kind, mesh, to in parts if kind in NEGATIVE]
         has_solid = False
@@ -69,9 +69,9 @@ class _Package:
             if kind in NEGATIVE and has_solid:
                 del negative[0]  # It does not cut the parts that follow it.
             if is_solid and negative:
-                yield _without(mesh.copy().apply_transform(transform), negative), np.eye(4)
+                yield _without(mesh.copy().apply_transform(transform), negative)
             else:
-                yield from ((each, transform) for each in _by_colour(mesh if is_solid else trimesh.Trimesh()))
+                yield _part(mesh, transform) if is_solid else Part(np.empty((0, 3, 3)), None)  # It counts to the limit.
 
     def _read_xml(self, path: str) -> Element:
         name = self._names.get(path.lstrip("/").lower())
@@ -109,35 +109,39 @@ class _Package:
             kind = keys.get("volume_type", "modifier" if keys.get("modifier") == "1" else "model")
             ranges.append((kind, slice(int(volume.attrib["firstid"]), int(volume.attrib["lastid"]) + 1)))
         return [
-            (kind, trimesh.Trimesh(vertices, faces[span], face_colors=colours[span] or None, process=False))
+            (kind, trimesh.Trimesh(vertices, faces[span], metadata={"colours": colours[span]}, process=False))
             for kind, span in ranges or [(thing.get("type", "model"), slice(None))]
         ]
 
 
-def _colours(thing: Element, triangles: list[Element], model: Element) -> list[tuple[int, ...]]:
-    """Of each triangle, by its own material or else its object's. Empty if none has any."""
+def _colours(thing: Element, triangles: list[Element], model: Element) -> NDArray[np.uint8]:
+    """Of each corner, by its triangle's material or else its object's. Empty if none has any."""
     palette: dict[object, str | None] = {
         (group.get("id"), str(index)): entry.get("displaycolor") or entry.get("color")
         for group in model.iterfind("{*}resources/*")
         for index, entry in enumerate(group)
     }
-    keys = ((each.get("pid", thing.get("pid")), each.get("p1", thing.get("pindex"))) for each in triangles)
-    names = list(map(palette.get, keys))
-    return [ImageColor.getrgb(name or BEECH)[:3] for name in names] if any(names) else []
+    names = [
+        palette.get((each.get("pid", thing.get("pid")), each.get(corner, each.get("p1", thing.get("pindex")))))
+        for each in triangles
+        for corner in ("p1", "p2", "p3")
+    ]
+    colours = [ImageColor.getrgb(name or BEECH)[:3] for name in names] if any(names) else []
+    return np.array(colours, np.uint8).reshape(-1, 3, 3)
 
 
-def _by_colour(mesh: trimesh.Trimesh) -> list[trimesh.Trimesh]:
-    visual: Any = mesh.visual
-    if not visual.kind:
-        return [mesh]
-    parts: Any = mesh.submesh(trimesh.grouping.group_rows(visual.face_colors), repair=False)
-    return list(parts)
+def _part(mesh: trimesh.Trimesh, transform: Floats) -> Part:
+    colours = mesh.metadata["colours"]
+    return Part(trimesh.transform_points(mesh.vertices, transform)[mesh.faces], Look(colours) if len(colours) else None)
 
 
-def _without(mesh: trimesh.Trimesh, negative: list[trimesh.Trimesh]) -> trimesh.Trimesh:
+def _without(mesh: trimesh.Trimesh, negative: list[trimesh.Trimesh]) -> Part:
     try:
-        cut: trimesh.Trimesh = trimesh.boolean.difference([each.process() for each in (mesh, *negative)], "manifold")
+        cut: trimesh.Trimesh = trimesh.boolean.difference(
+            [each.copy().process() for each in (mesh, *negative)], "manifold"
+        )
     except ValueError:
         raise TeeterError("its negative part cannot be cut out, for a mesh is open. Export it as STL.") from None
-    visual: Any = mesh.visual
-    return trimesh.Trimesh(cut.vertices, cut.faces, face_colors=visual.main_color if visual.kind else None)
+    colours = mesh.metadata["colours"]
+    look = Look(colours[Nearest(mesh).faces(cut.triangles_center)]) if len(colours) else None
+    return Part(np.array(cut.triangles), look)

@@ -1,5 +1,6 @@
 """Work on arrays of triangles, which are [triangle, corner, (x, y, z)]."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import igl
@@ -102,7 +103,10 @@ TOUCHING = 1e-3
 AGREED = 0.9
 """A shell is known to face the way that this share of its faces do."""
 
-MOST_SHELLS = 1000
+MOST_SHELLS = 5000
+
+MOST_OPEN_EDGES = 200_000
+"""With more, it has come apart, and T-junctions are not sought."""
 
 NO_TWIN = -1
 
@@ -152,7 +156,9 @@ def _closed_shells(vertices: Floats, faces: Indices, twins: Indices) -> list[Ind
 def _weld(triangles: Floats) -> tuple[Floats, Indices]:
     """Shared vertices, and faces that are all different and have three corners. Each starts at its lowest."""
     vertices, faces = numbered(triangles, SAME)
-    return _close_cracks(vertices, _distinct(faces), CRACK * np.ptp(triangles, axis=(0, 1)).max())
+    crack = CRACK * np.ptp(triangles, axis=(0, 1)).max()
+    vertices, faces = _close_cracks(vertices, _distinct(faces), crack)
+    return _close_t_junctions(vertices, faces, crack)
 
 
 def _close_cracks(vertices: Floats, faces: Indices, crack: float) -> tuple[Floats, Indices]:
@@ -164,6 +170,38 @@ def _close_cracks(vertices: Floats, faces: Indices, crack: float) -> tuple[Float
     groups = trimesh.graph.connected_component_labels(pairs, len(vertices)).astype(np.int64)
     _, leaders = np.unique(groups, return_index=True)
     return vertices[leaders], _distinct(groups[faces])
+
+
+def _close_t_junctions(vertices: Floats, faces: Indices, crack: float) -> tuple[Floats, Indices]:
+    """Where corners lie along an open edge of a face, that face becomes a fan which has them too."""
+    open_edges, _, _ = igl.boundary_facets(faces)
+    if not 0 < len(open_edges) <= MOST_OPEN_EDGES:
+        return vertices, faces
+    border = np.unique(open_edges)
+    starts, ends = vertices[open_edges.T]
+    lengths = np.linalg.norm(ends - starts, axis=1)
+    nearby = KDTree(vertices[border]).query_ball_point((starts + ends) / 2, np.maximum(0, lengths / 2 - crack / 2))
+    between: dict[tuple[int, int], list[int]] = {}
+    for (first, last), near, start, direction in zip(
+        open_edges.tolist(), nearby, starts, trimesh.unitize(ends - starts), strict=True
+    ):
+        if near:
+            arms = vertices[border[near]] - start
+            on_it = np.linalg.norm(np.cross(arms, direction), axis=1) < crack
+            between[first, last] = border[near][on_it][np.argsort(arms[on_it] @ direction)].tolist()
+            between[last, first] = between[first, last][::-1]
+
+    hubs: list[Floats] = []
+    fans = []
+    is_kept = np.ones(len(faces), bool)
+    for face in np.flatnonzero(np.isin(faces, border).sum(axis=1) > 1):
+        corners = faces[face].tolist()
+        ring = [each for side in pairwise([*corners, corners[0]]) for each in (side[0], *between.get(side, ()))]
+        if len(corners) < len(ring) == len(set(ring)):
+            is_kept[face] = False
+            fans += [(len(vertices) + len(hubs), *side) for side in pairwise([*ring, ring[0]])]
+            hubs.append(vertices[corners].mean(axis=0))
+    return (np.vstack([vertices, hubs]), _distinct(np.vstack([faces[is_kept], fans]))) if fans else (vertices, faces)
 
 
 def _distinct(faces: Indices) -> Indices:
@@ -253,4 +291,6 @@ def _members(labels: Indices, wanted: Indices) -> list[Indices]:
     """The faces with each of the wanted labels."""
     if len(wanted) > MOST_SHELLS:
         raise TeeterError(LOOSE)
-    return [np.flatnonzero(labels == label) for label in wanted]
+    order = np.argsort(labels, kind="stable")
+    starts, ends = np.searchsorted(labels[order], [wanted, wanted + 1])
+    return [order[start:end] for start, end in zip(starts, ends, strict=True)]

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
 from sim.draw.colours import BLUE, GREEN, PAPER
 from sim.errors import TeeterError, folded
+from sim.files.writing import free_path
 from sim.games.free_play import FreePlay
 from sim.games.puzzles.collection import puzzle_of
 from sim.pieces.piece import Piece, all_flat
@@ -17,7 +19,7 @@ from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
 from sim.window.app import App
 from sim.window.input.actions import LETTERS, Action, Intent, Shortcut
-from sim.window.play import PlayScreen, free_path
+from sim.window.play import PlayScreen
 from sim.window.ui.advice import Tray
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.cheering import HeightRecord, best_height_name, draw_crash
@@ -139,14 +141,14 @@ class FreePlayScreen(PlayScreen):
 
     def _save_as_puzzle(self) -> None:
         self._require_still()
-        path = free_path("puzzle", ".toml")
+        path = free_path(Path("puzzle.toml"))
         write.save(puzzle_of(self.game, path.stem), path)
         self.app.tell(f"Saved as {path}. Find it under Puzzles, or give it to a friend.")
 
     def _save(self) -> None:
         game = self.game
         self._require_still()
-        path = free_path("tower", ".toml")
+        path = free_path(Path("tower.toml"))
         scenario = write.scenario(path.stem, game.world.layout(), game.material)
         if game.is_pile:
             scenario["rules"] = [str(rule) for rule in game.rules]

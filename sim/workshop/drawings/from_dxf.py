@@ -31,8 +31,24 @@ LINES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
 DASHED = re.compile(r"(?i)CENTER|DASH|HIDDEN|PHANTOM|DOT|ISO0[2-9]|ISO1")
 """The usual names of broken lines, which a file need not define."""
 
-MORE_UNITS = {8: 25.4e-6, 9: 25.4e-3, 21: 1_200_000 / 3937}
-"""The millimetres in a microinch, a mil and a survey foot, which ezdxf lacks."""
+SURVEY_INCH = 100_000 / 3937
+MORE_UNITS = {
+    8: 25.4e-6,
+    9: 25.4e-3,
+    21: 12 * SURVEY_INCH,
+    22: SURVEY_INCH,
+    23: 36 * SURVEY_INCH,
+    24: 63_360 * SURVEY_INCH,
+}
+"""The millimetres in a microinch, a mil, and the US survey's foot, inch, yard and mile, which ezdxf lacks."""
+
+SUBCLASSES = {
+    b"SPLINE": b"AcDbSpline",
+    b"ELLIPSE": b"AcDbEllipse",
+    b"LWPOLYLINE": b"AcDbPolyline",
+    b"HATCH": b"AcDbHatch",
+}
+"""These entities are newer than R12, so ezdxf needs the markers of their subclasses. Some programs leave those out."""
 
 BINARY = b"AutoCAD Binary"
 MODERN_HEADER = b"0\nSECTION\n2\nHEADER\n9\n$ACADVER\n1\nAC1015\n0\nENDSEC\n"
@@ -57,7 +73,7 @@ def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
     logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It logs every oddity that it repairs.
     unread = Counter[str]()
     try:
-        document = _parse(path, data)
+        document = _parse(path, data, unread)
         marks = _in_their_plane(list(_marks(document, unread)))
         unit = _unit(document.units)
     except TeeterError:
@@ -79,12 +95,18 @@ def _check_bytes(data: bytes) -> None:
         raise too_many_points()
 
 
-def _parse(path: Path, data: bytes) -> Any:
+def _parse(path: Path, data: bytes, unread: Counter[str]) -> Any:
     if data.startswith(BINARY):
         return filemanagement.readfile(path)
+    for entity, subclass in SUBCLASSES.items():
+        if b"\n" + subclass not in data:
+            data = re.sub(rb"(?m)^ *0\n%s\n" % entity, rb"\g<0>100\nAcDbEntity\n100\n%s\n" % subclass, data)
     if b"\nAcDb" in data and not re.search(rb"\nAC10[1-9]", data):
-        data = MODERN_HEADER + data  # OpenSCAD claims a version that is older than its entities.
-    document, _ = recover.read(io.BytesIO(data))
+        data = MODERN_HEADER + re.sub(rb"\nAC100\d", b"\nAC1015", data)  # Its entities are newer than it claims.
+    document, auditor = recover.read(io.BytesIO(data))
+    unread.update(
+        "damaged" for fix in auditor.fixes if re.match(r"(Removed|Deleted).*(LINE|ELLIPSE|HATCH)\(", fix.message)
+    )
     return document
 
 

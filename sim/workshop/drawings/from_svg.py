@@ -22,7 +22,7 @@ from sim.workshop.drawings.picture import (
     without_shadows,
 )
 from sim.workshop.finishing import WHITE
-from sim.workshop.sketch import ImportOptions, Sketch, welded, without_holes
+from sim.workshop.sketch import RED, ImportOptions, Sketch, welded, without_holes
 
 HAIRLINE = 0.006
 """A line no wider than this share of the drawing's size is a cut."""
@@ -40,9 +40,9 @@ WITHIN_CUT = 0.5
 PAINTED = 0.2
 """If fills cover this share of the size squared, shapes that touch are parts of one animal, and no slots."""
 
-RED = re.compile(r"#[d-f].[0-2].[0-2].")
 BLANK = re.compile(r"#(f[89a-f]){3}")
-"""Most laser cutters cut along red. These take in the red and the white of programs that work in CMYK."""
+DARK = re.compile(r"#([0-3].){3}")
+"""These take in the white and the black of programs that work in CMYK."""
 
 HEADER = 5000
 """The program that wrote a file names itself within this many bytes."""
@@ -106,17 +106,18 @@ def _as_paint(mark: Mark, is_cut: bool, width: float) -> list[Layer]:
 
 
 def _with_cuts_apart(marks: list[Mark], notes: list[Note]) -> list[Mark]:
-    """The hairline round a filled shape is a cut if it is red, or if all such shapes are white."""
+    """The hairline round a filled shape is a cut if it is red, or if the shape is white and the rest white or black."""
     widest = HAIRLINE * _size(marks)
     outlined = [mark for mark in marks if mark.fill and mark.stroke and mark.width <= widest]
-    are_blank = all(BLANK.match(mark.fill or WHITE) for mark in marks)
-    cuts = {mark for mark in outlined if are_blank or RED.match(mark.stroke or "")}
+    blank = {mark for mark in marks if BLANK.match(mark.fill or WHITE)}
+    is_colourless = all(mark in blank or DARK.match(mark.fill or "") for mark in marks)
+    cuts = {mark for mark in outlined if (is_colourless and mark in blank) or RED.match(mark.stroke or "")}
     if cuts:
         notes.append(Note("Cut along the hairlines round its filled shapes. If it is a picture, give --cut none."))
     elif len(outlined) > 1:
         notes.append(Note(f"Treated it as a picture. To cut along its hairlines, give --cut '{outlined[0].stroke}'."))
     lines = [replace(mark, fill=None, area=shapely.Polygon()) for mark in marks if mark in cuts]
-    inked = [mark for mark in marks if mark not in cuts or not BLANK.match(mark.fill or WHITE)]
+    inked = [mark for mark in marks if mark not in cuts or mark not in blank]
     return [replace(mark, stroke=None) if mark in cuts else mark for mark in inked] + lines
 
 

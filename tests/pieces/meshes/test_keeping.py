@@ -16,7 +16,7 @@ import trimesh
 
 import sim
 from sim.errors import TeeterError
-from sim.pieces.meshes import shaping
+from sim.pieces.meshes import shaping, store
 from sim.pieces.meshes.cache import PACKED, from_text, pack, to_text
 from sim.pieces.sets import read_set
 from tests.meshes import box, colour_at, cup, ell, halves, load, solid_of, textured
@@ -100,10 +100,43 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_entry_is_made_anew(damage, tmp_path, cache):
     first = solid_of(box(), tmp_path)
-    [entry] = cache.glob("solids/*")
-    whole = entry.read_bytes()
-    entry.write_bytes(DAMAGE[damage](whole))
-    assert (load(tmp_path / "it.stl"), entry.read_bytes()) == (first, whole)
+    whole = {entry: entry.read_bytes() for entry in cache.glob("solids/*")}
+    for entry, data in whole.items():
+        entry.write_bytes(DAMAGE[damage](data))
+    assert load(tmp_path / "it.stl") == first
+    assert {entry: entry.read_bytes() for entry in cache.glob("solids/*")} == whole
+
+
+def test_another_size_or_way_up_needs_no_new_split(tmp_path, splits):
+    first = solid_of(cup(8), tmp_path)
+    for keys in ({"up": "-y"}, {"turn": 33}, {"unit": "cm"}, {"height": 7}):
+        other = load(tmp_path / "it.stl", **keys)
+        assert other.form.strays / other.reach == pytest.approx(first.form.strays / first.reach)
+    assert len(splits) == 1
+
+
+def test_the_cache_forgets_what_was_used_longest_ago(cache, monkeypatch):
+    monkeypatch.setattr(store, "MOST_BYTES", 3500)
+    entries = [store.Entry(number, b"") for number in range(4)]
+    for age, entry in enumerate(entries[:3]):
+        entry.write(bytes(1000))
+        os.utime(entry._path, (age, age))
+    entries[0].read()
+    entries[3].write(bytes(1000))
+    assert [bool(entry.read()) for entry in entries] == [True, False, True, True]
+
+
+@pytest.mark.slow
+def test_a_forked_worker_can_split_after_its_parent(tmp_path):
+    for sides in (200, 300):
+        trimesh.creation.torus(20, 8, sides, 60).export(tmp_path / f"{sides}.stl")
+    code = """
+import multiprocessing, pathlib
+from tests.meshes import load
+def parts(name): return len(load(pathlib.Path(name)).form.parts)
+print(parts("200.stl"), multiprocessing.get_context("fork").Pool(1).apply(parts, ["300.stl"]))
+"""
+    assert min(map(int, python(code, tmp_path, OMP_NUM_THREADS="4").split())) > 5
 
 
 def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path, cache, splits):
@@ -116,7 +149,7 @@ def test_a_second_run_loads_no_mesh_library(tmp_path):
     solid_of(ell(), tmp_path)
     (tmp_path / "run.toml").write_text(SCENARIO)
     loaded = python("import sim, sys; sim.run('run.toml'); print(*sys.modules)", tmp_path).split()
-    assert {"trimesh", "coacd", "manifold3d", "igl", "matplotlib"} & set(loaded) == set()
+    assert {"trimesh", "manifold3d", "igl", "matplotlib"} & set(loaded) == set()
 
 
 @pytest.mark.slow

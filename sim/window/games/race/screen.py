@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle
+from pathlib import Path
 
 from sim.draw.colours import GREEN, RED, TEAL, WHITE
+from sim.files.writing import free_path
 from sim.games.registry import Mode
 from sim.race.bots import BOTS, HUMAN
 from sim.race.driver import Driver
@@ -20,7 +22,6 @@ from sim.window.games.race.cards import die_centre, draw_cards, draw_dice, draw_
 from sim.window.games.race.guide import RaceRulesMenu, draw_help
 from sim.window.games.race.pace import PacedRace, rounds
 from sim.window.input.actions import LETTERS, Action, Bindings, Intent
-from sim.window.play import free_path
 from sim.window.preferences import FEWEST_RACERS
 from sim.window.ui.canvas import Button, Canvas
 from sim.window.ui.cheering import draw_flourish
@@ -51,7 +52,7 @@ def draw_end(canvas: Canvas, app: App, race: PacedRace, since: float, again: Cal
 
 
 def _save(app: App, race: PacedRace) -> None:
-    path = free_path("race", ".teeter")
+    path = free_path(Path("race.teeter"))
     save_record(path, [race.game])
     app.tell(f"Saved as {path}. Find it under Watch.")
 
