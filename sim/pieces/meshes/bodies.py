@@ -71,6 +71,10 @@ class Nearest:
 GLANCE = 40
 """A part is first measured at so many random points. That rules out most."""
 
+SUNK = 1 - 1e-4
+ROUNDING = 1e-9
+"""A part is shrunk to this share, and a point that is nearer than this (mm) is on the body."""
+
 ROUNDS = 24
 HALVED = 250
 SLACK = 0.01
@@ -97,7 +101,9 @@ class Gauge:
         if limit and furthest > limit:
             return furthest
 
-        fresh = _triangles(hull - self._body)  # The lid of even a small hole has faces of its own here.
+        # Faces that lie on the body's sink into it. So the lid of even a small hole is left with faces of its own.
+        middle = triangles.mean(axis=(0, 1))
+        fresh = _triangles(hull.translate(-middle).scale((SUNK,) * 3).translate(middle) - self._body)
         waiting = np.empty((0, 3, 3))
         bounds = np.empty(0)
         for _ in range(ROUNDS):
@@ -105,8 +111,8 @@ class Gauge:
             distances = self.outside(centres)
             furthest = max(furthest, float(distances.max(initial=0)))
             radii = np.linalg.norm(fresh - centres[:, None], axis=2).max(axis=1)
-            waiting = np.vstack([waiting, fresh[distances > FIN]])  # The others lie on the body.
-            bounds = np.concatenate([bounds, (distances + radii)[distances > FIN]])
+            waiting = np.vstack([waiting, fresh[distances > ROUNDING]])  # The others lie on the body.
+            bounds = np.concatenate([bounds, (distances + radii)[distances > ROUNDING]])
             suspects = np.argsort(-bounds)[: (bounds > (1 + SLACK) * max(furthest, limit or 0)).sum()]
             if not len(suspects) or (limit and furthest > limit):
                 break

@@ -168,12 +168,17 @@ def _cut(part: Manifold, stands_out: float) -> list[Manifold]:
 
     def cost(plane: _Plane) -> float:
         parts = [each for half in _halves(rough, plane) for each in half.decompose()]
-        if max(each.volume() for each in parts) > SHRUNK * rough.volume():
+        if not parts or max(each.volume() for each in parts) > SHRUNK * rough.volume():
             return math.inf
         airs = [each.hull().volume() - each.volume() for each in parts]
         return float((sum(airs) + WORST_COST * max(airs)) / air + HOLE_COST * sum(each.genus() for each in parts))
 
-    return connected(_halves(part, min(_cuts_to_try(mesh_of(rough)), key=cost)))
+    parts = connected(_halves(part, min(_cuts_to_try(mesh_of(rough)), key=cost)))
+    if all(each.volume() <= SHRUNK * part.volume() for each in parts):
+        return parts
+    low, high = bounds_of(part)  # Halving its longest side always comes to an end.
+    axis = np.eye(3)[np.argmax(high - low)]
+    return connected(_halves(part, _Plane(axis, axis @ (low + high) / 2)))
 
 
 def _cuts_to_try(mesh: trimesh.Trimesh) -> Iterator[_Plane]:
