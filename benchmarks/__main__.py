@@ -15,6 +15,7 @@ NAMES = [
     "agreement",
     "structures",
     "piles",
+    "questions",
     "tosses",
     "growth",
     "solids",

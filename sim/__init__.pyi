@@ -4,6 +4,8 @@ from .api.plan import Plan as Plan
 from .api.plan import solve as solve
 from .api.result import Result as Result
 from .api.result import run as run
+from .api.risk import Risk as Risk
+from .api.risk import risk as risk
 from .api.stand import stand as stand
 from .api.study import Findings as Findings
 from .api.study import read_findings as read_findings

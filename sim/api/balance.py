@@ -1,22 +1,38 @@
 """`sim.balance`, and what it returns."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sim.errors import TeeterError, at
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sim.api.showing import Shown
+from sim.errors import TeeterError, spelling
+from sim.errors import at as error_at
 from sim.files.catalogue import Source
 from sim.numbers import tidy
-from sim.scenario.runner import Ending, simulate
+from sim.pieces.piece import Floats
+from sim.scenario.runner import Ending, simulate, statics_of
 from sim.scenario.scenario import Scenario, load
-from sim.stack.layout import Scene
-from sim.statics.balance import Force, Joint, Statics, analyse, analyse_at_rest
+from sim.stack.layout import Placed, Scene
+from sim.statics.balance import Force, Joint, Statics, analyse
+from sim.statics.loads import Loads, Spot, Strength
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NEAR_ENOUGH = 1.5
+"""A point counts as on a piece within this share of its reach, so that it can be given roughly."""
 
 
-@dataclass(frozen=True)
-class Balance:
+@dataclass(frozen=True, repr=False)
+class Balance(Shown):
     """The statics of a layout. Angles are in degrees."""
 
     name: str
@@ -54,11 +70,37 @@ class Balance:
         """One set of forces that holds the layout on a level table. Empty if there is none."""
         return self._statics.forces
 
+    @property
+    def removable(self) -> tuple[str, ...]:
+        """The ids that can each be taken away alone, and leave the rest balanced."""
+        return self._statics.removable
+
+    def bears(self, id: str, at: ArrayLike | None = None, direction: ArrayLike = (0, 0, -1)) -> float:
+        """The greatest force (grams) on a point of a piece, by default its centre of mass; in the table's axes."""
+        with error_at("bears"):
+            by_id = {placed.id: placed for placed in self._statics.layout}
+            placed = by_id[spelling(str(id), by_id, "piece on the table called")]
+            point = point_of(placed, at)
+            way = vector("direction", direction)
+            if not way.any():
+                raise TeeterError("the direction has no length. Give one such as (0, 0, -1).")
+            grams, _ = Loads(self._statics).greatest(placed.id, point, way / np.linalg.norm(way))
+        return grams
+
     def __str__(self) -> str:
         return str(self._statics)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `teeter balance --json` prints."""
+    def __repr__(self) -> str:
+        return f"<Balance of {self.name!r}: {'Balanced' if self.balanced else 'Not balanced'}. {self}>"
+
+    def to_dict(self, *, removable: bool = False, strength: bool = False) -> dict[str, Any]:
+        """What `teeter balance --json` prints, with those flags."""
+        more: dict[str, Any] = {"removable": list(self.removable)} if removable else {}
+        if strength:
+            extremes = self._strength.extremes.items()
+            more["strength"] = [
+                {"id": id, "least": _load(least), "most": _load(most)} for id, (least, most) in extremes
+            ]
         return {
             "name": self.name,
             "balanced": self.balanced,
@@ -69,13 +111,44 @@ class Balance:
             "least_heading": None if self.least_heading is None else tidy(self.least_heading) % 360,
             "weakest": self.weakest and self.weakest._asdict(),
             "contacts": [list(pair) for pair in self._statics.contacts],
+            **more,
         }
 
-    def save_picture(self, path: str | PathLike[str]) -> None:
-        """Draw the forces and the weakest joint, as PNG, SVG or PDF."""
+    def save_picture(self, path: str | PathLike[str], *, removable: bool = False, strength: bool = False) -> None:
+        """Draw the forces and the weakest joint, or what those flags ask for, as PNG, SVG or PDF."""
+        from sim.draw.figures import save_figure
+
+        save_figure(self._figure(removable=removable, strength=strength), Path(path))
+
+    def _figure(self, *, removable: bool = False, strength: bool = False) -> "Figure":
         from sim.draw.diagrams import draw_forces
 
-        draw_forces(self.name, self._statics, Path(path))
+        return draw_forces(self.name, self._statics, removable=removable, strength=self._strength if strength else None)
+
+    @cached_property
+    def _strength(self) -> Strength:
+        return Strength(self._statics)
+
+
+def _load(spot: Spot) -> dict[str, Any]:
+    return {"grams": tidy(spot.grams) if spot.grams < math.inf else None, "at": list(map(tidy, spot.point))}
+
+
+def vector(name: str, given: object) -> Floats:
+    """Three finite numbers, in any container."""
+    with suppress(TypeError, ValueError):
+        numbers = np.array(given)
+        if numbers.shape == (3,) and numbers.dtype.kind in "iuf" and np.isfinite(numbers).all():
+            return numbers.astype(float)
+    raise TeeterError(f"{name}: {given!r:.60} is not a vector. Give x, y and z, such as (100, 0, 0).")
+
+
+def point_of(placed: Placed, given: ArrayLike | None) -> Floats:
+    point = vector("at", placed.pose.position if given is None else given)
+    if math.dist(point, placed.pose.position) > NEAR_ENOUGH * placed.piece.reach:
+        centre = ", ".join(f"{length:z.0f}" for length in placed.pose.position)
+        raise TeeterError(f"at: that is not on '{placed.id}', which is at ({centre}). Give it in the table's axes.")
+    return point
 
 
 def balance(scenario: Source) -> Balance:
@@ -87,14 +160,11 @@ def balance_after(scenario: Scenario, simulate: Callable[[Scenario], Ending]) ->
     """After its steps, if it has any."""
     if scenario.steps:
         return balance_of(scenario, simulate(scenario).scene)
-    with at(scenario.origin):
+    with error_at(scenario.origin):
         return Balance(scenario.name, analyse(scenario.start, scenario.material))
 
 
 def balance_of(scenario: Scenario, scene: Scene) -> Balance:
     """Of a scene of the simulation."""
-    with at(scenario.origin):
-        if scene.lost:
-            raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
-        judge = analyse_at_rest if scene.at_rest else analyse
-        return Balance(scenario.name, judge(scene.layout, scenario.material))
+    with error_at(scenario.origin):
+        return Balance(scenario.name, statics_of(scene, scenario.material))

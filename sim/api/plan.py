@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.api.result import Result
+from sim.api.result import Result, result_of
+from sim.api.showing import Shown
 from sim.errors import TeeterError, at, spelling
 from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece, all_flat
@@ -17,6 +18,7 @@ from sim.referee.roll import ANY, Roll
 from sim.referee.rules import RULES_OF_THE_ROLL, Rule
 from sim.scenario import write
 from sim.scenario.planning import MOST_IN_ORDER, MOST_UNORDERED, find_plan
+from sim.scenario.runner import simulate
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
@@ -24,9 +26,12 @@ from sim.stack.pose import Pose
 from sim.statics.balance import analyse
 from sim.statics.plane import is_planar
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-@dataclass(frozen=True)
-class Plan:
+
+@dataclass(frozen=True, repr=False)
+class Plan(Shown):
     """A tower that has been built in the simulation, and how to build it."""
 
     order: tuple[str, ...]
@@ -39,6 +44,13 @@ class Plan:
 
     def save(self, path: str | PathLike[str]) -> None:
         write.save(self.scenario, Path(path))
+
+    def __repr__(self) -> str:
+        standing = f"It stands {self.height:.1f} mm high, up to a tilt of {self.tilt_margin:.1f}°."
+        return f"<Plan: {', '.join(self.order)}. {standing}>"
+
+    def _figure(self) -> "Figure":
+        return result_of(simulate(load(self.scenario)))._figure()  # noqa: SLF001
 
 
 def solve(

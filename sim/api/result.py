@@ -3,22 +3,24 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from sim.api.showing import Shown
 from sim.errors import Miss
 from sim.files.catalogue import Source
 from sim.numbers import tidy
-from sim.referee.rules import Rule, Violation
+from sim.referee.rules import Rule, Ruling, Violation, verdict
 from sim.scenario import runner, write
 from sim.scenario.runner import Ending, simulate
 from sim.scenario.scenario import load
 from sim.stack.pose import Pose
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-@dataclass(frozen=True)
-class Result:
+
+@dataclass(frozen=True, repr=False)
+class Result(Shown):
     """How a scenario ended. Lengths are in millimetres."""
 
     name: str
@@ -99,12 +101,16 @@ class Result:
             "warnings": list(self.warnings),
         }
 
-    def save_picture(self, path: str | PathLike[str]) -> None:
-        """Draw the tower with its contacts, centres of mass and violations, as PNG, SVG or PDF."""
+    def __repr__(self) -> str:
+        return (
+            f"<Result of {self.name!r}: {in_words(self._ending.ruling, self.rules)} It is {self.height:.1f} mm high.>"
+        )
+
+    def _figure(self) -> "Figure":
+        """The tower with its contacts, centres of mass and violations."""
         from sim.draw.diagrams import draw_ruling
 
-        ending = self._ending
-        draw_ruling(self.name, ending.scene, ending.ruling, self.rules, Path(path))
+        return draw_ruling(self.name, self._ending.scene, self._ending.ruling, self.rules)
 
 
 def run(scenario: Source) -> Result:
@@ -113,6 +119,11 @@ def run(scenario: Source) -> Result:
     for warning in result.warnings:
         warnings.warn(f"{result.name}: {warning}", RuntimeWarning, stacklevel=2)
     return result
+
+
+def in_words(ruling: Ruling, rules: frozenset[Rule]) -> str:
+    first = [violation.message for violation in ruling.violations[:1]]
+    return " ".join([f"{verdict(rules, legal=ruling.legal)}.", *first])
 
 
 def result_of(ending: Ending) -> Result:

@@ -1,12 +1,13 @@
 """`sim.run_study` and `sim.read_findings`, and what they return."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, TeeterWarning
 from sim.files.catalogue import Source
 from sim.jobs.batches import Progress
 from sim.rates import Rate
@@ -143,4 +144,6 @@ def run_study(
     piece_set = Path(pieces) if pieces else None
     changes = Changes(trials=trials, plans=plans, precision=precision, seed=seed, pieces=piece_set, order=order)
     summary = run(study, Path(out), changes, processes=workers, scheduler=scheduler, progress=progress)
+    for warning in summary.warnings:
+        warnings.warn(warning, TeeterWarning, stacklevel=2)
     return findings_of(summary.results)

@@ -11,8 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from sim.api.balance import Balance, balance_of
-from sim.errors import TeeterError, at
+from sim.api.balance import Balance, balance_of, point_of, vector
+from sim.api.result import in_words
+from sim.api.showing import Shown
+from sim.errors import TeeterError, spelling
+from sim.errors import at as error_at
 from sim.files.catalogue import Source
 from sim.files.tables import Number, Table
 from sim.physics import moves, world
@@ -27,6 +30,8 @@ from sim.stack.motion import Motion
 from sim.stack.pose import Pose, Vector
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from sim.draw.photo import Camera, Photo
 
 MOVING = 2.0
@@ -34,6 +39,9 @@ MOVING = 2.0
 
 FASTEST_SPIN = 36_000
 """About each axis (degrees a second): a hundred turns."""
+
+HARDEST_PUSH = 10_000
+"""Times the weight of the piece."""
 
 _Speed = Annotated[Number, Field(ge=-FASTEST, le=FASTEST)]
 _Spin = Annotated[Number, Field(ge=-FASTEST_SPIN, le=FASTEST_SPIN)]
@@ -45,11 +53,7 @@ class _Throw(Table):
 
     @classmethod
     def of(cls, **vectors: object) -> Self:
-        plain = _plain(vectors)
-        for name, vector in plain.items():
-            if not isinstance(vector, list) or len(vector) != len("xyz"):
-                raise TeeterError(f"{name}: {vector!r:.60} is not a vector. Give x, y and z, such as (100, 0, 0).")
-        return cls.read(plain)
+        return cls.read({name: vector(name, given).tolist() for name, given in vectors.items()})
 
     @property
     def motion(self) -> Motion:
@@ -57,7 +61,7 @@ class _Throw(Table):
         return Motion(self.velocity, (x, y, z))
 
 
-class World:
+class World(Shown):
     """A table with pieces on it. Time passes only in `step`, `settle` and `tilt`."""
 
     def __init__(self, scenario: Source | None = None) -> None:
@@ -68,7 +72,7 @@ class World:
         """What `settle` said, until anything else is done."""
         self._tilt: Tilt | None = None
         """The latest, for `save`."""
-        with at(self._scenario.origin):
+        with error_at(self._scenario.origin):
             set_out(self._scenario, self._physics)
 
     @property
@@ -127,7 +131,7 @@ class World:
         `velocity` (mm/s) and `spin` (degrees a second) throw it. They are as `velocities` and `spins` give them.
         """
         ids = list(self.poses)
-        with at("add"):
+        with error_at("add"):
             if not isinstance(pose, Pose):
                 raise TeeterError(f"{pose!r:.60} is not a pose. Give one such as sim.Pose(x=10, z=40).")
             keys = {"piece": piece, "id": id, **pose._asdict()}
@@ -148,6 +152,21 @@ class World:
     def nudge(self, id: str, speed: float = 100, towards: str = "right") -> None:
         """Flick a piece at its centre of mass (mm/s)."""
         self._take(Nudge, nudge=id, speed=speed, towards=towards)
+
+    def push(self, id: str, force: ArrayLike, at: ArrayLike | None = None) -> None:
+        """Steadily (grams), on a point of a piece: its centre of mass by default. Both are in the table's axes.
+
+        It stays on that point until the next push on the piece replaces it. (0, 0, 0) ends it.
+        """
+        with error_at("push"):
+            id = spelling(str(id), self.poses, "piece on the table called")
+            self._require_within_reach(Nudge(nudge=id))
+            placed = self._world.placed(id)
+            grams = vector("force", force)
+            if np.linalg.norm(grams) > HARDEST_PUSH * placed.piece.mass(self._world.material.density):
+                raise TeeterError(f"that is over {HARDEST_PUSH:,} times the weight of '{id}'. Give the force in grams.")
+            self._world.push(id, tuple(grams.tolist()), tuple(point_of(placed, at).tolist()))
+        self._settled = None
 
     def tilt(self, degrees: float, towards: str = "right") -> list[Event]:
         """Turn the table until that side is down by this angle, at 10° a second. Gives what happened meanwhile."""
@@ -196,19 +215,22 @@ class World:
             raise TeeterError(f"balance: '{min(lost)}' has left the table. Remove it first.")
         return balance_of(self._scenario, self._scene())
 
-    def render(self, size: tuple[int, int] = (640, 480), camera: "Camera | None" = None) -> "Photo":
+    def render(
+        self, size: tuple[int, int] = (640, 480), camera: "Camera | None" = None, backdrop: str = "room"
+    ) -> "Photo":
         """Colours, depths and a mask of the pieces as they are. Without a camera, it frames those on the table."""
         from sim.draw.photo import Camera, checked_size, framing, photograph
-        from sim.draw.picture import Lighting
+        from sim.draw.picture import BACKDROPS, Lighting
 
         layout = tuple(map(self._world.placed, self._world.ids))
-        with at("render"):
+        with error_at("render"):
             size = checked_size(size)
+            backdrop = spelling(str(backdrop), BACKDROPS, "backdrop")
             if camera is None:
                 camera = framing(layout, size, self._world.table)
             if not isinstance(camera, Camera):
                 raise TeeterError(f"{camera!r:.60} is not a camera. Give one such as sim.Camera(eye=(0, -400, 200)).")
-        return photograph(layout, size, camera, self._world.table, Lighting())
+        return photograph(layout, size, camera, self._world.table, Lighting(), backdrop)
 
     def save(self, path: str | PathLike[str]) -> None:
         """As a scenario that starts with these poses. It keeps no velocities, and no piece that is lost."""
@@ -218,11 +240,23 @@ class World:
             scenario["step"] = [self._tilt.model_dump()]
         write.save(scenario, Path(path))
 
+    def __repr__(self) -> str:
+        try:
+            verdict = in_words(self.ruling(), self._scenario.rules)
+        except TeeterError:
+            return "<World: closed>"
+        return f"<World of {len(self.poses)} piece{'s' * (len(self.poses) != 1)} at {self.seconds:.2f} s: {verdict}>"
+
+    def _figure(self) -> "Figure":
+        from sim.draw.diagrams import draw_ruling
+
+        return draw_ruling(self._scenario.name, self._scene(), self.ruling(), self._scenario.rules)
+
     def _take(self, kind: type[Step], **keys: object) -> list[Event]:
         """Check a step as if it stood in a file, and only then take it."""
         ids = list(self.poses)
         method = "step" if kind is Wait else kind.__name__.lower()
-        with at(method):
+        with error_at(method):
             written = kind.read(_plain(keys))
             step = spelt(written, self._scenario.own, ids)
             self._require_within_reach(step)
@@ -238,7 +272,7 @@ class World:
             case Place(on=str(id)) | Nudge(nudge=id) if id in self._world.lost:
                 raise TeeterError(f"'{id}' has left the table. Remove it, and add it again.")
             case Nudge(nudge=id) if self._world.placed(id).fixed:
-                raise TeeterError(f"'{id}' is fixed, and never moves. Nudge a loose piece.")
+                raise TeeterError(f"'{id}' is fixed, and never moves. Choose a loose piece.")
 
     def _scene(self) -> Scene:
         at_rest = self._world.fastest < MOVING if self._settled is None else self._settled

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.balance import balance
+from sim.cli.balance import balance, risk
 from sim.cli.compare import compare
 from sim.cli.dataset import dataset
 from sim.cli.duel import duel, tournament
@@ -30,7 +30,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
-    *(play, run, balance, solve, view, export),
+    *(play, run, balance, risk, solve, view, export),
     *(duel, tournament, turns, race, replay),
     *(study, trial, compare, mend, dataset),
 ):

@@ -21,6 +21,7 @@ def dataset(
         int | None, typer.Option(metavar="N", help="The most pieces in a tower: 6 blocks, or 4 of a set.")
     ] = None,
     size: Annotated[str | None, typer.Option(metavar="WxH", help="In pixels; by default, 224x224.")] = None,
+    backdrop: Annotated[str, typer.Option(metavar="room|plain", help="What is behind the table.")] = "room",
     workers: Workers = None,
     scheduler: Scheduler = None,
     seed: Seed = 0,
@@ -38,7 +39,7 @@ def dataset(
     from sim.dataset.recipe import Recipe
     from sim.dataset.run import run
 
-    recipe = Recipe.of(pieces, seed, read_size(size, SHORTEST_SIDE) or USUAL_SIZE, tallest)
+    recipe = Recipe.of(pieces, seed, read_size(size, SHORTEST_SIDE) or USUAL_SIZE, tallest, backdrop)
     folder = Folder(out, recipe, towers)
     try:
         with progress_bar() as progress:

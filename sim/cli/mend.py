@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.output import FAILED, Json, note, progress_bar, say, say_json, say_table
+from sim.cli.output import FAILED, Json, Workers, note, progress_bar, say, say_json, say_table
 from sim.errors import TeeterError, at, spelling
 
 if TYPE_CHECKING:
@@ -24,12 +24,13 @@ def mend(
     ] = None,
     minutes: Annotated[float, typer.Option(metavar="M", help="The most time to take. More finds smaller gains.")] = 10,
     picture: Annotated[Path | None, typer.Option(metavar="F.png", help="By default, NEW-changes.png.")] = None,
+    workers: Workers = None,
     seed: Annotated[int, typer.Option(help="Another seed gives other plans and slips.")] = 0,
     as_json: Json = False,
 ) -> None:
     """Find a small change to one piece that makes the hardest rolls easier.
 
-    Exits with 1, and writes nothing, if no change helps by more than chance. Ctrl-C keeps the best so far.
+    Exits with 1, and writes nothing, unless fresh trials confirm a gain in time. Ctrl-C keeps the best so far.
 
     \b
     Example:
@@ -37,14 +38,15 @@ def mend(
     """
     from sim.draw.figures import picture_format
     from sim.files.writing import free_path, require_writable
-    from sim.jobs.batches import Local
+    from sim.jobs.batches import Local, check_choice
     from sim.jobs.pools import cores
-    from sim.mend.bench import Bench
+    from sim.mend.bench import Bench, OutOfTimeError
     from sim.mend.changes import SetFile
     from sim.mend.search import Search
 
     if not 0 < minutes <= MOST_MINUTES:
         raise TeeterError(f"--minutes is {minutes:g}. Give more than 0, and at most {MOST_MINUTES}.")
+    check_choice(workers, None)
     if out.suffix.lower() != ".toml":
         raise TeeterError(f"{out}: a piece set is a TOML file. End its name in .toml.")
     picture = picture or out.with_name(f"{out.stem}-changes.png")
@@ -56,14 +58,18 @@ def mend(
         with at(pieces):
             piece = spelling(piece, file.drawings, "piece")
 
-    with closing(Local(cores())) as workers, progress_bar() as progress:
-        search = Search(file, Bench(file, workers, seed, 60 * minutes, progress), minutes)
+    stopped = False
+    with closing(Local(workers or cores())) as pool, progress_bar() as progress:
+        search = Search(file, Bench(file, pool, seed, 60 * minutes, progress), minutes)
         try:
             search.run(piece)
         except KeyboardInterrupt:
             stopped = True
-        else:
-            stopped = False
+        except OutOfTimeError:
+            if as_json:
+                _tell_json(search)
+            note("The time ran out before any gain was confirmed, so nothing is saved. Give more --minutes.")
+            raise typer.Exit(FAILED) from None
     if stopped and not search.best:
         note("Stopped before any change was tried. Nothing is saved.")
         raise KeyboardInterrupt
@@ -142,6 +148,7 @@ def _tell(search: "Search", *, stopped: bool) -> None:
             ("All orders", before.mean, after.mean),
         ]
         say_table(("Stands (95% interval)", "Before", "After"), rows)
-        now = "still does" if after.hardest_roll == before.hardest_roll else f"now for {after.hardest_roll}"
-        say(f"The hardest roll asked for {before.hardest_roll}, and {now}.")
+        for standing, asks in ((before, "asked"), (after, "now asks")):
+            if standing.has_a_hardest:
+                say(f"The hardest roll {asks} for {standing.hardest_roll}.")
         say("These figures are from fresh plans and trials, which played no part in the choice.")

@@ -3,15 +3,16 @@
 import dataclasses
 import math
 import unicodedata
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from sim.cli.output import BAD_INPUT, Json, Pieces, complain, note, say, say_json, say_table
-from sim.errors import TeeterError, at, spelling
+from sim.errors import TeeterError, TeeterWarning, at, spelling
 from sim.files.reading import count_as_input
-from sim.pieces.meshes.recipe import AXES, Recipe
+from sim.pieces.recipe import AXES, Recipe
 
 if TYPE_CHECKING:
     from sim.pieces.piece import Piece
@@ -127,7 +128,9 @@ class Imported(NamedTuple):
 
 
 def import_(
-    file: Annotated[list[Path], typer.Argument(metavar="FILE...", help="SVG, DXF, STL, OBJ, PLY, GLB, glTF or 3MF.")],
+    file: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="SVG, DXF, STL, OBJ, PLY, GLB, glTF, 3MF or URDF.")
+    ],
     out: Annotated[Path, typer.Option(metavar="SET.toml", help="The piece set to add it to, or to begin.")],
     name: Annotated[str | None, typer.Option(metavar="N", help="By default, the file's.")] = None,
     height: Annotated[float | None, millimetres("Scale it to this height.")] = None,
@@ -164,6 +167,7 @@ def import_(
       teeter piece import mug.stl --out kitchen.toml --solid
     """
     from sim.files.writing import require_writable
+    from sim.pieces.sets import OWN_KEYS
     from sim.pieces.units import MILLIMETRES
     from sim.workshop.set_file import add_to_set, namesakes_in
     from sim.workshop.sketch import ImportOptions
@@ -211,7 +215,7 @@ def import_(
             if as_json and len(file) > 1:
                 say_json({"file": str(path), "error": str(error)})
             continue
-        own = {key: value for key, value in (kept or {}).items() if key in ("colour", "density")}
+        own = {OWN_KEYS[key]: value for key, value in (kept or {}).items() if key in ("colour", "density", "mass")}
         facts = dataclasses.replace(imported.facts, piece=dataclasses.replace(imported.facts.piece, **own))  # type: ignore[arg-type]
         _tell(imported._replace(facts=facts), kept, out, as_json=as_json)
         added.append(facts)
@@ -261,10 +265,10 @@ def _import_cutout(file: Path, options: "ImportOptions", density: float, place: 
 
 
 def _import_solid(file: Path, name: str, given: Recipe, out: Path, density: float, place: str) -> Imported:
-    from sim.pieces.meshes.cache import packed_form, unpack
-    from sim.pieces.solid import Sculpture
-    from sim.workshop.facts import SolidFacts
-    from sim.workshop.solid_importer import entry_for, read_model, settled
+    from sim.pieces.meshes.cache import packed_form
+    from sim.pieces.sets import PieceTable, piece_of
+    from sim.workshop.facts import THINNEST, facts_of
+    from sim.workshop.solid_importer import entry_for, read_model, settled, with_urdf_mass
 
     notes: list[Note] = []
     with at(file):
@@ -273,8 +277,14 @@ def _import_solid(file: Path, name: str, given: Recipe, out: Path, density: floa
         entry = entry_for(file, recipe, out)
     notes += model.notes
     _tell_notes(notes, place)  # Before the long work, so that a wrong guess can be stopped.
-    solid = Sculpture(name, unpack(packed_form(file, recipe, model)))
-    return Imported(SolidFacts(solid, density), entry, notes)
+    told = len(notes)
+    packed_form(file, recipe, model)
+    if model.file.kind == "urdf":
+        entry = with_urdf_mass(entry, file, model, recipe, notes)
+    _tell_notes(notes[told:], place)
+    with warnings.catch_warnings(action="ignore", category=TeeterWarning):
+        solid = piece_of(name, PieceTable.read(entry | ({"mesh": file.name} if "mesh" in entry else {})), file.parent)
+    return Imported(facts_of(solid, density, THINNEST), entry, notes)
 
 
 def _piece_name(name: str) -> str:

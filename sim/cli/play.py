@@ -56,7 +56,7 @@ def play(
 def view(
     scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="A scenario, a bundled name, or a record.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="F.png|F.gif", help="Save this instead; needs no display.")
+        Path | None, typer.Option(metavar="F.png|F.gif|F.mp4", help="Save this instead; needs no display.")
     ] = None,
     at: Annotated[
         float | None, typer.Option(min=0, metavar="SECONDS", help="With --out: stop here, not at the end.")

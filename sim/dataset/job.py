@@ -64,7 +64,7 @@ class Shot(NamedTuple):
         }
 
 
-def shoot(layout: Layout, pair: Sequence[Layout], size: tuple[int, int], rng: np.random.Generator) -> Shot:
+def shoot(layout: Layout, pair: Sequence[Layout], recipe: Recipe, rng: np.random.Generator) -> Shot:
     """It frames both towers of the pair at once. A frame that fitted one would be wider for those that fall."""
     look = Look._make(rng.uniform(LEAST, MOST).round(DIGITS).tolist())
     painted = tuple(_painted(placed, rng) for placed in layout)
@@ -72,13 +72,13 @@ def shoot(layout: Layout, pair: Sequence[Layout], size: tuple[int, int], rng: np
     centre = (0.0, 0.0, max(map(height, pair)) / 2)
     corners = np.vstack([placed.corners for each in pair for placed in each])
     radius = look.camera_room * float(np.linalg.norm(corners - centre, axis=1).max())
-    width, tall = size
+    width, tall = recipe.size
     camera = around(centre, radius, width / tall, yaw=look.camera_yaw, pitch=look.camera_pitch, fov=look.camera_fov)
 
     _, _, towards_sun = directions(look.light_yaw, look.light_pitch).tolist()
     sun = _tone(look.light_strength, look.light_warmth)
     lighting = Lighting(towards_sun, sun, _tone(look.table_brightness, look.table_warmth))
-    return Shot(painted, photograph(painted, size, camera, TableState(), lighting), look)
+    return Shot(painted, photograph(painted, recipe.size, camera, TableState(), lighting, recipe.backdrop), look)
 
 
 def _painted(placed: Placed, rng: np.random.Generator) -> Placed:
@@ -124,7 +124,7 @@ def make(recipe: Recipe, number: int) -> Made:
     for twin, (tower, look_rng) in enumerate(zip(pair.towers, look_rngs, strict=True), 1):
         name = f"{2 * number + twin:06}"
         split = recipe.split(number)
-        shot = shoot(tower.layout, layouts, recipe.size, look_rng)
+        shot = shoot(tower.layout, layouts, recipe, look_rng)
         paths = [f"{split}/{name}{ending}" for ending in (".png", "-depth.tiff", "-mask.png", ".toml")]
         where = {**dict(zip(PATHS, paths, strict=True)), "split": split, "pair": number + 1}
         made.rows.append(where | _labels(tower) | shot.to_dict())

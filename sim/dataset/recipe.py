@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from sim.files.tables import version
+from sim.draw.picture import BACKDROPS
+from sim.files.tables import one_of, version
 from sim.pieces.sets import PieceSet, read_set, table
 
 FORMAT = 1
@@ -31,13 +32,16 @@ class Recipe(PieceSet):
     seed: int
     size: tuple[int, int]
     tallest: Annotated[int, Field(ge=FEWEST_PIECES, le=MOST_PIECES)]
+    backdrop: Annotated[str, one_of(BACKDROPS, "backdrop")] = "room"
 
     @classmethod
-    def of(cls, pieces: Path | None, seed: int, size: tuple[int, int], tallest: int | None) -> Self:
+    def of(
+        cls, pieces: Path | None, seed: int, size: tuple[int, int], tallest: int | None, backdrop: str = "room"
+    ) -> Self:
         tables = {piece.name: table(piece) for piece in read_set(pieces)} if pieces else {}
         if tallest is None:
             tallest = TALLEST_OF_A_SET if pieces else TALLEST_OF_BLOCKS
-        return cls.read({"pieces": tables, "seed": abs(seed), "size": size, "tallest": tallest})
+        return cls.read({"pieces": tables, "seed": abs(seed), "size": size, "tallest": tallest, "backdrop": backdrop})
 
     def count(self, pair: int) -> int:
         """Of the pieces in each tower of a pair."""

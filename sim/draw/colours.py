@@ -24,6 +24,9 @@ BLANK = "#e9dfcd"
 MATS = ("#5b9bc4", "#6fae6a")
 """Of the left and the right player."""
 
+PLAIN = "#d4d4d4"
+"""A backdrop without a room."""
+
 # Diagrams
 
 SKY = "#e4f1f2"

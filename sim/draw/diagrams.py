@@ -1,21 +1,25 @@
 """A layout as the referee sees it, and as statics sees it."""
 
 import math
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize, to_rgb
+from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
 from sim.draw.colours import BLUE, FAINT, GREEN, INK, RED
 from sim.draw.figures import fill, silhouette
-from sim.draw.painter import ANGLED, FRONT, UP, project
-from sim.draw.sheet import PILE, X_RAY, Sheet, places_for
+from sim.draw.painter import ANGLED, FRONT, UP, Dye, project
+from sim.draw.sheet import PILE, TOPS, X_RAY, Sheet, places_for
 from sim.pieces.piece import Floats
 from sim.referee.rules import Rule, Ruling, verdict
-from sim.stack.layout import TABLE, Placed, Scene, height, loose
+from sim.stack.layout import TABLE, Layout, Placed, Scene, height, loose
 from sim.statics.balance import Statics
+from sim.statics.loads import Strength
 
 # The ruling
 
@@ -23,7 +27,7 @@ MOST_MARKED = 4
 """Pieces of a pile, for one violation."""
 
 
-def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule], path: Path) -> None:
+def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]) -> Figure:
     layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
     violations = dict(enumerate(ruling.violations, 1))
     sheet = Sheet(title, layout, places_for(layout))
@@ -48,7 +52,7 @@ def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]
             _mark_offender(sheet, placed, numbers)
     sheet.mark([touch.point for touch in scene.touches], "contact", marker="D", ms=7, color=GREEN, mec="white")
     sheet.mark_centres(layout)
-    sheet.save(path)
+    return sheet.finished()
 
 
 def _mark_offender(sheet: Sheet, placed: Placed, numbers: list[int]) -> None:
@@ -90,22 +94,30 @@ LABEL_ROOM = (0.3, 0.14)
 WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": RED, "mew": 2.5}
 
 
-def draw_forces(title: str, statics: Statics, path: Path) -> None:
+def draw_forces(title: str, statics: Statics, *, removable: bool = False, strength: Strength | None = None) -> Figure:
     is_planar = not statics.layout or (statics.structure is not None and statics.structure.in_plane)
-    sheet = _from_the_front(title, statics) if is_planar else _in_space(title, statics)
+    dye = _Dye(statics.removable if removable else None, strength) if removable or strength else None
+    if is_planar and not strength:
+        sheet = _from_the_front(title, statics, dye)
+    else:
+        sheet = Sheet(title, statics.layout, TOPS if strength else PILE, dye=dye) if dye else _in_space(title, statics)
     sheet.write_verdict("Balanced" if statics.balanced else "Not balanced", holds=statics.balanced)
     sheet.write(str(statics))
     if statics.balanced:
         margins = [f"{side} {margin:.1f}°" for side, margin in statics.margins.items()]
         sheet.write("Tilt margins: " + ", ".join(margins), colour=FAINT)
-    if statics.least.heading is not None and not is_planar:
+    if dye:
+        dye.explain(sheet)
+    elif not is_planar and statics.least.heading is not None:
         least = statics.least
         sheet.write(f"Least in any direction: {least.tilt:.1f}°, at a heading of {least.heading:.0f}°", colour=FAINT)
-    sheet.save(path)
+    return sheet.finished()
 
 
-def _from_the_front(title: str, statics: Statics) -> Sheet:
-    sheet = Sheet(title, statics.layout, places_for(statics.layout, from_side=statics.towards in ("front", "back")))
+def _from_the_front(title: str, statics: Statics, dye: Dye | None) -> Sheet:
+    sheet = Sheet(
+        title, statics.layout, places_for(statics.layout, from_side=statics.towards in ("front", "back")), dye=dye
+    )
     if statics.forces:
         points = np.array([force.point for force in statics.forces])[:, [FRONT, UP]]
         grams = np.array([force.grams for force in statics.forces])[:, [FRONT, UP]]
@@ -201,3 +213,76 @@ def _label_arrow(axes: Axes, point: Floats, grams: float) -> None:
         path_effects=[withStroke(linewidth=4, foreground="white")],
         zorder=7,
     )
+
+
+# What can be taken away, how much it can bear, and how likely it is to fall
+
+FREE = "#6cc07f"
+NEEDED = "#d9d2c7"
+UNBREAKABLE = "#2f5fb3"
+HEAT = LinearSegmentedColormap.from_list("loads", ["#a31515", "#ee7a2d", "#f7dc6f", "#bfe3f0"])
+RISK = LinearSegmentedColormap.from_list("risks", [NEEDED, "#f7dc6f", "#ee7a2d", "#a31515"])
+
+UPWARDS = 0.15
+"""A face whose normal rises less (a sine) is a wall, on which nothing could be put."""
+
+LOAD_RANGE = 100
+"""The scale runs from the least load to so many times that."""
+
+LEAST_SHOWN = 0.01
+"""In grams. Less has the colour of the least."""
+
+LEAST_RISK = 0.1
+"""The scale of risks goes at least so far."""
+
+MOST_NAMED = 12
+
+
+class _Dye:
+    def __init__(self, removable: Sequence[str] | None, strength: Strength | None) -> None:
+        self._removable = removable
+        self._strength = strength
+        loads = [spot.grams for spots in strength.extremes.values() for spot in spots] if strength else []
+        least = min((grams for grams in loads if LEAST_SHOWN < grams < math.inf), default=1)
+        self._scale = ScalarMappable(LogNorm(least, LOAD_RANGE * least), HEAT)
+
+    def __call__(self, id: str, points: Floats, normals: Floats, colours: Floats) -> Floats:
+        colours = np.full_like(colours, to_rgb(FREE if id in (self._removable or ()) else NEEDED))
+        if self._strength:
+            grams = np.where(normals[:, 2] > UPWARDS, self._strength.at(id, points), np.nan)
+            is_finite = np.isfinite(grams)
+            colours[is_finite] = np.asarray(self._scale.to_rgba(grams[is_finite].clip(LEAST_SHOWN)))[:, :3]
+            colours[grams == math.inf] = to_rgb(UNBREAKABLE)
+        return colours
+
+    def explain(self, sheet: Sheet) -> None:
+        if self._removable is not None:
+            names = (
+                ", ".join(self._removable) if len(self._removable) <= MOST_NAMED else f"{len(self._removable)} pieces"
+            )
+            sheet.write(f"Can be taken away: {names or 'nothing'}.")
+            sheet.add_key("can be taken away, one at a time", FREE)
+        if self._strength:
+            sheet.add_key("bears any load", UNBREAKABLE)
+            _add_scale(sheet, self._scale, "the greatest load that can be put there (g)", "{x:g}")
+
+
+def _add_scale(sheet: Sheet, scale: ScalarMappable, label: str, numbers: str) -> None:
+    bar = sheet.figure.colorbar(scale, cax=sheet.figure.add_axes((0.06, 0.085, 0.32, 0.025)), location="bottom")
+    bar.set_label(label, color=FAINT)
+    bar.ax.xaxis.set_major_formatter(numbers)
+    bar.ax.tick_params(which="both", colors=FAINT)
+
+
+def draw_risk(title: str, layout: Layout, words: Sequence[str], rates: Mapping[str, float]) -> Figure:
+    scale = ScalarMappable(Normalize(0, max(LEAST_RISK, *rates.values())), RISK)
+
+    def dye(id: str, points: Floats, normals: Floats, colours: Floats) -> Floats:
+        return np.full_like(colours, scale.to_rgba(np.array(rates[id]))[:3]) if id in rates else colours
+
+    sheet = Sheet(title, layout, TOPS, dye=dye)
+    sheet.write(words[0], size=15, weight="bold")
+    for sentence in words[1:]:
+        sheet.write(sentence)
+    _add_scale(sheet, scale, "how often each piece falls", "{x:.0%}")
+    return sheet.finished()

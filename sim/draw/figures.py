@@ -16,7 +16,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path as Outline
 
 from sim.draw.colours import INK, SKY, TABLE_TOP, WOOD
-from sim.draw.painter import ABOVE, ANGLED, FRONT, project, shade
+from sim.draw.painter import ABOVE, ANGLED, FRONT, Dye, project, shade
 from sim.errors import TeeterError
 from sim.files.writing import well_formed, write_atomically
 from sim.pieces.outlines import polygons
@@ -35,14 +35,14 @@ INSIDE = 0.25
 """It is inside if more than this share of its corners are."""
 
 
-def draw_layout(axes: Axes, layout: Layout, view: int = FRONT, opacity: float = 1) -> None:
+def draw_layout(axes: Axes, layout: Layout, view: int = FRONT, opacity: float = 1, dye: Dye | None = None) -> None:
     """From the FRONT, the SIDE, ABOVE or ANGLED. Set the axes' limits first, for they say how finely to draw."""
     if not layout:
         return
     seen = project(np.vstack([placed.corners for placed in layout]), view)
     pixels_per_mm = np.divide(axes.bbox.size, axes.viewLim.size).min()
     pixels = np.clip(pixels_per_mm * np.ptp(seen, axis=0).max(), 1, max(axes.bbox.size))
-    shaded = shade(layout, view, round(FINENESS * pixels), line_width=FINENESS)
+    shaded = shade(layout, view, round(FINENESS * pixels), line_width=FINENESS, dye=dye)
     image = AxesImage(axes, extent=shaded.extent, origin="upper", alpha=opacity, zorder=1)
     image.set_data(np.asarray(shaded.image))
     image.set_clip_path(axes.patch)

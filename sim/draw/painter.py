@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -66,6 +66,10 @@ STEP = 2.0
 NOBODY = -1
 
 
+Dye = Callable[[str, Floats, Floats, Floats], Floats]
+"""Gives new colours for some pixels of a piece, from its id, and their points, normals and colours (0 to 1)."""
+
+
 class Shaded(NamedTuple):
     image: Image.Image
     """It is clear where there is no piece."""
@@ -75,7 +79,7 @@ class Shaded(NamedTuple):
     """How much of each piece no other hides, from 0 to 1."""
 
 
-def shade(layout: Layout, view: int, pixels: int, line_width: int) -> Shaded:
+def shade(layout: Layout, view: int, pixels: int, line_width: int, dye: Dye | None = None) -> Shaded:
     """The pieces take this many pixels along their longer side. Lines of that width (pixels) mark their edges."""
     directions = DIRECTIONS[view]
     points = np.vstack([placed.pose.carry(placed.piece.surface.vertices) for placed in layout]) @ directions.T
@@ -91,7 +95,13 @@ def shade(layout: Layout, view: int, pixels: int, line_width: int) -> Shaded:
         centre = directions @ placed.pose.position - low
         skin = _skin(placed.piece, placed.piece.looks, placed.fixed)
         in_view = skin._replace(corners=(skin.corners @ turn.T + centre) * scale, normals=skin.normals @ turn.T)
-        areas.append(max(1, len(canvas.paint(in_view, number))))
+        covered, shown = canvas.cover(in_view, number)
+        normals = unit(shown.blend(in_view.normals))
+        colours = skin.colours_at(shown)
+        if dye:
+            colours = dye(placed.id, placed.pose.carry(shown.blend(skin.corners)), normals @ directions, colours)
+        canvas.paint(shown.pixels, normals, colours)
+        areas.append(max(1, len(covered)))
     left, bottom, _ = (low - 0.5 / scale).tolist()
     extent = (left, left + width / scale, bottom, bottom + height / scale)
     shares_seen = [int((canvas.owners == number).sum()) / area for number, area in enumerate(areas)]
@@ -155,19 +165,20 @@ class _Canvas:
         self._normals = np.zeros((width * height, 3), np.float32)
         self._colours = np.zeros((width * height, 3), np.uint8)
 
-    def paint(self, skin: Skin, owner: int) -> Indices:
-        """Wherever it is the nearest so far. Gives all the pixels that it covers, hidden or not."""
+    def cover(self, skin: Skin, owner: int) -> tuple[Indices, Fragments]:
+        """Gives all the pixels that it covers, hidden or not; and those where it is the nearest so far."""
         covered = rasterise(skin.corners, self._width, self._height)
         nearness = covered.blend(skin.corners[..., 2:]).ravel()
         in_front = nearness > self._nearness[covered.pixels]
         shown = covered.only(in_front)
-        normals = unit(shown.blend(skin.normals))
-        light = AMBIENT + DIRECT * np.maximum(normals @ LIGHT, 0)
         self.owners[shown.pixels] = owner
         self._nearness[shown.pixels] = nearness[in_front]
-        self._normals[shown.pixels] = normals
-        self._colours[shown.pixels] = (255 * skin.colours_at(shown) * light[:, None]).clip(0, 255)
-        return covered.pixels
+        return covered.pixels, shown
+
+    def paint(self, pixels: Indices, normals: Floats, colours: Floats) -> None:
+        light = AMBIENT + DIRECT * np.maximum(normals @ LIGHT, 0)
+        self._normals[pixels] = normals
+        self._colours[pixels] = (255 * colours * light[:, None]).clip(0, 255)
 
     def image(self, line_width: int) -> Image.Image:
         from scipy.ndimage import maximum_filter

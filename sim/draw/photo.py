@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 from pydantic import Field
 
 from sim.draw.camera import FAR, NEAR, Viewpoint, projection
@@ -14,6 +15,7 @@ from sim.draw.painter import directions
 from sim.draw.picture import Lighting, Picture, table_matrix
 from sim.errors import TeeterError, at
 from sim.files.tables import Number, Table
+from sim.files.writing import encoded
 from sim.pieces.piece import Floats
 from sim.stack.layout import Layout
 from sim.stack.motion import TableState
@@ -121,12 +123,23 @@ class Photo:
     extrinsics: Floats = field(repr=False)
     """4×4, from the table's axes, in which poses are given, to the camera's."""
 
+    def __repr__(self) -> str:
+        height, width = self.mask.shape
+        seen = [id for number, id in self.ids.items() if number in self.mask]
+        return f"<Photo of {width}×{height} pixels, which shows {', '.join(seen) or 'no piece'}>"
 
-def photograph(layout: Layout, size: tuple[int, int], camera: Camera, table: TableState, lighting: Lighting) -> Photo:
+    def _repr_png_(self) -> bytes:
+        return encoded(Image.fromarray(self.rgb), "png")
+
+
+def photograph(
+    layout: Layout, size: tuple[int, int], camera: Camera, table: TableState, lighting: Lighting, backdrop: str
+) -> Photo:
     intrinsics, extrinsics, viewpoint = optics(camera, size)
     picture = Picture(viewpoint)
     picture.table_matrix = table_matrix(table)
     picture.lighting = lighting
+    picture.backdrop = backdrop
     picture.pieces(layout)
     with off_screen() as renderer:
         rgb = np.array(renderer.photograph(picture, size))

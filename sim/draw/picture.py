@@ -21,6 +21,9 @@ Tint = tuple[float, float, float, float]
 NO_TINT: Tint = (0, 0, 0, 0)
 
 
+BACKDROPS = ("room", "plain")
+
+
 class Prop(NamedTuple):
     """A model, somewhere on the table."""
 
@@ -67,6 +70,7 @@ class Picture:
     def __init__(self, camera: Viewpoint) -> None:
         self.camera = camera
         self.lighting = Lighting()
+        self.backdrop = "room"
         self.table_matrix: Floats = np.eye(4)
         """Where the table is in the room. All props move with it."""
         self.table_model: Model | None = None

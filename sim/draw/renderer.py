@@ -11,6 +11,7 @@ from PIL import Image
 from pyglet import gl
 
 from sim.draw import room, shaders
+from sim.draw.colours import PLAIN
 from sim.draw.gl_objects import (
     SHADOW_UNIT,
     DepthTarget,
@@ -70,7 +71,7 @@ class Renderer:
         self._blur_program = Program(shaders.QUAD_VERTEX, shaders.BLUR_FRAGMENT)
 
         self._no_vertices = generate(gl.glGenVertexArrays)
-        self._wall = upload_image(room.wall())
+        self._walls = {"room": upload_image(room.wall()), "plain": upload_image(Image.new("RGB", (1, 1), PLAIN))}
         self._uploads = Uploads()
         self._sprites: OrderedDict[Hashable, Texture] = OrderedDict()
         """The one that was used longest ago is first."""
@@ -128,13 +129,13 @@ class Renderer:
         else:
             self._off_screen.bind(size)
 
-    def _draw_wall(self, size: Size) -> None:
+    def _draw_wall(self, wall: Texture, size: Size) -> None:
         """A narrow picture crops its sides rather than squeeze it."""
         width, height = size
-        reach = max(1, self._wall.width / self._wall.height * height / width)
+        reach = max(1, wall.width / wall.height * height / width)
         self._image_program.use(box=(-reach, 1, reach, -1))
         gl.glDisable(gl.GL_CULL_FACE)
-        self._draw_quad(self._wall)
+        self._draw_quad(wall)
         gl.glEnable(gl.GL_CULL_FACE)
 
     def _draw_shadows(self, picture: Picture) -> None:
@@ -192,7 +193,7 @@ class Renderer:
 
         self._table_program.use(camera=camera, stain=(*picture.lighting.table, 1), **_scenery(picture))
         self._uploads.draw(picture.table_model or room.wooden_table())
-        self._draw_wall(size)
+        self._draw_wall(self._walls[picture.backdrop], size)
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)

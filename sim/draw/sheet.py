@@ -3,7 +3,6 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, MaxNLocator
 
 from sim.draw.colours import FAINT, GREEN, INK, PAPER, RED
-from sim.draw.figures import draw_layout, draw_table, frame, save_figure
-from sim.draw.painter import ABOVE, ANGLED, DIRECTIONS, FRONT, SIDE, project
+from sim.draw.figures import draw_layout, draw_table, frame
+from sim.draw.painter import ABOVE, ANGLED, DIRECTIONS, FRONT, SIDE, Dye, project
 from sim.numbers import thinned_out
 from sim.pieces.piece import Floats, all_flat
 from sim.stack.layout import Layout, loose
@@ -39,6 +38,7 @@ TOWER = {FRONT: (0.75, 0.6, 6.9, 6.3)}
 DEEP_TOWER = {FRONT: (0.75, 0.6, 3.85, 6.3), SIDE: (4.75, 0.6, 2.9, 6.3)}
 PILE = {ANGLED: (0.75, 3.05, 6.9, 3.85), FRONT: (0.75, 0.6, 3.85, 2.3), SIDE: (4.75, 0.6, 2.9, 2.3)}
 X_RAY = {ANGLED: (0.3, 0.6, 4.6, 6.3), ABOVE: (5.05, 0.6, 2.7, 6.3)}
+TOPS = {ANGLED: (0.3, 1.2, 4.3, 5.7), ABOVE: (4.75, 1.2, 3.0, 5.7)}
 """The left, bottom, width and height of each view (inches). In X_RAY, pieces are as if of coloured glass."""
 
 CAPTIONS = {FRONT: "x (mm), from the front", SIDE: "y (mm), from the right", ABOVE: "from above, with the front below"}
@@ -75,7 +75,9 @@ def places_for(layout: Layout, *, from_side: bool = False) -> Places:
 
 
 class Sheet:
-    def __init__(self, title: str, layout: Layout, places: Places, also_shown: Sequence[Floats] = ()) -> None:
+    def __init__(
+        self, title: str, layout: Layout, places: Places, also_shown: Sequence[Floats] = (), dye: Dye | None = None
+    ) -> None:
         self.figure = Figure(figsize=(PAGE_WIDTH, PAGE_HEIGHT), dpi=110, facecolor=PAPER)
         self.places = places
         self._text_top = TEXT_TOP
@@ -90,7 +92,7 @@ class Sheet:
         for view, axes in self.views.items():
             draw_table(axes, view)
             if places is not X_RAY:
-                draw_layout(axes, layout, view)
+                draw_layout(axes, layout, view, dye=dye)
                 continue
             for placed in sorted(layout, key=lambda placed: DIRECTIONS[view][-1] @ placed.pose.position):
                 draw_layout(axes, (placed,), view, FIXED_GLASS if placed.fixed else GLASS)
@@ -147,10 +149,13 @@ class Sheet:
         else:
             self.write(f"✗ {words}", size=22, colour=RED, weight="bold")
 
-    def save(self, path: Path) -> None:
+    def add_key(self, label: str, colour: str) -> None:
+        self.figure.axes[0].plot([], [], linestyle="", marker="s", ms=11, color=colour, label=label)
+
+    def finished(self) -> Figure:
         if any(map(_has_labels, self.figure.axes)):
             self.figure.legend(loc="lower left", bbox_to_anchor=(0.657, 0.06), frameon=False, labelcolor=FAINT)
-        save_figure(self.figure, path)
+        return self.figure
 
 
 def _has_labels(axes: Axes) -> bool:

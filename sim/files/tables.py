@@ -1,5 +1,6 @@
 """Checking the tables of users' files, with errors that name the key and say how to fix it."""
 
+import os
 import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any, Self
@@ -24,6 +25,13 @@ def tidy_name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(tidy_name)]
+
+
+def _path_as_text(name: object) -> object:
+    return os.fspath(name) if isinstance(name, os.PathLike) else name
+
+
+FileName = Annotated[str, Field(pattern=r"^[^\x00]+$"), BeforeValidator(_path_as_text)]
 
 
 def one_of(known: Collection[str], kind: str) -> BeforeValidator:

@@ -23,7 +23,17 @@ from sim.scenario.planning import find_plan
 from sim.scenario.scenario import load
 from sim.stack.layout import with_ids
 from sim.stack.material import Material
-from sim.study.analysis.rolls import Fall, Order, Sample, Samples, fall_of, mean_rate, names_both_ends, roll_rates
+from sim.study.analysis.rolls import (
+    Fall,
+    Order,
+    Sample,
+    Samples,
+    fall_of,
+    mean_rate,
+    names_both_ends,
+    roll_rates,
+    stands_out,
+)
 from sim.study.results import difference
 from sim.study.trial import CRASHED, Trial, attempt
 
@@ -98,6 +108,11 @@ class Standing:
         return roll
 
     @property
+    def has_a_hardest(self) -> bool:
+        """By more than chance."""
+        return stands_out(self.hardest_roll, dict(self.rolls))
+
+    @property
     def hardest(self) -> Rate:
         _, rate = self.rolls[0]
         return rate
@@ -120,7 +135,11 @@ class Standing:
             "easiest": self.easiest.share,
             "mean_interval": list(self.mean.interval),
             "hardest_interval": list(self.hardest.interval),
-            "hardest_roll": {"bottom": self.hardest_roll.bottom, "top": self.hardest_roll.top},
+            "hardest_roll": {
+                "bottom": self.hardest_roll.bottom,
+                "top": self.hardest_roll.top,
+                "clear": self.has_a_hardest,
+            },
         }
 
 
@@ -149,6 +168,10 @@ class Stage(NamedTuple):
     """A share of the whole time."""
 
 
+class OutOfTimeError(Exception):
+    """Even the work that is needed does not fit."""
+
+
 class Bench:
     def __init__(self, file: SetFile, workers: Workers, seed: int, seconds: float, progress: Progress) -> None:
         self._file = file
@@ -165,6 +188,9 @@ class Bench:
         self, stage: Stage, function: Callable[[Job], Output], tasks: Sequence[Task], needed: int
     ) -> Iterator[tuple[Task, Output]]:
         """The first so many tasks are `needed`, and the rest are done while there is time. No run shares a seed."""
+        if time.monotonic() > self._began + self._seconds:
+            self.was_rushed = True
+            raise OutOfTimeError
         self._runs += 1
         self._progress(stage.name, 0, len(tasks))
         batches = (Batch(function, [self._job(task)]) for task in self._in_time(stage, tasks, needed))
@@ -174,6 +200,9 @@ class Bench:
                 raise TeeterError(f"{', '.join(task.order)} crashes every worker. Check that they have enough memory.")
             self._progress(stage.name, done, len(tasks))
             yield task, output
+            if time.monotonic() > self._began + self._seconds and done < needed:
+                self.was_rushed = True
+                raise OutOfTimeError
 
     def _in_time(self, stage: Stage, tasks: Sequence[Task], needed: int) -> Iterator[Task]:
         for number, task in enumerate(tasks):

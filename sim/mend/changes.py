@@ -44,6 +44,12 @@ class Drawing:
         return Polygon(self.table.outline, self.table.holes)
 
     @property
+    def centre(self) -> tuple[float, float]:
+        """Of its mass."""
+        x, z = self.outline.centroid.coords[0] - self.piece.middle[::2]
+        return x, z
+
+    @property
     def patches(self) -> list[shapely.Geometry]:
         return [shapely.make_valid(patch.polygon()) for patch in self.table.paint]
 
@@ -190,7 +196,9 @@ class Edit(NamedTuple):
 
     def __str__(self) -> str:
         eighth = round(self.side / 45) % len(SIDE_NAMES)
-        return f"{self.kind} on its {SIDE_NAMES[eighth]}"
+        is_below = SIDE_NAMES[eighth].startswith(("under", "lower"))
+        kind = "a platform" if self.kind == "a wider foot" and not is_below else self.kind
+        return f"{kind} on its {SIDE_NAMES[eighth]}"
 
 
 class Change(NamedTuple):
@@ -280,4 +288,4 @@ def _does_no_harm(change: Change) -> bool:
 
 def _thin(drawing: Drawing) -> shapely.Geometry:
     """In the drawing's own coordinates."""
-    return translate(shapely.union_all(thin_parts(drawing.piece)), *drawing.outline.centroid.coords[0])
+    return translate(shapely.union_all(thin_parts(drawing.piece)), *drawing.centre)

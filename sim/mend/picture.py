@@ -52,5 +52,5 @@ def _draw(axes: Axes, drawing: Drawing, change: Change, caption: str) -> None:
     half_side = ROOM * max(right - left, top - bottom)
     frame(axes, ((left + right) / 2, (bottom + top) / 2), (half_side, half_side))
     axes.set_xlabel(caption, size=11, color=INK)
-    x, z = drawing.outline.centroid.coords[0]
+    x, z = drawing.centre
     draw_layout(axes, (Placed("", drawing.piece, Pose(x=x, z=z)),))

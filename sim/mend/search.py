@@ -13,17 +13,17 @@ from sim.mend.changes import Change, SetFile, changes_to
 from sim.study.analysis.blame import blame, fit
 from sim.study.analysis.rolls import Order, Sample
 
-STUDYING = Stage("Studying the set", 0.18)
-SCREENING = Stage("Screening changes on paper", 0.28)
-SIFTING = Stage("Screening the better ones", 0.35)
+STUDYING = Stage("Studying the set", 0.15)
+SCREENING = Stage("Screening changes on paper", 0.25)
+SIFTING = Stage("Screening the better ones", 0.31)
 RACING = (
-    Stage("Building the best", 0.44),
-    Stage("Building the better half", 0.52),
-    Stage("Building the last two", 0.6),
+    Stage("Building the best", 0.39),
+    Stage("Building the better half", 0.45),
+    Stage("Building the last two", 0.5),
 )
-CONFIRMING = Stage("Confirming with fresh plans", 0.8)
-DEEPENING = (Stage("Confirming the hardest rolls", 0.87), Stage("Confirming them again", 0.93))
-"""On two cores the work takes a third of the time or so. Its amount follows the minutes, so that it can be repeated."""
+CONFIRMING = Stage("Confirming with fresh plans", 0.7)
+DEEPENING = (Stage("Confirming the hardest rolls", 0.8), Stage("Confirming them again", 0.9))
+"""On two cores the work takes about half the time. Its amount follows the minutes, so that it can be repeated."""
 
 MINUTES_A_PASS = 5
 """For so much time, every order gets one plan when the set is studied, and another when it is confirmed."""
@@ -72,9 +72,11 @@ class Search:
         self._choose(changes, _telling_first(studied))
 
         before, after = self._study(CONFIRMING, [None, self.best])
-        for stage in DEEPENING:
-            before, after = self._deepen(stage, before, after)
-        self.helps = is_a_gain(before, after, studied.orders_of_hardest(HARD_ROLLS))
+        hard = studied.orders_of_hardest(HARD_ROLLS)
+        before, after = self._deepen(DEEPENING[0], before, after, hard, hard)
+        looking_hardest = (each.orders_of_hardest(HARD_ROLLS) for each in (before, after))
+        before, after = self._deepen(DEEPENING[1], before, after, *looking_hardest)
+        self.helps = is_a_gain(before, after, hard)
         self.before = before
         self.after = after
 
@@ -121,15 +123,18 @@ class Search:
             samples[task.change][task.order].append(sample)
         return [Standing(samples[change]) for change in sets]
 
-    def _deepen(self, stage: Stage, before: Standing, after: Standing) -> tuple[Standing, Standing]:
-        """More plans for the rolls that look hardest in each, for the lowest of many rough figures is too low."""
+    def _deepen(
+        self, stage: Stage, before: Standing, after: Standing, *orders: list[Order]
+    ) -> tuple[Standing, Standing]:
+        """More plans for some orders of each, at least one. One plan says nothing of how much plans differ."""
         standings = {None: before, self.best: after}
-        tasks = []
-        for luck in range(math.ceil(HARD_PLANS * self.minutes)):
-            for change, standing in standings.items():
-                orders = standing.orders_of_hardest(HARD_ROLLS)
-                tasks.append(Task(change, orders[luck % len(orders)], luck))
-        for task, sample in self.bench.run(stage, bench.sample, tasks, needed=0):
+        lucks = range(max(len(orders[0]), math.ceil(HARD_PLANS * self.minutes)))
+        tasks = [
+            Task(change, own[luck % len(own)], luck)
+            for luck in lucks
+            for change, own in zip(standings, orders, strict=True)
+        ]
+        for task, sample in self.bench.run(stage, bench.sample, tasks, needed=sum(map(len, orders))):
             standings[task.change] = standings[task.change].with_more(task.order, sample)
         return standings[None], standings[self.best]
 

@@ -76,6 +76,8 @@ class Body:
     """The friction where it slides, all added up (g mm/s²)."""
     steering: tuple[Vector, Vector] | None = None
     """The force and the torque that keep that friction straight against the slip."""
+    push: tuple[Vector, Vector] | None = None
+    """A steady force from outside (grams), and the point that it acts on, in the piece's own axes."""
     may_sleep: bool = False
 
     @property
@@ -89,6 +91,20 @@ class Body:
     @property
     def placed(self) -> Placed:
         return Placed(self.id, self.piece, self.pose, self.fixed)
+
+    @property
+    def load(self) -> float:
+        """The most that it can press on others with, by itself (grams)."""
+        return self.mass + (math.hypot(*self.push[0]) if self.push else 0)
+
+    @property
+    def urge(self) -> float:
+        """The most that any point of it would accelerate if it were free, as a multiple of gravity."""
+        if self.push is None:
+            return 1.0
+        grams, point = self.push
+        least_moment = self.piece.inertia_for(self.mass).moments.min()
+        return float(1 + math.hypot(*grams) / self.mass * (1 + math.hypot(*point) * self.piece.reach / least_moment))
 
     @property
     def speed(self) -> float:

@@ -59,5 +59,5 @@ def _kinetic(body: Body) -> float:
 def _spinning(body: Body) -> float:
     turn = body.transform.quaternion
     own_spin = multiply(inverse(turn), multiply((*body.motion.spin, 0), turn))[:3]
-    axes, moments = body.piece.inertia
+    axes, moments = body.piece.inertia_for(body.mass)
     return float(body.mass * moments @ (own_spin @ axes) ** 2 / 2)

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, NamedTuple
 from sim.errors import TeeterError
 from sim.physics import hulls
 from sim.physics.body import TABLE_TOP, Posed
-from sim.physics.solver import PULL_BACK, SOFTEST_BOUNCE, StepSettings, bounce_loss, bounciness
+from sim.physics.solver import PULL_BACK, StepSettings, bounce_loss, bounciness
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sphere
 from sim.stack.layout import TABLE, TOUCH_GAP, Contact
@@ -52,7 +52,6 @@ SETTINGS = {
     # Forget a contact that has opened or slid by this share of a piece's size. More swallows bounces and drags on a
     # sliding piece; less lets a tumbling one sink in.
     "contactBreakingThreshold": 0.005,
-    "restitutionVelocityThreshold": SOFTEST_BOUNCE / UNIT,
     # Meshes are cached by their path, which says nothing of a temporary file.
     "enableFileCaching": 0,
 }
@@ -115,6 +114,8 @@ class _Shape(NamedTuple):
     axes: Quaternion
     """Bullet knows a piece along its principal axes. This turns them into the piece's own."""
     parts: int
+    is_plain: bool = False
+    """Whether it is measured as one round shape, and not as a compound."""
 
 
 class Engine:
@@ -162,7 +163,7 @@ class Engine:
             self._change(id, **surface)
         else:
             # Bullet would take a bounding box's inertia, and gives NaN unless the mass comes in the same call.
-            inertia = piece.inertia.moments * mass / UNIT**2
+            inertia = piece.inertia_for(mass).moments * mass / UNIT**2
             # Static friction holds a contact where it began, if either body asks. Without this, towers creep and fall.
             anchored = int(friction > 0)
             self._change(id, mass=mass, localInertiaDiagonal=inertia.tolist(), frictionAnchor=anchored, **surface)
@@ -233,6 +234,7 @@ class Engine:
                 contactERP=step.push_out,
                 erp=step.push_out,
                 globalCFM=step.compliance,
+                restitutionVelocityThreshold=step.softest_bounce / UNIT,
                 solverResidualThreshold=(step.tolerance / UNIT) ** 2,
                 physicsClientId=self._client,
             )
@@ -295,8 +297,8 @@ class Engine:
             collisionShapeOrientationB=multiply(second.transform.quaternion, b.axes),
             physicsClientId=self._client,
         )
-        # Bullet puts a mesh before a round shape, and does not say so.
-        swapped = isinstance(first.piece, Sphere | Cylinder) and not isinstance(second.piece, Sphere | Cylinder)
+        # Bullet puts a compound before a plain shape, and does not say so.
+        swapped = a.is_plain and not b.is_plain
         return [
             Gap(_outward(on_b if swapped else on_a), _scaled(normal, -1 if swapped else 1), width * UNIT)
             for of_a, of_b in product(a.probes, b.probes)
@@ -357,16 +359,20 @@ class Engine:
 
     def _create_shape(self, piece: Piece) -> _Shape:
         create = partial(bullet.createCollisionShape, physicsClientId=self._client)
-        axes = quaternion_of(piece.inertia.axes)
-        if isinstance(piece, Sphere):
-            ball = create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
-            return _Shape(ball, ball, (ball,), axes, parts=1)
-        if isinstance(piece, Cylinder):
+        turn = piece.inertia_for(piece.mass()).axes
+        axes = quaternion_of(turn)
+        if isinstance(piece, Sphere | Cylinder):
+            is_plain = not piece.centre and not piece.moments
+            frame = {"collisionFramePosition": piece.middle @ turn / UNIT, "collisionFrameOrientation": inverse(axes)}
+            create = create if is_plain else partial(create, **frame)
+            if isinstance(piece, Sphere):
+                ball = create(bullet.GEOM_SPHERE, radius=piece.radius / UNIT)
+                return _Shape(ball, ball, (ball,), axes, 1, is_plain)
             bare = create(bullet.GEOM_CYLINDER, radius=piece.radius / UNIT, height=piece.height / UNIT)
-            return _Shape(self._create_cylinder(piece), bare, (bare,), axes, parts=1)
+            return _Shape(self._create_cylinder(piece, turn), bare, (bare,), axes, 1, is_plain)
 
         def compound(parts: Iterable[Floats]) -> int:
-            with _obj_file(part @ piece.inertia.axes for part in parts) as path:
+            with _obj_file(part @ turn for part in parts) as path:
                 return int(create(bullet.GEOM_MESH, fileName=path))
 
         parts = hulls.parts(piece, inset=MARGIN)
@@ -376,19 +382,20 @@ class Engine:
         probes = (bare,) if len(lots) == 1 else tuple(map(compound, lots))
         return _Shape(compound(parts + studs) if studs else bare, bare, probes, axes, len(parts))
 
-    def _create_cylinder(self, piece: Cylinder) -> int:
+    def _create_cylinder(self, piece: Cylinder, turn: Floats) -> int:
         """Bullet's own, alone, would roll away by itself, and tip too early."""
         length = (piece.height - 2 * hulls.RECESS) / SLICES / UNIT  # It stands on its studs.
-        middles = [(0, 0, (number - (SLICES - 1) / 2) * length) for number in range(SLICES)]
+        middles = [piece.middle / UNIT + (0, 0, (number - (SLICES - 1) / 2) * length) for number in range(SLICES)]
         count = 1 + SLICES  # Every list needs an entry for every shape, whether or not it applies.
-        with _obj_file(hulls.rim_studs(piece, inset=MARGIN)) as path:
+        with _obj_file(stud @ turn for stud in hulls.rim_studs(piece, inset=MARGIN)) as path:
             handle: int = bullet.createCollisionShapeArray(
                 [bullet.GEOM_MESH, *[bullet.GEOM_CYLINDER] * SLICES],
                 radii=[piece.radius / UNIT] * count,
                 lengths=[length] * count,
                 fileNames=[path] * count,
                 meshScales=[(1, 1, 1)] * count,
-                collisionFramePositions=[(0, 0, 0), *middles],
+                collisionFramePositions=[(0, 0, 0), *(tuple(middle @ turn) for middle in middles)],
+                collisionFrameOrientations=[(0, 0, 0, 1), *[inverse(quaternion_of(turn))] * SLICES],
                 physicsClientId=self._client,
             )
         return handle

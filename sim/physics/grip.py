@@ -36,7 +36,7 @@ class Grip:
     def __init__(self, id: str, piece: Piece, to: Pose) -> None:
         self.id = id
         self._goal = Transform.of(to)
-        self._twist = STRENGTH * LEVER / float(piece.inertia.moments.max())
+        self._twist = STRENGTH * LEVER / float(piece.inertia_for(piece.mass()).moments.max())
 
     def pull(self, transform: Transform, motion: Motion, gravity: Vector, seconds: float) -> Motion:
         """The motion with which the piece is to begin a step."""

@@ -69,7 +69,7 @@ def rim_studs(cylinder: Cylinder, inset: float) -> list[Floats]:
     radius = cylinder.radius - inset - min(RECESS, MOST_RECESS * cylinder.diameter)
     rim = radius * np.exp(2j * np.pi * np.arange(RIM_STUDS) / RIM_STUDS)
     corners = np.array([(at.real, at.imag, end * (cylinder.height / 2 - inset)) for end in (-1, 1) for at in rim])
-    return [_stud(corners, corner) for corner in corners]
+    return [_stud(corners, corner) + cylinder.middle for corner in corners]
 
 
 def _stud(part: Floats, corner: Floats) -> Floats:

@@ -134,6 +134,8 @@ class Pile(NamedTuple):
     """Its steps may be more than MOST_STEPS."""
     glide: float = 1.0
     """The share of a stride that its pieces take."""
+    softest_bounce: float = SOFTEST_BOUNCE
+    """A push adds to the speed that one step gives, and the pile would hop unless this grew too."""
 
     @classmethod
     def of(cls, bodies: Sequence[Body], material: Material) -> "Pile":
@@ -150,7 +152,12 @@ class Pile(NamedTuple):
         masses = [body.mass for body in bodies]
         thinnest = min(body.piece.thinnest for body in bodies)
         effort = _effort(bodies, bounce_loss(material))
-        return cls(sum(masses), thinnest, max(masses) / min(masses), precision, effort, glide)
+        # A push is like more gravity, under which all happens faster.
+        tempo = math.sqrt(max(body.load / body.mass for body in bodies))
+        effort = effort._replace(steps=math.ceil(effort.steps * tempo))
+        softest_bounce = SOFTEST_BOUNCE * max(body.urge for body in bodies) / tempo
+        load = sum(body.load for body in bodies)
+        return cls(load, thinnest, max(masses) / min(masses), precision, effort, glide, softest_bounce)
 
 
 class StepSettings(NamedTuple):
@@ -162,6 +169,7 @@ class StepSettings(NamedTuple):
     compliance: float
     """How fast a contact yields, for each unit of force (s/g)."""
     tolerance: float
+    softest_bounce: float
 
 
 def bounciness(material: Material) -> float:
@@ -198,7 +206,7 @@ def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSe
     tolerance = TOLERANCE * pile.precision * shortness
     hardness = max(care, pile.unevenness / UNEVEN) / pile.precision
     iterations = min(round(pile.effort.iterations * hardness), MOST_ITERATIONS)
-    return count, StepSettings(length, iterations, push_out, compliance, tolerance)
+    return count, StepSettings(length, iterations, push_out, compliance, tolerance, pile.softest_bounce)
 
 
 def _effort(bodies: Sequence[Body], loss: float) -> Effort:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from sim.errors import TeeterError
 from sim.physics import energy, friction, impacts, placing, solver
 from sim.physics.body import TABLE_TOP, Body, Posed
@@ -19,7 +21,14 @@ from sim.pieces.piece import Piece
 from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Contact, Event, Fall, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, TableState, Transform
-from sim.stack.pose import Pose, Vector
+from sim.stack.pose import Pose, Vector, inverse, multiply
+
+UNDER = 0.3
+"""One piece is under another if the normal between them rises by this (a sine)."""
+
+MOST_RELAXING = 150
+SEATED = 0.05
+"""Relaxing ends after so many steps, or once no piece gains this share of the speed of free fall in one."""
 
 
 class _Snapshot(NamedTuple):
@@ -179,6 +188,18 @@ class World:
         gaps = {id: self._engine.gaps(posed, other, 0) for id, other in self._posed().items()}
         return {id: -min(gap.width for gap in found) for id, found in gaps.items() if found}
 
+    def bearers(self, placed: Placed, within: float) -> list[str]:
+        """The ids that would be under a piece that is not here yet, and not only beside it, where they are nearest."""
+        gaps = {id: self._engine.gaps(Posed.of(placed), other, within) for id, other in self._posed().items()}
+        return [id for id, found in gaps.items() if found and min(found, key=lambda gap: gap.width).normal[2] > UNDER]
+
+    def lowered_onto(self, placed: Placed, ids: Sequence[str], play: float) -> Placed:
+        """From `play` above its pose to as far below (mm), until it touches one of those. Otherwise as it is."""
+        posed = self._posed()
+        start = Posed.of(placed).lowered(-play)
+        way = headway(self._engine, start, [posed[id] for id in ids], 2 * play)
+        return placed if way is None or way > 2 * play else placed.moved(z=start.z - way)
+
     def from_above(self, piece: Piece, pose: Pose) -> Pose:
         """Where a piece first touches as it comes straight down from above all else. Its own z is ignored."""
         ceiling = max([0.0, *(body.pose.z + body.piece.reach for body in self._bodies.values())])
@@ -264,6 +285,15 @@ class World:
         self._bodies[id].motion = motion
         self._engine.set_motion(id, motion)
 
+    def push(self, id: str, grams: Vector, point: Vector) -> None:
+        """Steadily, on that point of a loose piece, in place of any push before."""
+        body = self._bodies[id]
+        x, y, z = (np.subtract(point, body.transform.position) @ body.pose.rotation).tolist()
+        body.push = (grams, (x, y, z)) if any(grams) else None
+        for each in self._bodies.values():
+            each.gently = False  # Or the push would meet only a part of their weight.
+        self._pile = None
+
     def tilt_table(self, tilt: tuple[float, float]) -> None:
         self._table = self._table._replace(tilt=tilt)
 
@@ -287,8 +317,11 @@ class World:
         moving = [body for body in bodies if body.speed > impacts.SOFTEST or (body in just_let_go and not body.gently)]
         # One that kept an old contact would balance on that as on a corner, and roll off by itself.
         rollers = [body for body in bodies if body.can_roll]
+        pushed = [body for body in bodies if body.push]
         watch = impacts.Impacts(engine, moving)
-        ledger = energy.Ledger(bodies, gravity, bouncy=self._material.restitution > solver.BOUNCY and not grip)
+        ledger = energy.Ledger(
+            bodies, gravity, bouncy=self._material.restitution > solver.BOUNCY and not (grip or pushed)
+        )
         for _ in range(count):
             self._time += step.seconds
             if easing:
@@ -298,6 +331,8 @@ class World:
                 engine.set_motion(grip.id, pulled)
             for body in rollers:
                 engine.forget_contacts(body.id)
+            for body in pushed:
+                self._apply_push(body)
             friction.steer(engine, bodies)
             engine.step(step)
             if moving:
@@ -315,6 +350,29 @@ class World:
             weighed = self._weigh_pile()
             self._pile = weighed._replace(effort=max(pile.effort, weighed.effort))
         return events + self._falls_and_losses(bodies, hit)
+
+    def relax(self) -> None:
+        """Let overlaps and gaps close, and stop every piece after each step, so that nothing is thrown or dropped.
+
+        This is not part of any simulation. It finds poses in which one can begin.
+        """
+        seconds = TICK / min(self._known_pile().effort.steps, solver.MOST_STEPS)
+        for _ in range(MOST_RELAXING):
+            self.step(seconds)
+            is_seated = self.fastest < SEATED * GRAVITY * seconds
+            for body in self._loose():
+                self.throw(body.id, Motion())
+            if is_seated:
+                return
+
+    def _apply_push(self, body: Body) -> None:
+        assert body.push
+        grams, point = body.push
+        force = np.multiply(grams, GRAVITY)
+        turn = self._engine.transform(body.id).quaternion
+        arm = multiply(turn, multiply((*point, 0), inverse(turn)))[:3]
+        self._engine.push(body.id, tuple(force))
+        self._engine.twist(body.id, tuple(np.cross(arm, force)))
 
     def _loose(self) -> list[Body]:
         return [body for body in self._bodies.values() if not body.fixed]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Self
 
@@ -17,6 +17,7 @@ from sim.files.writing import encoded
 from sim.pieces.outlines import edges, prisms
 from sim.pieces.paint import Paint, skin, skin_uv
 from sim.pieces.piece import BEECH, EVEN, SMALLEST, Floats, Inertia, Piece, Surface, require_size
+from sim.pieces.solid import Form, Sculpture
 
 THICKNESS = 14.0
 """Of the four animals, and of any cut-out that does not say (mm)."""
@@ -50,6 +51,16 @@ class Cutout(Piece):
         outline = shapely.orient_polygons(outline.simplify(0))  # Without corners that lie on a straight edge.
         moved = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
         return cls(name, translate(outline, -x, -z), thickness, moved, colour=colour)
+
+    def weighted(self, centre: tuple[float, ...]) -> Piece:
+        """With its centre of mass moved. If that leaves the middle of its thickness, only a solid can stand for it."""
+        x, y, z = centre
+        if y:
+            texture = encoded(skin(self.colour, self.paint, self.skin_span, BEECH), "png")
+            form = Form(self.surface._replace(texture=texture), tuple(self.parts()), self.volume, self.inertia.tensor)
+            return Sculpture(self.name, form, flat="y", centre=centre)
+        paint = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in self.paint)
+        return replace(self, outline=translate(self.outline, -x, -z), paint=paint, centre=centre)
 
     def __hash__(self) -> int:
         return hash((self.name, self.volume))  # Hashing the outline itself is slow.
@@ -88,8 +99,7 @@ class Cutout(Piece):
     @cached_property
     def inertia(self) -> Inertia:
         # Sum the second moments of the triangles between the centre and each edge, from (x, z) to (u, w).
-        x, z = self.edges[:, 0].T
-        u, w = self.edges[:, 1].T
+        (x, z), (u, w) = (self.edges - self.middle[::2]).transpose(1, 2, 0)
         weight = (x * w - u * z) / self.outline.area
         xx = weight @ (x * x + x * u + u * u) / 12
         zz = weight @ (z * z + z * w + w * w) / 12

@@ -213,12 +213,12 @@ def _shape(piece: Piece) -> tuple[Floats, Floats]:
         faces = triangles.rounded_box(np.array(piece.sides) / 2, bevel)
         positions = np.array([face.positions for face in faces])
         normals = np.array([face.normals for face in faces])
-        return triangles.triangulate(positions), triangles.triangulate(normals)
+        return triangles.triangulate(positions) + piece.middle, triangles.triangulate(normals)
     if isinstance(piece, Cylinder):
         slopes = np.radians([-90, -90, -45, 0, 0, 45, 90, 90])
         radii = (piece.radius - bevel) * np.array([0, 1, 1, 1, 1, 1, 1, 0]) + bevel * np.cos(slopes)
         heights = (piece.height / 2 - bevel) * np.repeat([-1, 1], 4) + bevel * np.sin(slopes)
-        return _turned(radii, heights), _turned(np.cos(slopes), np.sin(slopes))
+        return _turned(radii, heights) + piece.middle, _turned(np.cos(slopes), np.sin(slopes))
     surface = piece.surface
     return surface.vertices[surface.faces].reshape(-1, 3), corner_normals(surface).reshape(-1, 3)
 

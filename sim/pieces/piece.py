@@ -24,6 +24,8 @@ EVEN = 1e-6
 """Moments that differ by a smaller share are equal, as a square's are. The principal axes are then those drawn."""
 
 BEECH = "#e3bf8f"
+USUAL_DENSITY = 710.0
+"""That of beech (kg/m³)."""
 
 
 class Inertia(NamedTuple):
@@ -31,6 +33,18 @@ class Inertia(NamedTuple):
     """The principal axes, as the columns of a rotation matrix."""
     moments: Floats
     """About each of them, for a unit mass (mm²)."""
+
+    @classmethod
+    def of(cls, tensor: Floats) -> "Inertia":
+        diagonal = np.diag(tensor)
+        if abs(tensor - np.diag(diagonal)).max() < EVEN * diagonal.mean():
+            return cls(np.eye(3), diagonal)
+        moments, axes = np.linalg.eigh(tensor)
+        return cls(axes * np.sign(np.linalg.det(axes)), moments)
+
+    @property
+    def tensor(self) -> Floats:
+        return np.asarray(self.axes * self.moments @ self.axes.T)
 
 
 class Surface(NamedTuple):
@@ -51,10 +65,13 @@ class Surface(NamedTuple):
     def of(cls, mesh: "trimesh.Trimesh") -> "Surface":
         return cls(np.array(mesh.vertices), np.array(mesh.faces, np.int32))
 
+    def moved(self, by: Floats) -> "Surface":
+        return self._replace(vertices=self.vertices + by)
+
 
 @dataclass(frozen=True)
 class Piece(ABC):
-    """A rigid shape of one material."""
+    """A rigid shape."""
 
     name: str
     colour: str = field(default=BEECH, compare=False, kw_only=True)
@@ -62,6 +79,12 @@ class Piece(ABC):
     """In kg/m³, if it is not the scenario's."""
     friction: float | None = field(default=None, kw_only=True)
     """Likewise. A pair has the geometric mean of its two."""
+    grams: float | None = field(default=None, kw_only=True)
+    """Its mass, if that is given instead of a density."""
+    centre: tuple[float, ...] | None = field(default=None, kw_only=True)
+    """Its centre of mass, from where that would be if it were evenly filled. Its shape lies so much the other way."""
+    moments: tuple[float, ...] | None = field(default=None, kw_only=True)
+    """Its own inertia (g mm²): xx, yy and zz, and perhaps xy, xz and yz."""
 
     is_flat: ClassVar[bool] = False
     """Whether it is played with its face to the player, in one plane. Hands and cameras then keep to that plane."""
@@ -73,7 +96,8 @@ class Piece(ABC):
 
     @property
     @abstractmethod
-    def inertia(self) -> Inertia: ...
+    def inertia(self) -> Inertia:
+        """If it were evenly filled. Whatever moves it goes by `inertia_for`."""
 
     @property
     @abstractmethod
@@ -129,10 +153,22 @@ class Piece(ABC):
         """The greatest of its width, height and thickness (mm)."""
         return float(np.ptp(self.corners, axis=0).max())
 
-    def mass(self, usual_density: float) -> float:
-        """In grams. The density (kg/m³) counts unless the piece has its own."""
+    @cached_property
+    def middle(self) -> Floats:
+        """Where the centre of its shape is, from its centre of mass."""
+        return np.subtract(0.0, self.centre or (0, 0, 0))
+
+    def mass(self, usual_density: float = USUAL_DENSITY) -> float:
+        """In grams. The density (kg/m³) counts unless the piece has its own, or a mass."""
         density = usual_density if self.density is None else self.density
-        return self.volume * density * 1e-6
+        return self.grams or self.volume * density * 1e-6
+
+    def inertia_for(self, mass: float) -> Inertia:
+        """With its own moments, if it has any."""
+        if self.moments is None:
+            return self.inertia
+        xx, yy, zz, xy, xz, yz = (*self.moments, 0, 0, 0)[:6]
+        return Inertia.of(np.array([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]]) / mass)
 
     def friction_or(self, usual_friction: float) -> float:
         """Its own friction, or the usual one if it has none."""

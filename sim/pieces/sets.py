@@ -1,6 +1,7 @@
 """Pieces as users write them: in a piece set file, or inline in a scenario."""
 
 import re
+import tempfile
 import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -16,14 +17,14 @@ from shapely import Polygon
 from sim.assets import MESHES
 from sim.errors import TeeterError, TeeterWarning, at, folded, spelling
 from sim.files.reading import read_toml
-from sim.files.tables import Name, Number, Table, one_of, version
+from sim.files.tables import FileName, Name, Number, Table, one_of, version
 from sim.pieces.animals import HERD, animal
 from sim.pieces.cutout import MOST_POINTS, THICKNESS, Cutout, cutout
 from sim.pieces.meshes.cache import PACKED, from_text, packed_form, to_text, unpack
-from sim.pieces.meshes.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import BEECH, LARGEST, SMALLEST, Piece
+from sim.pieces.recipe import AXES, SUFFIXES, Recipe
 from sim.pieces.solid import FLAT_AXES, Box, Cylinder, Sculpture, Sphere
 from sim.pieces.units import MILLIMETRES
 
@@ -36,8 +37,17 @@ BUNDLED = ("herd", "carved", "toys")
 SHAPES = {"outline": ("holes", "thickness", "paint"), "mesh": Recipe._fields, "box": (), "cylinder": (), "sphere": ()}
 """A piece has exactly one of these keys. Each is listed with the keys that go only with it."""
 
-OWN_KEYS = ("colour", "density", "friction", "flat")
-"""These are not part of its shape, and the piece has a field for each."""
+OWN_KEYS = {key: key for key in ("colour", "density", "friction", "flat", "centre")} | {
+    "mass": "grams",
+    "inertia": "moments",
+}
+"""These are not part of its shape. Each has this field in the piece."""
+
+GYRATION = (0.01, 10)
+"""A radius of gyration beyond these shares of the piece's reach comes from the wrong unit."""
+
+FLATTEST = 1.01
+"""No moment of inertia is more than the sum of the other two. This much more is rounding."""
 
 FINEST_FIT = 0.01
 """In millimetres: a tenth of the gap at which pieces touch."""
@@ -78,7 +88,7 @@ class PieceTable(Table):
     holes: tuple[Ring, ...] = ()
     thickness: Number = THICKNESS
     paint: tuple[Area, ...] = ()
-    mesh: Annotated[str, Field(pattern=r"^[^\x00]+$")] | None = None
+    mesh: FileName | None = None
     unit: Annotated[str, one_of(MILLIMETRES, "unit")] | None = None
     height: Annotated[Number, Field(ge=SMALLEST, le=LARGEST)] | None = None
     up: Annotated[str, one_of(AXES, "axis")] | None = None
@@ -91,6 +101,26 @@ class PieceTable(Table):
     colour: Colour = BEECH
     density: Density | None = None
     friction: Friction | None = None
+    mass: Annotated[Number, Field(ge=1e-6, le=25e6)] | None = None
+    centre: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)] | None = None
+    inertia: Annotated[tuple[Number, ...], Field(min_length=3, max_length=6)] | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mesh_in_memory(cls, table: Any) -> Any:
+        """A `trimesh.Trimesh` is packed at once, so that the table is plain text again."""
+        if not (isinstance(table, Mapping) and hasattr(table.get("mesh"), "triangles")):
+            return table
+        others = {key: value for key, value in table.items() if key not in Recipe._fields}
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "Trimesh.glb" if table["mesh"].visual.kind == "texture" else "Trimesh.ply")
+            table["mesh"].export(path)
+            named = cls.read({"unit": "mm", **table, "mesh": path.name})
+            try:
+                sculpture = _from_file("", named, path, "the Trimesh")
+            except TeeterError as error:
+                raise ValueError(str(error).removeprefix(f"{path}: ")) from None
+        return others | {"mesh": to_text(sculpture.form)}
 
     @model_validator(mode="after")
     def _one_shape(self) -> Self:
@@ -103,6 +133,10 @@ class PieceTable(Table):
             for key in keys:
                 if shape not in shapes and getattr(self, key) != PieceTable.model_fields[key].default:
                     raise ValueError(f"'{key}' goes with {shape}, not with {shapes[0]}. Leave it out.")
+        if self.mass and self.density:
+            raise ValueError("a piece cannot have both a mass and a density. Keep one of them.")
+        if self.inertia and len(self.inertia) not in (3, 6):
+            raise ValueError("give the inertia as [xx, yy, zz], or as [xx, yy, zz, xy, xz, yz].")
         if self.flat and self.outline:
             raise ValueError("'flat' is for solids. A cut-out's flat sides are its faces, so leave it out.")
         if self.mesh and self.mesh.startswith(PACKED) and any(getattr(self, key) for key in SHAPES["mesh"]):
@@ -129,11 +163,18 @@ def piece_of(name: str, table: PieceTable, folder: Path) -> Piece:
     path = folder / table.mesh.replace("\\", "/")
     if path.suffix.lower() not in SUFFIXES:
         raise TeeterError(f"{path}: this kind of mesh cannot be read. Give one of: {', '.join(SUFFIXES)}.")
+    if path.suffix.lower() == ".urdf" and not (table.mass or table.density):
+        advice = "`teeter piece import` copies those into the set."
+        warnings.warn(f"{path}: only its shape is used, not its mass or inertia. {advice}", TeeterWarning, stacklevel=1)
+    return _from_file(name, table, path, str(path))
+
+
+def _from_file(name: str, table: PieceTable, path: Path, called: str) -> Sculpture:
     recipe = Recipe(**table.model_dump(include=set(Recipe._fields)))
     sculpture = _sculpture(name, table, packed_form(path, recipe), (path.absolute(), recipe))
     for note in sculpture.form.notes:
         if not note.routine:
-            warnings.warn(f"{path}: {note.text}", TeeterWarning, stacklevel=1)
+            warnings.warn(f"{called}: {note.text}", TeeterWarning, stacklevel=1)
     return sculpture
 
 
@@ -145,12 +186,32 @@ def _sculpture(name: str, table: PieceTable, packed: bytes, source: tuple[Path, 
 @lru_cache(maxsize=64)
 def _written_out(name: str, table: PieceTable) -> Piece:
     """Scripts pass the same pieces in scenario after scenario. Pieces never change, so those can share them."""
-    return _finished(_shape(name, table), table)
+    piece = _shape(name, table)
+    return _finished(piece.weighted(table.centre) if isinstance(piece, Cutout) and table.centre else piece, table)
 
 
 def _finished(piece: AnyPiece, table: PieceTable) -> AnyPiece:
     own: dict[str, Any] = table.model_dump(include=set(OWN_KEYS), exclude_none=True)
-    return replace(piece, **own)
+    piece = replace(piece, **{OWN_KEYS[key]: value for key, value in own.items()})
+    if piece.centre:
+        from scipy.spatial import ConvexHull
+
+        if ConvexHull(piece.corners).equations[:, 3].max() >= 0:
+            raise TeeterError("its centre is outside it. Give that in mm, from where it would be if evenly filled.")
+    if piece.moments and (fault := inertia_fault(piece, GYRATION)):
+        raise TeeterError(f"its inertia {fault}. Give it in g mm², about the centre of mass.")
+    return piece
+
+
+def inertia_fault(piece: Piece, gyration: tuple[float, float]) -> str:
+    """Empty, unless no such body can exist."""
+    least, middle, most = sorted(piece.inertia_for(piece.mass()).moments)
+    smallest, largest = np.square(np.multiply(gyration, piece.reach))
+    if not smallest <= most <= largest:
+        return f"is far too {'small' if most < smallest else 'large'} for its mass and size"
+    if least <= 0 or most > FLATTEST * (least + middle):
+        return "cannot be: each moment must be above 0, and at most the sum of the other two"
+    return ""
 
 
 def _shape(name: str, table: PieceTable) -> Piece:
@@ -199,14 +260,15 @@ def is_ours(piece: Piece) -> bool:
     if not isinstance(piece, Cutout) or piece.name not in HERD:
         return False
     ours = animal(piece.name)
-    same_wood = (piece.thickness, piece.density, piece.friction) == (ours.thickness, ours.density, ours.friction)
+    same_wood = replace(piece, outline=ours.outline) == ours
     return same_wood and bool(piece.outline.equals_exact(ours.outline, ROUNDING))
 
 
 def table(piece: Piece, digits: int | None = None) -> dict[str, Any]:
     """It refers to no file. An outline is exact, unless it is to be rounded to `digits` for people to read."""
-    own = {key: getattr(piece, key, None) for key in OWN_KEYS}
-    return _shape_table(piece, digits) | {key: value for key, value in own.items() if value is not None}
+    own = {key: getattr(piece, name, None) for key, name in OWN_KEYS.items()}
+    plain = {key: list(value) if isinstance(value, tuple) else value for key, value in own.items()}
+    return _shape_table(piece, digits) | {key: value for key, value in plain.items() if value is not None}
 
 
 def _shape_table(piece: Piece, digits: int | None) -> dict[str, Any]:

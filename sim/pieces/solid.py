@@ -11,8 +11,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from sim.pieces.meshes.recipe import Recipe
-from sim.pieces.piece import EVEN, Floats, Inertia, Piece, Surface, require_size
+from sim.pieces.piece import Floats, Inertia, Piece, Surface, require_size
+from sim.pieces.recipe import Recipe
 from sim.pieces.units import Note
 
 CLEARLY_THINNER = 2 / 3
@@ -74,7 +74,7 @@ class Box(Solid):
     @cached_property
     def corners(self) -> Floats:
         signs = np.array(list(product((-1, 1), repeat=3)))
-        return np.asarray(signs * self.sides / 2)
+        return np.asarray(signs * self.sides / 2 + self.middle)
 
     @property
     def thinnest(self) -> float:
@@ -93,7 +93,7 @@ class Box(Solid):
     def surface(self) -> Surface:
         import trimesh
 
-        return Surface.of(trimesh.creation.box(self.sides))
+        return Surface.of(trimesh.creation.box(self.sides)).moved(self.middle)
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,9 @@ class Cylinder(Solid):
     def corners(self) -> Floats:
         turns = np.linspace(0, 2 * np.pi, SIDES, endpoint=False)
         rim = self.radius * np.column_stack([np.cos(turns), np.sin(turns)])
-        return np.vstack([np.insert(rim, 2, z, axis=1) for z in (-self.height / 2, self.height / 2)])
+        return np.asarray(
+            np.vstack([np.insert(rim, 2, z, axis=1) for z in (-self.height / 2, self.height / 2)]) + self.middle
+        )
 
     @property
     def thinnest(self) -> float:
@@ -139,13 +141,13 @@ class Cylinder(Solid):
 
     def furthest(self, direction: Floats) -> float:
         x, y, z = direction.tolist()
-        return float(self.radius * math.hypot(x, y) + self.height / 2 * abs(z))
+        return float(self.radius * math.hypot(x, y) + self.height / 2 * abs(z) + self.middle @ direction)
 
     @cached_property
     def surface(self) -> Surface:
         import trimesh
 
-        return Surface.of(trimesh.creation.cylinder(self.radius, self.height, SIDES))
+        return Surface.of(trimesh.creation.cylinder(self.radius, self.height, SIDES)).moved(self.middle)
 
 
 @dataclass(frozen=True)
@@ -175,7 +177,7 @@ class Sphere(Solid):
         z = np.linspace(-1, 1, 2 * SIDES)
         turns = np.arange(len(z)) * np.pi * (3 - math.sqrt(5))
         spiral = np.column_stack([np.sqrt(1 - z**2) * np.cos(turns), np.sqrt(1 - z**2) * np.sin(turns), z])
-        return np.asarray(self.radius * np.vstack([spiral, np.eye(3)[:2], -np.eye(3)[:2]]))
+        return np.asarray(self.radius * np.vstack([spiral, np.eye(3)[:2], -np.eye(3)[:2]]) + self.middle)
 
     @property
     def thinnest(self) -> float:
@@ -187,13 +189,13 @@ class Sphere(Solid):
         return self.diameter
 
     def furthest(self, direction: Floats) -> float:
-        return self.radius
+        return float(self.radius + self.middle @ direction)
 
     @cached_property
     def surface(self) -> Surface:
         import trimesh
 
-        return Surface.of(trimesh.creation.icosphere(3, self.radius))
+        return Surface.of(trimesh.creation.icosphere(3, self.radius)).moved(self.middle)
 
 
 # A solid of any shape: a mesh, with the convex parts that collide for it
@@ -250,7 +252,7 @@ class Sculpture(Solid):
 
     @property
     def surface(self) -> Surface:
-        return self.form.surface
+        return self.form.surface.moved(self.middle) if self.centre else self.form.surface
 
     @property
     def volume(self) -> float:
@@ -258,18 +260,13 @@ class Sculpture(Solid):
 
     @cached_property
     def inertia(self) -> Inertia:
-        tensor = self.form.tensor
-        diagonal = np.diag(tensor)
-        if abs(tensor - np.diag(diagonal)).max() < EVEN * diagonal.mean():
-            return Inertia(np.eye(3), diagonal)
-        moments, axes = np.linalg.eigh(tensor)
-        return Inertia(axes * np.sign(np.linalg.det(axes)), moments)
+        return Inertia.of(self.form.tensor)
 
     @cached_property
     def corners(self) -> Floats:
         from scipy.spatial import ConvexHull
 
-        points = np.vstack(self.form.parts)
+        points = np.vstack(self.form.parts) + self.middle
         return np.asarray(points[ConvexHull(points).vertices])
 
     @cached_property
@@ -293,7 +290,7 @@ class Sculpture(Solid):
         axes, moments = self.inertia
         spreads = np.sqrt(moments.sum() / 2 - moments)
         rng = np.random.default_rng(0)
-        triangles = self.surface.vertices[self.surface.faces] @ axes
+        triangles = self.form.surface.vertices[self.surface.faces] @ axes
         points, _ = scattered(triangles, MIRROR_POINTS / areas(triangles).sum() * areas(triangles), rng)
         surface = KDTree(points)
         # Points are never nearer than their spacing, so that much is no difference.
@@ -305,7 +302,7 @@ class Sculpture(Solid):
         return axes[:, sizes.argmin()] if is_slim and thinnest <= CLEARLY_THINNER * middle else None
 
     def parts(self, inset: float = 0) -> list[Floats]:
-        return [shrunk(part, inset) for part in self.form.parts]
+        return [shrunk(part, inset) + self.middle for part in self.form.parts]
 
     @cached_property
     def _normals(self) -> Floats:

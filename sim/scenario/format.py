@@ -10,7 +10,7 @@ from typing import Annotated, get_args
 from pydantic import BeforeValidator, Field, StrictBool
 
 from sim.errors import suggest
-from sim.files.tables import Name, Number, Table, one_of, version
+from sim.files.tables import FileName, Name, Number, Table, one_of, version
 from sim.physics.moves import PATIENCE
 from sim.pieces.sets import PieceSet
 from sim.referee.roll import ANY
@@ -34,7 +34,6 @@ FASTEST = 5000
 Length = Annotated[Number, Field(ge=-FURTHEST, le=FURTHEST)]
 Turn = Annotated[Number, Field(ge=-MOST_TURN, le=MOST_TURN)]
 Seconds = Annotated[Number, Field(ge=0, le=LONGEST)]
-FileName = Annotated[str, Field(pattern=r"^[^\x00]+$")]
 Use = Annotated[tuple[FileName, ...], Field(max_length=100)]
 Towards = Annotated[str, one_of(SIDES, "side")]
 
@@ -139,12 +138,12 @@ class Bounds(Table):
         small_enough = self.max is None or value <= self.max
         return large_enough and small_enough
 
-    def __str__(self) -> str:
+    def in_words(self, unit: str = " mm") -> str:
         limits = []
         if self.min is not None:
-            limits.append(f"at least {self.min:g} mm")
+            limits.append(f"at least {self.min:g}{unit}")
         if self.max is not None:
-            limits.append(f"at most {self.max:g} mm")
+            limits.append(f"at most {self.max:g}{unit}")
         return " and ".join(limits)
 
 
@@ -152,7 +151,7 @@ def _bounds(table: object) -> object:
     if isinstance(table, Bounds):
         return table
     if not (isinstance(table, dict) and table):
-        raise ValueError("give bounds in millimetres, such as { min = 39.9, max = 40.1 } or { max = 0.5 }.")
+        raise ValueError("give bounds, such as { min = 39.9, max = 40.1 } or { max = 0.5 }.")
     bounds = Bounds.model_validate(table)
     if bounds.min is not None and bounds.max is not None and bounds.min > bounds.max:
         raise ValueError("min is above max. Swap them.")
@@ -182,6 +181,7 @@ class Expect(Table):
     order: tuple[Name, ...] | None = None
     contacts: tuple[Pair, ...] | None = None
     height: Range | None = None
+    tilt_margin: Range | None = None
     moved: dict[Name, Range] = Field(default_factory=dict)
     reaches: Annotated[tuple[Spot, ...], Field(max_length=MOST_SPOTS)] = ()
     off_table: StrictBool | None = None

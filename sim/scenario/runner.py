@@ -16,7 +16,9 @@ from sim.referee.rules import Ruling, judge
 from sim.scenario.format import Bounds, Nudge, Place, Remove, Shake, Spot, Step, Tilt, Wait
 from sim.scenario.scenario import Scenario
 from sim.stack.layout import TABLE, TOUCH_GAP, Event, Layout, Placed, Scene, height, is_over_the_table, loose, towards
+from sim.stack.material import Material
 from sim.stack.pose import Vector
+from sim.statics.balance import Statics, analyse, analyse_at_rest
 
 MOST_OVERLAP = TOUCH_GAP
 """Pieces may start this far inside one another (mm), so that poses can be written to a tenth of a millimetre."""
@@ -146,16 +148,33 @@ def misses(ending: Ending) -> Iterator[Miss]:
         yield Miss("contacts", _pairs(expect.contacts), _pairs(ruling.contacts))
 
     yield from _length("height", expect.height, ending.height)
+    if expect.tilt_margin is not None:
+        yield from _length("tilt_margin", expect.tilt_margin, _tilt_margin(ending), "°")
     moved = ending.moved
     for id, bounds in expect.moved.items():
         if id in moved:
             yield from _length(f"moved.{id}", bounds, moved[id])
         else:  # In a puzzle, it may be yet to come.
-            yield Miss(f"moved.{id}", str(bounds), "no such piece")
+            yield Miss(f"moved.{id}", bounds.in_words(), "no such piece")
 
     for number, spot in enumerate(expect.reaches, 1):
         yield from _reach(f"reaches.{number}", spot, ending.scene)
     yield from _truth("off_table", expect.off_table, not on_table(ending.scene))
+
+
+def statics_of(scene: Scene, material: Material) -> Statics:
+    if scene.lost:
+        raise TeeterError(f"'{min(scene.lost)}' has left the table. Use `teeter run` to see why.")
+    return (analyse_at_rest if scene.at_rest else analyse)(scene.layout, material)
+
+
+def _tilt_margin(ending: Ending) -> float:
+    """As `teeter balance` gives it. A pile that has lost a piece, or is still tumbling, has none."""
+    scenario = ending.scenario
+    if not scenario.steps:
+        return analyse(scenario.start, scenario.material).tilt_margin
+    is_whole = ending.scene.at_rest and not ending.scene.lost
+    return statics_of(ending.scene, scenario.material).tilt_margin if is_whole else 0
 
 
 def on_table(scene: Scene) -> list[str]:
@@ -184,9 +203,9 @@ def _truth(key: str, wanted: bool | None, got: bool) -> Iterator[Miss]:
         yield Miss(key, str(wanted).lower(), str(got).lower())
 
 
-def _length(key: str, bounds: Bounds | None, length: float) -> Iterator[Miss]:
+def _length(key: str, bounds: Bounds | None, length: float, unit: str = " mm") -> Iterator[Miss]:
     if bounds is not None and length not in bounds:
-        yield Miss(key, str(bounds), f"{tidy(length):g} mm")
+        yield Miss(key, bounds.in_words(unit), f"{tidy(length):g}{unit}")
 
 
 def _unordered(pairs: Iterable[Iterable[str]]) -> set[frozenset[str]]:

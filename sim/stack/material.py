@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from sim.files.tables import Number, Table
-from sim.pieces.piece import Piece
+from sim.pieces.piece import USUAL_DENSITY, Piece
 from sim.pieces.sets import Density, Friction
 
 GRAVITY = 9810.0
@@ -18,7 +18,7 @@ class Material(Table):
 
     friction: Friction = 0.45
     """Coulomb's coefficient of each touching pair, the table included."""
-    density: Density = 710.0
+    density: Density = USUAL_DENSITY
     """In kg/m³."""
     restitution: Annotated[Number, Field(ge=0, le=1)] = 0.2
     """The share of its speed with which a piece bounces back."""

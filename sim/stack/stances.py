@@ -35,6 +35,9 @@ MOST_TRIES = 8
 """Of a solid's stances that are too narrow to be steady, so many are tried for whether they only rock."""
 
 
+UP = np.array([0.0, 0.0, 1.0])
+
+
 class Stance(NamedTuple):
     pose: Pose
     margin: float
@@ -48,8 +51,9 @@ def stances(piece: Piece) -> list[Stance]:
     if isinstance(piece, Sphere):
         return []
     if isinstance(piece, Cylinder):
-        margin = math.degrees(math.atan2(piece.diameter, piece.height))
-        return [Stance(Pose(z=piece.height / 2, angle=angle), margin) for angle in (0.0, 180.0)]
+        to_rim = piece.radius - math.hypot(*piece.middle[:2])
+        heights = {0.0: piece.furthest(-UP), 180.0: piece.furthest(UP)}
+        return [Stance(Pose(z=z, angle=angle), math.degrees(math.atan2(to_rim, z))) for angle, z in heights.items()]
     return [_on_base(piece, down) for down in _base_normals(piece)]
 
 
@@ -126,7 +130,8 @@ def rocking_base(piece: Piece, pose: Pose) -> shapely.Geometry:
     along = (headings.conj()[:, None] * (x + 1j * y)).real  # [heading, corner]
     profiles = shapely.convex_hull(shapely.linestrings(along, np.broadcast_to(z, along.shape)))
     axes = np.column_stack([-headings.imag, headings.real, np.zeros(len(headings))])
-    gyrations = (axes @ pose.rotation @ piece.inertia.axes) ** 2 @ piece.inertia.moments
+    inertia = piece.inertia_for(piece.mass())
+    gyrations = (axes @ pose.rotation @ inertia.axes) ** 2 @ inertia.moments
     reaches = pose.z * np.tan(list(map(_goes_over, shapely.orient_polygons(profiles), gyrations)))
     # What is within its reach in every heading.
     far = 2 * max(reaches)
@@ -205,11 +210,18 @@ def at_ease(piece: Piece) -> Pose:
             number < MOST_TRIES and isinstance(piece, Sculpture) and toppling_tilt(piece, pose) > STEADY
         ):
             return pose
-    if isinstance(piece, Cylinder):
-        return Pose(z=piece.radius, angle=90)
-    if isinstance(piece, Sphere):
-        return Pose(z=piece.radius)
+    if isinstance(piece, Cylinder | Sphere):
+        return rolled_to_rest(piece)
     return max(found, key=lambda stance: stance.margin).pose
+
+
+def rolled_to_rest(piece: Cylinder | Sphere) -> Pose:
+    """On its round side, with its centre of mass as low as it can be."""
+    is_ball = isinstance(piece, Sphere)
+    down = -piece.middle * (1, 1, is_ball)
+    if not down.any():
+        return Pose(z=piece.radius, angle=0 if is_ball else 90)
+    return _on_base(piece, down / np.linalg.norm(down)).pose
 
 
 def _uprightness(pose: Pose) -> float:

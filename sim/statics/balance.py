@@ -58,7 +58,7 @@ def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: st
             break
         direction = (nearest.outward.real, nearest.outward.imag)
         program.prepare_pull(*direction)
-        limit = program.hardest_pull(*direction)
+        limit = program.hardest_pull(structure.bodies.sideways(*direction))
         if limit is None:
             break
         pull = limit.share * nearest.outward
@@ -176,6 +176,14 @@ class Statics:
         return _forces(self.structure) if self.structure and self.balanced else ()
 
     @cached_property
+    def removable(self) -> tuple[str, ...]:
+        """Those without which the rest balances."""
+        if self.structure is None:
+            return ()
+        ids = self.structure.ids
+        return tuple(ids[body] for body in range(1, len(ids)) if self.structure.without(body).balances())
+
+    @cached_property
     def least(self) -> LeastTilt:
         """Over every heading. Worked out on demand, for it takes many more programs."""
         if not self.structure or not self.towards:
@@ -237,7 +245,7 @@ def _solve(layout: Layout, structure: Structure) -> Statics:
             structure = rocking
             program = structure.holding()
             program.unheld()
-        pulls = {side: program.hardest_pull(*direction) for side, direction in SIDES.items()}
+        pulls = {side: program.hardest_pull(bodies.sideways(*direction)) for side, direction in SIDES.items()}
         for side, pull in pulls.items():
             if pull is not None:
                 margins[side] = math.degrees(math.atan(max(0, pull.share)))

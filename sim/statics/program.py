@@ -68,6 +68,10 @@ class Bodies(NamedTuple):
     reaches: Floats
     """From the centre to the furthest corner."""
 
+    def sideways(self, x: float, y: float) -> Floats:
+        """The load of a pull on each, as strong as its weight."""
+        return np.outer(self.masses, (x, y, 0, 0, 0, 0))
+
 
 class PointContacts(NamedTuple):
     pairs: NDArray[np.intp]
@@ -99,8 +103,8 @@ class Limit(NamedTuple):
 class Program:
     """Unknown: each contact's push along each edge of its cone. Each body's forces and moments must cancel.
 
-    One model serves every question. Its columns are help from outside for each equation, either way; a sideways pull
-    on all bodies; friction beyond each ration; and the pushes. Few edges are ever used, so they join the model as they
+    One model serves every question. Its columns are help from outside for each equation, either way; a pull by any
+    load; friction beyond each ration; and the pushes. Few edges are ever used, so they join the model as they
     prove useful.
 
     A contact that is `rationed` has no cone. Its face may have a given amount of friction, however hard it is pressed.
@@ -116,6 +120,8 @@ class Program:
         # Each body's equations are in units of its own weight and reach, so that all count alike.
         self._scale = np.repeat(1 / bodies.masses[:, None], 6, axis=1)  # [body, 6]
         self._scale[:, 3:] /= bodies.reaches[:, None]
+        self._weights = bodies.masses[:, None] * np.repeat([np.ones_like(bodies.reaches), bodies.reaches], 3, axis=0).T
+        self._load = np.zeros(6 * len(bodies.masses) - 6)  # That of the last pull.
         # A contact's unit lies between its bodies' weights, or a crumb's pushes would be lost in the solver's rounding.
         masses = bodies.masses[1:]
         with_table = np.append(masses.mean(), masses)
@@ -152,13 +158,14 @@ class Program:
         values = np.array(self._solver.getSolution().col_value)
         return self._limit(float(values[self._help].sum() + values[self._lent].sum()))
 
-    def hardest_pull(self, x: float, y: float, *, again: bool = False) -> Limit | None:
-        """The greatest sideways pull in this direction that can be held. None if even the weight cannot."""
+    def hardest_pull(self, load: Floats, *, again: bool = False) -> Limit | None:
+        """How many times a load can be held: [body, (force, moment)]. None if even the weight cannot."""
         if not again:
             self._forbid_help()
-            for first_row in range(0, self._equations, 6):
-                self._solver.changeCoeff(first_row, self._pull, x)
-                self._solver.changeCoeff(first_row + 1, self._pull, y)
+            scaled = (load / self._weights)[1:].ravel()
+            for row in np.flatnonzero(scaled != self._load).tolist():
+                self._solver.changeCoeff(row, self._pull, scaled[row])
+            self._load = scaled
             self._solver.changeColBounds(self._pull, 0, HARDEST_PULL)
             self._solver.changeColsCost(len(self._lent), self._lent, np.full(len(self._lent), NO_LENDING))
         if not self._solve(afresh=not again):

@@ -172,7 +172,7 @@ class Shape:
 
 def shape_of(placed: Placed) -> Shape:
     piece = placed.piece
-    centre = np.array(placed.pose.position, float)
+    centre = placed.pose.carry(piece.middle)
     exact: Ball | Drum | None = None
     if isinstance(piece, Sphere):
         exact = Ball(centre, piece.radius)
@@ -192,7 +192,7 @@ def _parts(piece: Piece) -> list[Part]:
     if isinstance(piece, Cylinder):
         rim = piece.radius * np.exp(2j * np.pi * np.arange(PRISM_SIDES) / PRISM_SIDES)
         ends = (-piece.height / 2, piece.height / 2)
-        return [Part(np.array([(point.real, point.imag, z) for z in ends for point in rim]))]
+        return [Part(np.array([(point.real, point.imag, z) for z in ends for point in rim]) + piece.middle)]
     return [Part(corners) for corners in piece.parts()]
 
 

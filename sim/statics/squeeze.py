@@ -54,11 +54,11 @@ class Holding:
         limit = self._whole.unheld()
         return self._rationed.unheld() if self._rationed and limit.share < UNHELD else limit
 
-    def hardest_pull(self, x: float, y: float) -> Limit | None:
-        limit = self._whole.hardest_pull(x, y)
+    def hardest_pull(self, load: Floats) -> Limit | None:
+        limit = self._whole.hardest_pull(load)
         if limit is None or self._rationed is None:
             return limit
-        rationed = self._rationed.hardest_pull(x, y, enough=LESS * limit.share)
+        rationed = self._rationed.hardest_pull(load, enough=LESS * limit.share)
         return limit if rationed and rationed.share >= LESS * limit.share else rationed
 
     def prepare_pull(self, x: float, y: float) -> None:
@@ -94,13 +94,13 @@ class _Rounds:
         self._level_rations = self.program.rations
         return limit
 
-    def hardest_pull(self, x: float, y: float, enough: float) -> Limit | None:
+    def hardest_pull(self, load: Floats, enough: float) -> Limit | None:
         """It ends early once friction that is earned holds a pull that is `enough`."""
         last = None
         alike = 0  # Rounds in a row with this answer.
         is_earned = False  # In any of those.
         for again in self._rounds():
-            limit = self.program.hardest_pull(x, y, again=again)
+            limit = self.program.hardest_pull(load, again=again)
             if limit is None:
                 continue
             is_as_before = last is not None and math.isclose(limit.share, last.share, rel_tol=SETTLED)

@@ -12,7 +12,7 @@ from sim.stack.stances import rocking_base
 from sim.statics import space
 from sim.statics.batch import WALL, Batch
 from sim.statics.plane import Ints, require_apart
-from sim.statics.program import FACETS, FINE_FACETS, Bodies, PointContacts
+from sim.statics.program import FACETS, FINE_FACETS, UNHELD, Bodies, PointContacts
 from sim.statics.squeeze import Holding
 from sim.statics.touches import NO_TOUCHES, joined
 
@@ -30,6 +30,17 @@ class Structure(NamedTuple):
     def facets(self) -> int:
         """Of a friction cone. In the plane, few are exact in the directions that matter."""
         return FACETS if self.in_plane else FINE_FACETS
+
+    def without(self, body: int) -> "Structure":
+        kept = np.flatnonzero((self.contacts.pairs != body).all(axis=1))
+        contacts = self.contacts.take(kept)
+        contacts = contacts._replace(pairs=contacts.pairs - (contacts.pairs > body))
+        bodies = Bodies._make(np.delete(each, body, axis=0) for each in self.bodies)
+        return Structure(self.ids[:body] + self.ids[body + 1 :], bodies, contacts, self.patch[kept], self.in_plane)
+
+    def balances(self) -> bool:
+        is_touched = np.isin(np.arange(1, len(self.ids)), self.contacts.pairs)
+        return not len(is_touched) or (bool(is_touched.all()) and self.holding().unheld().share < UNHELD)
 
     def holding(self, facets: int | None = None) -> Holding:
         return Holding(self.bodies, self.contacts, facets or self.facets, in_plane=self.in_plane)

@@ -238,7 +238,10 @@ def verdicts(pieces: Sequence[Piece], kind: Ints, poses: Floats, friction: float
     kinds = Kinds(cutouts, material)
     cores = Cores(cutouts) if cutouts else None
     is_box = np.array(
-        [isinstance(piece, Box) and min(friction, piece.friction_or(friction)) > DOUBT for piece in pieces]
+        [
+            isinstance(each, Box) and not each.centre and min(friction, each.friction_or(friction)) > DOUBT
+            for each in pieces
+        ]
     )
     sides = np.array([np.ptp(piece.corners, axis=0) for piece in pieces])
     masses = np.array([piece.mass(material.density) for piece in pieces])

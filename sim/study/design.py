@@ -37,6 +37,9 @@ SAMPLE_MARGIN = 1
 """Stands in for a tower's tilt margin (degrees), which is not known yet."""
 
 
+NO_PLACES = "acts only on place steps, and the scenario has none. For a pile that stands already, use `teeter risk`."
+
+
 def require_room_at_start(scenario: Scenario) -> None:
     """Refuse start pieces that are inside something."""
     with World(scenario.material) as world:
@@ -76,7 +79,7 @@ def _require_effect(key: str, samples: Sequence[Mapping[str, Any]]) -> None:
         raise TeeterError(f"some orders are too short for {key}. Study those by themselves.")
     needs_places = key == "drop" or key in settings.OF_THE_HAND
     if needs_places and not any("place" in step for step in samples[0]["step"]):
-        raise TeeterError(f"{key} acts only on place steps, and the scenario has none. Add one.")
+        raise TeeterError(f"{key} {NO_PLACES}")
 
 
 def _try_value(key: str, value: float, sample: Mapping[str, Any], noise: Noise) -> None:
@@ -270,6 +273,8 @@ def _whole_scenario(study: Study, path: Path, own: Mapping[str, Piece]) -> dict[
     if own and pieces.isdisjoint(own.values()):
         advice = "Name them in it, or study orders."
         raise TeeterError(f"the scenario uses none of the set's pieces ({', '.join(own)}). {advice}")
+    if study.noise != Noise() and not places:
+        raise TeeterError(f"noise {NO_PLACES}")
     require_room_at_start(scenario)
     return write.whole(scenario)
 

@@ -1,6 +1,7 @@
 """The tables of a study file. docs/studies.md describes them for users."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -96,6 +97,7 @@ def _is_names(order: object) -> bool:
 
 
 def _scenario(scenario: object) -> object:
+    scenario = os.fspath(scenario) if isinstance(scenario, os.PathLike) else scenario
     is_name = isinstance(scenario, str) and "\0" not in scenario
     if scenario is None or is_name or isinstance(scenario, dict):
         return scenario

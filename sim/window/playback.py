@@ -1,5 +1,7 @@
-"""Playing something back: what any playback offers, that of a scenario, and saving one as a PNG or a GIF."""
+"""Playing something back: what any playback offers, that of a scenario, and saving one as a picture or a film."""
 
+import io
+import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -13,8 +15,8 @@ from sim.draw.camera import ANGLED, STRAIGHT, Camera
 from sim.draw.colours import GREEN, RED
 from sim.draw.context import off_screen
 from sim.draw.picture import table_matrix
-from sim.errors import TeeterError
-from sim.files.writing import encoded, write_atomically
+from sim.errors import TeeterError, needs
+from sim.files.writing import encoded, require_writable, write_atomically
 from sim.physics.settings import TICK
 from sim.physics.world import World
 from sim.pieces.cutout import THICKNESS
@@ -157,10 +159,11 @@ def _draw_ruling(canvas: Canvas, ending: Ending, layout: Layout, bottom: float) 
 
 # Saving, with no window
 
-SIZES = {".png": (1280, 720), ".gif": (640, 360)}
+SIZES = {".png": (1280, 720), ".gif": (640, 360), ".mp4": (1280, 720)}
 """Unless another is asked for."""
 
 GIF_RATE = 20
+VIDEO_RATE = 30
 """Frames a second."""
 
 MOST_FRAMES = 300
@@ -171,11 +174,12 @@ LAST_FRAME = 2000
 
 
 def export(playback: Playback, path: Path, size: tuple[int, int] | None = None, at: float | None = None) -> None:
-    """A PNG of one moment, or a GIF up to it. By default that is the end."""
+    """A PNG of one moment, or a GIF or an MP4 up to it. By default that is the end."""
     suffix = path.suffix.lower()
     if suffix not in SIZES:
-        raise TeeterError(f"{path}: cannot save under this name. End it in .png or .gif.")
+        raise TeeterError(f"{path}: cannot save under this name. End it in .png, .gif or .mp4.")
     size = size or SIZES[suffix]
+    require_writable(path)
     if isinstance(playback, ScenarioPlayback):
         playback.simulate()
     end = playback.seconds if at is None else min(at, playback.seconds)
@@ -183,14 +187,33 @@ def export(playback: Playback, path: Path, size: tuple[int, int] | None = None, 
     scale = fit_page(camera, *size)
 
     def photograph(moment: float) -> Image.Image:
-        playback.aim_camera(camera, moment, 1 / GIF_RATE)
+        playback.aim_camera(camera, moment, 1 / (GIF_RATE if suffix == ".gif" else VIDEO_RATE))
         canvas = Canvas(camera, scale)
         playback.draw(canvas, moment, canvas.height - 10)
         with off_screen() as renderer:
             return renderer.photograph(canvas, size)
 
-    data = encoded(photograph(end), "png") if suffix == ".png" else _gif(photograph, end)
-    write_atomically(path, data)
+    film = _gif if suffix == ".gif" else _mp4
+    write_atomically(path, encoded(photograph(end), "png") if suffix == ".png" else film(photograph, end))
+
+
+def _mp4(photograph: Callable[[float], Image.Image], end: float) -> bytes:
+    """In real time, however long that is."""
+    with needs("video", "an MP4"):
+        import av
+
+    data = io.BytesIO()
+    with av.open(data, "w", format="mp4") as file:
+        stream = file.add_stream("libx264", VIDEO_RATE, pix_fmt="yuv420p")
+        stream.width, stream.height = (side - side % 2 for side in photograph(0).size)  # H.264 needs even sides.
+        for frame in range(math.ceil((end + LAST_FRAME / 1000) * VIDEO_RATE)):
+            logging.getLogger(__name__).info("Filming: %.0f of %.0f s", min(end, frame / VIDEO_RATE), end)
+            image = photograph(min(end, frame / VIDEO_RATE))
+            file.mux(
+                stream.encode(av.VideoFrame.from_ndarray(np.asarray(image)[: stream.height, : stream.width], "rgb24"))
+            )
+        file.mux(stream.encode())
+    return data.getvalue()
 
 
 def _gif(photograph: Callable[[float], Image.Image], end: float) -> bytes:

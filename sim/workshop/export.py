@@ -56,7 +56,7 @@ def to_show(piece: Piece) -> trimesh.Trimesh:
 
 def _surface(piece: Piece) -> Surface:
     if isinstance(piece, Sphere):
-        return Surface.of(trimesh.creation.icosphere(BALL_DETAIL, piece.radius))
+        return Surface.of(trimesh.creation.icosphere(BALL_DETAIL, piece.radius)).moved(piece.middle)
     return piece.surface
 
 

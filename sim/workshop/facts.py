@@ -16,7 +16,7 @@ from sim.pieces.outlines import polygons
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sculpture, Solid, Sphere
 from sim.stack.pose import Pose
-from sim.stack.stances import stances, toppling_tilt
+from sim.stack.stances import rolled_to_rest, stances, toppling_tilt
 
 # Where a cut-out is too thin to cut
 
@@ -169,10 +169,10 @@ class Rest(NamedTuple):
 def rests(solid: Solid) -> list[Rest]:
     """Steadiest first, and of equals the most upright."""
     if isinstance(solid, Sphere):
-        return [Rest(Pose(z=solid.radius), 0, rolls=True)]
+        return [Rest(rolled_to_rest(solid), 0, rolls=True)]
     found = _merged([Rest(pose, margin) for pose, margin in stances(solid)], solid.reach)
     if isinstance(solid, Cylinder):
-        found.append(Rest(Pose(z=solid.radius, angle=90), 0, rolls=True))
+        found.append(Rest(rolled_to_rest(solid), 0, rolls=True))
     steadiest, *others = sorted(found, key=_rank)
     kept = [steadiest, *(rest for rest in others if rest.rolls or rest.margin >= KNIFE_EDGE)]
     if isinstance(solid, Sculpture):

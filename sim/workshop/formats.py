@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sim.errors import TeeterError
 from sim.files.reading import read_bytes, unpacked
-from sim.pieces.meshes.recipe import SUFFIXES
+from sim.pieces.recipe import SUFFIXES
 from sim.workshop.sketch import ImportOptions, Sketch
 
 LARGEST_DRAWING = 20_000_000

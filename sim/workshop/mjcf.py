@@ -55,13 +55,14 @@ def model(name: str, layout: Layout, material: Material) -> bytes:
 
 def _shapes(piece: Piece, assets: Element) -> Iterator[dict[str, str]]:
     """The attributes of its geoms. It adds the meshes that they name."""
+    middle = {"pos": _numbers(*piece.middle * MM)} if piece.centre else {}
     match piece:
         case Box():
-            yield {"type": "box", "size": _numbers(*np.multiply(piece.sides, MM / 2))}
+            yield middle | {"type": "box", "size": _numbers(*np.multiply(piece.sides, MM / 2))}
         case Cylinder():
-            yield {"type": "cylinder", "size": _numbers(piece.radius * MM, piece.height / 2 * MM)}
+            yield middle | {"type": "cylinder", "size": _numbers(piece.radius * MM, piece.height / 2 * MM)}
         case Sphere():
-            yield {"type": "sphere", "size": _numbers(piece.radius * MM)}
+            yield middle | {"type": "sphere", "size": _numbers(piece.radius * MM)}
         case _:
             for corners in piece.parts():
                 name = f"part {len(assets) + 1}"
@@ -77,7 +78,7 @@ def _add_body(world: Element, placed: Placed, shapes: Iterable[dict[str, str]], 
     if not placed.fixed:
         SubElement(body, "freejoint")
     mass = piece.mass(material.density) * GRAM
-    axes, moments = piece.inertia
+    axes, moments = piece.inertia_for(mass / GRAM)
     inertia = {"quat": _turn(quaternion_of(axes)), "diaginertia": _numbers(*mass * moments * MM**2)}
     SubElement(body, "inertial", inertia, pos="0 0 0", mass=_numbers(mass))
     looks = {"rgba": _rgba(piece.colour), "friction": _numbers(piece.friction_or(material.friction))}

@@ -118,10 +118,10 @@ def _draw_strays(row: SubFigure, piece: Sculpture) -> None:
     parts = "Its one convex part strays" if len(form.parts) == 1 else f"Its {len(form.parts)} convex parts stray"
     row.text(0.32, 0.85, f"{parts} by {form.strays:.2f} mm.", color=FAINT)
 
-    scale = ScalarMappable(Normalize(0, form.fit), HEAT)
+    scale = ScalarMappable(Normalize(0, form.fit or 1), HEAT)
     mesh, distances = stray_map(form)
     colours = np.asarray(scale.to_rgba(distances, bytes=True))[mesh.faces, :3]
-    coloured = replace(piece, form=replace(form, surface=Surface.of(mesh)._replace(colours=colours)))
+    coloured = replace(piece, centre=None, form=replace(form, surface=Surface.of(mesh)._replace(colours=colours)))
     for line, (side, pose) in enumerate(SIDES.items()):
         axes = row.add_axes((0.32, 0.49 - 0.39 * line, 0.135, 0.33))
         _draw_whole(axes, Placed("", coloured, pose))

@@ -97,6 +97,8 @@ def _lasting(old: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
     kept = {key: value for key, value in old.items() if key in OWN_KEYS}
     if kept.get("colour") == BEECH:  # An import writes that when it finds no colour.
         del kept["colour"]
+    if "mass" in entry:  # The file brings its own.
+        kept = {key: value for key, value in kept.items() if key not in ("density", "mass", "centre", "inertia")}
     if "outline" in entry:
         kept.pop("flat", None)
     return kept

@@ -2,20 +2,30 @@
 
 import math
 import os
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, TeeterWarning
+from sim.files.reading import read_bytes
 from sim.pieces.meshes.bodies import mesh_of
-from sim.pieces.meshes.recipe import SUFFIXES, Recipe
 from sim.pieces.meshes.repair import MOST_OPEN
 from sim.pieces.meshes.shaping import UPRIGHT, Model
-from sim.pieces.piece import Floats
-from sim.pieces.sets import PieceTable
+from sim.pieces.meshes.urdf import Urdf
+from sim.pieces.piece import EVEN, Floats
+from sim.pieces.recipe import SUFFIXES, Recipe
+from sim.pieces.sets import PieceTable, inertia_fault, piece_of
 from sim.pieces.units import MILLIMETRES, Note, choose_scale
+
+GRAMS = 1000
+CENTRE_DIGITS = 4
+
+REAL_GYRATION = (0.02, 1.01)
+"""As shares of the reach. Many URDF files hold a placeholder, such as 1 kg m², which PyBullet ignores."""
 
 
 def read_model(path: Path) -> Model:
@@ -34,8 +44,9 @@ def entry_for(path: Path, recipe: Recipe, set_file: Path) -> dict[str, Any]:
 
 def settled(given: Recipe, model: Model, notes: list[Note]) -> Recipe:
     """With an up, and with either a height or a unit."""
-    up = given.up or _likely_up(model, notes)
-    recipe = given._replace(up=up)
+    is_urdf = model.file.kind == "urdf"  # That always has metres, and z up.
+    up = given.up or ("z" if is_urdf else _likely_up(model, notes))
+    recipe = given._replace(up=up, unit=given.unit or ("m" if is_urdf else None))
     if recipe.height:
         return recipe._replace(unit=None)
     if recipe.unit:
@@ -47,6 +58,50 @@ def settled(given: Recipe, model: Model, notes: list[Note]) -> Recipe:
         if math.isclose(scale, millimetres):
             return recipe._replace(unit=unit)
     return recipe._replace(height=round(float(scale * sizes[2]), 4))  # Such as microns, which a set has no word for.
+
+
+def with_urdf_mass(
+    entry: dict[str, Any], path: Path, model: Model, recipe: Recipe, notes: list[Note]
+) -> dict[str, Any]:
+    """With its mass, centre and inertia, and as an exact shape if it is one. Resizing keeps its density."""
+    urdf = Urdf(read_bytes(path))
+    scale, rotation, even_centre = model.from_the_file(recipe)
+    if (shape := urdf.exact_shape) is not None and np.allclose(rotation, np.eye(3)):
+        width, thickness, height = _rounded(scale * model.extents("z"))
+        sizes = {"box": [width, thickness, height], "cylinder": [width, height], "sphere": width}
+        look = model.file.parts[0].look
+        entry = {shape.tag: sizes[shape.tag]} | ({"colour": "#" + look.colours[0, 0].tobytes().hex()} if look else {})
+    if (inertial := urdf.inertial) is None:
+        notes.append(Note("It states no mass, so it is taken to be evenly filled."))
+        return entry
+
+    grams = GRAMS * (scale / MILLIMETRES["m"]) ** 3  # For each of the file's kilograms.
+    centre = (scale * rotation @ (inertial.centre - even_centre)).round(CENTRE_DIGITS)
+    tensor = grams * scale**2 * rotation @ inertial.tensor @ rotation.T
+    products = tensor[np.triu_indices(3, 1)]
+    moments = [*np.diag(tensor), *(products if abs(products).max() > EVEN * tensor.max() else ())]
+    [entry["mass"]] = _rounded([grams * inertial.mass])
+    for key, numbers in (("centre", centre), ("inertia", moments)):
+        tried = entry | {key: _rounded(numbers)}
+        if key == "centre" and not centre.any():
+            continue
+        try:
+            with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # They have been told.
+                piece = piece_of(
+                    "", PieceTable.read(tried | ({"mesh": path.name} if "mesh" in entry else {})), path.parent
+                )
+            is_possible = not inertia_fault(piece, REAL_GYRATION)
+        except TeeterError:
+            is_possible = False
+        if is_possible:
+            entry = tried
+        else:
+            notes.append(Note(f"Its {key} cannot be that of such a body, so that of an evenly filled one is used."))
+    return entry
+
+
+def _rounded(numbers: Iterable[float]) -> list[float]:
+    return [float(f"{number:.7g}") + 0 for number in numbers]
 
 
 def _seen_from(folder: Path, file: Path) -> str:

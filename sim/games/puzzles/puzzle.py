@@ -114,6 +114,8 @@ def _require_short(trial: Sequence[Step]) -> None:
 def _require_goal(expect: Expect) -> None:
     if expect == Expect():
         raise TeeterError("a puzzle needs a goal. Add one, such as height = { min = 80 }.")
+    if expect.tilt_margin:
+        raise TeeterError("players cannot see a tilt_margin. End the puzzle with a tilt step instead.")
     if expect.at_rest is False:
         raise TeeterError("a puzzle is judged once all is at rest. Leave out at_rest = false.")
 

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from PIL import Image
 
 from sim.files.reading import count_as_input, read_bytes
-from sim.pieces.meshes.recipe import LARGEST_MESH
+from sim.pieces.recipe import LARGEST_MESH
 from sim.pieces.units import Note
 
 USUAL_FOLDERS = ("", "textures")
@@ -17,7 +17,9 @@ USUAL_FOLDERS = ("", "textures")
 
 class Beside:
     def __init__(self, mesh: Path) -> None:
-        self._folder = mesh.parent.resolve()
+        self.folder = mesh.parent.resolve()
+        self._root = self.folder.parent if mesh.suffix.lower() == ".urdf" else self.folder
+        """A robot's meshes usually lie beside the folder of its URDF."""
         self.asked: list[str] = []
         """Every place that was tried, from the mesh's folder."""
         self.notes: list[Note] = []
@@ -29,9 +31,9 @@ class Beside:
         places = [Path(folder, each) for each in spellings for folder in (within, "")]
         places += [Path(folder, each.name) for each in spellings for folder in USUAL_FOLDERS]
         for place in dict.fromkeys(places):
-            path = Path(os.path.realpath(_as_spelt(self._folder, place)))
-            if path.is_relative_to(self._folder):
-                self.asked.append(path.relative_to(self._folder).as_posix())
+            path = Path(os.path.realpath(_as_spelt(self.folder, place)))
+            if path.is_relative_to(self._root):
+                self.asked.append(Path(os.path.relpath(path, self.folder)).as_posix())
                 if os.path.isfile(path):  # noqa: PTH113, for it never raises
                     count_as_input(path)
                     return path
@@ -56,6 +58,11 @@ class Beside:
         except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
             self.notes.append(Note(f"Its texture {name:.80} cannot be read, and is left out. Save it as PNG or JPEG."))
             return None
+
+    def include(self, other: "Beside") -> None:
+        """Count what a mesh that this file names has asked for."""
+        self.asked += [Path(os.path.relpath(other.folder / name, self.folder)).as_posix() for name in other.asked]
+        self.notes += other.notes
 
     def miss(self, what: str) -> None:
         self.notes.append(Note(f"Its {what} was not found, and is left out. Put that file in the mesh's folder."))

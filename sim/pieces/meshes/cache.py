@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from sim.errors import TeeterError, at
 from sim.files.reading import read_bytes
-from sim.pieces.meshes.recipe import LARGEST_MESH, Recipe
 from sim.pieces.meshes.store import Entry
 from sim.pieces.piece import LARGEST, Surface
+from sim.pieces.recipe import LARGEST_MESH, Recipe
 from sim.pieces.solid import Form
 from sim.pieces.units import Note
 

@@ -14,9 +14,9 @@ from scipy.spatial.transform import Rotation
 from sim.errors import TeeterError
 from sim.pieces.meshes.beside import Beside
 from sim.pieces.meshes.looks import Look, Part, to_screen
-from sim.pieces.meshes.recipe import MOST_TRIANGLES, too_large
 from sim.pieces.meshes.triangles import Indices
 from sim.pieces.piece import Floats
+from sim.pieces.recipe import MOST_TRIANGLES, too_large
 
 KNOWN = (
     *("KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_texture_", "EXT_texture_"),

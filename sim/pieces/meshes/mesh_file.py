@@ -4,23 +4,24 @@ import io
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import trimesh
 
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
 from sim.files.reading import read_bytes
 from sim.pieces.areas import in_range
 from sim.pieces.meshes.beside import Beside
 from sim.pieces.meshes.gltf import Gltf
 from sim.pieces.meshes.looks import Part
 from sim.pieces.meshes.polygons import CUT_SHORT, POINT_CLOUD, plain_text, read_obj, read_ply
-from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS, MOST_TRIANGLES, too_large
 from sim.pieces.meshes.three_mf import read_3mf
 from sim.pieces.meshes.triangles import areas_of
+from sim.pieces.meshes.urdf import Urdf
 from sim.pieces.piece import Floats
+from sim.pieces.recipe import LARGEST_MESH, MOST_PARTS, MOST_TRIANGLES, SUFFIXES, too_large
 from sim.pieces.units import MILLIMETRES, Unit
 
 # A binary STL file is a header, the number of its triangles, and those (bytes).
@@ -77,11 +78,22 @@ def _read(data: bytes, kind: str, beside: Beside) -> tuple[Iterable[Part], Unit,
             return gltf.parts(), Unit(MILLIMETRES["m"]), gltf.keeps_to_the_format
         case "3mf":
             return *read_3mf(data), False
+        case "urdf":
+            return Urdf(data).parts(beside, partial(_read_named, beside=beside)), Unit(MILLIMETRES["m"]), False
         case "obj":
             return read_obj(data, beside), unstated, b"Blender" in plain_text(data[:200])[:100]
         case "ply":
             return read_ply(data, beside), unstated, False
     return _read_stl(data), unstated, False
+
+
+def _read_named(path: Path, beside: Beside) -> list[Part]:
+    with at(path.name):
+        if path.suffix.lower() not in set(SUFFIXES) - {".urdf"}:
+            raise TeeterError("this kind of mesh cannot be read. Convert it to OBJ or STL.")
+        named = read_mesh(path)
+    beside.include(named.beside)
+    return named.parts
 
 
 def _read_stl(data: bytes) -> list[Part]:

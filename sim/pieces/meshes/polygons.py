@@ -17,8 +17,8 @@ from sim.errors import TeeterError
 from sim.files.reading import decoded, read_bytes
 from sim.pieces.meshes.beside import Beside
 from sim.pieces.meshes.looks import WHITE, Look, Part
-from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_TRIANGLES, too_large
 from sim.pieces.meshes.triangles import SAME, has_open_edge, numbered, unfanned
+from sim.pieces.recipe import LARGEST_MESH, MOST_TRIANGLES, too_large
 
 POINT_CLOUD = (
     "it is a point cloud, with no faces. Make a surface of it first, as MeshLab's Poisson reconstruction does."

@@ -1,5 +1,6 @@
 """From loose triangles to one closed body, with a note of all that had to be assumed."""
 
+import math
 from typing import NamedTuple
 
 import igl
@@ -51,6 +52,10 @@ MOST_TWICE = 0.03
 TANGLED = "it has inner walls, and faces that point both ways, so its inside is unclear. Unite its parts, or remesh it."
 
 
+GRID_POINTS = 400_000
+DOUBT = 0.25
+"""A tangled mesh is sampled at so many points. One is in doubt if the faces wind round it half a time, within this."""
+
 SPECK = 1e-3
 """A separate body with less than this share of the largest one's volume is dust that a scanner saw."""
 
@@ -90,8 +95,42 @@ class _Closed(NamedTuple):
     """The triangles that close its holes."""
 
 
+class _TangledError(TeeterError):
+    """Its faces cannot be sorted into shells."""
+
+
 def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     """The triangles are [triangle, corner, (x, y, z)]."""
+    told = len(notes)
+    try:
+        return _from_shells(triangles, notes)
+    except _TangledError:
+        if (remeshed := _remeshed(triangles)) is None:
+            raise
+    notes[told:] = [Note("Its faces are tangled, so it was remeshed. Its mass and its corners may be a little out.")]
+    return _from_shells(remeshed, [])
+
+
+def _remeshed(triangles: Floats) -> Floats | None:
+    """Round all the points that its faces wind round. None unless they leave little doubt which those are."""
+    low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+    step = (np.prod(high - low) / GRID_POINTS) ** (1 / 3)
+    if step < CRACK * max(high - low):
+        return None
+    x, y, z = (np.arange(start - 1.37 * step, end + 2 * step, step) for start, end in zip(low, high, strict=True))
+    points = np.stack(np.meshgrid(z, y, x, indexing="ij"), axis=-1).reshape(-1, 3)[:, ::-1].copy()
+    mesh = loose(triangles)
+    windings = igl.fast_winding_number(np.array(mesh.vertices), np.array(mesh.faces), points)
+    is_inside = windings > 0.5
+    if ((abs(windings - 0.5) < DOUBT) | (windings < -DOUBT)).sum() >= MOST_TWICE * is_inside.sum():
+        return None
+    depths = np.where(is_inside, -1, 1) * np.maximum(Nearest(mesh).distances(points), step / 100)
+    vertices, faces, _ = igl.marching_cubes(depths, points, len(x), len(y), len(z), 0)
+    is_as_large = math.isclose(_signed_volume(vertices[faces]), _signed_volume(triangles), rel_tol=MOST_TWICE)
+    return np.asarray(vertices[faces]) if is_as_large else None  # Else the grid has missed a thin wall.
+
+
+def _from_shells(triangles: Floats, notes: list[Note]) -> Repaired:
     size = np.ptp(triangles, axis=(0, 1)).max()
     # Shells that touch can be told apart only while they face outwards.
     is_inside_out = _signed_volume(triangles) < 0
@@ -117,7 +156,7 @@ def repair(triangles: Floats, notes: list[Note]) -> Repaired:
     added = float(np.linalg.norm(patches, axis=1).sum())
     left_out = _share_left_out(body, triangles, CRACK * size) if sheets else 0
     if max(added, left_out) > SLIT and not is_open:
-        raise TeeterError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
+        raise _TangledError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
     repaired = Repaired(body, outside, outer_shells, patches)
     require_enough(min(repaired.missing(up) for up in (*np.eye(3), *-np.eye(3))), added)
     if added > SLIT:
@@ -195,7 +234,9 @@ def _close(vertices: Floats, shell: Shell) -> _Closed:
         body = body_of(points, faces)
     except ManifoldError:
         if not is_sheet(points, SHEET):
-            raise TeeterError("its surface has no inside and outside. Recalculate its normals, or remesh it.") from None
+            raise _TangledError(
+                "its surface has no inside and outside. Recalculate its normals, or remesh it."
+            ) from None
         body = Manifold()
     faced_inwards = body.volume() < 0
     if faced_inwards:

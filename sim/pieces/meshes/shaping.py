@@ -14,11 +14,11 @@ from sim.errors import TeeterError
 from sim.pieces.meshes import looks, store
 from sim.pieces.meshes.bodies import FIN, Gauge, bounds_of, mesh_of, points_of, union
 from sim.pieces.meshes.mesh_file import read_mesh
-from sim.pieces.meshes.recipe import Recipe
 from sim.pieces.meshes.repair import repair, require_enough
 from sim.pieces.meshes.splitting import split
 from sim.pieces.meshes.triangles import loose
 from sim.pieces.piece import Floats, Surface, require_size
+from sim.pieces.recipe import Recipe
 from sim.pieces.solid import Form
 from sim.pieces.units import MILLIMETRES, Note, choose_scale
 
@@ -115,6 +115,11 @@ class Model:
         surface = self._dressed(self.repaired.body)
         centre = mesh_of(self.repaired.body).center_mass
         return surface._replace(vertices=scale * (surface.vertices - centre) @ rotation.T)
+
+    def from_the_file(self, recipe: Recipe) -> tuple[float, Floats, Floats]:
+        """The millimetres in a unit of the file, the rotation to our axes, and the even piece's centre in the file."""
+        scale, rotation = self._placing(recipe, [])
+        return scale * self._zoom, rotation, (mesh_of(self.repaired.body).center_mass - self.origin) / self._zoom
 
     def _placing(self, recipe: Recipe, notes: list[Note]) -> tuple[float, Floats]:
         """The scale from the working size to millimetres, and the rotation from the file's axes to ours."""

@@ -142,7 +142,7 @@ def split(
     found: list[Manifold] = []
     done = 0.0
     for block in cut_along_flats(body):
-        hulls = []
+        hulls: list[Manifold] = []
         waiting = [block]
         while waiting:
             if len(found) + len(hulls) + len(waiting) > MOST_CUT:

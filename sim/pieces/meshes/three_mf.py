@@ -15,8 +15,8 @@ from PIL import ImageColor
 from sim.errors import TeeterError
 from sim.pieces.meshes.bodies import Nearest
 from sim.pieces.meshes.looks import Look, Part
-from sim.pieces.meshes.recipe import LARGEST_MESH, MOST_PARTS
 from sim.pieces.piece import BEECH, Floats
+from sim.pieces.recipe import LARGEST_MESH, MOST_PARTS
 from sim.pieces.units import Unit
 
 UNITS = {"micron": 0.001, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8, "meter": 1000}

@@ -39,16 +39,17 @@ def ways_to_fail(results: Results) -> list[Way]:
 def about_failures(results: Results) -> Answer:
     """Of a study that has some."""
     ways = ways_to_fail(results)
-    by_moment = Counter[str]()
+    by_joint = Counter[str]()
     for way in ways:
-        by_moment[way.moment] += way.trials
-    [(commonest, most)] = by_moment.most_common(1)
+        by_joint[f"begin at the same joint: {way.joint}" if way.joint else f"come at {way.moment}"] += way.trials
+    [(commonest, most)] = by_joint.most_common(1)
     rows = [(way.moment, way.joint, way.rule, way.trials, way.example.example) for way in ways[:MOST_ROWS]]
     return Answer(
         "How do builds fail?",
-        [f"Of the failures, {most / by_moment.total():.0%} come at {commonest}."],
-        table=Listing(("At", "What gives way", "Rule", "Builds", "Such as trial"), rows),
-        note="To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
+        [f"Of the failures, {most / by_joint.total():.0%} {commonest}."],
+        table=Listing(("When", "The joint that gives way", "Rule", "Builds", "Such as trial"), rows),
+        note="A joint may give way only when a later piece is put on, so the last piece need not be at fault."
+        " To watch one: teeter trial FOLDER NUMBER --out trial.toml, then teeter view trial.toml.",
     )
 
 

@@ -66,17 +66,15 @@ def _each_order(rates: Mapping[str, Rate], overview: Overview) -> Answer:
     if best == worst:
         extremes = "All orders did equally well."
     else:
-        extremes = f"The steadiest is {best}, at {rates[best]}. The shakiest is {worst}, at {rates[worst]}."
+        extremes = f"The order that did best is {best}, at {rates[best]}, and the worst {worst}, at {rates[worst]}."
     shown = list(ranked(rates).items())
     if len(shown) > MOST_RANKED:
         half = MOST_RANKED // 2
         shown = shown[:half] + shown[-half:]
     if any(len(plans) > 1 for plans in overview.samples.values()):
-        luck = (
-            "Each has several plans, so the intervals include the variation between plans as well as placement noise."
-        )
+        luck = "Each was built in several different ways, and its range allows for that as well as for a shaky hand."
     else:
-        luck = "Each has only one plan, so the intervals are too narrow. Give plans = 5 to include other plans."
+        luck = "Each was built in only one way, so its range is too narrow. Give plans = 5 to try other ways."
     return Answer(
         "How often does each order stand?",
         [f"On average, an order stands in {overview.mean} of builds.", extremes],
@@ -86,21 +84,13 @@ def _each_order(rates: Mapping[str, Rate], overview: Overview) -> Answer:
 
 
 def _best_base(rates: Mapping[str, Rate]) -> Answer:
-    best = highest(rates)
-    return Answer(
-        "Which animal is the best base?",
-        [f"The {best} is the best base: its towers stand in {rates[best]}. {_lead(rates)}"],
-        Ranking(ranked(rates)),
-    )
-
-
-def _lead(rates: Mapping[str, Rate]) -> str:
-    """Whether the highest is surely the highest."""
-    first, *others = ranked(rates)
-    close = [name for name in others if not clearly_above(rates[first], rates[name])]
+    best, *others = ranked(rates)
+    close = [name for name in others if not clearly_above(rates[best], rates[name])]
+    sentence = f"The {best} is the best base: its towers stand in {rates[best]}."
     if close:
-        return f"Its interval overlaps that of the {' and the '.join(close)}."
-    return "That is a clear lead."
+        rivals = f"the {' or the '.join(close)} may be as good"
+        sentence = f"No base is clearly the best. The {best} did best, at {rates[best]}, but {rivals}."
+    return Answer("Which animal is the best base?", [sentence], Ranking(ranked(rates)))
 
 
 # The few plain sentences with which a report on a whole set opens

@@ -1,5 +1,6 @@
 """How the plans of each order fared, and so how hard each roll of the dice is."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
@@ -10,7 +11,7 @@ from sim.rates import Rate
 from sim.referee.roll import ANY, Roll
 from sim.stack.layout import free_id
 from sim.study.analysis.answer import Answer, Grid, Listing, highest, lowest
-from sim.study.results import Results, pooled
+from sim.study.results import Results, difference, pooled, z_for
 
 Order = tuple[str, ...]
 """Names, bottom first."""
@@ -98,6 +99,31 @@ def names_both_ends(roll: Roll) -> bool:
     return roll.bottom != roll.top and ANY not in (roll.bottom, roll.top)
 
 
+LEAST_GAP = 0.005
+"""Rolls whose rates are closer are as hard as each other."""
+
+
+def stands_out(roll: Roll, rates: Mapping[Roll, Rate]) -> bool:
+    """Whether it differs from every other that names both ends, by more than chance."""
+    others = [rate for other, rate in rates.items() if names_both_ends(other) and other != roll]
+    return all(math.prod(difference(rates[roll], other, z_for(len(others)))) > 0 for other in others)
+
+
+def _about_hardest(samples: Samples, rates: dict[Roll, Rate]) -> str:
+    hardest, second, *others = sorted(filter(names_both_ends, rates), key=lambda roll: rates[roll].share)
+    if stands_out(hardest, rates):
+        return f"The hardest roll asks for {hardest}, and stands in {rates[hardest]} of builds."
+    gap = rates[second].share - rates[hardest].share
+    shares = f"the lowest two stand in {rates[hardest].share:.0%} and {rates[second].share:.0%} of builds"
+    if gap < LEAST_GAP:
+        return f"No roll is clearly the hardest: {shares}, and no number of builds is likely to tell them apart."
+    low, _ = difference(rates[hardest], rates[second], z_for(1 + len(others)))
+    builds = max(sum(sample.builds for sample in plans) for plans in samples.values())
+    enough = float(f"{max(2, (1 - low / gap) ** 2) * builds:.2g}")  # An interval narrows with the root of the builds.
+    more = f"about {enough:,.0f} builds of each order would tell, not {builds:,}, with plans in proportion"
+    return f"No roll is clearly the hardest: {shares}. If that gap is real, {more}."
+
+
 def about_rolls(samples: Samples, rates: dict[Roll, Rate]) -> Answer:
     by_order = {order: mean_rate(samples, [order]) for order in samples}
     rows = []
@@ -110,13 +136,24 @@ def about_rolls(samples: Samples, rates: dict[Roll, Rate]) -> Answer:
     easiest = highest(rates)
     by_faces = {(roll.top, roll.bottom): rate for roll, rate in rates.items()}
     all_throws = (len(hardest.animals) + QUESTION_MARKS) ** 2
-    heads = ("Bottom", "Top", f"Of {all_throws} rolls", "Orders", "Any of them stands", "Its best order", "That stands")
+    heads = (
+        "Bottom",
+        "Top",
+        f"Of {all_throws} rolls",
+        "Orders",
+        "On average they stand",
+        "Its best order",
+        "That stands",
+    )
+    sentences = [_about_hardest(samples, rates)]
+    if stands_out(easiest, rates):
+        sentences.append(f"The easiest asks for {easiest}, and stands in {rates[easiest]}.")
     return Answer(
         "How hard is each roll?",
-        [f"The hardest roll asks for {hardest}: {rates[hardest]}. The easiest asks for {easiest}: {rates[easiest]}."],
+        sentences,
         Grid(by_faces, across="small die: on top", up="big die: at the bottom"),
         Listing(heads, rows),
-        note="For a builder who picks any order that the roll allows. Two faces of each die show a question mark.",
+        note="For a builder who picks one of the roll's orders at random. Two faces of each die show a question mark.",
     )
 
 

@@ -10,6 +10,7 @@ from sim.referee.roll import Roll
 from sim.study import store
 from sim.study.analysis.answer import highest, lowest
 from sim.study.analysis.blame import Fault
+from sim.study.analysis.rolls import stands_out
 from sim.study.analysis.summary import Summary
 from sim.study.results import Cell, Results
 
@@ -41,7 +42,7 @@ def write_figures(summary: Summary) -> None:
 
 
 def _of_roll(roll: Roll, rates: dict[Roll, Rate]) -> dict[str, Any]:
-    return {"bottom": roll.bottom, "top": roll.top, **rates[roll].to_dict()}
+    return {"bottom": roll.bottom, "top": roll.top, **rates[roll].to_dict(), "clear": stands_out(roll, rates)}
 
 
 def _of_fault(fault: Fault) -> dict[str, Any]:

@@ -199,3 +199,9 @@ def test_over_a_million_triangles(tmp_path):
     solid = solid_of(trimesh.creation.torus(20, 8, 1024, 512), tmp_path)
     assert solid.volume == pytest.approx(2 * math.pi**2 * 20 * 8**2, rel=1e-4)
     assert len(solid.surface.faces) <= 20_000
+
+
+@pytest.mark.slow
+def test_a_small_tangle_is_remeshed(tmp_path):
+    solid = solid_of(soup(BALL.triangles, moebius() / 12), tmp_path)
+    assert (solid.volume, "remeshed" in solid.form.notes[0].text) == (pytest.approx(BALL.volume, rel=0.01), True)

@@ -10,7 +10,7 @@ MOST_TRIANGLES = 2_000_000
 LARGEST_MESH = 100_000_000
 """In bytes, unpacked."""
 
-SUFFIXES = (".stl", ".obj", ".ply", ".glb", ".gltf", ".3mf")
+SUFFIXES = (".stl", ".obj", ".ply", ".glb", ".gltf", ".3mf", ".urdf")
 
 AXES = ("x", "y", "z", "-x", "-y", "-z")
 
