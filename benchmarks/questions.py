@@ -21,9 +21,12 @@ SECONDS = 1.0
 
 def holds(world, change):
     with world.copy() as twin:
-        twin.settle()
         before = twin._world.layout()
-        change(twin)
+        twin.settle()
+        try:
+            change(twin)
+        except sim.TeeterError:
+            return None  # It fell by itself, or the load is too great to simulate. That agrees with nothing.
         for _ in range(10):
             twin.step(SECONDS / 10)
             now = twin.poses

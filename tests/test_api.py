@@ -10,6 +10,7 @@ import typer
 import sim
 import sim.envs
 import sim.race
+from sim.api.showing import Shown
 from sim.api.study import Cell, Trial
 from sim.cli.app import app
 from sim.draw.photo import Photo
@@ -39,7 +40,7 @@ def members(name, kind):
     fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
     fields += [*getattr(kind, "_fields", ()), *getattr(kind, "model_fields", ())]
     yield f"{name}: {', '.join(field for field in fields if field[0] != '_')}".rstrip()
-    for key, member in vars(kind).items():
+    for key, member in (vars(Shown) | vars(kind) if issubclass(kind, Shown) else vars(kind)).items():
         if key[0] != "_" and isinstance(member, property):
             yield f"{name}.{key}"
         elif key[0] != "_" and (inspect.isfunction(member) or isinstance(member, classmethod)):

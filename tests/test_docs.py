@@ -1,6 +1,7 @@
 """The manual's examples run, and print what they say."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def examples(language):
     return [
-        pytest.param(code, id=f"{page.name}-{number}")
+        pytest.param(code, id=f"{page.name}-{number}", marks=[pytest.mark.slow] * ("sim.risk(" in code))
         for page in PAGES
         for number, code in enumerate(re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
     ]
@@ -26,6 +27,7 @@ def examples(language):
 def test_python(code, tmp_path, monkeypatch, capsys, request):
     if ".render(" in code:
         request.getfixturevalue("screen")
+    shutil.copytree(ROOT / "docs/drawings/cairn", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     exec(code, {})
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)

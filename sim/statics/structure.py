@@ -11,8 +11,9 @@ from sim.stack.material import Material
 from sim.stack.stances import rocking_base
 from sim.statics import space
 from sim.statics.batch import WALL, Batch
+from sim.statics.chain import ALIKE
 from sim.statics.plane import Ints, require_apart
-from sim.statics.program import FACETS, FINE_FACETS, UNHELD, Bodies, PointContacts
+from sim.statics.program import FACETS, FINE_FACETS, FIRST_EDGES, UNHELD, Bodies, PointContacts
 from sim.statics.squeeze import Holding
 from sim.statics.touches import NO_TOUCHES, joined
 
@@ -39,8 +40,13 @@ class Structure(NamedTuple):
         return Structure(self.ids[:body] + self.ids[body + 1 :], bodies, contacts, self.patch[kept], self.in_plane)
 
     def balances(self) -> bool:
+        """Most piles need only their level contacts, and that is much the quicker question."""
+        level = self._replace(contacts=self.contacts.take(np.flatnonzero(self.contacts.normals[:, 2] > ALIKE)))
+        return level._holds(FIRST_EDGES) or self._holds(self.facets)
+
+    def _holds(self, facets: int) -> bool:
         is_touched = np.isin(np.arange(1, len(self.ids)), self.contacts.pairs)
-        return not len(is_touched) or (bool(is_touched.all()) and self.holding().unheld().share < UNHELD)
+        return not len(is_touched) or (bool(is_touched.all()) and self.holding(facets).unheld().share < UNHELD)
 
     def holding(self, facets: int | None = None) -> Holding:
         return Holding(self.bodies, self.contacts, facets or self.facets, in_plane=self.in_plane)

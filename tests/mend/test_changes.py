@@ -81,3 +81,9 @@ def test_the_rest_of_the_file_stays_as_it_was_written(newline, tmp_path):
     assert text.endswith(f'colour = "#aa0000" }}  # to do{newline}')
     (tmp_path / "new.toml").write_bytes(text.encode())
     assert read_set(tmp_path / "new.toml")[1] == change.after.piece
+
+
+def test_only_what_is_underneath_is_called_a_foot():
+    called = [str(Edit("a wider foot", side)) for side in range(0, 360, 45)]
+    assert {"foot" in name for name in called} == {True, False}
+    assert all(("foot" in name) == ("under" in name or "lower" in name) for name in called)

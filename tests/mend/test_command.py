@@ -3,7 +3,9 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -81,10 +83,19 @@ def test_no_stage_shares_a_seed_with_another(tmp_path):
     file = SetFile.read(saved(ROUND, tmp_path / "set.toml"))
     tasks = [Task(None, ("bear", "hippo"), luck) for luck in range(3)]
     workers = Local(1)
-    bench = Bench(file, workers, seed=0, seconds=0, progress=lambda *_: None)
-    seeds = [seed for _ in range(2) for _, seed in bench.run(Stage("", 1), lambda job: job.seed, tasks, needed=2)]
+    bench = Bench(file, workers, seed=0, seconds=600, progress=lambda *_: None)
+    seeds = [seed for _ in range(2) for _, seed in bench.run(Stage("", 0), lambda job: job.seed, tasks, needed=2)]
     workers.close()
     assert (len(set(seeds)), bench.was_rushed) == (4, True)
+
+
+def test_a_search_that_runs_out_of_time_saves_nothing(teeter, monkeypatch):
+    saved(ROUND)
+    hours = count(step=3600)
+    monkeypatch.setattr("sim.mend.bench.time", SimpleNamespace(monotonic=lambda: next(hours)))
+    status, out, err = teeter("mend", "set.toml", "--out", "new.toml", "--workers", 1, "--json")
+    assert (status, json.loads(out)["confirmed"], "time ran out" in err) == (1, False, True)
+    assert not Path("new.toml").exists()
 
 
 @pytest.mark.parametrize(
@@ -92,7 +103,7 @@ def test_no_stage_shares_a_seed_with_another(tmp_path):
 )
 def test_a_gain_is_clear_and_at_no_cost_to_other_rolls(hard, easy, helps):
     def standing(stood):
-        return Standing({order: [Sample(20, {Fall(1): 20 - count})] * 4 for order, count in stood.items()})
+        return Standing({order: [Sample(20, {Fall(1): 20 - times})] * 4 for order, times in stood.items()})
 
     before = standing({("a", "b"): 8, ("b", "a"): 19})
     assert is_a_gain(before, standing({("a", "b"): hard, ("b", "a"): easy}), [("a", "b")]) == helps

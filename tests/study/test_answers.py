@@ -15,9 +15,11 @@ from scipy import stats
 
 import sim
 from benchmarks.fixtures.shapes import block
+from sim.errors import TeeterWarning
 from sim.files.catalogue import bundled
 from sim.rates import Rate
 from sim.scenario import write
+from sim.study.analysis.rolls import Fall, Sample, _about_hardest, roll_rates
 from sim.study.analysis.summary import summarise
 from sim.study.design import Changes, conditions, design
 from sim.study.results import read_results
@@ -237,3 +239,17 @@ def test_format_1_still_opens_and_goes_on(tmp_path):
         database.execute("PRAGMA user_version = 3")
     with pytest.raises(sim.TeeterError, match="Upgrade"):
         sim.read_findings(folder)
+
+
+@pytest.mark.parametrize(
+    ("falls", "words"),
+    [(70, "hardest roll asks for the a at"), (24, "builds of each order would tell"), (20, "no number")],
+)
+def test_a_roll_is_named_hardest_only_beyond_chance(falls, words):
+    samples = {("a", "b"): [Sample(100, {Fall(1): falls})], ("b", "a"): [Sample(100, {Fall(1): 20})]}
+    assert words in _about_hardest(samples, roll_rates(samples))
+
+
+def test_python_warns_of_what_the_report_warns_of(tmp_path):
+    with pytest.warns(TeeterWarning, match="noise"):
+        sim.run_study(STUDY | {"noise": {}, "trials": 2}, tmp_path)
