@@ -40,6 +40,7 @@ meshes: .venv/has-test
 	$(BIN)/python meshes/herd.py
 	$(BIN)/python meshes/toys.py
 	$(BIN)/python meshes/carved.py
+	$(BIN)/python meshes/places.py
 
 # With a small sample, by which a test can tell when the figures have gone stale.
 our-four: .venv/has-test

@@ -15,7 +15,7 @@ from sim.physics.settings import TICK
 from sim.play.table import Command
 from sim.window.app import App
 from sim.window.events import Events
-from sim.window.games.duel.screen import DuelScreen, Entry, Phase
+from sim.window.games.duel.screen import DuelScreen, Phase
 from sim.window.games.turns import TurnsScreen
 from sim.window.menus.main import MainMenu
 from sim.window.preferences import PERSON, Competitor, Options
@@ -45,7 +45,7 @@ def wave_an_animal(app, screen, seconds):
 
 def play(left):
     app = App(Options(four_pieces(None), 1), MainMenu)
-    screen = DuelScreen(app, "match", [Entry("Left", left), Entry("Right", "hard")])
+    screen = DuelScreen(app, [Competitor(name="Left", plays=left), Competitor(name="Right", plays="hard")])
     app.show(screen)
     frames = []
     clocks = np.zeros(4)
@@ -102,7 +102,7 @@ def figures(left):
 def with_a_tall_pile(app):
     """A game for one person, in which `hard` has made the moves so far. It tries until a pile gets so far."""
     while True:
-        screen = TurnsScreen(app, app.options, [Competitor(name="Player")])
+        screen = TurnsScreen.dealt(app, [Competitor(name="Player")])
         game = screen.game
         bot = TurnsBot(LEVELS["hard"], np.random.default_rng(1))
         while game.report.to_come:

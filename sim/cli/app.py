@@ -13,7 +13,7 @@ from sim.cli.export import export
 from sim.cli.mend import mend
 from sim.cli.output import BAD_INPUT, complain, relayed_messages
 from sim.cli.piece import piece
-from sim.cli.play import play, view
+from sim.cli.play import PlayCommand, play, view
 from sim.cli.race import race
 from sim.cli.replay import replay
 from sim.cli.run import run
@@ -29,8 +29,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command(cls=PlayCommand)(play)
 for command in (
-    *(play, run, balance, risk, solve, view, export),
+    *(run, balance, risk, solve, view, export),
     *(duel, tournament, turns, race, replay),
     *(study, trial, compare, mend, dataset),
 ):

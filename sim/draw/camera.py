@@ -1,7 +1,7 @@
 """A camera that glides to keep things in view, and that the player can orbit and zoom."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
@@ -46,6 +46,15 @@ GLIDE = 4.0
 HEADER = 0.13
 FOOTER = 0.22
 """Shares of the picture's height that are kept clear unless a screen says otherwise, for cards and buttons."""
+
+ROOM_ABOVE = 2.5
+BESIDE = 2.3
+TALLEST = 9.0
+"""In reaches of a piece: it shows so much over a pile and to each side, and so much in all. With a taller pile it
+climbs, and leaves the base behind."""
+
+RAISED = 0.3
+"""In an upright picture, this share of the height that is left over goes below what is shown."""
 
 SIDE_MARGIN = 0.12
 """The least room on either side of a layout, as a share of its width."""
@@ -147,6 +156,23 @@ class Camera:
         least = [(x - half_width, y, 0), (x + half_width, y, 0), (x, y, top)]
         self.glide_to_show(np.vstack([points, least]), seconds)
 
+    def glide_to_pile(
+        self, layout: Sequence[Placed], reach: float, seconds: float, held: Placed | None = None, footer: float = 0.14
+    ) -> None:
+        """Towards the highest pile, with room to add a piece of that reach. What is held counts, but no stray."""
+        pile = _highest_pile(layout)
+        corners = np.vstack([placed.corners for placed in pile] or [np.zeros((1, 3))])
+        (left, front, _), (right, back, top) = corners.min(axis=0), corners.max(axis=0)
+        top = max(top, reach) + ROOM_ABOVE * reach
+        beside = reach * (BESIDE if self.size[0] > self.size[1] else BESIDE / 2)
+        heights = (max(0, top - TALLEST * reach), top)
+        points = [(x, (front + back) / 2, z) for x in (left - beside, right + beside) for z in heights]
+        points += corners[corners[:, 2] >= heights[0]].tolist()
+        if held:
+            x, y, z = held.pose.position
+            points += [(x + side * held.piece.reach, y, max(0, z + side * held.piece.reach)) for side in (-1.7, 1.7)]
+        self.glide_to_show(np.array(points), seconds, header=0.08, footer=footer)
+
     def glide_to_show(self, points: Floats, seconds: float, header: float = HEADER, footer: float = FOOTER) -> None:
         """Move for this long towards showing these points [point, xyz] as large as they fit, seen from home.
 
@@ -166,7 +192,9 @@ class Camera:
         bottom = (up - bottom_slope * nearer).min()
         top = (up + top_slope * nearer).max()
         distance = max((right - left) / (2 * side_slope), (top - bottom) / (top_slope + bottom_slope))
-        target = np.array([(left + right) / 2, bottom + bottom_slope * distance, middle]) @ axes
+        spare = (top_slope + bottom_slope) * distance - (top - bottom)
+        raised = RAISED * spare if width < height else 0
+        target = np.array([(left + right) / 2, bottom + bottom_slope * distance - raised, middle]) @ axes
         span = float(2 * LENS * distance)
 
         lag = self._lag(seconds)
@@ -213,7 +241,20 @@ class Camera:
         return np.asarray(eye + direction * (depth - eye[1]) / max(direction[1], GRAZING))
 
 
-@lru_cache(maxsize=1)  # A frame asks many times.
+def _highest_pile(layout: Sequence[Placed]) -> list[Placed]:
+    """The highest piece, and all that are within reach of those."""
+    rest = sorted((placed for placed in layout if placed.pose.z > 0), key=lambda placed: placed.pose.z)
+    pile = [rest.pop()] if rest else []
+    for member in pile:
+        near = [
+            each for each in rest if math.dist(each.pose[:3], member.pose[:3]) < each.piece.reach + member.piece.reach
+        ]
+        rest = [each for each in rest if not any(each is other for other in near)]
+        pile += near
+    return pile
+
+
+@lru_cache(maxsize=8)  # A frame asks many times.
 def _stance(yaw: float, pitch: float, target: tuple[float, ...], distance: float, aspect: float) -> _Stance:
     axes = directions(yaw, pitch)
     _, _, back = axes

@@ -160,10 +160,9 @@ class Framebuffer:
     def read(self, size: Size) -> Image.Image:
         self.bind(size)
         width, height = size
-        pixels = (gl.GLubyte * (4 * width * height))()
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
-        upside_down = Image.frombytes("RGBA", size, bytes(pixels)).convert("RGB")
-        return upside_down.transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+        pixels = np.empty(4 * width * height, np.uint8)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels.ctypes.data)
+        return Image.frombytes("RGB", size, pixels.data, "raw", "RGBX", 0, -1)  # The rows run upwards.
 
     def read_pairs(self, size: Size) -> np.ndarray:
         """Of one that stores two floats for each pixel: [row from the top, column, 2]."""

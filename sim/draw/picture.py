@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from sim.draw.camera import Viewpoint
+from sim.draw.faces import Feeling, eyes_of
 from sim.pieces.models import model_of
 from sim.pieces.piece import Floats
 from sim.pieces.triangles import Model
@@ -71,6 +72,9 @@ class Picture:
         self.camera = camera
         self.lighting = Lighting()
         self.backdrop = "room"
+        """Or "plain", or another of `meshes/places`."""
+        self.flow = 0.0
+        """How far the table's skin has drifted to the right, in its own lengths."""
         self.table_matrix: Floats = np.eye(4)
         """Where the table is in the room. All props move with it."""
         self.table_model: Model | None = None
@@ -79,11 +83,13 @@ class Picture:
         self.has_solids = False
         self.sprites: list[Sprite] = []
 
-    def pieces(self, layout: Iterable[Placed]) -> None:
+    def pieces(self, layout: Iterable[Placed], feeling: Feeling | None = None) -> None:
         for placed in layout:
-            self.piece(placed)
+            self.piece(placed, feeling=feeling)
 
-    def piece(self, placed: Placed, tint: Tint = NO_TINT, opacity: float = 1) -> None:
+    def piece(self, placed: Placed, tint: Tint = NO_TINT, opacity: float = 1, feeling: Feeling | None = None) -> None:
         self.has_solids |= not placed.piece.is_flat
         model = model_of(placed.piece, fixed=placed.fixed)
         self.props.append(Prop(model, pose_matrix(placed.pose), tint, opacity))
+        if feeling and (eyes := eyes_of(placed.piece, feeling)):
+            self.props.append(Prop(eyes, pose_matrix(placed.pose)))

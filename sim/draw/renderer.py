@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageColor
 from pyglet import gl
 
 from sim.draw import room, shaders
@@ -33,7 +33,7 @@ SHADOW_SIZE = (360, 240)
 DEPTH_SIZE = (1440, 960)
 """Likewise, for the shadows that pieces cast on one another."""
 
-MOST_SPRITES = 400
+MOST_SPRITES = 1000
 """Kept on the graphics card."""
 
 SOFTWARE_DRIVERS = ("llvmpipe", "soft", "swiftshader", "basic render")
@@ -50,7 +50,7 @@ def _has_graphics_card() -> bool:
     return not any(name in driver for name in SOFTWARE_DRIVERS)
 
 
-def _scenery(picture: Picture) -> dict[str, Any]:
+def _light(picture: Picture) -> dict[str, Any]:
     """The uniforms of every program that knows of light."""
     towards_sun, sun, _ = picture.lighting
     direction = np.divide(towards_sun, np.linalg.norm(towards_sun))
@@ -60,18 +60,19 @@ def _scenery(picture: Picture) -> dict[str, Any]:
 class Renderer:
     def __init__(self, *, antialias: bool | None = None) -> None:
         """Unless told, it smooths edges only on a real graphics card."""
-        self.antialias = _has_graphics_card() if antialias is None else antialias
+        self.has_graphics_card = _has_graphics_card()
+        self.antialias = self.has_graphics_card if antialias is None else antialias
 
         self._prop_program = Program(shaders.PROP_VERTEX, shaders.PROP_FRAGMENT)
         self._pile_program = Program(shaders.PILE_VERTEX, shaders.PILE_FRAGMENT)
         self._table_program = Program(shaders.TABLE_VERTEX, shaders.TABLE_FRAGMENT)
+        self._scenery_program = Program(shaders.SCENERY_VERTEX, shaders.SCENERY_FRAGMENT)
         self._shadow_program = Program(shaders.SHADOW_VERTEX, shaders.SHADOW_FRAGMENT)
         self._survey_program = Program(shaders.SURVEY_VERTEX, shaders.SURVEY_FRAGMENT)
         self._image_program = Program(shaders.QUAD_VERTEX, shaders.IMAGE_FRAGMENT)
         self._blur_program = Program(shaders.QUAD_VERTEX, shaders.BLUR_FRAGMENT)
 
         self._no_vertices = generate(gl.glGenVertexArrays)
-        self._walls = {"room": upload_image(room.wall()), "plain": upload_image(Image.new("RGB", (1, 1), PLAIN))}
         self._uploads = Uploads()
         self._sprites: OrderedDict[Hashable, Texture] = OrderedDict()
         """The one that was used longest ago is first."""
@@ -91,18 +92,20 @@ class Renderer:
         gl.glViewport(0, 0, *size)
         if self.antialias:
             self._multisampled.bind(size)
-            self._draw_room(picture, size)
+            self._draw_room(picture)
             self._bind_output(size, to_window)
             self._multisampled.copy_to_bound(size)
         else:
             self._bind_output(size, to_window)
-            self._draw_room(picture, size)
+            self._draw_room(picture)
         self._draw_sprites(picture, size)
         gl.glFlush()
 
     def photograph(self, picture: Picture, size: Size) -> Image.Image:
         self.draw(picture, size, to_window=False)
-        return self._off_screen.read(size)
+        image = self._off_screen.read(size)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
+        return image
 
     def survey(self, picture: Picture, size: Size) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
         """At the centre of each pixel: which prop is there, counting from 1, and how far ahead of the eye (mm)."""
@@ -128,15 +131,6 @@ class Renderer:
             gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, 0)
         else:
             self._off_screen.bind(size)
-
-    def _draw_wall(self, wall: Texture, size: Size) -> None:
-        """A narrow picture crops its sides rather than squeeze it."""
-        width, height = size
-        reach = max(1, wall.width / wall.height * height / width)
-        self._image_program.use(box=(-reach, 1, reach, -1))
-        gl.glDisable(gl.GL_CULL_FACE)
-        self._draw_quad(wall)
-        gl.glEnable(gl.GL_CULL_FACE)
 
     def _draw_shadows(self, picture: Picture) -> None:
         """Flatten everything onto the table along the light, and blur that."""
@@ -170,30 +164,36 @@ class Renderer:
         gl.glDisable(gl.GL_DEPTH_TEST)
 
     def _draw_from_the_light(self, picture: Picture, *, roughly: bool) -> None:
-        self._shadow_program.use(**_scenery(picture))
+        self._shadow_program.use(**_light(picture))
         for prop in picture.props:
             if prop.opacity == 1:
                 self._shadow_program.set(model=prop.matrix)
                 rough = prop.model.shadow_caster if roughly else None
                 self._uploads.draw_bare(rough or prop.model)
 
-    def _draw_room(self, picture: Picture, size: Size) -> None:
-        """What is opaque, the table and the wall, and then what can be seen through."""
-        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+    def _draw_room(self, picture: Picture) -> None:
+        """The scenery, what is opaque, the table, and then what can be seen through."""
+        red, green, blue = np.divide(ImageColor.getrgb(PLAIN), 255)
+        gl.glClearColor(red, green, blue, 1)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glDepthFunc(gl.GL_LEQUAL)
         gl.glEnable(gl.GL_CULL_FACE)
-        camera = picture.camera.matrix @ picture.table_matrix
+        if picture.backdrop != "plain":
+            self._scenery_program.use(camera=picture.camera.matrix)
+            self._uploads.draw_bare(room.scenery(picture.backdrop))
+            gl.glClear(gl.GL_DEPTH_BUFFER_BIT)  # Wherever the camera stands, no furniture hides the table.
 
+        camera = picture.camera.matrix @ picture.table_matrix
         program = self._pile_program if picture.has_solids else self._prop_program
-        program.use(camera=camera, eye=(*picture.camera.eye, 1), **_scenery(picture))
+        program.use(camera=camera, eye=(*picture.camera.eye, 1), **_light(picture))
         for prop in picture.props:
             if prop.opacity == 1:
                 self._draw_prop(program, prop)
 
-        self._table_program.use(camera=camera, stain=(*picture.lighting.table, 1), **_scenery(picture))
+        self._table_program.use(camera=camera, stain=(*picture.lighting.table, 1), **_light(picture))
+        self._table_program.set(flow=(picture.flow, 0, 0, 0))
         self._uploads.draw(picture.table_model or room.wooden_table())
-        self._draw_wall(self._walls[picture.backdrop], size)
 
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)

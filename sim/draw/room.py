@@ -1,17 +1,15 @@
-"""The room: the table, and the wall behind it."""
+"""The table, and the places in which it stands."""
 
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw
 
+from sim.assets import MESHES
 from sim.draw.colours import MATS
 from sim.pieces import triangles
-from sim.pieces.triangles import Model, grained
+from sim.pieces.triangles import Mesh, Model, grained
 from sim.stack.layout import TABLE_DEPTH, TABLE_THICKNESS, TABLE_WIDTH
-
-# The table
 
 TABLE_SKIN = TABLE_DEPTH + 100
 """The depth that the table's skin covers (mm), with its front and back edges."""
@@ -72,75 +70,33 @@ def table(skin: Image.Image) -> Model:
     return Model(triangles.join(parts), skin, mipmaps=False)
 
 
-# The wall: a playroom's, a little out of focus
+WATER = "#7fd0e0"
+RIPPLE = "#d9f5f8"
+"""Pale, so that a hint shows against them."""
 
-WIDTH = 1280
-HEIGHT = 720
-
-RAIL = 400
-"""The panelling begins this many pixels from the top."""
-
-FLAGS = ("#eba08a", "#f3cf7a", "#fbf0d9", "#8fb4dc")
+RIVER_LENGTH = 4800
+RIPPLES_LENGTH = 240
+"""The river's skin begins again after this far (mm)."""
 
 
-def wall() -> Image.Image:
-    image = Image.new("RGB", (WIDTH, HEIGHT), "#b9dcd2")
-    pen = ImageDraw.Draw(image)
-    for left in range(0, WIDTH, 80):
-        pen.rectangle((left, 0, left + 39, RAIL), "#aed5ca")
-    _panelling(pen)
-    _window(pen, left=70, top=96)
-    _shelf(pen, left=985, top=236)
-    _bunting(pen)
-    return _lamplit(image.filter(ImageFilter.GaussianBlur(2.6)))
+@cache
+def water() -> Model:
+    """A river along x, in place of the table."""
+    skin = Image.new("RGB", (1024, 1024), WATER)
+    pen = ImageDraw.Draw(skin)
+    for x, y in np.random.default_rng(1).uniform(0, 900, (26, 2)):
+        for crest in (0, 34):
+            pen.arc((x + crest, y, x + crest + 34, y + 44), 15, 165, RIPPLE, 7)
+    corners = np.stack([*np.meshgrid([-1.0, 1], [-1.0, 1]), np.zeros((2, 2))], axis=-1)
+    positions = corners * (RIVER_LENGTH / 2, TABLE_DEPTH / 2, 0)
+    grid = triangles.vertices(positions, np.array([0.0, 0, 1]), positions[..., :2] / RIPPLES_LENGTH)
+    return Model(triangles.join([triangles.triangulate(grid)]), skin.reduce(2), repeats=True, mipmaps=False)
 
 
-def _panelling(pen: ImageDraw.ImageDraw) -> None:
-    pen.rectangle((0, RAIL, WIDTH, HEIGHT), "#efdfbd")
-    for x in range(20, WIDTH, 62):
-        pen.line((x, RAIL, x, HEIGHT), "#e0cea8", 4)
-    pen.rectangle((0, RAIL - 8, WIDTH, RAIL + 10), "#fbf0d9")
-
-
-def _window(pen: ImageDraw.ImageDraw, left: int, top: int) -> None:
-    right = left + 210
-    bottom = top + 240
-    pen.rectangle((left, top, right, bottom), "#bfe0f5")
-    pen.ellipse((left + 125, top + 28, left + 180, top + 83), "#fff3bd")
-    pen.chord((left, bottom - 75, left + 150, bottom + 75), 180, 360, "#c2ddab")
-    pen.chord((left + 80, bottom - 50, right, bottom + 50), 180, 360, "#aed29b")
-    frame = "#fff8e8"
-    pen.rectangle((left - 8, top - 8, right + 8, bottom + 8), outline=frame, width=14)
-    pen.line(((left + right) / 2, top, (left + right) / 2, bottom), frame, 8)
-    pen.line((left, (top + bottom) / 2, right, (top + bottom) / 2), frame, 8)
-    for edge, inwards in ((left - 34, 1), (right + 34, -1)):
-        outline = [(0, -22), (74, -22), (58, 80), (26, 165), (42, 275), (0, 275)]
-        pen.polygon([(edge + inwards * x, top + y) for x, y in outline], "#e9ad92")
-
-
-def _shelf(pen: ImageDraw.ImageDraw, left: int, top: int) -> None:
-    for number, height in enumerate((78, 66, 84, 60)):
-        x = left + 22 + 24 * number
-        pen.rounded_rectangle((x, top - height, x + 21, top), 4, FLAGS[number])
-    x = left + 190
-    for across, up in ((-20, 62), (20, 64), (0, 80)):
-        pen.circle((x + across, top - up), 23, "#7fb583")
-    pen.polygon([(x - 27, top - 42), (x + 27, top - 42), (x + 19, top), (x - 19, top)], "#dd9f80")
-    pen.rounded_rectangle((left, top, left + 250, top + 14), 5, "#d5ab7a")
-
-
-def _bunting(pen: ImageDraw.ImageDraw) -> None:
-    xs = np.linspace(0, WIDTH, 25)
-    ys = 4 + 46 * abs(np.sin(2 * np.pi * xs / WIDTH))
-    string = list(zip(xs.tolist(), ys.tolist(), strict=True))
-    for number, ((x, y), (next_x, next_y)) in enumerate(pairwise(string)):
-        tip = ((x + next_x) / 2, (y + next_y) / 2 + 44)
-        pen.polygon([(x + 4, y), (next_x - 4, next_y), tip], FLAGS[number % len(FLAGS)])
-    pen.line(string, "#c9a57c", 3)
-
-
-def _lamplit(image: Image.Image) -> Image.Image:
-    """Darker and warmer towards the corners."""
-    down, across = np.ogrid[-0.8 : 1.2 : HEIGHT * 1j, -1 : 1 : WIDTH * 1j]
-    dimming = (across**2 + down**2)[..., None] * (0.035, 0.06, 0.09)
-    return Image.fromarray((np.asarray(image) * (1 - dimming)).astype(np.uint8))
+@cache
+def scenery(place: str) -> Model:
+    """All that is round the table, as `meshes/places.py` has built and lit it."""
+    with np.load(MESHES / "places" / f"{place}.npz") as file:
+        vertices = triangles.vertices(file["positions"], np.zeros(3), file["positions"][:, :2], file["colours"] / 255)
+        mesh = Mesh(vertices.astype(np.float32), file["faces"].astype(np.uint32).ravel())
+    return Model(mesh, Image.new("RGB", (1, 1)))

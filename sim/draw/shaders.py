@@ -97,11 +97,11 @@ void main() {{
 
 TABLE_VERTEX = f"""{_HEAD}{_MESH}
 uniform mat4 camera;
-uniform vec4 table;
+uniform vec4 table, flow;
 out vec2 uv, shadow_uv;
 out float light, upwards;
 void main() {{
-    uv = vertex_uv;
+    uv = vertex_uv - flow.xy;
     shadow_uv = 0.5 + 0.5 * position.xy / table.xy;
     light = 0.72 + 0.44 * dot(normal, LIGHT);
     upwards = max(normal.z, 0.0);
@@ -119,6 +119,19 @@ void main() {{
     float shade = texture(shadows, shadow_uv).r * upwards;
     colour = vec4(texture(skin, uv).rgb * stain.rgb * (light - shade * vec3(0.42, 0.44, 0.40)), 1);
 }}"""
+
+SCENERY_VERTEX = f"""{_HEAD}{_MESH}
+uniform mat4 camera;
+out vec3 paint;
+void main() {{
+    paint = vertex_colour;
+    gl_Position = camera * vec4(position, 1);
+}}"""
+
+SCENERY_FRAGMENT = f"""{_HEAD}
+in vec3 paint;
+out vec4 colour;
+void main() {{ colour = vec4(paint, 1); }}"""
 
 SHADOW_VERTEX = f"""{_HEAD}{_MESH}{_FROM_THE_LIGHT}
 out float height;
@@ -159,14 +172,13 @@ void main() {{
     uv = vec2(gl_VertexID & 1, gl_VertexID >> 1);
     gl_Position = vec4(mix(box.xy, box.zw, uv), 1, 1);
 }}"""
-"""It lies at the furthest depth, so the wall can be drawn last, and only where nothing hides it."""
 
 IMAGE_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin;
 in vec2 uv;
 out vec4 colour;
 void main() {{ colour = texelFetch(skin, ivec2(uv * textureSize(skin, 0)), 0); }}"""
-"""The nearest pixel will do: sprites are drawn at their own size, and the wall is blurred."""
+"""The nearest pixel will do: sprites are drawn at their own size."""
 
 BLUR_FRAGMENT = f"""{_HEAD}
 uniform sampler2D skin;

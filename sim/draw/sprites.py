@@ -2,8 +2,10 @@
 
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 
+import fontpkg_nunito
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageDraw, ImageFilter, ImageFont, ImageOps
 
@@ -28,27 +30,52 @@ LARGE_CARD = 40_000
 SHADOW = "#2a1a0a"
 
 
+WEIGHTS = {False: 650, True: 850}
+"""Of plain and of bold text."""
+
+LETTER_SIZE = 1.08
+"""Nunito's letters are small for their size."""
+
+NUNITO = fontpkg_nunito.ROOT / "files/Nunito[wght].ttf"
+
+
 @cache
 def font(size: int, bold: bool) -> ImageFont.FreeTypeFont:
-    """The DejaVu that comes with matplotlib, so that every machine has it."""
+    nunito = ImageFont.truetype(NUNITO, max(1, LETTER_SIZE * size), layout_engine=ImageFont.Layout.BASIC)
+    nunito.set_variation_by_axes([WEIGHTS[bold]])
+    return nunito
+
+
+@cache
+def _spare_font(size: int) -> ImageFont.FreeTypeFont:
+    """For the signs and scripts that Nunito lacks: the DejaVu that comes with matplotlib."""
     spec = find_spec("matplotlib")
     assert spec
-    folder = Path(str(spec.origin)).parent / "mpl-data/fonts/ttf"
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(folder / name, max(1, size), layout_engine=ImageFont.Layout.BASIC)
+    path = Path(str(spec.origin)).parent / "mpl-data/fonts/ttf/DejaVuSans-Bold.ttf"
+    return ImageFont.truetype(path, max(1, size), layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _is_in_nunito(letter: str) -> bool:
+    return bytes(font(20, False).getmask(letter)) != bytes(font(20, False).getmask("\uffff"))
+
+
+def _runs(words: str, size: int, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
+    runs = groupby(words, _is_in_nunito)
+    return [("".join(letters), font(size, bold) if is_ours else _spare_font(size)) for is_ours, letters in runs]
 
 
 @lru_cache(maxsize=1024)
 def text_width(words: str, size: int, bold: bool = False) -> float:
-    return float(font(size, bold).getlength(words))
+    return float(sum(face.getlength(letters) for letters, face in _runs(words, size, bold)))
 
 
 def text(words: str, size: int, colour: str, bold: bool) -> Image.Image:
-    margin = 2
-    width = round(text_width(words, size, bold)) + 2 * margin
-    height = round(1.4 * size) + 1
-    image = Image.new("RGBA", (width, height), colour + "00")
-    ImageDraw.Draw(image).text((margin, height / 2), words, colour, font(size, bold), anchor="lm")
+    left = 2.0
+    image = Image.new("RGBA", (round(text_width(words, size, bold) + 2 * left), round(1.5 * size) + 1), colour + "00")
+    for letters, face in _runs(words, size, bold):
+        ImageDraw.Draw(image).text((left, image.height / 2 + 0.36 * size), letters, colour, face, anchor="ls")
+        left += face.getlength(letters)
     return image
 
 

@@ -1,11 +1,15 @@
 """Free play: one hand, any number of animals, and no race."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
+from sim.errors import folded
 from sim.numbers import clamp
 from sim.physics import moves
 from sim.physics.settings import TICK
 from sim.pieces.piece import Piece, all_flat
+from sim.pieces.sets import table
 from sim.play.hints import Goal
 from sim.play.table import Command, Tabletop
 from sim.referee.rules import ALL_RULES, Rule, Ruling, contact_graph, judge
@@ -28,10 +32,23 @@ SHAKE_SECONDS = 2.0
 
 
 class FreePlay(Tabletop):
-    def __init__(self, layout: Layout = (), material: Material | None = None, pieces: tuple[Piece, ...] = ()) -> None:
-        """Hints suggest those pieces."""
+    def __init__(self, layout: Layout = (), material: Material | None = None) -> None:
         super().__init__(layout, material)
-        self.goal = Goal(pieces, rules=ALL_RULES if all_flat(pieces) else ALL_RULES - {Rule.NARROW_SIDE})
+        self._by_name = {folded(placed.piece.name): placed.piece for placed in layout}
+        """All that have been on offer."""
+
+    def suggest(self, pieces: Sequence[Piece]) -> None:
+        """From now on, hints go by these. One that has the name of another set's piece is given a new one."""
+        renamed = []
+        for piece in pieces:
+            names = (f"{'other ' * number}{piece.name}" for number in count())
+            alike = (replace(piece, name=name) if name != piece.name else piece for name in names)
+            renamed.append(next(each for each in alike if self._is_free_for(each)))
+        self.goal = Goal(tuple(renamed), rules=ALL_RULES if all_flat(pieces) else ALL_RULES - {Rule.NARROW_SIDE})
+
+    def _is_free_for(self, piece: Piece) -> bool:
+        known = self._by_name.setdefault(folded(piece.name), piece)
+        return known == piece or table(known) == table(piece)  # It may have been read back from a file.
 
     def _set_out(self, layout: Layout) -> None:
         super()._set_out(layout)

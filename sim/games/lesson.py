@@ -7,6 +7,7 @@ from sim.games.duel.duel import INSPECTION
 from sim.physics import moves
 from sim.pieces.animals import animal
 from sim.play.table import Command, Tabletop
+from sim.referee.roll import Roll
 from sim.referee.rules import judge
 from sim.stack.layout import Layout, Placed, are_alike
 from sim.stack.pose import Pose
@@ -16,11 +17,13 @@ POSES = {
     "tiger": Pose(z=18.7),
     "squirrel": Pose(x=-7.6, z=60.4, angle=83.1),  # On its tail.
     "octopus": Pose(x=-4.8, z=106.9),
-    "goose": Pose(x=5.7, z=141.3, angle=166.9, yaw=180),  # On its back.
+    "goose": Pose(x=5.7, z=141.3, angle=166.9, yaw=180),  # On its back, and flipped.
 }
 
+ROLL = Roll("tiger", "goose")
+
 ARRIVAL = 105.0
-"""An animal arrives this far to the side of the tower (mm), and looks towards it."""
+"""An animal arrives this far to the side of the tower (mm)."""
 
 IN_PLACE = 6.0
 """An animal is where it was shown if no point of it is further from there (mm)."""
@@ -101,5 +104,5 @@ class Lesson(Tabletop):
         self.phase = Phase.BUILT if self.done == len(self.tower) else Phase.BUILDING
         if target := self.target:
             x = ARRIVAL if target.pose.yaw else -ARRIVAL
-            pose = at_ease(target.piece)._replace(x=x, yaw=target.pose.yaw)
+            pose = at_ease(target.piece)._replace(x=x)
             moves.place(self.world, replace(target, pose=pose))

@@ -2,7 +2,7 @@
 
 A new game is a module beside this one, like `free_play.py`, and a screen in `window/games`. It gets a `Mode` here, and
 a tile in `window/menus/main.py`. If it saves records, their class joins `Record` and `RECORD_KINDS`; mypy then points
-at the places that must learn to show one, which are `cli/replay.py` and `window/menus/watch.py`.
+at the places that must learn to show one, which are `cli/replay.py` and `window/menus/album.py`.
 """
 
 from enum import Enum
@@ -16,15 +16,17 @@ from sim.race.record import RaceRecord
 
 
 class Mode(Enum):
-    """In the order of the main menu, with their titles."""
+    """With their titles."""
 
+    TURNS = "Take turns"
     VERSUS = "Play the computer"
     TWO_PLAYERS = "Two players"
-    TOURNAMENT = "Tournament"
-    TURNS = "Take turns"
     PUZZLES = "Puzzles"
+    DAILY = "Today's pile"
+    CLIMB = "Climb"
     FREE_PLAY = "Free play"
     RACE = "Jungle race"
+    TOURNAMENT = "Tournament"
 
 
 Record = DuelRecord | RaceRecord | TurnsRecord

@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
 from importlib import import_module
@@ -143,3 +143,8 @@ def _end_with(owner: int) -> None:
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(WATCH)
     os._exit(1)
+
+
+def errands() -> Executor:
+    """A thread that does one thing after another, such as writing files. Python lets it finish before it exits."""
+    return ThreadPoolExecutor(1)

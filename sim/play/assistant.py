@@ -38,7 +38,7 @@ class Assists(Table):
     ghost: StrictBool = True
     """The ghost shows whether the animal will stay."""
     bottom: StrictBool = True
-    """A wrong bottom animal is pointed out before the call."""
+    """A wrong bottom animal is pointed out, and Stop asks again if animals are missing."""
     hints: StrictBool = True
 
 
@@ -60,6 +60,8 @@ class Assistant:
         self.assists = assists
         self.magnet = Magnet()
         self.wants_hints = False
+        self.only_shows = False
+        """Whether a hint only shows a good place, and leaves the turning and the aiming to the player."""
         self.will_stay: bool | None = None
         """Of the held animal, if it were put down here. None while that is not known."""
         self.wrong_bottom: str | None = None
@@ -84,8 +86,9 @@ class Assistant:
         jobs = (self._forecast and self._forecast.stays, self._search)
         return any(job and not job.is_done for job in jobs)
 
-    def toggle_hints(self) -> None:
-        self.wants_hints = not self.wants_hints
+    def more_help(self) -> None:
+        """From none to a good place, then to all that there is, and back to none."""
+        self.wants_hints, self.only_shows = not self.wants_hints or self.only_shows, not self.wants_hints
 
     def tick(self, held: Placed | None, *, is_lowering: bool) -> None:
         """After the table's own. If hints are wanted and there is none, it turns them off, and raises the reason."""
@@ -156,7 +159,7 @@ class Assistant:
                 self.advice = answer
         elif self._search and self._search.is_done:
             self.advice = self._search.result
-        self.magnet.target = self.hint.target if self.hint else None
+        self.magnet.target = self.hint.target if self.hint and not self.only_shows else None
 
     def _forget_hint(self) -> None:
         if self._search:
@@ -210,8 +213,8 @@ class Magnet:
             self.let_go()
             return aim
         target = self.target.pose
-        is_turned = abs(turn_to_go(aim, target)) <= TURN_CATCH
-        if not self.turns_it:
+        is_turned = faces_like(aim, target) and abs(turn_to_go(aim, target)) <= TURN_CATCH
+        if not self.turns_it and faces_like(aim, target):
             aim = aim._replace(angle=target.angle if is_turned else aim.angle, lean=target.lean, yaw=target.yaw)
         if not (_is_near(aim, target) and (is_turned or self.turns_it)):
             self.let_go()
@@ -220,6 +223,11 @@ class Magnet:
         x = aim.x + self._share * (target.x - aim.x)
         y = aim.y + self._share * (target.y - aim.y)
         return target._replace(x=x, y=y, z=max(aim.z, target.z + HOVER))
+
+
+def faces_like(pose: Pose, target: Pose) -> bool:
+    """Whether a cut-out needs no flip."""
+    return math.cos(math.radians(pose.yaw - target.yaw)) > 0
 
 
 def turn_to_go(pose: Pose, target: Pose) -> float:

@@ -65,8 +65,8 @@ def save_games(path: Path, kind: str, pieces: Sequence[Piece], key: str, reports
 class Tracker:
     """Follows the pieces on one table. Each gets a keyframe only when it has moved."""
 
-    def __init__(self) -> None:
-        self.tracks: dict[str, list[Keyframe]] = {}
+    def __init__(self, so_far: Mapping[str, Track] | None = None) -> None:
+        self.tracks = {id: list(track) for id, track in (so_far or {}).items()}
 
     def note(self, seconds: float, layout: Layout) -> None:
         for placed in layout:

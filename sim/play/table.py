@@ -55,6 +55,10 @@ class Tabletop:
         self.tracker = Tracker() if tracked else None
         self._history: list[Layout] = []
         """What `undo` goes back to, latest last."""
+        self.vanished: list[Placed] = []
+        """What the rules have taken off the table, as it last was, for whoever shows that to take."""
+        self._earlier = 0.0
+        """How long the game had gone on before this world was made (s)."""
         self._set_out(layout)
 
     def _set_out(self, layout: Layout) -> None:
@@ -62,7 +66,7 @@ class Tabletop:
         self.hand = Hand(self.world)
         self.events: list[Event] = []
         """What happened in the last tick."""
-        self._rested = layout
+        self.rested = layout
         """How things last rested on a level table."""
         for placed in layout:
             self.world.add(placed)
@@ -108,7 +112,7 @@ class Tabletop:
             self.at_rest = self._stillness.look()
         self.apply_rules()
         if self.at_rest and not any(self.world.table.tilt):
-            self._rested = self.world.layout()
+            self.rested = self.world.layout()
         self._track()
 
     def _step(self, command: Command) -> list[Event]:
@@ -116,13 +120,17 @@ class Tabletop:
 
     def _track(self) -> None:
         if self.tracker:
-            self.tracker.note(self.world.time, self.world.layout())
+            self.tracker.note(self.seconds, self.world.layout())
 
     def disturb(self) -> None:
         """From now on, it must show anew that it is at rest."""
         self.at_rest = False
         self._stillness = Stillness(self.world)
         self._disturbed_at = self.world.time
+
+    @property
+    def seconds(self) -> float:
+        return self._earlier + self.world.time
 
     @property
     def left_alone(self) -> float:
@@ -140,6 +148,10 @@ class Tabletop:
         self.world.add(Placed(id, piece, as_offered(piece)._replace(z=z)))
         return id
 
+    def take_away(self, id: str) -> None:
+        self.vanished.append(self.world.placed(id))
+        self.world.remove(id)
+
     def start_from(self, layout: Layout) -> None:
         """In a new world, with a new hand."""
         self.world.close()
@@ -151,11 +163,11 @@ class Tabletop:
 
     def undo(self) -> None:
         """Go back to how things last rested on a level table, before the latest change."""
-        self.start_from(self._history.pop() if self._history else self._rested)
+        self.start_from(self._history.pop() if self._history else self.rested)
 
     def _remember(self) -> None:
-        if not self._history or self._history[-1] != self._rested:
-            self._history.append(self._rested)
+        if not self._history or self._history[-1] != self.rested:
+            self._history.append(self.rested)
 
     # What the player can see
 

@@ -49,10 +49,10 @@ class RaceRecord(Table):
 
 
 def save_record(path: Path, games: Sequence[Driver]) -> None:
-    write_record(path, {"teeter": "race record", "format": FORMAT, "games": [_table_of(game) for game in games]})
+    write_record(path, {"teeter": "race record", "format": FORMAT, "games": [table_of(game) for game in games]})
 
 
-def _table_of(game: Driver) -> dict[str, Any]:
+def table_of(game: Driver) -> dict[str, Any]:
     return {
         "players": game.players,
         "squares": game.start.squares,

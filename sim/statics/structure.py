@@ -42,9 +42,9 @@ class Structure(NamedTuple):
     def balances(self) -> bool:
         """Most piles need only their level contacts, and that is much the quicker question."""
         level = self._replace(contacts=self.contacts.take(np.flatnonzero(self.contacts.normals[:, 2] > ALIKE)))
-        return level._holds(FIRST_EDGES) or self._holds(self.facets)
+        return level.holds(FIRST_EDGES) or self.holds(self.facets)
 
-    def _holds(self, facets: int) -> bool:
+    def holds(self, facets: int) -> bool:
         is_touched = np.isin(np.arange(1, len(self.ids)), self.contacts.pairs)
         return not len(is_touched) or (bool(is_touched.all()) and self.holding(facets).unheld().share < UNHELD)
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from PIL import Image
 
 from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, OAK, RED, WHITE
+from sim.games.duel.bot import LEVELS
 from sim.jobs.pools import Job
 from sim.play.assistant import Assists
 from sim.window.app import App, Screen
-from sim.window.preferences import PERSON, Competitor
-from sim.window.ui.canvas import Canvas, OnPress
-from sim.window.ui.players import ROBOTS
+from sim.window.preferences import LONGEST_NAME, PERSON, Competitor
+from sim.window.ui.canvas import Canvas, OnPress, columns
 from sim.window.ui.widgets import following
 
 WIDTH = 880
@@ -51,7 +51,7 @@ class Menu(Screen):
         if self.subtitle:
             canvas.notice(self.subtitle, x, top + BOTTOM_ROW, 17, FAINT, room=WIDTH - 260)
         self.draw_buttons(canvas, x, top)
-        canvas.button("Back", x - WIDTH / 2 + 55, top + BOTTOM_ROW, self.back, width=110, height=76, icon="back")
+        canvas.button("Back", x - WIDTH / 2 + 55, top + BOTTOM_ROW, self.back, width=110, height=76, icon="arrow-left")
 
     def _draw_sign(self, canvas: Canvas, x: float, y: float) -> None:
         canvas.block(x, y, 480, 80, self.colour, radius=22, thickness=7)
@@ -83,14 +83,8 @@ def eight_places(x: float, top: float) -> list[tuple[float, float]]:
     return [(column, top + 120 + 248 * row) for row in range(2) for column in columns(x, WIDTH + 6, 4)]
 
 
-def columns(x: float, width: float, count: int) -> list[float]:
-    """The middles of so many equal columns that share a width about x."""
-    return [x + width * ((column + 0.5) / count - 0.5) for column in range(count)]
-
-
 # Names and players
 
-LONGEST_NAME = 14
 
 BLOCKS_A_ROW = 7
 
@@ -164,7 +158,7 @@ class PlayersMenu(Menu, ABC):
         self.remember(players)
 
     def change_who_plays(self, seat: int) -> None:
-        self.change(seat, "plays", following([PERSON, *ROBOTS], self.players[seat].plays))
+        self.change(seat, "plays", following([PERSON, *LEVELS], self.players[seat].plays))
 
     def rename(self, seat: int) -> None:
         self.app.show(NameMenu(self.app, self, self.players[seat].name, partial(self.change, seat, "name")))
@@ -196,7 +190,9 @@ class Gallery(Menu):
     def __init__(self, app: App, paint: Callable[[Path], Thumbnail], *groups: Sequence[Path]) -> None:
         """Each group of files begins a new page."""
         super().__init__(app)
-        self.pages = [group[first : first + A_PAGE] for group in groups for first in range(0, len(group), A_PAGE)]
+        self.pages = [group[first : first + A_PAGE] for group in groups for first in range(0, len(group), A_PAGE)] or [
+            []
+        ]
         self.page = 0
         self.thumbnails: dict[Path, Thumbnail] = {}
         self._paint = paint
@@ -219,10 +215,12 @@ class Gallery(Menu):
         for path, place in zip(self.pages[self.page], eight_places(x, top), strict=False):
             self.draw_file(canvas, path, *place)
         y = top + BOTTOM_ROW
+        if len(self.pages) == 1:
+            return
         canvas.notice(f"{self.page + 1} / {len(self.pages)}", x + 260, y, 20, bold=True)
-        for arrow, across, step in (("◀", 135, -1), ("▶", 385, 1)):
+        for label, icon, across, step in (("Page before", "arrow-left", 135, -1), ("Next page", "arrow-right", 385, 1)):
             turn = partial(self.turn_to, self.page + step)
-            canvas.button(arrow, x + across, y, turn, width=110, height=76, colour=BLUE, size=32)
+            canvas.button(label, x + across, y, turn, width=110, height=76, colour=BLUE, icon=icon)
 
     def draw_file(self, canvas: Canvas, path: Path, x: float, y: float) -> None:
         """On a button of 210 by 236."""

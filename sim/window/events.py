@@ -3,17 +3,23 @@
 from sim.draw.colours import BLUE, RED
 from sim.window.app import App
 from sim.window.input.actions import MENU_KEYS, WINDOW_KEYS, Action, Intent
-from sim.window.input.devices import HAND_BUTTONS, MOUSE, WINDOW_BUTTONS, Device, Gamepad, Kind
+from sim.window.input.devices import HAND_BUTTONS, MOUSE, WINDOW_BUTTONS, Device, Devices, Gamepad, Kind
+from sim.window.input.person import NOTCH
 from sim.window.ui.canvas import DIRECTIONS, Button, following, index_at, neighbour
 
 OF_HAND_IN_MENUS = {Action.TAKE: Action.CONFIRM} | {direction: direction for direction in DIRECTIONS}
 
 
 class Events:
+    """Of one viewer, who must be the app's present one. A guest reaches only a game, and their own buttons."""
+
     def __init__(self, app: App) -> None:
         self.app = app
-        self.devices = app.devices
         self._orbiting = False
+
+    @property
+    def devices(self) -> Devices:
+        return self.app.devices
 
     # The mouse
 
@@ -24,6 +30,7 @@ class Events:
         new_y = y / self.app.scale
         self.devices.pointer = (new_x, new_y)
         self.devices.pointing = True
+        self.app.screen.controls.move()
         if self._orbiting:
             self.app.camera.orbit(new_x - old_x, new_y - old_y)
 
@@ -31,11 +38,11 @@ class Events:
         app = self.app
         self.devices.pointing = True
         self.devices.use(MOUSE)
-        app.browsing = False
+        app.browsing &= not app.is_host
         index = index_at(app.buttons, *self.devices.pointer)
         if button == "left" and index is not None:
             self._click(app.buttons[index])
-        elif not app.paused:
+        elif app.may_play:
             self._orbiting = not app.screen.press(button)
 
     def _click(self, button: Button) -> None:
@@ -50,7 +57,11 @@ class Events:
         self.app.screen.release(button)
 
     def scroll(self, notches: float) -> None:
-        if not (self.app.paused or self.app.screen.scroll(notches)):
+        self.pinch(NOTCH * notches, notches)
+
+    def pinch(self, degrees: float, notches: float) -> None:
+        """Two fingers turn what is in hand, or else zoom."""
+        if self.app.may_play and not self.app.screen.scroll(degrees / NOTCH):
             self.app.camera.zoom_by(notches)
 
     # The keyboard
@@ -59,7 +70,7 @@ class Events:
         devices = self.devices
         devices.pointing = False
         devices.keys.add(key)
-        if not self.app.paused and self.app.screen.key(key):
+        if self.app.may_play and self.app.screen.key(key):
             return
         intent = devices.key_map.intents.get(key)
         if intent and intent.action is not Action.OUT_OF_PLANE:  # That one goes with the mouse too.
@@ -72,9 +83,14 @@ class Events:
 
     def deactivate(self) -> None:
         """Another window has the keyboard. No key or button will be reported as it comes up, so all are up now."""
+        self.let_go()
+        if not self.app.guests or self.app.has_seat(self.app.host):
+            self._pause_game()
+
+    def let_go(self) -> None:
         self.devices.keys.clear()
-        self.release("left")
-        self._pause_game()
+        self._orbiting = False
+        self.app.screen.controls.let_go()
 
     def _pause_game(self) -> None:
         screen = self.app.screen
@@ -119,13 +135,13 @@ class Events:
     def _route(self, intent: Intent | None, action: Action | None, key: str | None = None) -> None:
         """A press goes to the screen as its intent, or else to a button, or else to the window as its action."""
         app = self.app
-        if intent and not (app.paused or app.browsing) and app.screen.act(intent):
+        if intent and app.may_play and not (app.is_host and app.browsing) and app.screen.act(intent):
             return
         for button in app.buttons:
             if button.key == key or (intent and app.screen.controls.presses(intent, button.key)):
                 self._push(button)
                 return
-        if action:
+        if action and (app.is_host or action is Action.RESET_CAMERA):
             self._act(action)
 
     def _act(self, action: Action) -> None:

@@ -82,7 +82,9 @@ class _Snapshot(NamedTuple):
 class ScenarioPlayback:
     """It is simulated a little at a time, so that watching can begin at once."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, *, judged: bool = True) -> None:
+        """Unless it is `judged`, it is only shown."""
+        self._is_judged = judged
         self.name = scenario.name
         self._as_put_down = list(scenario.start)
         self._world = World(scenario.material)
@@ -128,7 +130,7 @@ class ScenarioPlayback:
 
     def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
         snapshot = self._snapshots[_tick_at(moment)]
-        ending = self.ending if moment >= self.seconds else None
+        ending = self.ending if moment >= self.seconds and self._is_judged else None
         canvas.table_matrix = table_matrix(snapshot.table)
         draw_judged(canvas, snapshot.shown, ending.ruling.violations if ending else ())
         if ending and ending.scene.layout:

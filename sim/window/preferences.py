@@ -25,9 +25,17 @@ from sim.play.assistant import Assists
 from sim.race.bots import BOTS, HUMAN
 from sim.race.rules import COLOURS
 
-FORMAT = 1
+FORMAT = 2
 
 PERSON = "person"
+BUDDY = "buddy"
+"""The computer for small children, which keeps pace with them in a duel."""
+
+RECENT = 5
+"""It goes by so many duels."""
+
+LONGEST_NAME = 14
+"""That a player can type."""
 
 FEWEST_COMPETITORS = 3
 MOST_COMPETITORS = 7
@@ -57,7 +65,7 @@ class Competitor(Table):
     """In a tournament, or in taking turns."""
 
     name: Name
-    plays: Annotated[str, one_of((PERSON, *LEVELS), "player")] = PERSON
+    plays: Annotated[str, one_of((PERSON, BUDDY, *LEVELS), "player")] = PERSON
     assists: Assists = Field(default_factory=Assists)
 
     @property
@@ -114,6 +122,8 @@ class Preferences(Table):
     """For each set of keys, the actions that the player has given another key."""
     best: dict[Name, Number] = Field(default_factory=dict)
     """Best results, by what they are of."""
+    recent_times: tuple[Annotated[Number, Field(ge=0, le=10_000)], ...] = Field(default=(), max_length=RECENT)
+    """How long a tower has lately taken whoever plays the computer (s)."""
 
 
 def best_name(what: str, pieces: Iterable[Piece]) -> str:
@@ -225,7 +235,7 @@ def _set_aside(path: Path) -> Path:
 
 
 def _table(preferences: Preferences) -> dict[str, Any]:
-    return preferences.model_dump(mode="json", exclude_none=True)
+    return preferences.model_dump(mode="json", exclude_none=True) | {"format": FORMAT}
 
 
 def _with_changes(table: dict[str, Any], before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:

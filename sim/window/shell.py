@@ -18,6 +18,7 @@ from sim.window.app import App
 from sim.window.events import Events
 from sim.window.input.devices import Gamepad
 from sim.window.keyboard import keyboard_of
+from sim.window.remote import Remote
 
 # Finding gamepads as they are plugged in
 
@@ -107,6 +108,7 @@ class Shell:
         """Unless it is told, it suits its size to the screen, and smooths edges for as long as the machine keeps up."""
         self.app = app
         self.events = Events(app)
+        self.remote = Remote(app)
         self._adapts = antialias is None
         self._slow_frames = 0
         self._audible = True
@@ -149,8 +151,11 @@ class Shell:
         self.renderer.draw(self.app.picture(), size)
         # The game moves on while that picture is being filled in, on the graphics card or the other cores.
         self.events.read_gamepads(seconds)
+        self.remote.listen()
         self.app.update(seconds)
-        self._play_sounds()
+        sounds = self.app.take_sounds()
+        self.remote.show(self.renderer, sounds)
+        self._play(sounds)
         self._each_frame()
         self._adapt(seconds)
         if self.app.closed:
@@ -177,12 +182,7 @@ class Shell:
         if self._adapts and self._slow_frames > MOST_SLOW_FRAMES:
             self.renderer.antialias = False
 
-    def _play_sounds(self) -> None:
-        """Each at most once in a frame, as loud as its loudest."""
-        volumes: dict[str, float] = {}
-        for name, volume in self.app.sounds:
-            volumes[name] = max(volume, volumes.get(name, 0))
-        self.app.sounds.clear()
+    def _play(self, volumes: dict[str, float]) -> None:
         try:
             if self._audible:
                 for name, volume in volumes.items():

@@ -4,6 +4,7 @@ import io
 import math
 import wave
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,10 +43,12 @@ SOUNDS = {
     "crash": [
         Tone(start, hertz, 0.04) for start in (0, 0.13, 0.34, 0.45, 0.6) for hertz in (140, 390 - 90 * start, 640)
     ],
+    "splash": [Tone(0.035 * drop, 380 + 170 * (7 * drop % 9), 0.03) for drop in range(11)],
     "oops": [Tone(0, 392, 0.14), Tone(0.18, 311, 0.25)],
 }
 
 
+@cache
 def wav(name: str) -> bytes:
     time = np.arange(RATE) / RATE
     signal = np.zeros(RATE)

@@ -47,7 +47,7 @@ def test_a_gif_of_a_record(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [(["--out", "t.jpg"], ".png or .gif"), (["--out", "t.png", "--size", "big"], "1280x720")],
+    [(["--out", "t.jpg"], ".png, .gif or .mp4"), (["--out", "t.png", "--size", "big"], "1280x720")],
 )
 def test_bad_arguments(teeter, arguments, words):
     status, _, err = teeter("view", "first-tower", *arguments)

@@ -98,7 +98,8 @@ def test_a_damaged_record_is_explained(teeter, damage, words):
 
 @pytest.mark.parametrize("command", ["turns", "duel", "tournament"])
 def test_a_record_never_replaces_the_set(teeter, command):
-    Path("set.toml").write_text(WEDGES)
+    four = "".join(f"pieces.b{size}.box = [{size}, 14, 20]\n" for size in range(30, 34))
+    Path("set.toml").write_text(four)
     status, _, err = teeter(command, "--players", "easy,easy", "--pieces", "set.toml", "--record", "./set.toml")
     assert (status, "would be lost" in " ".join(err.split())) == (2, True)
-    assert Path("set.toml").read_text() == WEDGES
+    assert Path("set.toml").read_text() == four

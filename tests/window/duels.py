@@ -1,8 +1,8 @@
 """Starting a duel in the window, and reading its picture."""
 
-from sim.window.games.duel.screen import DuelScreen, Entry
+from sim.window.games.duel.screen import DuelScreen
 from sim.window.games.duel.table import READY
-from sim.window.preferences import PERSON
+from sim.window.preferences import PERSON, Competitor
 from sim.window.ui import players
 from tests.window.stage import Stage
 
@@ -11,14 +11,18 @@ def start(rival=PERSON, size=(1280, 720), head_start=0, **preferences):
     """A person plays on the left, and building has just begun."""
     stage = Stage(size)
     stage.app.memory.change(**preferences)
-    stage.app.show(DuelScreen(stage.app, "match", [Entry("Left", PERSON), Entry("Rival", rival)], head_start))
+    stage.app.show(
+        DuelScreen(
+            stage.app, [Competitor(name="Left", plays=PERSON), Competitor(name="Rival", plays=rival)], head_start
+        )
+    )
     stage.wait(READY + 0.05)
     return stage
 
 
 def call(stage, key="b"):
     """Until the first frame of the ruling."""
-    stage.tap(key)
+    stage.tap(key, key)  # It asks again, if animals are missing.
     stage.app.sounds.clear()
     assert stage.app.screen.duel.caller is not None
     while not stage.app.screen.duel.report:

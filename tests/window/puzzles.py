@@ -33,6 +33,8 @@ def carry_to(stage, x, z):
         if not person.holding:
             return  # It is in the basket.
         pose = stage.pose(person.holding)
+        if person.pointer_offset is None:
+            stage.grab(person.holding)
         stage.point(*stage.app.camera.on_screen(np.array([x, pose.y, z]) - person.pointer_offset * (1, 0, 1)))
         stage.wait(0.4 + np.hypot(x - pose.x, z - pose.z) / 200)
     stage.click()
@@ -50,7 +52,7 @@ def follow_hints(stage, most=12, error=0):
     """Until it is won. Gives the hints that were followed; the mouse misses each target by `error` (mm)."""
     screen = stage.app.screen
     followed = []
-    if not stage.person.assistant.wants_hints:
+    while not stage.person.assistant.wants_hints or stage.person.assistant.only_shows:
         stage.click("Hint")
     while True:
         wait_until(stage, lambda: screen.person.assistant.advice or screen.game.phase is Phase.WON)

@@ -103,7 +103,10 @@ class Stage:
 
     def drag_to(self, x, z):
         """Until the animal's centre is there."""
-        person = self.app.screen.controls.with_mouse
+        controls = self.app.screen.controls
+        if not controls.with_mouse:
+            self.grab(controls.hovering.holding, controls.hovering)
+        person = controls.with_mouse
         self.point(*self.app.camera.on_screen(np.array([x, 0, z]) - person.pointer_offset * (1, 0, 1)))
         self.wait(0.15 + math.dist((x, z), self.pose(person.holding, person).position[::2]) / 330)
 

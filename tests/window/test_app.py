@@ -5,8 +5,8 @@ import pytest
 from sim.files.records import write_record
 from sim.games.registry import RECORD_KINDS, Mode, load_record
 from sim.window.app import Screen
+from sim.window.menus.album import open_playback
 from sim.window.menus.main import MainMenu
-from sim.window.menus.watch import open_playback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -54,6 +54,6 @@ def test_watch_explains_a_record_of_an_unknown_kind(kind, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     write_record(tmp_path / "odd.teeter", {"teeter": kind})
     stage = Stage()
-    stage.click("Watch")
+    stage.click("Album")
     stage.click("odd.teeter")
     assert "odd.teeter: this is not a duel record or a race record or a turns record." in stage.words

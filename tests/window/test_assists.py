@@ -6,9 +6,9 @@ from benchmarks.fixtures.rig import Rig, shove_of_a_drag
 from sim.play.assistant import Assists
 from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph
-from sim.window.games.duel.screen import DuelScreen, Entry
+from sim.window.games.duel.screen import DuelScreen
 from sim.window.games.duel.table import READY
-from sim.window.preferences import PERSON
+from sim.window.preferences import PERSON, Competitor
 from sim.window.ui.advice import TARGET
 from tests.window import duels
 from tests.window.stage import Stage
@@ -69,7 +69,9 @@ def test_a_hint_in_a_duel_is_one_target_that_the_animal_settles_into():
 def test_one_player_can_go_without_assists_while_the_other_has_them():
     stage = Stage()
     none = Assists(ghost=False, bottom=False, hints=False)
-    stage.app.show(DuelScreen(stage.app, "match", [Entry("Left", PERSON, none), Entry("Right", PERSON)]))
+    stage.app.show(
+        DuelScreen(stage.app, [Competitor(name="Left", assists=none), Competitor(name="Right", plays=PERSON)])
+    )
     stage.wait(READY + 0.05)
     stage.tap("h", "slash", "space", "enter")
     left, right = (person.assistant for person in stage.app.screen.controls.people)

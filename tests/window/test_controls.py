@@ -5,7 +5,7 @@ import pytest
 
 from sim.draw.camera import STRAIGHT
 from sim.window.games.duel.table import READY
-from sim.window.menus.watch import WatchScreen, open_playback
+from sim.window.menus.album import WatchScreen, open_playback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage
 
@@ -158,7 +158,7 @@ def test_scrubbing_a_record():
 def test_a_toddler_at_the_keyboard_breaks_nothing(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stage, rng = Stage(), np.random.default_rng(seed)
-    stage.click(["Free play", "Two players", "Watch"][seed])
+    stage.click(["Free play", "Two players", "Album"][seed])
     keys = [*"wasdqefklj1234upirtbhnvocm", "space", "enter", "left", "right", "up", "down", "lshift", "backspace"]
     for _ in range(400):
         stage.point(*rng.uniform(-50, (1330, 770)))

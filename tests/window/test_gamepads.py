@@ -61,7 +61,7 @@ def test_a_trembling_stick_is_one_press_and_a_held_one_repeats():
     assert gamepad.take_presses(1) == []
 
 
-@pytest.mark.parametrize("path", [[], ["Settings"], ["Settings", "Keys"], ["Watch"], *([mode.value] for mode in Mode)])
+@pytest.mark.parametrize("path", [[], ["Settings"], ["Settings", "Keys"], ["Album"], *([mode.value] for mode in Mode)])
 def test_the_cross_reaches_every_button_and_b_goes_back(manager, path):
     pad = manager.plug()
     app = manager.stage.app

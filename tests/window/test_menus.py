@@ -17,8 +17,8 @@ from sim.files.catalogue import bundled
 from sim.window.dialogs import Menu
 from sim.window.games.duel.table import READY
 from sim.window.games.lesson import LessonScreen
+from sim.window.menus.album import thumbnail
 from sim.window.menus.main import MainMenu
-from sim.window.menus.watch import thumbnail
 from sim.window.preferences import Memory
 from sim.window.shell import Shell
 from tests.window.stage import Stage
@@ -81,7 +81,7 @@ def test_either_a_person_or_the_computer_may_have_the_head_start(choose, waits):
     stage = Stage()
     stage.click("Play the computer")
     choose(stage, "20 s")
-    stage.click("★★ Medium")
+    stage.click("Medium")
     assert list(stage.app.screen.duel.waits) == waits
 
 
@@ -122,7 +122,7 @@ def test_wherever_clicks_lead_the_buttons_are_big_apart_and_on_the_page(seed, fo
             assert abs(button.y - 360) + button.height / 2 <= 360
         for a, b in combinations(buttons, 2):
             assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
-        avoided = ("Quit", "Start", "Watch", "Keys", "★")
+        avoided = ("Quit", "Start", "Album", "Keys", "★")
         rng.choice([button for button in buttons if not button.label.startswith(avoided)]).on_press()
         if not isinstance(stage.app.screen, Menu | MainMenu):
             stage.app.go_home()
@@ -224,7 +224,7 @@ def test_watch_lists_own_saves_first_with_thumbnails_and_explains_a_bad_one():
     Path("link.toml").symlink_to("nowhere")
     Path("set.toml").write_text("[pieces.cube]\nbox = [9, 9, 9]")
     stage = Stage()
-    stage.click("Watch")
+    stage.click("Album")
     labels = [button.label for button in stage.app.picture().buttons]
     assert labels[:4] == ["new.TEETER", "cut.teeter", "old.teeter", "first-tower"]
     while len(stage.app.screen.thumbnails) < 3:

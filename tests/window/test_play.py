@@ -17,7 +17,7 @@ from tests.window.xvfb import RealStage
 @pytest.mark.slow
 def test_from_the_menu_to_a_coin(stage):
     stage.click("Play the computer")
-    stage.click("★ Easy")
+    stage.click("Easy")
     stage.wait(READY)
     stage.build()
     stage.click("STOP!")
@@ -91,7 +91,7 @@ def test_save_and_reload(stage):
     assert result.order == ("octopus", "goose")
     assert max(result.moved.values()) < 0.1
     stage.tap("escape")
-    for label in ("Main menu", "Watch", "tower-1.toml"):
+    for label in ("Main menu", "Album", "tower-1.toml"):
         stage.click(label)
     stage.wait(0.5)
     stage.click("Build on")

@@ -143,7 +143,7 @@ def test_a_tower_is_saved_as_a_puzzle_that_is_in_the_gallery_and_not_under_watch
     plain.click("Make a puzzle")
     assert sim.run("puzzle-1.toml").passed
     plain.app.go_home()
-    plain.click("Watch")
+    plain.click("Album")
     assert [path for path in chain(*plain.app.screen.pages) if "puzzle" in str(path.parent.name + path.name)] == []
     plain.click("Back")
     plain.click("Puzzles")

@@ -119,7 +119,7 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
     stage.wait(2)
     assert "wins, after" in stage.words
     stage.click("Save this game")
-    for label in ("Main menu", "Watch", "race-1.teeter"):
+    for label in ("Main menu", "Album", "race-1.teeter"):
         stage.click(label)
     stage.wait(1.2)
     assert "Red rolls" in stage.words

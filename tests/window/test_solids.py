@@ -17,7 +17,7 @@ from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.window.games.duel.screen import DuelScreen
 from sim.window.input.picking import approach
-from sim.window.menus.watch import WatchScreen, open_playback
+from sim.window.menus.album import WatchScreen, open_playback
 from sim.window.ui.canvas import Canvas, fit_page
 from tests.toys import cup, hue, quartered_box, ring, sculpture
 from tests.window.stage import Stage
@@ -236,10 +236,10 @@ def test_hints_alone_win_a_coin_with_the_carved_animals():
     stage = Stage(pieces=Path("carved"))
     stage.click("Play the computer")
     stage.click("40 s")
-    stage.click("★ Easy")
+    stage.click("Easy")
     stage.wait(5)
     assistant = stage.person.assistant
-    assistant.toggle_hints()
+    assistant.wants_hints = True
     for _ in range(4):
         target = stage.hint(assistant).target
         stage.grab(target.id)
@@ -253,7 +253,7 @@ def test_hints_alone_win_a_coin_with_the_carved_animals():
 
 
 @pytest.mark.parametrize(
-    ("menu", "start"), [("Play the computer", "★ Easy"), ("Two players", "Start"), ("Tournament", "Start")]
+    ("menu", "start"), [("Play the computer", "Easy"), ("Two players", "Start"), ("Tournament", "Start")]
 )
 def test_a_duel_takes_solids(menu, start):
     stage = Stage(pieces=Path("carved"))

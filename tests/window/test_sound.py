@@ -13,7 +13,7 @@ from sim.scenario.scenario import load
 from sim.window import sound
 from sim.window.games.duel.playback import DuelPlayback
 from sim.window.games.duel.table import READY
-from sim.window.menus.watch import WatchScreen
+from sim.window.menus.album import WatchScreen
 from sim.window.playback import ScenarioPlayback
 from tests.cli.test_duel import SAMPLE
 from tests.window.stage import Stage

@@ -99,7 +99,7 @@ def test_a_game_with_a_bot_is_saved_and_watched_and_its_height_is_the_next_ones_
     stage.click("Best")
     assert f"{report.height:.0f} mm" in stage.words
     stage = start()
-    stage.click("Watch")
+    stage.click("Album")
     stage.click(next(button.label for button in stage.app.picture().buttons if saved.stem in button.label))
     stage.wait(1)
     assert "Seat" in stage.words

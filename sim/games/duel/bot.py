@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from sim.games.duel.side import View, side_goal
 from sim.jobs.pools import Job
 from sim.physics.settings import TICK
+from sim.pieces.animals import ANIMALS
 from sim.pieces.piece import Piece, all_flat
 from sim.planner.places import Effort
 from sim.play.bots import GENTLY, GIVE_UP, Bot, Commands
@@ -44,6 +45,24 @@ LEVELS = {
     "medium": Level(beam=4, pondering=5, dawdling=1.1, speed=150, tremor=Noise(x=0.7, angle=2), watching=0.4, haste=0),
     "hard": Level(beam=5, pondering=3, dawdling=0.5, speed=250, tremor=Noise(x=0.4, angle=1), watching=0.25, haste=0),
 }
+
+FIRST_PACE = 90.0
+SLOWEST_PACE = 400.0
+"""A small child's tower is taken to need so long (s) until that is known, and never longer than the second."""
+
+HEAD_ROOM = 1.1
+"""The computer that keeps pace takes this many times as long as the child usually does, so the child mostly wins."""
+
+HANDLING = 19.0
+"""What its thinking and carrying take of that (s)."""
+
+
+def keeping_pace(recent_times: Sequence[float]) -> Level:
+    """With a player whose towers have lately taken so long (s). It never calls too soon, for that would be no game."""
+    pace = min(SLOWEST_PACE, float(np.median(recent_times or [FIRST_PACE])))
+    dawdling = max(LEVELS["easy"].dawdling / 2, (HEAD_ROOM * pace - HANDLING) / len(ANIMALS))
+    return replace(LEVELS["easy"], dawdling=dawdling, tremor=LEVELS["medium"].tremor, haste=0)
+
 
 AS_PLANNED_X = 1.5
 AS_PLANNED_ANGLE = 2.0

@@ -165,6 +165,8 @@ class Duel:
     def _tick(self, commands: Sequence[Command]) -> None:
         for side, command in zip(self.sides, commands, strict=True):
             side.tick(command)
+        for side, rival in (self.sides, self.sides[::-1]) if self.terms.close else ():
+            side.keep_clear_of(rival)
         self.ticks += 1
 
     def _report(self, seconds: float, **ending: object) -> DuelReport:
@@ -219,43 +221,38 @@ class Contest:
         self._entrants = entrants
         self._rng = np.random.default_rng([abs(number) for number in seed])
 
-    def __iter__(self) -> Iterator[Duel]:
-        for first, second in combinations(range(len(self._entrants)), 2):
-            yield from self._meeting(first, second)
+    def take_up(self, outcome: Outcome) -> None:
+        """Before any duel: go on from there, with the dice that would have come."""
+        self.outcome = outcome
+        self._rng.spawn(len(outcome.duels))
 
-    def _meeting(self, first: int, second: int) -> Iterator[Duel]:
-        """All the duels between two seats."""
-        seats = (first, second)
-        decided = 0
-        voids = 0
-        while voids < MOST_VOIDS and not self._is_settled(decided):
+    def __iter__(self) -> Iterator[Duel]:
+        while seats := next_seats(self.outcome):
             players = [self._new_player(self._entrants[seat]) for seat in seats]
             (rng,) = self._rng.spawn(1)
             duel = Duel(players, seats, self.terms, rng)
             yield duel
-            report = duel.finish()
+            self.outcome = self.outcome.after(duel.finish())
             duel.close()
-            self.outcome = self.outcome.after(report)
-            if report.void:
-                voids += 1
-            else:
-                decided += 1
-                if self.outcome.kind == "tournament":
-                    seats = (second, first)  # They change sides.
 
     def _new_player(self, entrant: Entrant) -> DuelPlayer:
         return DuelBot(LEVELS[entrant], self.terms.pieces) if isinstance(entrant, str) else entrant()
-
-    def _is_settled(self, decided: int) -> bool:
-        """Whether a pair has played enough, after that many duels that were not void."""
-        if self.outcome.kind == "match":
-            return bool(self.outcome.winners)
-        return decided == DUELS_A_PAIR
 
     def finish(self) -> Outcome:
         for _ in self:
             pass
         return self.outcome
+
+
+def next_seats(outcome: Outcome) -> tuple[int, int] | None:
+    """Who plays next, on the left and on the right. In a tournament, a pair changes sides for its second duel."""
+    for first, second in combinations(range(len(outcome.players)), 2):
+        duels = [duel for duel in outcome.duels if set(duel.seats) == {first, second}]
+        decided = sum(not duel.void for duel in duels)
+        is_settled = bool(outcome.winners) if outcome.kind == "match" else decided == DUELS_A_PAIR
+        if not is_settled and len(duels) - decided < MOST_VOIDS:
+            return (second, first) if outcome.kind == "tournament" and decided else (first, second)
+    return None
 
 
 def _check_player_count(kind: str, players: int) -> None:

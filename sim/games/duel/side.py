@@ -123,7 +123,8 @@ class Side(Tabletop):
     def allowed(self, command: Command) -> Command:
         names = [piece.name for piece in self.pieces]
         hold = None if command.hold is None else spelling(str(command.hold), names, "animal")
-        return Command(hold, command.to and self.within_reach(command.to), command.lower)
+        margin = max(MIDDLE_MARGIN, self.world.piece(hold).reach) if hold and self._is_close else MIDDLE_MARGIN
+        return Command(hold, command.to and self.within_reach(command.to, margin), command.lower)
 
     def apply_rules(self) -> None:
         if self.is_building:
@@ -138,9 +139,9 @@ class Side(Tabletop):
         if not self.collapses or self.world.time - self.collapses[-1] >= ONE_COLLAPSE:
             self.collapses.append(round(self.world.time, 3))
 
-    def within_reach(self, pose: Pose) -> Pose:
+    def within_reach(self, pose: Pose, margin: float = MIDDLE_MARGIN) -> Pose:
         """The nearest pose that this side's hand can get to."""
-        from_middle = clamp(self._outwards * pose.x, MIDDLE_MARGIN, HALF + OVER_THE_EDGE)
+        from_middle = clamp(self._outwards * pose.x, margin, HALF + OVER_THE_EDGE)
         furthest_y = TABLE_DEPTH / 2 + OVER_THE_EDGE
         y = clamp(pose.y, -furthest_y, furthest_y)
         z = clamp(pose.z, 0, CEILING)
@@ -149,8 +150,24 @@ class Side(Tabletop):
     def _fetch_strays(self) -> None:
         """Bring back each animal that has left the table, or this half of it."""
         for placed in self.world.layout():
-            if placed.id not in self.world or self._has_crossed(placed):
+            if placed.id not in self.world or self._has_crossed(placed) or self._has_rolled_away(placed):
                 self._send_home(placed)
+
+    def keep_clear_of(self, rival: "Side") -> None:
+        """An animal that tumbles over the middle goes home before it would pass through one of the other world's."""
+        for placed in self.world.layout():
+            is_near = placed.id in self.world and self._outwards * placed.pose.x < placed.piece.reach
+            if not is_near or placed.id == self.hand.holding or (self._outwards * placed.corners[:, 0]).min() >= 0:
+                continue
+            if rival.world.overlaps(replace(placed, id="")).keys() - {TABLE}:
+                self._send_home(placed)
+
+    def _has_rolled_away(self, placed: Placed) -> bool:
+        """Out of a close picture of the two towers."""
+        if not self._is_close or not any(event.pieces[-1] == placed.id for event in self.events):
+            return False
+        furthest = math.dist(self.homes[0], (self.spot, 0)) + 2 * placed.piece.reach
+        return placed.id != self.hand.holding and math.dist(placed.pose[:2], (self.spot, 0)) > furthest
 
     def _has_crossed(self, placed: Placed) -> bool:
         beyond = -self._outwards * placed.pose.x
@@ -161,7 +178,7 @@ class Side(Tabletop):
 
     def _send_home(self, placed: Placed) -> None:
         """To the home where it comes down lowest, which is the most free."""
-        self.world.remove(placed.id)
+        self.take_away(placed.id)
         stance = at_ease(placed.piece)
         landings = [self.world.from_above(placed.piece, stance._replace(x=x, y=y)) for x, y in self.homes]
         if self._is_close:

@@ -55,10 +55,12 @@ def ours() -> list[Entry]:
     return [entry(path) for path in toml_files(PUZZLES)]
 
 
-def in_working_folder() -> list[Entry]:
+def own(album: Path) -> list[Entry]:
+    """In the album, and then in the working folder."""
     found = []
-    with suppress(OSError):
-        found = [entry(path) for path in sorted(Path().iterdir()) if is_puzzle(path)]
+    for folder in (album, Path()):
+        with suppress(OSError):
+            found += [entry(path) for path in sorted(folder.iterdir()) if is_puzzle(path)]
     return [each for each in found if not each.is_ours]
 
 

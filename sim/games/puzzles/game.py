@@ -1,12 +1,16 @@
 """Playing a puzzle: pieces come from a tray and go to a basket, and a finished build is put to the trial."""
 
 import copy
+import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
+from sim.errors import TeeterError
 from sim.games.puzzles.puzzle import Puzzle, Verdict, parts_of, verdict_on
 from sim.physics import moves
 from sim.physics.settings import ABYSS
@@ -19,9 +23,10 @@ from sim.play.table import Command, Tabletop
 from sim.referee.rules import contact_graph
 from sim.scenario.format import Place
 from sim.scenario.runner import take
-from sim.stack.layout import TABLE, TABLE_WIDTH, Event, Layout, Placed, Scene, loose
+from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Event, Layout, Placed, Scene, loose
 from sim.stack.pose import Pose, Vector
 from sim.stack.silhouette import figure
+from sim.statics.balance import analyse_at_rest
 
 # Taking a piece out: towards the player if it is under another, and then to the basket
 
@@ -93,7 +98,8 @@ class PuzzleGame(Tabletop):
         self.parts = parts_of(puzzle)
         self.basket = basket_place(puzzle)
         self.used_hint = False
-        self.used_undo = False
+        self.is_steady = False
+        """Once it is won and `steady_enough` has said so."""
         super().__init__(puzzle.scenario.start, puzzle.scenario.material)
 
     def _set_out(self, layout: Layout) -> None:
@@ -108,6 +114,7 @@ class PuzzleGame(Tabletop):
         """Where the piece in hand must get to, before it goes where it is sent."""
         self._origins = {placed.id: placed.pose.position for placed in (*layout, *self.puzzle.scenario.start)}
         self._trial: Iterator[list[Event]] = iter(())
+        self._fallen: set[str] = set()
         self.verdict = self._judge()
         """On how things last rested."""
 
@@ -134,8 +141,8 @@ class PuzzleGame(Tabletop):
 
     @property
     def stars(self) -> int:
-        """One for solving it, one for doing without a hint, and one for doing without undo."""
-        return MOST_STARS - self.used_hint - self.used_undo
+        """One for solving it, one for doing without a hint, and one for a steady build."""
+        return 1 + (not self.used_hint) + self.is_steady
 
     def scene(self) -> Scene:
         """As a scenario would see it, but without what is held."""
@@ -156,13 +163,17 @@ class PuzzleGame(Tabletop):
         self._origins[id] = self.world.placed(id).pose.position
         return id
 
+    def take_up(self, layout: Layout) -> None:
+        """Go on from a build that a file has kept. Undo then leads back to the start."""
+        self._remember()
+        self.start_from(tuple(replace(placed, piece=self.puzzle.start_of(placed.id).piece) for placed in layout))
+
     def put_back(self, id: str) -> None:
         """From the hand into the tray."""
         self.world.remove(id)
 
     def undo(self) -> None:
         self.end_trial()
-        self.used_undo |= self.can_undo
         super().undo()
 
     def ask_for_hint(self, held: Placed | None, *, is_calm: bool) -> Advice | None:
@@ -186,9 +197,14 @@ class PuzzleGame(Tabletop):
             super().tick(command)
         else:
             self.events = next(self._trial, [])
+            for placed in loose(self._copy.layout()) if self._copy else ():
+                if self._is_wet(placed) and placed.id not in self._splashed:
+                    self._splashed.add(placed.id)
+                    self.vanished.append(placed)
 
     def apply_rules(self) -> None:
         super().apply_rules()
+        self._fetch_back()
         held = self.hand.holding
         if held and held in self.world:
             self._carry(self.world.placed(held))
@@ -199,6 +215,28 @@ class PuzzleGame(Tabletop):
             self.verdict = self._judge()
         if self.at_rest and self.left_alone >= HANDS_OFF and not (self.tray or self.to_take_out or self.has_failed):
             self._finish()
+
+    def _fetch_back(self) -> None:
+        """What is in the water, or has tumbled far away, returns to the tray. If it was set out, the move is undone."""
+        self._fallen |= {event.pieces[0] for event in self.events if event.kind == "fall"}
+        self._fallen.discard(self.hand.holding)
+        for placed in loose(self.world.layout()):
+            is_stray = placed.id in self._fallen and placed.id in self.puzzle.given and _is_far_off(placed, self.puzzle)
+            if placed.id == self.hand.holding or not (is_stray or self._is_wet(placed)):
+                continue
+            self.take_away(placed.id)
+            if placed.id not in self.puzzle.given:
+                self.start_from(self._history.pop() if self._history else self.puzzle.scenario.start)
+                return
+
+    @cached_property
+    def _may_be_wet(self) -> set[str]:
+        """The stored solution has these in the water for a while."""
+        return {placed.id for stage in self.puzzle.stages for placed in stage if placed.bottom < TOUCH_GAP}
+
+    def _is_wet(self, placed: Placed) -> bool:
+        is_low = placed.pose.z < placed.piece.reach and placed.bottom < TOUCH_GAP
+        return bool(self.puzzle.scenario.expect.off_table) and is_low and placed.id not in self._may_be_wet
 
     def may_take(self, id: str) -> bool:
         return id in self.puzzle.given or id in self.puzzle.to_take_out
@@ -227,6 +265,7 @@ class PuzzleGame(Tabletop):
         if self.puzzle.trial:
             self.phase = Phase.TRIAL
             self._copy = copy.copy(self.world)
+            self._splashed: set[str] = set()
             self._trial = self._try(self._copy)
             return
         self.verdict = self._judge()
@@ -253,6 +292,28 @@ class PuzzleGame(Tabletop):
     def _judge(self, *, at_rest: bool = True) -> Verdict:
         scene = replace(self.scene(), at_rest=at_rest)
         return verdict_on(self.puzzle, scene, self._origins, set(self.shown.ids))
+
+
+FAR_OFF = 110.0
+"""From every piece of the stored solution (mm)."""
+
+
+def _is_far_off(placed: Placed, puzzle: Puzzle) -> bool:
+    others = (other for stage in puzzle.stages for other in stage)
+    return all(math.dist(placed.pose[:2], other.pose[:2]) > FAR_OFF + other.piece.reach for other in others)
+
+
+STEADY = 0.8
+"""The third star is for a build that takes this share of the tilt that the stored solution takes."""
+
+
+def steady_enough(built: Layout, puzzle: Puzzle) -> bool:
+    def margin(layout: Layout) -> float:
+        with suppress(TeeterError):
+            return analyse_at_rest(layout, puzzle.scenario.material).tilt_margin
+        return 0
+
+    return margin(built) >= STEADY * margin(puzzle.stages[-1])
 
 
 # Hints: the next step of the stored solution, from wherever the player has got to

@@ -1,7 +1,7 @@
 """One game of taking turns: the herd that is dealt, the pile, and the rules."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
@@ -19,6 +19,7 @@ from sim.pieces.piece import Piece
 from sim.planner.places import Effort, find_places
 from sim.planner.trial import Pile
 from sim.play.hints import Advice, Hint
+from sim.play.record import Tracker
 from sim.play.table import Command, Tabletop, as_offered
 from sim.referee.rules import narrow_side
 from sim.stack.layout import MOST_PIECES, TABLE, TOUCH_GAP, Layout, Placed, Scene, free_id, height
@@ -47,18 +48,18 @@ def require_playable(pieces: Sequence[Piece], path: Path | str) -> None:
 
 
 def base_of(pieces: Sequence[Piece]) -> Piece:
-    """The longest and lowest: the one whose length most exceeds its height, as it stands."""
-
-    def length_over_height(piece: Piece) -> float:
-        length, _, height = np.ptp(at_ease(piece).carry(piece.corners), axis=0)
-        return float(length - height)
-
-    return max(pieces, key=length_over_height)
+    return max(pieces, key=lowness)
 
 
-def deal(pieces: Sequence[Piece], rng: np.random.Generator) -> list[Piece]:
+def lowness(piece: Piece) -> float:
+    """By how much its length exceeds its height, as it stands (mm)."""
+    length, _, height = np.ptp(at_ease(piece).carry(piece.corners), axis=0)
+    return float(length - height)
+
+
+def deal(pieces: Sequence[Piece], rng: np.random.Generator, base: Piece | None = None) -> list[Piece]:
     """The base, and then the others, shuffled. Each comes once before any comes again."""
-    base = base_of(pieces)
+    base = base or base_of(pieces)
     others = [piece for piece in pieces if piece is not base] or [base]
     dealt = [base]
     for _ in range(math.ceil(FEWEST / len(others))):
@@ -93,6 +94,8 @@ class TurnsGame(Tabletop):
     phase: Phase
     animal: str
     """The id of this turn's."""
+    summit = math.inf
+    """The game ends once the pile is so high (mm)."""
     _held_out: Pose
     _over_at: float
     """When the animals have tumbled for long enough (s)."""
@@ -141,6 +144,17 @@ class TurnsGame(Tabletop):
         dealt = deal(pieces, np.random.default_rng([abs(series), number]))
         return cls(players, dealt, (lot + number) % len(players), team=team, tracked=tracked)
 
+    @classmethod
+    def taken_up(cls, report: Report, pieces: Mapping[str, Piece], pile: Layout) -> Self:
+        """From between two moves, with its tracks."""
+        game = cls(report.players, [pieces[name] for name in report.animals.values()], tracked=True)
+        game.start_from(pile)
+        game._earlier = report.seconds
+        game.report = report
+        game.tracker = Tracker(report.tracks)
+        game._next_turn()
+        return game
+
     # What the players can see
 
     @property
@@ -159,7 +173,7 @@ class TurnsGame(Tabletop):
     def full_report(self) -> Report:
         """With its length, and with its tracks if it is tracked."""
         tracks = {id: tuple(track) for id, track in self.tracker.tracks.items()} if self.tracker else {}
-        return self.report.model_copy(update={"seconds": round(self.world.time, 3), "tracks": tracks})
+        return self.report.model_copy(update={"seconds": round(self.seconds, 3), "tracks": tracks})
 
     # Time
 
@@ -239,12 +253,12 @@ class TurnsGame(Tabletop):
     def _note(self, result: Result) -> None:
         report = self.report
         high = round(height(self.pile), 1) if result == "stays" else report.height
-        move = Move(seat=report.seat, animal=self.animal, result=result, height=high, seconds=round(self.world.time, 3))
+        move = Move(seat=report.seat, animal=self.animal, result=result, height=high, seconds=round(self.seconds, 3))
         self.report = report.with_moves(*report.moves, move)
 
     def _next_turn(self) -> None:
         to_come = self.report.to_come
-        if not to_come:
+        if not to_come or self.report.height >= self.summit:
             self.phase = Phase.OVER
             return
         self.animal = to_come[0]

@@ -1,30 +1,37 @@
 """Free play."""
 
 import math
-from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
-from sim.draw.colours import BLUE, GREEN, PAPER
-from sim.errors import TeeterError, folded
-from sim.files.writing import free_path
+from sim.draw.colours import BLUE, PAPER
+from sim.errors import TeeterError
+from sim.files.tables import Number, Table
 from sim.games.free_play import FreePlay
 from sim.games.puzzles.collection import puzzle_of
+from sim.games.registry import Mode
 from sim.pieces.piece import Piece, all_flat
-from sim.referee.rules import Ruling
+from sim.pieces.sets import BUNDLED
+from sim.referee.rules import Rule, Ruling
 from sim.scenario import write
 from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
+from sim.window.album import Unfinished, new_key
 from sim.window.app import App
-from sim.window.input.actions import LETTERS, Action, Intent, Shortcut
 from sim.window.play import PlayScreen
-from sim.window.ui.advice import Tray
-from sim.window.ui.canvas import Canvas
-from sim.window.ui.cheering import HeightRecord, best_height_name, draw_crash
+from sim.window.preferences import Options
+from sim.window.ui.advice import Tray, beside_tray, draw_hint_button
+from sim.window.ui.canvas import Canvas, columns
+from sim.window.ui.cheering import FLOURISH, HeightRecord, best_height_name, draw_crash, height_in_words
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import approval
+from sim.window.ui.widgets import Tool
 
 STOPPED = 0.0
 SLOW = 0.2
@@ -34,43 +41,58 @@ REAL_TIME = 1.0
 TILT_STEP = 2.0
 """Degrees for each push of a tilt button."""
 
-WIDTH = 8.0
-ROOM_ABOVE = 2.4
-"""The camera shows at least so many reaches of the largest piece: across, and over the pile to bring one in."""
-
 CRASH = 2.0
 """A crash is greeted for this long (s)."""
 
+TOOL = 100
+"""The side of a tile in the toolbox (points)."""
 
-class Tool(NamedTuple):
-    label: str
-    icon: str
-    key: Shortcut
-    use: Callable[[], object]
-    is_on: bool = False
+
+class _Build(Table):
+    """What has become of the table since it was last cleared."""
+
+    key: Annotated[str, Field(pattern="^[0-9a-f]{8}$")] = Field(default_factory=new_key)
+    """Of its place in the album."""
+    height: Number = 0
+    """The greatest so far, at which the album has it (mm)."""
+    may_set_records: bool = True
+    """Not on top of what was given."""
 
 
 class FreePlayScreen(PlayScreen):
     most_ticks = 3  # There may be too many animals for this machine.
+    mode = Mode.FREE_PLAY
 
     def __init__(self, app: App, layout: Layout = (), material: Material | None = None) -> None:
-        self.game = FreePlay(layout, material, app.options.whole_set)
+        self.game = FreePlay(layout, material)
         super().__init__(app, self.game)
-        self._tray = Tray(_on_offer(app.options.whole_set, layout))
-        self._has_solids = not all_flat((*self._tray.pieces, *(placed.piece for placed in layout)))
-        self._reach = max(piece.reach for piece in _on_offer(app.options.pieces, layout))
+        self._sets = cycle(dict.fromkeys([*map(Path, BUNDLED), app.options.set_path]))
+        self._set_path = app.options.set_path
+        self._offer(app.options.whole_set)
         self._record = HeightRecord(app.memory, best_height_name(app.options.whole_set))
-        self._may_set_records = not layout
-        """Not on top of what was given."""
+        self._build = _Build(may_set_records=not layout, height=height(layout))
         self._since_crash = math.inf
         self._pace = REAL_TIME
+        self._shows_tools = False
+        self._rests = 0
+        """How often all has come to rest."""
         self.ruling: Ruling | None = None
-        """While all is at rest."""
+        """While it is."""
         self.seat_person()
 
+    @classmethod
+    def taken_up(cls, app: App, saved: Unfinished) -> Self:
+        screen = cls(app, saved.layout, saved.material)
+        screen._build = _Build.read(saved.game)
+        return screen
+
     @property
-    def worth_keeping(self) -> bool:
-        return bool(self.game.world.ids)
+    def progress(self) -> object:
+        return self._rests if self.game.world.ids else None
+
+    def set_aside(self) -> Unfinished:
+        layout = tuple(placed for placed in self.game.rested if placed.pose.z > 0)
+        return Unfinished(self._build, (), layout, self.game.material)
 
     @property
     def pace(self) -> float:
@@ -90,50 +112,77 @@ class FreePlayScreen(PlayScreen):
             self.ruling = None
         elif self.ruling is None:
             self.ruling = game.ruling()
+            self._rests += 1
             self._measure()
 
     def _measure(self) -> None:
-        stacked = self.game.stacked_height()
-        if stacked and self._may_set_records and self._record.is_beaten_by(stacked):
+        stacked = round(self.game.stacked_height())
+        if stacked > self._build.height and not self.game.tilt_wanted:
+            self._build = self._build.replace(height=stacked)
+            self._keep_tower(self._build.key)
+        if stacked and self._build.may_set_records and self._record.is_beaten_by(stacked):
             self.app.sound("fanfare")
+            self.feel("glad", self.game.world.ids, seconds=FLOURISH)
 
     def frame(self, camera: Camera, seconds: float) -> None:
-        camera.stand(ANGLED if self._has_solids else STRAIGHT)
         layout = self.game.world.layout()
-        pile = height([placed for placed in layout if placed.id != self.person.holding])
-        top = max(pile, 2 * self._reach) + ROOM_ABOVE * self._reach
-        camera.glide_to_fit(layout, seconds, width=WIDTH * self._reach, top=top)
+        camera.turn_to(STRAIGHT if all_flat(placed.piece for placed in layout) else ANGLED, seconds)
+        standing = [placed for placed in layout if placed.id != self.person.holding]
+        camera.glide_to_pile(standing, self._reach, seconds, self.person.in_hand, footer=0.2)
 
     # What the buttons do
 
     def _tools(self) -> list[Tool]:
-        assistant = self.person.assistant
-        return [
-            Tool("Undo", "undo", "u", self.undo),
-            Tool("Pause", "snowflake", "p", partial(self._toggle_pace, STOPPED), is_on=self._pace == STOPPED),
-            Tool("Slow", "snail", "i", partial(self._toggle_pace, SLOW), is_on=self._pace == SLOW),
-            Tool("Tilt left", "tilt-left", "r", partial(self.game.tilt, -TILT_STEP)),
-            Tool("Tilt right", "tilt-right", "t", partial(self.game.tilt, TILT_STEP)),
-            Tool("Shake", "shake", "b", self.game.shake),
-            Tool("Hint", "bulb", Intent(LETTERS, Action.HINT), assistant.toggle_hints, assistant.wants_hints),
-            Tool("Clear", "broom", "n", self._clear),
-            Tool("Save", "save", "v", self._save),
-            Tool("Make a puzzle", "puzzle", "g", self._save_as_puzzle),
+        """Only the host's write files."""
+        tools = [
+            Tool("Freeze", "snowflake", partial(self._toggle_pace, STOPPED), "p", is_on=self._pace == STOPPED),
+            Tool("Slow", "snail", partial(self._toggle_pace, SLOW), "i", is_on=self._pace == SLOW),
+            Tool("Tilt left", "tilt-left", partial(self.game.tilt, -TILT_STEP), "r"),
+            Tool("Tilt right", "tilt-right", partial(self.game.tilt, TILT_STEP), "t"),
+            Tool("Shake", "shake", self.game.shake, "b"),
+            Tool("Other toys", "paw", self._offer_next_set, "y"),
+            Tool("Clear", "broom", self._clear, "n"),
         ]
+        files = [Tool("Save", "album", self._save, "v"), Tool("Make a puzzle", "puzzle", self._save_as_puzzle, "g")]
+        return [*tools * bool(self.controls.people), *files * self.app.is_host]
+
+    def key(self, name: str) -> bool:
+        """A tool's key works while the toolbox is shut, too."""
+        is_free = not self.app.devices.key_map.is_rebound(name)
+        tool = next((tool for tool in self._tools() if tool.key == name and is_free), None)
+        if tool:
+            self.app.attempt(tool.use)
+        return tool is not None
+
+    def _offer(self, pieces: tuple[Piece, ...]) -> None:
+        """And more of the solids that are there to build on."""
+        solids = [placed.piece for placed in loose(self.game.world.layout()) if not placed.piece.is_flat]
+        self.game.suggest(pieces)
+        self._tray = Tray(list(dict.fromkeys([*self.game.goal.pieces, *solids])), a_page=4)
+        self._reach = float(np.median([piece.reach for piece in self._tray.pieces]))
+
+    def _offer_next_set(self) -> None:
+        self._set_path = next(path for path in self._sets if path != self._set_path)
+        self._offer(Options.of_set(self._set_path, 0).whole_set)
 
     def _add(self, piece: Piece) -> None:
         if self.person.busy:
             raise TeeterError("Put this animal down first.")
         if self._pace == STOPPED:
             self._pace = REAL_TIME
+        self._shows_tools = False
         self.controls.hand_over(self.person, self.game.add(piece))
 
     def _clear(self) -> None:
         self.game.clear()
+        self._build = _Build()
         self.seat_person()
 
     def _toggle_pace(self, pace: float) -> None:
         self._pace = REAL_TIME if self._pace == pace else pace
+
+    def _toggle_tools(self) -> None:
+        self._shows_tools = not self._shows_tools
 
     def _require_still(self) -> None:
         if not (self.game.at_rest and self.game.world.ids):
@@ -141,32 +190,36 @@ class FreePlayScreen(PlayScreen):
 
     def _save_as_puzzle(self) -> None:
         self._require_still()
-        path = free_path(Path("puzzle.toml"))
-        write.save(puzzle_of(self.game, path.stem), path)
-        self.app.tell(f"Saved as {path}. Find it under Puzzles, or give it to a friend.")
+        title = f"My puzzle of {len(self.game.world.ids)}"
+        self.app.album.keep(title, ".toml", partial(write.save, puzzle_of(self.game, title)))
+        self.app.tell("It is under Puzzles now. To give it to a friend, look in your album.")
 
     def _save(self) -> None:
-        game = self.game
         self._require_still()
-        path = free_path(Path("tower.toml"))
-        scenario = write.scenario(path.stem, game.world.layout(), game.material)
-        if game.is_pile:
-            scenario["rules"] = [str(rule) for rule in game.rules]
-        steps = [{"tilt": game.tilt_wanted}] if game.tilt_wanted else []
-        write.save(scenario | {"step": steps}, path)
-        self.app.tell(f"Saved as {path}. Find it under Watch.")
+        self._keep_tower(new_key())
+        self.app.tell("It is in your album.")
+
+    def _keep_tower(self, key: str) -> None:
+        layout = self.game.world.layout()
+        material = self.game.material
+        title = f"Tower of {len(loose(layout))}"
+        steps = [{"tilt": self.game.tilt_wanted}] if self.game.tilt_wanted else []
+
+        def save(path: Path) -> None:
+            write.save(write.scenario(title, layout, material, rules={Rule.STANDING}) | {"step": steps}, path)
+
+        self.app.album.keep(title, ".toml", save, key)
 
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        world = self.game.world
         self.draw_table(canvas, violations=self.ruling.violations if self.ruling and self.app.shows_overlay else ())
         self._draw_status(canvas)
-        self._tray.draw(canvas, self._add, self._suggested, world.time)
-        self._draw_tools(canvas)
-        draw_legend(canvas, self.controls, self.person, canvas.width / 2, has_buttons=True)
-        if self._may_set_records:
-            self._record.draw(canvas, -WIDTH * self._reach / 3, WIDTH * self._reach / 3)
+        if self._build.may_set_records:
+            self._record.draw(canvas, -3 * self._reach, 3 * self._reach)
+        with canvas.for_players():
+            self._draw_buttons(canvas)
+        self.draw_handle(canvas)
 
     @property
     def _suggested(self) -> Piece | None:
@@ -182,41 +235,41 @@ class FreePlayScreen(PlayScreen):
         world = self.game.world
         x = canvas.width / 2
         if not world.ids:
-            what = "a piece" if self._has_solids else "an animal"
-            canvas.notice(f"Choose {what} on the left", x, 56, 22, bold=True)
+            canvas.notice(f"Choose {'an animal' if all_flat(self._tray.pieces) else 'a toy'}", x, 48, 24, bold=True)
         elif self._since_crash < CRASH:
             draw_crash(canvas)
         elif self.ruling and self.game.at_rest and not self._record.is_cheering:
-            self._draw_ruling(canvas, self.ruling)
+            words = f"{height_in_words(height(loose(world.layout())))} high"
+            if self.app.shows_overlay:
+                faults = [violation.message for violation in self.ruling.violations]
+                words = faults[0] if faults else approval(world.layout(), self.game.rules)
+            canvas.notice(words, x, 48, 24, bold=True)
         if self.game.tilt_wanted:
             sideways, _ = world.table.tilt
             canvas.notice(f"Tilt {abs(sideways):.0f}°", canvas.width - 80, 120, 20, bold=True)
 
-    def _draw_ruling(self, canvas: Canvas, ruling: Ruling) -> None:
-        layout = self.game.world.layout()
-        x = canvas.width / 2
-        if ruling.legal:
-            canvas.notice(approval(layout, self.game.rules), x, 56, 22, GREEN, bold=True)
-        elif self.app.shows_overlay:
-            canvas.notice(ruling.violations[0].message, x, 56, 18, bold=True)
-        else:
-            canvas.notice(f"{height(loose(layout)):.0f} mm high", x, 56, 22, bold=True)
-
-    def _draw_tools(self, canvas: Canvas) -> None:
+    def _draw_buttons(self, canvas: Canvas) -> None:
         tools = self._tools()
-        y = canvas.height - 102
+        button = partial(canvas.button, width=76, height=76)
+        for person in self.controls.people:
+            self._tray.draw(canvas, self._add, None if self._shows_tools else self._suggested)
+            button("Undo", *beside_tray(canvas, 0), self.undo, key="u", icon="undo")
+            draw_hint_button(canvas, person, *beside_tray(canvas, 1))
+            if not self._shows_tools:
+                draw_legend(canvas, self.controls, person, canvas.width / 2, has_buttons=True)
+        if tools:
+            colour = BLUE if self._shows_tools else PAPER
+            button("Tools", *beside_tray(canvas, 1, 1), self._toggle_tools, colour=colour, icon="more")
+        if self._shows_tools:
+            self._draw_toolbox(canvas, tools)
+
+    def _draw_toolbox(self, canvas: Canvas, tools: list[Tool]) -> None:
+        a_row = min(len(tools), int(canvas.width // (TOOL + 4)))
+        _, foot = beside_tray(canvas, 0)
         for number, tool in enumerate(tools):
-            x = canvas.width / 2 + 80 * (number - (len(tools) - 1) / 2)
-            if canvas.focus == len(canvas.buttons):
-                canvas.notice(tool.label, x, y - 58, 16, bold=True)
-            colour = BLUE if tool.is_on else PAPER
-            canvas.button(tool.label, x, y, tool.use, width=72, height=68, colour=colour, key=tool.key, icon=tool.icon)
-
-
-def _on_offer(pieces: tuple[Piece, ...], layout: Layout) -> list[Piece]:
-    """More of the solids that are there to build on, and then the player's set. No two share a name."""
-    solids = [placed.piece for placed in loose(layout) if not placed.piece.is_flat]
-    by_name: dict[str, Piece] = {}
-    for piece in (*solids, *pieces):
-        by_name.setdefault(folded(piece.name), piece)
-    return list(by_name.values())
+            row, column = divmod(number, a_row)
+            x = columns(canvas.width / 2, (TOOL + 4) * a_row, a_row)[column]
+            y = foot - (TOOL + 4) * (row + 1)
+            canvas.tile(
+                tool.label, x, y, tool.use, width=TOOL, height=TOOL, colour=tool.colour, size=15, icon=tool.icon
+            )

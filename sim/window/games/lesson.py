@@ -3,26 +3,27 @@
 import math
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageDraw
 
-from sim.draw.camera import Camera
-from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
-from sim.draw.sprites import SUPERSAMPLING
-from sim.games.lesson import ARRIVAL, Lesson, Phase
-from sim.play.assistant import BELOW, CATCH, TURN_CATCH, Assists, turn_to_go
+from sim.draw.camera import STRAIGHT, Camera
+from sim.draw.colours import BLANK, FAINT, GOLD, GREEN, RED, WHITE
+from sim.games.lesson import ARRIVAL, ROLL, Lesson, Phase
+from sim.numbers import clamp
+from sim.pieces.animals import ANIMALS
+from sim.play.assistant import BELOW, CATCH, TURN_CATCH, Assists, faces_like, turn_to_go
 from sim.stack.layout import Placed
 from sim.window.app import App
-from sim.window.input.actions import Action, Intent
+from sim.window.games.duel.cards import draw_order
+from sim.window.games.duel.table import ROW, SHOWN, TUMBLE, aim_at_dice, draw_dice
+from sim.window.input.actions import LABELS, Action, Intent
 from sim.window.input.devices import Device, Devices, Kind
+from sim.window.input.person import Person
 from sim.window.play import PlayScreen
-from sim.window.ui.advice import draw_arrow, draw_finger, draw_stop_button, draw_target, on_arch
+from sim.window.ui.advice import draw_arrow, draw_beads, draw_finger, draw_stop_button, draw_target, on_arch
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.cheering import draw_coin, draw_confetti
-from sim.window.ui.marks import draw_badge, draw_world
 
 # Its pictures: which key or button to press for what, and how far the player has got
 
@@ -43,6 +44,7 @@ CROSS = {Action.UP: (0, -1), Action.LEFT: (-1, 0), Action.DOWN: (0, 1), Action.R
 
 class Step(Enum):
     TAKE = auto()
+    FLIP = auto()
     TURN = auto()
     MOVE = auto()
     PUT_DOWN = auto()
@@ -62,9 +64,7 @@ def draw_cue(canvas: Canvas, cue: Cue, target: Placed | None, devices: Devices, 
     share = 1 if canvas.calm else min(1, 1.3 * (time / SHOW % 1))
     canvas.card(x, y, CARD_WIDTH, CARD_HEIGHT, radius=30)
     is_pressed = share > 0.2
-    if device.kind is Kind.MOUSE:
-        _draw_mouse(canvas, cue, x - 110, y, share)
-    elif cue.step is Step.MOVE:
+    if cue.step is Step.MOVE:
         _draw_cross(canvas, cue.action if is_pressed else None, devices, device, x - 110, y)
     else:
         label = devices.label(device, cue.action)
@@ -90,13 +90,16 @@ def draw_progress(canvas: Canvas, tower: Sequence[Placed], done: int) -> None:
     _draw_stop(canvas, xs[-2], y, 60)
     draw_coin(canvas, xs[-1], y, 54)
     for x in xs[:done]:
-        draw_badge(canvas, "✓", x + 22, y + 22, GREEN, size=26)
+        canvas.badge("tick", x + 22, y + 22, GREEN, size=26)
 
 
 def _draw_effect(canvas: Canvas, cue: Cue, target: Placed, x: float, y: float, share: float) -> None:
-    if cue.step is Step.TURN:
+    if cue.step is Step.FLIP:
+        canvas.portrait(target.piece, x - 16, y, 78, flipped=share > 0.5)
+        canvas.icon("flip", x + 62, y - 26, 42, GREEN)
+    elif cue.step is Step.TURN:
         _draw_animal(canvas, target, x - 16, y, 78, turned=round(FRAMES * share) / FRAMES)
-        canvas.icon(turn_icon(cue), x + 62, y - 26, 42, GREEN)
+        canvas.icon("turn-left" if cue.action is Action.ANTICLOCKWISE else "turn-right", x + 62, y - 26, 42, GREEN)
     elif cue.step is Step.MOVE:
         across, down = CROSS[cue.action]
         _draw_animal(canvas, target, x - 16 + 24 * across * (share - 0.5), y + 34 * down * (share - 0.5), 74)
@@ -115,10 +118,6 @@ def _draw_stop(canvas: Canvas, x: float, y: float, width: float) -> None:
     canvas.text("STOP!", x, y - 1, round(width / 4.6), WHITE, bold=True)
 
 
-def turn_icon(cue: Cue) -> str:
-    return "turn-left" if cue.action is Action.ANTICLOCKWISE else "turn-right"
-
-
 def _draw_animal(canvas: Canvas, placed: Placed, x: float, y: float, size: float, turned: float = 1) -> None:
     """With this share of its angle."""
     flipped = abs(placed.pose.yaw) > 90
@@ -130,7 +129,7 @@ def _draw_cross(canvas: Canvas, pressed: Action | None, devices: Devices, device
     """As on the gamepad, or as the four keys lie."""
     for action, (across, down) in CROSS.items():
         if device.kind is Kind.GAMEPAD:
-            arrow = {Action.UP: "▲", Action.LEFT: "◀", Action.DOWN: "▼", Action.RIGHT: "▶"}[action]
+            arrow = LABELS[action.name.lower()]
             _draw_cap(canvas, arrow, x + 38 * across, y + 36 * down, (42, 42), device, action is pressed)
         else:
             row_y = y + (-27 if action is Action.UP else 27)
@@ -149,48 +148,13 @@ def _draw_cap(
     canvas.text(label, x, y + sunk - 2, round(0.42 * height), bold=True, room=width - 10)
 
 
-def _draw_mouse(canvas: Canvas, cue: Cue, x: float, y: float, share: float) -> None:
-    if cue.step is Step.TURN:
-        is_up = cue.action is Action.ANTICLOCKWISE
-        canvas.painting(_paint_mouse, x, y, 112, "wheel")
-        canvas.icon("arrow-up" if is_up else "arrow-down", x + 60, y - 14 + (-22 if is_up else 22) * share, 34, GREEN)
-    elif cue.step is Step.MOVE:
-        across, down = CROSS[cue.action]
-        canvas.painting(_paint_mouse, x + 50 * across * (share - 0.5), y + 14 * down * (share - 0.5), 112, "")
-    else:
-        canvas.painting(_paint_mouse, x, y, 112, "button" if share > 0.2 else "")
-
-
-def _paint_mouse(size: int, lit: str) -> Image.Image:
-    """From above, with its left "button" or its "wheel" lit. It is drawn on a grid of 100."""
-    large = SUPERSAMPLING * size
-    unit = large / 100
-    line = math.ceil(3 * unit)
-    image = Image.new("RGBA", (large, large), INK + "00")
-    pen = ImageDraw.Draw(image)
-
-    def box(*corners: float) -> list[float]:
-        return [unit * corner for corner in corners]
-
-    pen.rounded_rectangle(box(20, 4, 80, 96), 30 * unit, PAPER)
-    if lit == "button":
-        pen.pieslice(box(20, 4, 80, 64), 180, 270, GOLD)
-        pen.rectangle(box(20, 34, 50, 48), GOLD)
-    pen.rounded_rectangle(box(20, 4, 80, 96), 30 * unit, None, INK, line)
-    pen.line(box(21, 48, 79, 48), INK, line)
-    pen.line(box(50, 5, 50, 48), INK, line)
-    wheel = box(40, 12, 60, 42) if lit == "wheel" else box(44, 17, 56, 38)
-    pen.rounded_rectangle(wheel, 8 * unit, GOLD if lit == "wheel" else WHITE, INK, line)
-    return image.reduce(SUPERSAMPLING)
-
-
 # Its screen
 
 HEADER = 0.13
-FOOTER = 0.25
+FOOTER = 0.22
 """Shares of the picture's height, for the row of steps and for the card."""
 
-MARGIN = 50.0
+MARGIN = 62.0
 """The camera shows this much over the target's centre, and beside an arriving animal's (mm)."""
 
 ASIDE = 320
@@ -200,11 +164,32 @@ SWELL = 0.5
 """The coin grows to its full size in this time (s)."""
 
 
+DICE_TIME = SHOWN + 2.6
+"""The dice, and the way from each to its end of the card, are shown this long (s) before the building begins."""
+
+
 class LessonScreen(PlayScreen):
     def __init__(self, app: App) -> None:
         self.lesson = Lesson()
         super().__init__(app, self.lesson)
+        self._pieces = tuple(
+            placed.piece for placed in sorted(self.lesson.tower, key=lambda each: ANIMALS.index(each.id))
+        )
+        self._thrown_at = app.clock
         self._sit_down()
+
+    @property
+    def _since_throw(self) -> float:
+        return self.app.clock - self._thrown_at
+
+    @property
+    def is_playing(self) -> bool:
+        return self.has_hands and self._since_throw > DICE_TIME
+
+    @property
+    def offered(self) -> str | None:
+        target = self.lesson.target
+        return target.id if target and not self.lesson.is_settling and self._turning(target) else None
 
     def _sit_down(self) -> None:
         self.seat_person(Assists(ghost=False, bottom=False, hints=False))
@@ -222,17 +207,23 @@ class LessonScreen(PlayScreen):
     def play(self) -> None:
         lesson = self.lesson
         before = (lesson.done, lesson.phase)
+        world = lesson.world
         self.person.magnet.target = lesson.target
         super().play()
-        if lesson.world is not self.person.world:
+        if lesson.world is not world:
             self._sit_down()
         elif (lesson.done, lesson.phase) != before:
             self.since = 0
             self.app.sound({Phase.INSPECTION: "stop", Phase.WON: "fanfare"}.get(lesson.phase, "coin"))
+            self.feel("glad", world.ids[: lesson.done], seconds=math.inf if lesson.phase is Phase.WON else 0)
             if lesson.phase is Phase.WON:
                 self._note_as_seen()
 
     def frame(self, camera: Camera, seconds: float) -> None:
+        if self._since_throw < DICE_TIME:
+            aim_at_dice(camera, seconds)
+            return
+        camera.turn_to(STRAIGHT, seconds)
         highest = self.lesson.target or self.lesson.tower[-1]
         side = ARRIVAL + MARGIN
         points = np.array([(-side, 0, 0), (side, 0, 0), (0, 0, highest.pose.z + MARGIN)])
@@ -250,6 +241,8 @@ class LessonScreen(PlayScreen):
         """None while there is only something to watch."""
         person = self.person
         target = self.lesson.target
+        if not self.is_playing:
+            return None
         if target is None:
             return Cue(Step.STOP, Action.STOP) if self.lesson.phase is Phase.BUILT else None
         if not person.busy:
@@ -263,7 +256,10 @@ class LessonScreen(PlayScreen):
     def _turning(self, target: Placed) -> Cue | None:
         if target.id not in self.person.world:
             return None
-        turn = turn_to_go(self.person.world.placed(target.id).pose, target.pose)
+        pose = self.person.world.placed(target.id).pose
+        if not faces_like(pose, target.pose):
+            return Cue(Step.FLIP, Action.FLIP)
+        turn = turn_to_go(pose, target.pose)
         if abs(turn) <= TURN_CATCH:
             return None
         return Cue(Step.TURN, Action.ANTICLOCKWISE if turn > 0 else Action.CLOCKWISE)
@@ -282,7 +278,7 @@ class LessonScreen(PlayScreen):
 
     def press(self, button: str) -> bool:
         if self.lesson.target:
-            self.controls.press(button)
+            super().press(button)
         return True  # A miss must not turn the table.
 
     def scroll(self, notches: float) -> bool:
@@ -292,7 +288,7 @@ class LessonScreen(PlayScreen):
     def act(self, intent: Intent) -> bool:
         """The keys take only the animal whose turn it is."""
         target = self.lesson.target
-        if target is None:
+        if target is None or not (self.is_playing and self.controls.people):
             return False
         self.person.chosen = target.id
         is_used = self.controls.act(intent)
@@ -303,58 +299,76 @@ class LessonScreen(PlayScreen):
 
     def draw(self, canvas: Canvas) -> None:
         lesson = self.lesson
-        cue = self.cue
-        device = self.controls.device_of(self.person)
-        draw_world(canvas, self.person.world, self.controls if lesson.target else None)
-        if lesson.target and not lesson.is_settling:
-            draw_target(canvas, self.person, lesson.target, arrow=device.kind is not Kind.MOUSE)
+        if lesson.phase is not Phase.WON:
+            canvas.button("Skip", canvas.width - 56, 48, self.back, width=84, height=72, icon="skip")
+        if self._since_throw < DICE_TIME:
+            self._draw_dice(canvas)
+            return
+        self.draw_table(canvas)
+        if not canvas.is_narrow:
+            draw_order(canvas, ROLL, self._pieces, 70)
         further = {Phase.INSPECTION: 1, Phase.WON: 2}.get(lesson.phase, 0)
         draw_progress(canvas, lesson.tower, lesson.done + further)
         if lesson.phase is Phase.WON:
             self._draw_end(canvas)
-            return
-        canvas.button("Skip", canvas.width - 56, 48, self.back, width=84, height=72, icon="skip")
-        if lesson.phase is Phase.INSPECTION:
-            canvas.icon("eye", canvas.width / 2 + ASIDE, canvas.height / 2, 120)
-        if cue:
-            draw_cue(canvas, cue, lesson.target, self.app.devices, device, self.since)
-        if lesson.phase is Phase.BUILT:
-            self._draw_stop(canvas)
-        elif lesson.target and device.kind is Kind.MOUSE:
-            self._draw_for_mouse(canvas, lesson.target, cue)
+        elif lesson.phase is Phase.INSPECTION:
+            canvas.icon("eye", _aside(canvas), canvas.height / 2, 120)
+        elif self.controls.people:
+            self._draw_help(canvas)
 
-    def _draw_stop(self, canvas: Canvas) -> None:
-        """As it is in a duel."""
-        x = canvas.width / 2 + ASIDE
-        y = canvas.height / 2
-        draw_stop_button(canvas, self.person, x, y)
-        draw_arrow(canvas, x, y - 46, self.since)
+    def _draw_dice(self, canvas: Canvas) -> None:
+        """The big one leads to the foot of the card, and the small one to its head."""
+        draw_dice(canvas, ROLL, self._pieces, min(SHOWN, self._since_throw))
+        if self._since_throw > TUMBLE:
+            x = canvas.width / 2
+            draw_order(canvas, ROLL, self._pieces, x)
+            for side, y, size in ((-1, 198, 50), (1, 58, 36)):
+                draw_beads(canvas, canvas.on_screen((50 * side, ROW + 20, 40)), (x + 84 * side, y))
+                canvas.icon("die", x + 90 * side, y, size)
 
-    def _draw_for_mouse(self, canvas: Canvas, target: Placed, cue: Cue | None) -> None:
-        """A finger that shows the drag, and a button for a mouse that has no wheel."""
-        person = self.person
-        if cue and cue.step is Step.TAKE and target.id in person.world:
-            time = 0.3 if canvas.calm else self.since / (2 * SHOW) % 1
-            share = min(1, max(0, 2 * time - 0.6))
-            start = canvas.on_screen(person.world.placed(target.id).pose.position)
-            x, y = on_arch(start, canvas.on_screen(target.pose.position), share)
-            draw_finger(canvas, x, y, pressing=0.15 < time < 0.9)
+    def draw_assists(self, canvas: Canvas, person: Person) -> None:
+        target = self.lesson.target
+        if target and not self.lesson.is_settling:
+            draw_target(canvas, person, target, arrow=self.controls.device_of(person).kind is not Kind.MOUSE)
+
+    def _draw_help(self, canvas: Canvas) -> None:
+        target = self.lesson.target
+        device = self.controls.device_of(self.person)
+        cue = self.cue
+        if cue and device.kind is not Kind.MOUSE:
+            draw_cue(canvas, cue, target, self.app.devices, device, self.since)
+        self.draw_handle(canvas)
+        if target is None:
+            with canvas.for_players():
+                draw_stop_button(canvas, self.person, _aside(canvas), canvas.height / 2, self.person.call_stop)
+            draw_arrow(canvas, _aside(canvas), canvas.height / 2 - 46)
+        elif cue and device.kind is Kind.MOUSE and not self.controls.is_dragging:
+            self._draw_finger(canvas, target)
+
+    def _draw_finger(self, canvas: Canvas, target: Placed) -> None:
+        """It taps the knob that is needed, or else shows the drag."""
         turning = self._turning(target)
-        if turning and person.last_held == target.id:
-            turn = partial(self.controls.hold, person, turning.action)
-            x = canvas.width / 2 + ASIDE
-            canvas.button(
-                "Turn", x, canvas.height - 76, turn, width=112, height=112, colour=BLUE, icon=turn_icon(turning)
-            )
+        wanted = turning and turning.step.name.capitalize()
+        if knob := next((button for button in canvas.buttons if button.label == wanted), None):
+            draw_finger(canvas, knob.x + 14, knob.y + 10)
+        elif target.id in self.person.world:
+            time = 0.3 if canvas.calm else self.since / (2 * SHOW) % 1
+            start = canvas.on_screen(self.person.world.placed(target.id).pose.position)
+            x, y = on_arch(start, canvas.on_screen(target.pose.position), clamp(2 * time - 0.6, 0, 1))
+            draw_finger(canvas, x, y, pressing=0.15 < time < 0.9)
 
     def _draw_end(self, canvas: Canvas) -> None:
         x = canvas.width / 2
         y = canvas.height - 76
         grown = 1 if canvas.calm else min(1, self.since / SWELL)
-        draw_coin(canvas, x + ASIDE - 40, canvas.height / 2, 40 + 40 * round(4 * grown))
+        draw_coin(canvas, _aside(canvas) - 40, canvas.height / 2, 40 + 40 * round(4 * grown))
         draw_confetti(canvas, self.since, x, spread=x)
         canvas.button("Play", x, y, self.app.go_home, width=200, height=112, colour=GREEN, icon="play")
         canvas.button("Again", x - 190, y, self._again, width=112, height=112, icon="again")
 
     def _again(self) -> None:
         self.app.show(LessonScreen(self.app))
+
+
+def _aside(canvas: Canvas) -> float:
+    return min(canvas.width / 2 + ASIDE, canvas.width - 100)

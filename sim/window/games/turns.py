@@ -1,30 +1,44 @@
 """Taking turns on one pile, and setting that up."""
 
+import math
 from collections.abc import Sequence
-from functools import partial
+from datetime import date
+from functools import cached_property, partial
 
 from sim.draw.camera import ANGLED, STRAIGHT, Camera
-from sim.draw.colours import BLUE, GOLD, ORANGE, PAPER
+from sim.draw.colours import BLANK, BLUE, GOLD, GREEN, ORANGE, PAPER, RED
+from sim.files.tables import Table
 from sim.games.registry import Mode
 from sim.games.turns.bot import LEVELS, TurnsBot, luck
-from sim.games.turns.game import Phase, TurnsGame, require_playable
-from sim.games.turns.report import MOST_PLAYERS, save_record
-from sim.pieces.piece import all_flat
+from sim.games.turns.challenges import HEARTS, Climb, best_name_of, pile_of, streak
+from sim.games.turns.game import Phase, TurnsGame, require_playable, whole_herd
+from sim.games.turns.report import MOST_PLAYERS, Report, save_record
+from sim.pieces.piece import Piece, all_flat
 from sim.play.bots import told_apart
 from sim.play.table import Command
 from sim.stack.layout import TOUCH_GAP
-from sim.window.app import App
-from sim.window.dialogs import WIDTH, PlayersMenu, columns
+from sim.window.album import Unfinished, new_key
+from sim.window.app import App, Screen
+from sim.window.dialogs import WIDTH, PlayersMenu
 from sim.window.games import turns_cards
 from sim.window.input.person import Person
-from sim.window.play import PlayScreen
-from sim.window.preferences import PERSON, Competitor, Options
+from sim.window.play import PlayScreen, draw_end_buttons, names_of
+from sim.window.preferences import PERSON, Competitor
 from sim.window.ui.advice import draw_advice, draw_arrow, draw_hint_button
-from sim.window.ui.canvas import Canvas
-from sim.window.ui.cheering import HeightRecord, best_pile_name, draw_crash
+from sim.window.ui.canvas import Canvas, columns
+from sim.window.ui.cheering import (
+    WINNER,
+    HeightRecord,
+    best_climb_name,
+    best_pile_name,
+    draw_crash,
+    draw_flourish,
+    draw_line,
+    height_in_words,
+)
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import above
-from sim.window.ui.players import SEATS, Computer, Mood, draw_player
+from sim.window.ui.players import SEATS, Computer, Mood, draw_level, draw_player
 from sim.window.ui.widgets import ASSISTS, draw_switch, draw_tick
 
 SMALL_PILE = 7
@@ -39,38 +53,113 @@ REMARK = 3.0
 """Why an animal has come back is shown this long (s)."""
 
 
-class TurnsScreen(PlayScreen):
-    has_camera = True
+class _Saved(Table):
+    players: tuple[Competitor, ...]
+    report: Report
+    day: date | None = None
+    climb: Climb | None = None
 
-    def __init__(self, app: App, options: Options, players: Sequence[Competitor], *, team: bool = False) -> None:
-        self._options = options
+
+class TurnsScreen(PlayScreen):
+    mode = Mode.TURNS
+    backdrop = "jungle"
+
+    def __init__(self, app: App, herd: tuple[Piece, ...], players: Sequence[Competitor], game: TurnsGame) -> None:
+        super().__init__(app)
+        self._herd = herd
+        self._pieces = {piece.name: piece for piece in herd}
         self._players = players
         self._levels = [player.level for player in players]
-        self._herd = options.whole_set
-        require_playable(self._herd, options.set_name)
-        self._pieces = {piece.name: piece for piece in self._herd}
         seed = app.new_seed()
-        names = [player.name if player.plays == PERSON else player.plays.capitalize() for player in players]
-        self.game = TurnsGame.shuffled(told_apart(names), self._herd, seed, team=team, tracked=True)
-        super().__init__(app, self.game)
-        self._reach = turns_cards.middling_reach(self.game.report, self._pieces)
         self._bots = {
             seat: TurnsBot(LEVELS[level], luck(seed, seat), in_background=True)
             for seat, level in enumerate(self._levels)
             if level
         }
-        self._best_name = best_pile_name(self._herd)
-        self._record = HeightRecord(app.memory, self._best_name)
+        self._record = HeightRecord(app.memory, self.best_name)
         self._had_record = self._best is not None
         self._is_record = False
         """Whether this pile is the highest so far."""
         self._remark = ""
         self._remark_left = 0.0
+        self._begin(game)
+
+    @classmethod
+    def dealt(cls, app: App, players: Sequence[Competitor], *, team: bool = False) -> "TurnsScreen":
+        herd = app.options.whole_set
+        require_playable(herd, app.options.set_name)
+        names = names_of(
+            app, [each if each.plays == PERSON else each.replace(name=each.plays.capitalize()) for each in players]
+        )
+        return cls(
+            app, herd, players, TurnsGame.shuffled(told_apart(names), herd, app.new_seed(), team=team, tracked=True)
+        )
+
+    @classmethod
+    def taken_up(cls, app: App, saved: Unfinished) -> "TurnsScreen":
+        players, report, day, climb = dict(_Saved.read(saved.game)).values()
+        game = TurnsGame.taken_up(report, {piece.name: piece for piece in saved.pieces}, saved.layout)
+        if day:
+            return DailyScreen(app, day, game)
+        return ClimbScreen(app, saved.pieces, climb, game) if climb else cls(app, saved.pieces, players, game)
+
+    def _begin(self, game: TurnsGame) -> None:
+        self.game = game
+        self.tables = [game]
+        self._reach = turns_cards.middling_reach(game.report, self._pieces)
         self._begin_turn()
+
+    # What the pile of the day and the climb change
+
+    @property
+    def best_name(self) -> str:
+        return best_pile_name(self._herd)
+
+    @property
+    def _height(self) -> float:
+        return self.game.report.height
+
+    def _again(self) -> Screen:
+        return TurnsScreen.dealt(self.app, self._players, team=self.game.report.team)
+
+    def _saved(self) -> _Saved:
+        return _Saved.model_construct(players=tuple(self._players), report=self.game.full_report())
+
+    def _keep(self) -> None:
+        """In the album, as soon as it is decided."""
+        report = self.game.report
+        title = f"{report.who_wins} " if report.fell and not report.team else ""
+        self._keep_as(f"{title}Pile of {report.placed + 1}", [self.game.full_report()])
+
+    def _keep_as(self, title: str, piles: Sequence[Report]) -> None:
+        self.app.album.keep(title, ".teeter", partial(save_record, pieces=self._herd, games=piles), self._key)
+
+    @cached_property
+    def _key(self) -> str:
+        return new_key()
+
+    # Setting it aside
+
+    @property
+    def progress(self) -> object:
+        report = self.game.report
+        return len(report.moves) if report.moves and report.to_come else None
+
+    def set_aside(self) -> Unfinished:
+        stayed = {self.game.base, *(move.animal for move in self.game.report.moves if move.result == "stays")}
+        return Unfinished(self._saved(), self._herd, tuple(placed for placed in self.game.pile if placed.id in stayed))
+
+    @property
+    def seats(self) -> int:
+        return self._levels.count(None)
+
+    @property
+    def offered(self) -> str:
+        return self.game.animal
 
     @property
     def _best(self) -> float | None:
-        return self.app.preferences.best.get(self._best_name)
+        return self.app.preferences.best.get(self.best_name)
 
     @property
     def has_hands(self) -> bool:
@@ -90,8 +179,8 @@ class TurnsScreen(PlayScreen):
             self.clear_seats()
             self.computers = [Computer(self._bots[seat], level, game)]
             return
-        self.seat_person(self._players[seat].assists)
-        self.person.last_held = game.animal  # So that the legend's buttons lift it.
+        self.seat_person(self._players[seat].assists, seat=self._levels[:seat].count(None))
+        self.person.last_held = game.animal  # So that one key stands it on its feet.
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
@@ -103,7 +192,7 @@ class TurnsScreen(PlayScreen):
     def play(self) -> None:
         game = self.game
         command = self._command()
-        if command.lower and self.controls.people and self._is_over_bare_table:
+        if command.lower and self.people and self._is_over_bare_table:
             game.hand_back()  # That is no move, and no way to lose.
             self._say("Put it on the pile")
             self._begin_turn()
@@ -112,12 +201,17 @@ class TurnsScreen(PlayScreen):
         game.tick(command)
         if game.report is not before:
             self._after_move()
-        if not game.is_in_hand and self.controls.people:
+        if not game.is_in_hand and self.people:
             self.clear_seats()
         if not self.has_hands:
-            self.since = 0
-            self.app.focus = None
-            self.app.sound("fanfare")
+            self._end()
+
+    def _end(self) -> None:
+        self.since = 0
+        self.app.focus = None
+        self.app.sound("fanfare")
+        self.feel("dizzy" if self.game.report.fell else "glad", self.game.world.ids, seconds=math.inf)
+        self._keep()
 
     def _command(self) -> Command:
         game = self.game
@@ -134,8 +228,10 @@ class TurnsScreen(PlayScreen):
         result = self.game.report.moves[-1].result
         if result == "falls":
             self.app.sound("crash")
+            self._keep()
         elif result == "stays":
             self.app.sound("tick")
+            self.feel("glad", [self.game.report.moves[-1].animal])
             self._measure()
         else:
             self._say("Stand it on its edge" if result == "again" else "Try this one instead")
@@ -144,11 +240,11 @@ class TurnsScreen(PlayScreen):
 
     def _measure(self) -> None:
         """Passing the line is cheered once. Bots by themselves set no records."""
-        height = self.game.report.height
+        height = self._height
         if all(self._levels):
             return
         if self._is_record or not self._had_record:
-            self._is_record |= self.app.memory.beats_best(self._best_name, round(height))
+            self._is_record |= self.app.memory.beats_best(self.best_name, round(height))
         elif self._record.is_beaten_by(height):
             self._is_record = True
             self.app.sound("fanfare")
@@ -164,7 +260,7 @@ class TurnsScreen(PlayScreen):
             turns_cards.aim_at_end(camera, game.pile, self._reach, seconds)
         else:
             held = game.world.placed(game.animal) if game.is_in_hand else None
-            turns_cards.aim_at_pile(camera, game.world.layout()[:1] + game.pile, self._reach, seconds, held)
+            camera.glide_to_pile(game.pile, self._reach, seconds, held)
 
     # Drawing
 
@@ -174,41 +270,187 @@ class TurnsScreen(PlayScreen):
             self._draw_end(canvas)
         else:
             self._draw_game(canvas)
+            self.draw_handle(canvas)
 
     def draw_assists(self, canvas: Canvas, person: Person) -> None:
         if person.assistant.hint or (person.holding and not self._is_over_bare_table):
             draw_advice(canvas, person)
         elif not (person.busy or person.chosen):
-            draw_arrow(canvas, *above(canvas, person.world.placed(self.game.animal)), person.world.time)
+            draw_arrow(canvas, *above(canvas, person.world.placed(self.game.animal)))
         draw_legend(canvas, self.controls, person, canvas.width / 2)
         draw_hint_button(canvas, person, canvas.width - 60, canvas.height - 50)
 
     def _draw_game(self, canvas: Canvas) -> None:
         game = self.game
         report = game.report
-        half_line = game.world.placed(game.base).piece.reach + 2 * self._reach
-        self._record.draw(canvas, half_line, -half_line)
+        self._draw_aim(canvas, game.world.piece(game.base).reach + self._reach)
         mood = Mood.CONTENT
         for computer in self.computers:
             computer.draw_hand(canvas)
             mood = Mood.STARTLED if report.fell else computer.mood
         turns_cards.draw_turn(canvas, report, self._levels, mood)
         turns_cards.draw_next(canvas, report, self._levels, self._pieces)
-        turns_cards.draw_score(canvas, report, canvas.height, self._best)
+        turns_cards.draw_score(canvas, report.placed, self._height, canvas.height)
         if report.fell:
             draw_crash(canvas)
         elif self._remark_left > 0:
-            canvas.notice(self._remark, canvas.width / 2, 130 if self._record.is_cheering else 56, 24, BLUE, bold=True)
+            canvas.notice(self._remark, canvas.width / 2, 150, 24, BLUE, bold=True)
+
+    def _draw_aim(self, canvas: Canvas, half_line: float) -> None:
+        self._record.draw(canvas, half_line, -half_line)
+
+    @property
+    def _last_words(self) -> str:
+        if self._best is None:
+            return ""
+        return "A record!" if self._is_record else f"Best: {height_in_words(self._best)}"
 
     def _draw_end(self, canvas: Canvas) -> None:
         y = canvas.height - 52
-        remark = ""
-        if self._best is not None:
-            remark = "★ A record!" if self._is_record else f"★ Best: {self._best:.0f} mm"
         report = self.game.report
-        turns_cards.draw_end(canvas, report, self._levels, self._pieces, since=self.since, bottom=y - 48, remark=remark)
-        again = partial(TurnsScreen, self.app, self._options, self._players, team=report.team)
-        self.draw_end_buttons(canvas, y, again, lambda path: save_record(path, self._herd, [self.game.full_report()]))
+        turns_cards.draw_end(
+            canvas, report, self._levels, self._pieces, since=self.since, bottom=y - 48, remark=self._last_words
+        )
+        draw_end_buttons(canvas, self.app, y, self._again)
+
+
+def _alone(app: App) -> Competitor:
+    profile = app.preferences.left
+    return Competitor(name=app.name_of(0, 1, profile.name or "You"), assists=profile.assists)
+
+
+class DailyScreen(TurnsScreen):
+    mode = Mode.DAILY
+
+    def __init__(self, app: App, day: date | None = None, game: TurnsGame | None = None) -> None:
+        self._day = day or date.today()
+        player = _alone(app)
+        super().__init__(
+            app, whole_herd(), [player], game or TurnsGame([player.name], pile_of(self._day), tracked=True)
+        )
+
+    @property
+    def best_name(self) -> str:
+        return best_name_of(self._day)
+
+    def _again(self) -> Screen:
+        return DailyScreen(self.app)
+
+    def _saved(self) -> _Saved:
+        return super()._saved().model_copy(update={"day": self._day})
+
+    def _keep(self) -> None:
+        self._keep_as(f"Pile of {self._day.day} {self._day:%B}", [self.game.full_report()])
+
+    @property
+    def _last_words(self) -> str:
+        days = streak(self.app.preferences.best, self._day)
+        return f"{super()._last_words}  {days} days in a row!" if days > 1 else super()._last_words
+
+
+class ClimbScreen(TurnsScreen):
+    mode = Mode.CLIMB
+    backdrop = "heights"
+
+    def __init__(
+        self, app: App, herd: tuple[Piece, ...] = (), climb: Climb | None = None, game: TurnsGame | None = None
+    ) -> None:
+        herd = herd or app.options.whole_set
+        require_playable(herd, app.options.set_name)
+        self.climb = climb or Climb(seed=app.new_seed())
+        """Without the pile that is on the table."""
+        player = _alone(app)
+        super().__init__(app, herd, [player], game or self.climb.next_game(player.name, herd))
+
+    def _begin(self, game: TurnsGame) -> None:
+        super()._begin(game)
+        game.summit = self.climb.summit(game.report, self._reach)
+
+    @property
+    def _with_this_pile(self) -> Climb:
+        return self.climb.model_copy(update={"piles": (*self.climb.piles, self.game.full_report())})
+
+    @property
+    def _is_lost(self) -> bool:
+        return self.game.report.fell and self.climb.hearts == 1
+
+    @property
+    def unfinished(self) -> bool:
+        return not self._is_lost or self.has_hands
+
+    @property
+    def best_name(self) -> str:
+        return best_climb_name(self._herd)
+
+    @property
+    def _height(self) -> float:
+        return self.climb.height + self.game.report.height
+
+    def _again(self) -> Screen:
+        return ClimbScreen(self.app)
+
+    @property
+    def progress(self) -> object:
+        so_far = (len(self.climb.piles), len(self.game.report.moves))
+        return so_far if any(so_far) and not self._is_lost else None
+
+    def set_aside(self) -> Unfinished:
+        if self.has_hands and not self.game.report.fell:
+            saved = super().set_aside()
+            return saved._replace(game=self._saved().model_copy(update={"climb": self.climb}))
+        climb = self._with_this_pile
+        game = climb.next_game(self._players[0].name, self._herd)
+        with game.world:
+            return Unfinished(
+                self._saved().model_copy(update={"climb": climb, "report": game.full_report()}), self._herd, game.pile
+            )
+
+    def _keep(self) -> None:
+        if self._is_lost:
+            self._keep_as(f"Climb of {self._height / 10:.0f} cm", self._with_this_pile.piles)
+
+    def _end(self) -> None:
+        super()._end()
+        if self.game.report.fell:
+            self.app.sounds.clear()
+            self.app.sound("sigh")
+
+    def _climb_on(self) -> None:
+        self.climb = self._with_this_pile
+        self.game.world.close()
+        self._feelings.clear()
+        self._begin(self.climb.next_game(self._players[0].name, self._herd))
+
+    def _draw_aim(self, canvas: Canvas, half_line: float) -> None:
+        draw_line(canvas, self.game.summit, BLUE, half_line, -half_line)
+        x, y = canvas.on_screen((half_line, 0, self.game.summit))
+        canvas.icon("cloud", x + 30, y, 130)
+        canvas.text(str(self.climb.clouds + 1), x + 30, y + 6, 34, BLUE, bold=True)
+        self._draw_hearts(canvas, 250 if canvas.is_narrow else 42)
+
+    def _draw_hearts(self, canvas: Canvas, y: float) -> None:
+        hearts = self.climb.hearts - self.game.report.fell
+        canvas.card(canvas.width / 2, y, 168, 56, radius=27)
+        for number, x in enumerate(columns(canvas.width / 2, 144, HEARTS)):
+            canvas.icon("heart", x, y, 40, RED if number < hearts else BLANK)
+
+    def _draw_end(self, canvas: Canvas) -> None:
+        fell = self.game.report.fell
+        x = canvas.width / 2
+        y = canvas.height - 60
+        clouds = self.climb.clouds + (not fell)
+        words = "Whoops!" if fell else f"Cloud {clouds}!"
+        if self._is_lost:
+            words = f"{height_in_words(self._height)} high!"
+            canvas.notice(f"{clouds} cloud{'s' * (clouds != 1)}.  {self._last_words}", x, y - 90, 26, BLUE, bold=True)
+            draw_end_buttons(canvas, self.app, y, self._again)
+        else:
+            self._draw_hearts(canvas, y - 90)
+        draw_flourish(canvas, words, self.since, WINNER, is_cheered=not fell or self._is_lost)
+        if not self._is_lost and (self.app.is_host or self.app.has_seat(self.app.viewer)):
+            with canvas.for_players():
+                label, icon = ("Try again", "again") if fell else ("Climb on", "arrow-up")
+                canvas.button(label, x, y, self._climb_on, height=88, colour=GREEN, size=30, icon=icon)
 
 
 class TurnsMenu(PlayersMenu):
@@ -226,7 +468,7 @@ class TurnsMenu(PlayersMenu):
         self.app.memory.change(turns=self.app.preferences.turns.replace(**keys))
 
     def _start(self) -> None:
-        self.app.show(TurnsScreen(self.app, self.app.options, self.players, team=self.app.preferences.turns.team))
+        self.app.show(TurnsScreen.dealt(self.app, self.players, team=self.app.preferences.turns.team))
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         self.draw_go_button(canvas, "Start", self._start)
@@ -237,7 +479,7 @@ class TurnsMenu(PlayersMenu):
         if seats < MOST_PLAYERS:
             canvas.tile("Add", places[seats], top + 176, self.add, width=130, height=130, icon="plus")
         if seats > 1:
-            self._draw_way(canvas, "Don't drop it", "cup", x - 222, top + 424, team=False)
+            self._draw_way(canvas, "Don't drop it", "trophy", x - 222, top + 424, team=False)
             self._draw_way(canvas, "Build together", "arrow-up", x + 222, top + 424, team=True)
         else:
             canvas.notice("How high can you build?", x, top + 424, 26, bold=True)
@@ -257,7 +499,7 @@ class TurnsMenu(PlayersMenu):
         canvas.tile(player.plays.capitalize(), x, y - 60, change_player, width=180, height=140, size=19)
         draw_player(canvas, x, y - 76, 92, seat, level)
         if level:
-            canvas.text("★" * (list(LEVELS).index(level) + 1), x, y + 88, 52, GOLD)
+            draw_level(canvas, level, x, y + 88)
         else:
             canvas.button(player.name, x, y + 42, partial(self.rename, seat), width=180, size=18, icon="pencil")
             for name, switch_x in zip(("ghost", "hints"), columns(x, 180, 2), strict=True):

@@ -1,5 +1,6 @@
 """The camera and the cards of taking turns, and watching a record of it."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
@@ -7,52 +8,27 @@ from itertools import accumulate
 import numpy as np
 
 from sim.draw.camera import Camera
-from sim.draw.colours import BLUE, FAINT, GLOW, GOLD, INK, WHITE
+from sim.draw.colours import BLUE, FAINT, GLOW, GOLD, INK
 from sim.games.duel.side import LEFT
 from sim.games.turns.report import Report, TurnsRecord, layout_at
 from sim.pieces.piece import Piece
-from sim.stack.layout import Layout, Placed, height
+from sim.stack.layout import Layout
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.cheering import FLOURISH, draw_crash, draw_flourish
+from sim.window.ui.cheering import FLOURISH, WINNER, draw_crash, draw_flourish, height_in_words
 from sim.window.ui.players import NAMES_ROW, SEATS, Mood, draw_player, face_centre, level_of
 
 Levels = Sequence[str | None]
 """For each seat, a bot's level, or None for a person."""
 
-ROOM_ABOVE = 2.5
-BESIDE = 2.3
-TALLEST = 9.0
-"""In reaches of a middling animal: the camera shows so much over the pile and to each side, and so much in all.
-With a taller pile it climbs, and leaves the base behind."""
-
-ASIDE = 2.0
-"""Beside the animal in hand, in its reaches: room for the face of its player."""
-
-HEADER = 0.08
-FOOTER = 0.14
-END_FOOTER = 0.42
-"""Shares of the picture's height that are kept clear."""
-
-
-def aim_at_pile(camera: Camera, pile: Layout, reach: float, seconds: float, held: Placed | None = None) -> None:
-    """The base comes first in the pile. An animal that is `held` is kept in view too."""
-    half_width = pile[0].piece.reach + BESIDE * reach
-    top = height(pile) + ROOM_ABOVE * reach
-    bottom = max(0, top - TALLEST * reach)
-    points = [(x, 0.0, z) for x in (-half_width, half_width) for z in (bottom, top)]
-    if held:
-        x, _, z = held.pose.position
-        far = abs(x) + ASIDE * held.piece.reach
-        points += [(side * far, 0.0, max(0, z + side * held.piece.reach)) for side in (-1, 1)]
-    camera.glide_to_show(np.array(points), seconds, HEADER, FOOTER)
+HEAP = 4.6
+"""At the end, the camera shows so far to each side, in reaches of a middling animal. Strays do not count."""
 
 
 def aim_at_end(camera: Camera, layout: Layout, reach: float, seconds: float) -> None:
     """At the whole pile, or at the heap that is left of it, between the banner and the card."""
-    half_width = 2 * BESIDE * reach
-    corners = [placed.corners for placed in layout if placed.pose.z > 0]
-    points = np.vstack([[(-half_width, 0, 0), (half_width, 0, 0)], *corners])
-    camera.glide_to_show(points, seconds, header=0.16, footer=END_FOOTER)
+    near = [placed for placed in layout if placed.pose.z > 0 and math.hypot(*placed.pose[:2]) < HEAP * reach]
+    points = np.vstack([[(-HEAP * reach, 0, 0), (HEAP * reach, 0, 0)], *(placed.corners for placed in near)])
+    camera.glide_to_show(points, seconds, header=0.21, footer=280 / camera.size[1])
 
 
 def middling_reach(game: Report, pieces: Mapping[str, Piece]) -> float:
@@ -86,15 +62,12 @@ def draw_next(canvas: Canvas, game: Report, levels: Levels, pieces: Mapping[str,
         draw_player(canvas, x - 68 + 52 * place, 160, 48, waiting, levels[waiting])
 
 
-def draw_score(canvas: Canvas, game: Report, bottom: float, best: float | None = None) -> None:
+def draw_score(canvas: Canvas, placed: int, height: float, bottom: float) -> None:
     x = 112
-    y = bottom - 34
+    y = bottom - 38
     canvas.card(x, y, 200, 60, radius=22, shadow=3)
-    canvas.card(x - 66, y, 46, 46, BLUE, radius=23, shadow=0)
-    canvas.text(str(game.placed), x - 66, y, 24, WHITE, bold=True, room=40)
-    canvas.text(f"{game.height:.0f} mm", x + 26, y if best is None else y - 10, 24, bold=True, room=126)
-    if best is not None:
-        canvas.text(f"★ {best:.0f} mm", x + 26, y + 15, 15, FAINT, bold=True, room=126)
+    canvas.badge(str(placed), x - 66, y, BLUE, size=48)
+    canvas.text(height_in_words(height), x + 26, y, 26, bold=True, room=126)
 
 
 def draw_end(
@@ -107,24 +80,27 @@ def draw_end(
     bottom: float,
     remark: str = "",
 ) -> None:
-    """A cheer for the pile, whoever won: each animal that stayed, and all players, with a star for each winner."""
-    cheer = "What a pile!" if game.placed else "Whoops!"
-    draw_flourish(canvas, cheer if game.fell else "The whole herd!", since, y=60)
+    """A cheer for the winners or the pile, each animal that stayed, and all players, with a star for each winner."""
+    cheer = "To the top!" if game.to_come else game.who_wins or ("What a pile!" if game.placed else "Whoops!")
+    draw_flourish(canvas, "All of them!" if game.team and cheer == game.who_wins else cheer, since, WINNER)
     x = canvas.width / 2
     top = bottom - 176
-    canvas.card(x, top + 86, 880, 172, GLOW, radius=28, rim=GOLD)
-    left = x - 380
+    width = min(880, canvas.width - 16)
+    canvas.card(x, top + 86, width, 172, GLOW, radius=28, rim=GOLD)
+    size = min(84, 0.4 * width / len(levels))
     for seat, level in enumerate(levels):
         has_won = seat in game.winners
-        draw_player(canvas, left + 84 * seat, top + 56, 78, seat, level, Mood.GLAD if has_won else Mood.CONTENT)
-        if has_won:
-            canvas.icon("star", left + 84 * seat + 28, top + 28, 36)
-    room = 800 - 84 * len(levels)
-    words_x = x + 420 - room / 2
-    canvas.text(game.score, words_x, top + 38, 28, INK, bold=True, room=room)
-    canvas.text(f"{game.who_wins}  {remark}".strip(), words_x, top + 76, 21, BLUE, bold=True, room=room)
+        left = x - width / 2 + 14 + size * (seat + 0.5)
+        draw_player(canvas, left, top + 56, size - 6, seat, level, Mood.GLAD if has_won else Mood.CONTENT)
+        if has_won and not game.team:
+            canvas.icon("star", left + size / 3, top + 28, 0.43 * size)
+    room = width - 50 - size * len(levels)
+    words_x = x + width / 2 - 20 - room / 2
+    animals = f"{game.placed} animal{'s' * (game.placed != 1)}"
+    canvas.text(f"{animals}, {height_in_words(game.height)} high", words_x, top + 38, 28, INK, bold=True, room=room)
+    canvas.text(remark, words_x, top + 76, 21, BLUE, bold=True, room=room)
     stayed = [move.animal for move in game.moves if move.result == "stays"]
-    step = min(62, 830 / max(1, len(stayed)))
+    step = min(62, (width - 50) / max(1, len(stayed)))
     for place, id in enumerate(stayed):
         canvas.portrait(
             pieces[game.animals[id]], x + step * (place - (len(stayed) - 1) / 2), top + 132, max(step, 30) - 2
@@ -155,7 +131,7 @@ class TurnsPlayback:
         else:
             pile = tuple(placed for placed in layout if placed.id not in so_far.to_come)
             held = next((placed for placed in layout if placed.id in so_far.to_come), None)
-            aim_at_pile(camera, pile, reach, seconds, held)
+            camera.glide_to_pile(pile, reach, seconds, held)
 
     def clack_volume(self, start: float, end: float) -> float:
         """Of the world's events, a record keeps only when the pile fell. So that is all there is to hear."""
@@ -164,6 +140,7 @@ class TurnsPlayback:
 
     def draw(self, canvas: Canvas, moment: float, bottom: float) -> None:
         game, played = self._game_at(moment)
+        canvas.backdrop = "jungle"
         canvas.pieces(layout_at(game, self._pieces, played))
         levels = [level_of(name) for name in game.players]
         if played >= game.seconds:
@@ -172,6 +149,6 @@ class TurnsPlayback:
         so_far = game.until(played)
         draw_turn(canvas, so_far, levels, Mood.STARTLED if so_far.fell else Mood.CONTENT)
         draw_next(canvas, so_far, levels, self._pieces)
-        draw_score(canvas, so_far, bottom - 6)
+        draw_score(canvas, so_far.placed, so_far.height, bottom - 6)
         if so_far.fell:
             draw_crash(canvas)

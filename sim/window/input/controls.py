@@ -1,7 +1,11 @@
-"""The people at one screen, and the one mouse that they share."""
+"""The people at one viewer, and the one mouse or finger that they share."""
 
+import cmath
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +19,24 @@ from sim.window.input.devices import Device, Devices, Kind
 from sim.window.input.person import Person
 from sim.window.input.picking import NEAR_ENOUGH, Approach, Picker, approach
 
-CLICK = 6.0
-"""If the pointer moves less between press and release (points), the animal stays in hand until the next click."""
+CLICK = 8.0
+"""If the pointer moves less between press and release (points), the animal stays in hand, and gets its handle."""
 
-SHORTEST_HOLD = 0.13
-"""A click on a button of the legend counts as holding its key for at least this long (s): about a notch's turn."""
+TAP_TURN = 45.0
+TAP_DEPTH = 12.0
+"""A tap on a knob turns an animal this far (degrees), or moves it this far back (mm)."""
+
+TUMBLING = 0.9
+DEEPENING = 0.5
+"""Dragging one does so much for each point."""
+
+
+class Knob(Enum):
+    """Of the handle."""
+
+    TURN = auto()
+    TUMBLE = auto()
+    DEPTH = auto()
 
 
 class Pick(NamedTuple):
@@ -30,13 +47,15 @@ class Pick(NamedTuple):
 
 
 @dataclass
-class _Hold:
-    """Of a button of the legend, by the mouse."""
+class _Drag:
+    """Of an animal, or of one of its knobs."""
 
     person: Person
-    actions: tuple[Action, ...]
-    seconds: float = 0
-    is_released: bool = False
+    last: complex
+    """Where the pointer was, as x + iy. At first, that is where it was pressed."""
+    if_clicked: Callable[[], object]
+    knob: Knob | None = None
+    has_moved: bool = False
 
 
 class Controls:
@@ -49,19 +68,22 @@ class Controls:
         self.devices = devices
         self.picker = Picker(devices, camera)
         self.people: list[Person] = []
-        self.shows_depth_tools = False
-        """Which of its two rows of buttons the mouse's legend shows."""
+        self._camera = camera
         self._mouse_owner: Person | None = None
         self._without_mouse: set[Person] = set()
-        self._pressed_at: tuple[float, float] | None = None
-        self._hovering: Person | None = None
-        """Whose animal a button of the legend has lifted. It waits there for the mouse."""
-        self._hold: _Hold | None = None
+        self._drag: _Drag | None = None
 
-    def join(self, *bindings: Bindings) -> Person:
-        person = Person(self.devices, self.picker, bindings)
-        self.people.append(person)
-        return person
+    def seat(self, people: list[Person]) -> None:
+        """One has both sets of keys and every gamepad, and two share them."""
+        if people == self.people:
+            return
+        self.let_go()
+        self.people = people
+        self._mouse_owner = None
+        self._without_mouse = set()
+        for person in people:
+            person.picker = self.picker
+            person.bindings = list(Bindings) if len(people) == 1 else [list(Bindings)[person.side]]
 
     def person_in(self, world: World) -> Person | None:
         return next((person for person in self.people if person.world is world), None)
@@ -92,6 +114,8 @@ class Controls:
     def label(self, shortcut: Shortcut) -> str:
         """What to write on a button that has it. Nothing, if it is of no use to the player."""
         devices = self.devices
+        if devices.latest().kind is Kind.MOUSE and len(self.people) < 2:
+            return ""
         if isinstance(shortcut, Intent):
             person = self.person_with(shortcut.bindings)
             device = devices.latest(person.bindings if person else tuple(Bindings), mouse=False)
@@ -117,6 +141,25 @@ class Controls:
         """Whoever is carrying an animal with it."""
         return next((person for person in self.people if person.pointer_offset is not None), None)
 
+    @property
+    def hovering(self) -> Person | None:
+        """Whoever has the mouse, and an animal that waits in the air."""
+        holders = (person for person in self.people if person.carrying and person.pointer_offset is None)
+        return next(filter(self.has_mouse, holders), None)
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None
+
+    @property
+    def knob(self) -> Knob | None:
+        """The one that is being dragged."""
+        return self._drag.knob if self._drag and self._drag.has_moved else None
+
+    @property
+    def _pointer(self) -> complex:
+        return complex(*self.devices.pointer)
+
     def under_pointer(self) -> Pick | None:
         """The nearest animal of anyone who has a hand free, and may have the mouse."""
         ray = self.picker.ray()
@@ -133,77 +176,94 @@ class Controls:
         return nearest
 
     def hand_over(self, person: Person, id: str) -> None:
-        """Put a new animal in someone's hand: at the pointer, if that is what asked for it."""
+        """Put a new animal in someone's hand. The pointer may drag it out of the button that it has pressed."""
+        person.take(id)
         if self.devices.pointing:
-            person.take(id, pointer_offset=np.zeros(3))
-            self._pressed_at = self.devices.pointer
-        else:
+            self._drag = _Drag(person, self._pointer, if_clicked=lambda: None)
+
+    def use(self, person: Person, id: str, move: Callable[[], object]) -> None:
+        """A button of an animal's handle. It first takes the animal, if need be."""
+        if not (person.carrying and person.holding == id):
             person.take(id)
-            self._pressed_at = None
+        person.then(move)
 
-    def hold(self, person: Person, *actions: Action) -> None:
-        """As if their keys were down, until the mouse's button comes up. An empty hand first lifts its last animal."""
-        last = person.last_held
-        if not person.carrying and last and last in person.world:
-            person.take(last)
-            self._hovering = person
-        self._hold = _Hold(person, actions)
+    def grip(self, person: Person, id: str, knob: Knob) -> None:
+        taps: dict[Knob, Callable[[], object]] = {
+            Knob.TURN: partial(person.turn, TAP_TURN),
+            Knob.TUMBLE: partial(person.turn, TAP_TURN, lean=True),
+            Knob.DEPTH: partial(person.go_back, TAP_DEPTH),
+        }
+        self.use(person, id, lambda: None)
+        self._drag = _Drag(person, self._pointer, taps[knob], knob)
 
-    def update(self, seconds: float) -> None:
-        if self._hovering and not self._hovering.busy:
-            self._hovering = None
-        self._go_on_holding(seconds)
-
-    def _go_on_holding(self, seconds: float) -> None:
-        hold = self._hold
-        self.devices.clicked = []
-        if hold is None:
-            return
-        if not hold.person.busy or (hold.is_released and hold.seconds >= SHORTEST_HOLD):
-            self._hold = None
-        elif hold.person.carrying:
-            if not hold.seconds:
-                hold.person.act(hold.actions[-1])
-            hold.seconds += seconds
-            self.devices.clicked = [Intent(hold.person.bindings[0], action) for action in hold.actions]
+    def let_go(self) -> None:
+        """The pointer has gone. An animal that it had stays in the air."""
+        self._drag = None
+        for person in self.people:
+            person.pointer_offset = None
 
     # Events, which are answered as a Screen answers them
 
     def press(self, button: str) -> bool:
-        if person := self.with_mouse or self._hovering:
-            if button != "left":
-                person.flip()
-            elif person is self._hovering and person.holding:
-                person.pointer_offset = self._offset_of(person.world.placed(person.holding))
-            else:
-                person.put_down()
-            return True
-        pick = self.under_pointer() if button == "left" else None
-        if pick is None:
-            return False
-        pick.person.take(pick.placed.id, pointer_offset=self._offset_of(pick.placed))
-        pick.person.chosen = None
-        self._mouse_owner = pick.person
-        self._pressed_at = self.devices.pointer
-        return True
+        person = self.with_mouse or self.hovering
+        if person and button != "left":
+            person.then(person.flip)
+        elif person and person.in_hand and not self._drag:
+            self._press_while_holding(person, person.in_hand)
+        elif not person and button == "left" and (pick := self.under_pointer()):
+            person = self._mouse_owner = pick.person
+            person.take(pick.placed.id, pointer_offset=self._offset_of(pick.placed))
+            person.chosen = None
+            self._drag = _Drag(person, self._pointer, partial(person.leave_the_pointer, lift=True))
+        return person is not None
+
+    def _press_while_holding(self, person: Person, held: Placed) -> None:
+        """A click on the animal puts it down, and one anywhere else carries it there."""
+        is_on_it = approach(self.picker.ray(), held).miss < NEAR_ENOUGH
+        person.pointer_offset = self._offset_of(held) if is_on_it else np.zeros(3)
+        self._drag = _Drag(person, self._pointer, person.put_down if is_on_it else person.leave_the_pointer)
 
     def _offset_of(self, placed: Placed) -> Floats:
         return placed.pose.position - self.picker.point(placed.pose.y)
 
-    def release(self, button: str) -> None:
-        if button != "left":
+    def move(self) -> None:
+        drag = self._drag
+        if drag is None or not (drag.has_moved or abs(self._pointer - drag.last) > CLICK):
             return
-        if self._hold:
-            self._hold.is_released = True
-        dragged = self._pressed_at is not None and math.dist(self._pressed_at, self.devices.pointer) > CLICK
-        self._pressed_at = None
-        person = self.with_mouse
-        if person and (dragged or person is self._hovering):
-            person.put_down()
-            self._hovering = None
+        drag.has_moved = True
+        person = drag.person
+        if drag.knob and person.in_hand:
+            self._drag_knob(drag, person.in_hand)
+        elif not drag.knob and person.busy and person.pointer_offset is None:
+            person.pointer_offset = np.zeros(3)
+
+    def _drag_knob(self, drag: _Drag, held: Placed) -> None:
+        person = drag.person
+        way = self._pointer - drag.last
+        if drag.knob is Knob.TURN:
+            centre = complex(*self._camera.on_screen((self.picker.table_matrix @ (*held.pose.position, 1))[:3]))
+            person.turn(math.degrees(cmath.phase((drag.last - centre) * (self._pointer - centre).conjugate())))
+        elif drag.knob is Knob.TUMBLE:
+            person.spin(TUMBLING * way.real)
+            person.turn(TUMBLING * way.imag, lean=True)
+        else:
+            person.go_back(DEEPENING * (way.real - way.imag))
+        drag.last = self._pointer
+
+    def release(self, button: str) -> None:
+        drag = self._drag
+        if button != "left" or drag is None:
+            return
+        self._drag = None
+        person = drag.person
+        if not drag.has_moved:
+            person.then(drag.if_clicked)
+        elif not drag.knob:
+            person.then(person.leave_the_pointer)
+            person.then(person.put_down)
 
     def scroll(self, notches: float) -> bool:
-        person = self.with_mouse or self._hovering
+        person = self.with_mouse or self.hovering
         if person:
             person.turn_by_wheel(notches)
         return person is not None

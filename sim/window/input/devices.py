@@ -165,8 +165,6 @@ class Devices:
         """In points from the top left."""
         self.pointing = False
         """Whether the pointer was used more lately than any key or gamepad."""
-        self.clicked: list[Intent] = []
-        """What the mouse holds down, on a button of the legend."""
         self.gamepads: list[Gamepad] = []
         self.gamepad_of: dict[Bindings, Gamepad] = {}
         """Of those that have been used."""
@@ -182,7 +180,7 @@ class Devices:
 
     def held(self, bindings: Collection[Bindings]) -> Held:
         intents = self.key_map.intents
-        down = [*self.clicked, *(intents[key] for key in self.keys if key in intents)]
+        down = [intents[key] for key in self.keys if key in intents]
         strengths: dict[Action, float] = {}
         for whose, gamepad in self.gamepad_of.items():
             if whose in bindings:

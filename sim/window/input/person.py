@@ -1,11 +1,12 @@
 """From one player's actions to the commands of a hand."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sim.games.duel.side import View
 from sim.numbers import clamp
 from sim.physics.settings import TICK
+from sim.physics.world import World
 from sim.pieces.piece import Floats, Piece
 from sim.play.assistant import CATCH, Assistant, Assists
 from sim.play.route import Route, lowest_aim
@@ -15,7 +16,6 @@ from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, Placed, loose
 from sim.stack.pose import Pose, multiply
 from sim.stack.stances import at_ease
 from sim.window.input.actions import Action, Bindings, Held
-from sim.window.input.devices import Devices
 from sim.window.input.picking import Picker
 
 NOTCH = 7.5
@@ -56,10 +56,13 @@ CHOICE_STEPS = {Action.LEFT: -1, Action.DOWN: -1, Action.RIGHT: 1, Action.UP: 1}
 class Person:
     """A player at the computer, who must `sit_at` a table."""
 
-    def __init__(self, devices: Devices, picker: Picker, bindings: Sequence[Bindings]) -> None:
-        self._devices = devices
-        self._picker = picker
-        self.bindings = bindings
+    picker: Picker
+    """Of the viewer whose seat this is."""
+    bindings: Sequence[Bindings] = ()
+
+    def __init__(self, seat: int = 0) -> None:
+        self.seat = seat
+        """Among the people who play."""
         self.side = 0
         """Of the table, which gives this player's colour."""
         self.holding: str | None = None
@@ -73,8 +76,7 @@ class Person:
         self._sent: Pose | None = None
         """Where the hand was last sent, on its way to the aim."""
         self._sinking = False
-        self._to_right = False
-        """Whether the animal that is about to be taken is only to be stood on its feet."""
+        self._once_taken: list[Callable[[], object]] = []
         self._wanted_y = 0.0
         self._lowering_left: float | None = None
         """In seconds, while an animal is being put down."""
@@ -85,9 +87,12 @@ class Person:
 
     def sit_at(self, table: Tabletop, assists: Assists) -> None:
         self.table = table
-        self.world = table.world
         self.assistant = Assistant(table, assists)
         self.magnet = self.assistant.magnet
+
+    @property
+    def world(self) -> World:
+        return self.table.world
 
     @property
     def carrying(self) -> bool:
@@ -106,7 +111,7 @@ class Person:
         return self.world.placed(self.holding) if self.holding and self.holding in self.world else None
 
     @property
-    def _turns_freely(self) -> bool:
+    def turns_freely(self) -> bool:
         """Whether what is in hand turns about every axis, rather than keep its face to the player."""
         return self.in_hand is not None and not self.in_hand.piece.is_flat
 
@@ -120,17 +125,30 @@ class Person:
 
     def put_down(self) -> None:
         self._to_take = None
-        self._to_right = False
+        self._once_taken = []
         self.pointer_offset = None
         if self.carrying:
             self._lowering_left = LOWERING
+
+    def then(self, move: Callable[[], object]) -> None:
+        """At once, or as soon as the animal that is being taken is in hand."""
+        if self._to_take:
+            self._once_taken.append(move)
+        elif self.carrying:
+            move()
+
+    def leave_the_pointer(self, *, lift: bool = False) -> None:
+        """The animal goes on to where the pointer last was, and waits there."""
+        self._follow_pointer()
+        self.pointer_offset = None
+        self._aim = self._aim._replace(z=self._aim.z + LIFT * lift)
 
     def call_stop(self) -> None:
         self._calling = True
 
     def flip(self) -> None:
         """A solid goes only a quarter of the way round, to lie crosswise."""
-        self._aim = self._aim._replace(yaw=self._aim.yaw + (90 if self._turns_freely else 180))
+        self.spin(90 if self.turns_freely else 180)
 
     def stand_upright(self) -> None:
         """What is in hand. An empty hand does it to the chosen animal, or else to the last one that it held."""
@@ -141,19 +159,27 @@ class Person:
             self._aim = _on_its_feet(self.world.placed(id).piece, self._aim)
         else:
             self.take(id)
-            self._to_right = True
+            self.then(self.stand_upright)
+            self.then(self.put_down)
 
     def go_to_depth(self, y: float) -> None:
-        self._wanted_y = y
+        self._wanted_y = clamp(y, -TABLE_DEPTH / 2, TABLE_DEPTH / 2)
+
+    def go_back(self, distance: float) -> None:
+        self.go_to_depth(self._wanted_y + distance)
+
+    def spin(self, degrees: float) -> None:
+        """About the vertical."""
+        self._aim = self._aim._replace(yaw=self._aim.yaw + degrees)
 
     def turn_by_wheel(self, notches: float) -> None:
-        held = self._devices.held(self.bindings)
-        self._turn(NOTCH * notches, lean=held.has(Action.OUT_OF_PLANE))
+        held = self.picker.devices.held(self.bindings)
+        self.turn(NOTCH * notches, lean=held.has(Action.OUT_OF_PLANE))
 
     def act(self, action: Action) -> None:
         """As it begins. What is held down is read at every tick."""
         if action is Action.HINT:
-            self.assistant.toggle_hints()
+            self.assistant.more_help()
         elif action is Action.UPRIGHT:
             self.stand_upright()
         elif self.carrying or self._to_take:
@@ -205,12 +231,11 @@ class Person:
         held = self.in_hand
         if held is None:
             self.holding = None
-            self.pointer_offset = None
+            self.put_down()
             return Command()
         self._carry(held)
-        if self._to_right:
-            self.stand_upright()
-            self.put_down()
+        while self._once_taken:
+            self._once_taken.pop(0)()
         return self._go_on(held)
 
     def _go_on(self, held: Placed) -> Command:
@@ -237,7 +262,7 @@ class Person:
         self._sinking = False
         self._route = Route()
         self.magnet.let_go()
-        if self._turns_freely:
+        if self.turns_freely:
             self._wanted_y = pose.y if self.table.goal.patch is None else 0.0  # In a duel, it waited out of the way.
             self._aim = Pose(pose.x, pose.y, pose.z + LIFT, *map(_notched, (pose.angle, pose.lean, pose.yaw)))
             return
@@ -249,15 +274,18 @@ class Person:
 
     def _carry(self, placed: Placed) -> None:
         """Move the aim for one tick."""
-        held = self._devices.held(self.bindings)
+        held = self.picker.devices.held(self.bindings)
         self._steer_by_keys(held, placed.pose)
+        self._follow_pointer()
+
+    def _follow_pointer(self) -> None:
         x, y, z = self._aim.position
         if self.pointer_offset is not None:
-            x, _, z = (self._picker.point(y) + self.pointer_offset).tolist()
-            if self._turns_freely:
+            x, _, z = (self.picker.point(y) + self.pointer_offset).tolist()
+            if self.turns_freely:
                 # It goes straight back. Under the pointer, it would sink into the pile as it went.
                 next_y = y + clamp(self._wanted_y - y, -INTO_PLANE, INTO_PLANE)
-                self.pointer_offset = self.pointer_offset + self._picker.point(y) - self._picker.point(next_y)
+                self.pointer_offset = self.pointer_offset + self.picker.point(y) - self.picker.point(next_y)
         self._aim = self._aim._replace(x=clamp(x, -FURTHEST_X, FURTHEST_X), z=z)
 
     def _steer_by_keys(self, held: Held, pose: Pose) -> None:
@@ -271,19 +299,19 @@ class Person:
         distance = KEY_SPEED * seconds
         degrees = KEY_SPIN * seconds
 
-        self._turn(turn * degrees, lean=out_of_plane)
+        self.turn(turn * degrees, lean=out_of_plane)
         if out_of_plane:
-            self._wanted_y = clamp(self._wanted_y + up * distance, -TABLE_DEPTH / 2, TABLE_DEPTH / 2)
-            self._aim = self._aim._replace(yaw=self._aim.yaw + across * degrees)
+            self.go_back(up * distance)
+            self.spin(across * degrees)
         elif self.pointer_offset is None:
             leash = LEASH + CATCH if self.magnet.has_it else LEASH  # Or the keys could never get it away.
             x = clamp(self._aim.x + across * distance, pose.x - leash, pose.x + leash)
             z = clamp(self._aim.z + up * distance, pose.z - LEASH, pose.z + LEASH)
             self._aim = self._aim._replace(x=x, z=z)
 
-    def _turn(self, degrees: float, *, lean: bool) -> None:
+    def turn(self, degrees: float, *, lean: bool = False) -> None:
         """Anticlockwise as the player sees it, whichever way the animal faces."""
-        if self._turns_freely:
+        if self.turns_freely:
             if degrees:
                 turn = Pose(lean=degrees) if lean else Pose(angle=degrees)
                 self._aim = Pose.of(self._aim.position, multiply(turn.quaternion, self._aim.quaternion))

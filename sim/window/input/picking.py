@@ -21,18 +21,18 @@ class Picker:
     """All that it gives is measured from the table, as a world's poses are."""
 
     def __init__(self, devices: Devices, camera: Camera) -> None:
-        self._devices = devices
+        self.devices = devices
         self._camera = camera
         self.table_matrix: Floats = np.eye(4)
         """Where the table is in the room."""
 
     def point(self, depth: float) -> Floats:
         """The one under the pointer that has this y."""
-        in_room = self._camera.in_plane(*self._devices.pointer, depth)
+        in_room = self._camera.in_plane(*self.devices.pointer, depth)
         return self._from_table((*in_room, 1))
 
     def ray(self) -> Ray:
-        origin, direction = self._camera.ray(*self._devices.pointer)
+        origin, direction = self._camera.ray(*self.devices.pointer)
         return Ray(self._from_table((*origin, 1)), self._from_table((*direction, 0)))
 
     def _from_table(self, homogeneous: tuple[float, ...]) -> Floats:

@@ -2,53 +2,53 @@
 
 import math
 from collections.abc import Callable, Sequence
+from datetime import date
 from functools import cache, partial
 from typing import NamedTuple
 
-from sim.draw.colours import BLUE, CORAL, FAINT, GREEN, ORANGE, PLUM, ROSE, TEAL
+from sim.draw.colours import BLUE, CORAL, FAINT, GREEN, ORANGE, PLUM, ROSE, TEAL, WHITE
 from sim.draw.sprites import letter_block
 from sim.games.registry import Mode
+from sim.games.turns.challenges import best_name_of, streak
 from sim.pieces.animals import animal
 from sim.pieces.piece import Piece
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
 from sim.stack.stances import at_ease
+from sim.window.album import Unfinished
 from sim.window.app import App, Screen
-from sim.window.dialogs import WIDTH, Menu, aim_beside_tower, columns
+from sim.window.dialogs import WIDTH, Menu, aim_beside_tower
 from sim.window.games.duel.menus import TournamentMenu, TwoPlayersMenu, VersusMenu
+from sim.window.games.duel.screen import DuelScreen
 from sim.window.games.duel.verdict import best_time_name
 from sim.window.games.free_play import FreePlayScreen
 from sim.window.games.lesson import LessonScreen
+from sim.window.games.puzzles import gallery
 from sim.window.games.puzzles.gallery import PuzzleGallery
 from sim.window.games.race.board import cut_out
 from sim.window.games.race.pace import BEST_RACE
-from sim.window.games.race.screen import RaceMenu
-from sim.window.games.turns import TurnsMenu
+from sim.window.games.race.screen import RaceMenu, RaceScreen
+from sim.window.games.turns import ClimbScreen, DailyScreen, TurnsMenu, TurnsScreen
+from sim.window.menus.album import AlbumMenu
 from sim.window.menus.animals import AnimalsMenu
 from sim.window.menus.settings import SettingsMenu
-from sim.window.menus.watch import WatchMenu
-from sim.window.ui.canvas import Canvas, OnPress
-from sim.window.ui.cheering import best_height_name, best_pile_name
+from sim.window.menus.sharing import open_sharing
+from sim.window.ui.canvas import Canvas, OnPress, columns
+from sim.window.ui.cheering import best_climb_name, best_height_name, best_pile_name, height_in_words
 from sim.window.ui.players import draw_player
 
 # Pictures, each of about 150 by 110 points round (x, y)
 
 
 def versus(canvas: Canvas, x: float, y: float) -> None:
-    draw_player(canvas, x - 52, y, 100)
-    draw_player(canvas, x + 50, y - 2, 100, level="easy")
+    draw_player(canvas, x - 40, y + 6, 84)
+    draw_player(canvas, x + 38, y + 4, 80, level="easy")
 
 
 def two_players(canvas: Canvas, x: float, y: float) -> None:
-    draw_player(canvas, x - 48, y, 100)
-    draw_player(canvas, x + 48, y, 100, seat=1)
-
-
-def tournament(canvas: Canvas, x: float, y: float) -> None:
-    canvas.icon("cup", x, y - 6, 100)
-    draw_player(canvas, x - 52, y + 28, 50, seat=1)
-    draw_player(canvas, x + 52, y + 26, 50, level="medium")
+    draw_player(canvas, x - 38, y + 6, 86)
+    draw_player(canvas, x + 38, y + 6, 86, seat=1)
 
 
 def against_the_clock(canvas: Canvas, x: float, y: float) -> None:
@@ -76,43 +76,65 @@ def free_play(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("finger", x + 48, y + 14, 48)
 
 
+def daily(canvas: Canvas, x: float, y: float) -> None:
+    canvas.icon("sun", x + 44, y - 30, 64)
+    canvas.card(x - 10, y + 6, 96, 96, radius=16, shadow=3)
+    canvas.text(f"{date.today():%b}", x - 10, y - 22, 20, CORAL, bold=True)
+    canvas.text(str(date.today().day), x - 10, y + 18, 48, bold=True)
+
+
+def climb(canvas: Canvas, x: float, y: float) -> None:
+    canvas.icon("cloud", x - 32, y + 40, 86)
+    canvas.icon("cloud", x + 28, y + 4, 96)
+    canvas.portrait(animal("giraffe"), x + 28, y - 34, 60)
+    canvas.portrait(animal("penguin"), x - 34, y + 8, 48)
+
+
 def race(canvas: Canvas, x: float, y: float) -> None:
     canvas.portrait(cut_out("palm"), x + 32, y - 4, 108)
     canvas.portrait(cut_out("monkey", 2), x - 28, y + 8, 90)
     canvas.portrait(cut_out("coconut"), x + 52, y + 38, 32)
 
 
+DrawPicture = Callable[[Canvas, float, float], None]
+
 # The best results
 
 
 class BestMenu(Menu):
     title = "Best"
-    icon = "star"
+    icon = "trophy"
     colour = ORANGE
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        results = [
-            ("Quickest tower", against_the_clock, best_time_name(self.app.options.pieces), "{:.1f} s"),
-            ("Highest tower", free_play, best_height_name(self.app.options.whole_set), "{:.0f} mm"),
-            ("Highest pile", turns, best_pile_name(self.app.options.whole_set), "{:.0f} mm"),
-            ("Shortest race", race, BEST_RACE, "{:.0f} rounds"),
+        options = self.app.options
+        results: list[tuple[str, DrawPicture, str, Callable[[float], str]]] = [
+            ("Quickest tower", against_the_clock, best_time_name(options.pieces), "{:.1f} s".format),
+            ("Highest tower", free_play, best_height_name(options.whole_set), height_in_words),
+            ("Highest pile", turns, best_pile_name(options.whole_set), height_in_words),
+            ("Today's pile", daily, best_name_of(date.today()), height_in_words),
+            ("Highest climb", climb, best_climb_name(options.whole_set), height_in_words),
+            ("Shortest race", race, BEST_RACE, "{:.0f} rounds".format),
         ]
-        for (title, draw_picture, name, form), card_x in zip(results, columns(x, WIDTH, len(results)), strict=True):
+        places = [(left, top + 120 + 248 * row) for row in range(2) for left in columns(x, WIDTH, 3)]
+        for (title, draw_picture, name, in_words), (left, y) in zip(results, places, strict=True):
             best = self.app.preferences.best.get(name)
-            canvas.card(card_x, top + 244, WIDTH / len(results) - 16, 440, radius=26, shadow=0)
-            draw_picture(canvas, card_x, top + 116)
-            canvas.text(title, card_x, top + 216, 24, bold=True, room=186)
-            if best is None:
-                canvas.text("☆", card_x, top + 306, 120, FAINT)
-                canvas.text("Not yet", card_x, top + 406, 24, FAINT)
-            else:
-                canvas.icon("star", card_x, top + 306, 110)
-                canvas.text(form.format(best), card_x, top + 406, 40, bold=True, room=186)
+            canvas.card(left, y, WIDTH / 3 - 14, 236, radius=26, shadow=0)
+            draw_picture(canvas, left, y - 48)
+            canvas.text(title, left, y + 40, 22, bold=True)
+            canvas.text(
+                "Not yet" if best is None else in_words(best),
+                left,
+                y + 82,
+                34,
+                FAINT if best is None else GREEN,
+                bold=True,
+            )
 
 
 # The main menu
 
-GAMES_WIDTH = 690
+GAMES_WIDTH = 720
 GAP = 14
 """Of the buttons together, and between two (points)."""
 
@@ -122,32 +144,36 @@ TITLE = (("T", CORAL, 7), ("e", ORANGE, -5), ("e", GREEN, 3), ("t", TEAL, -8), (
 
 class Game(NamedTuple):
     first_screen: Callable[[App], Screen]
+    taken_up: Callable[[App, Unfinished], Screen]
     colour: str
-    draw_picture: Callable[[Canvas, float, float], None]
+    draw_picture: DrawPicture
 
 
 GAMES = {
-    Mode.VERSUS: Game(VersusMenu, VersusMenu.colour, versus),
-    Mode.TWO_PLAYERS: Game(TwoPlayersMenu, TwoPlayersMenu.colour, two_players),
-    Mode.TOURNAMENT: Game(TournamentMenu, TournamentMenu.colour, tournament),
-    Mode.TURNS: Game(TurnsMenu, TurnsMenu.colour, turns),
-    Mode.PUZZLES: Game(PuzzleGallery, PuzzleGallery.colour, puzzles),
-    Mode.FREE_PLAY: Game(FreePlayScreen, ROSE, free_play),
-    Mode.RACE: Game(RaceMenu, RaceMenu.colour, race),
+    Mode.TURNS: Game(TurnsMenu, TurnsScreen.taken_up, TurnsMenu.colour, turns),
+    Mode.VERSUS: Game(VersusMenu, DuelScreen.taken_up, VersusMenu.colour, versus),
+    Mode.TWO_PLAYERS: Game(TwoPlayersMenu, DuelScreen.taken_up, TwoPlayersMenu.colour, two_players),
+    Mode.PUZZLES: Game(PuzzleGallery, gallery.taken_up, PuzzleGallery.colour, puzzles),
+    Mode.DAILY: Game(DailyScreen, TurnsScreen.taken_up, CORAL, daily),
+    Mode.CLIMB: Game(ClimbScreen, TurnsScreen.taken_up, PLUM, climb),
+    Mode.FREE_PLAY: Game(FreePlayScreen, FreePlayScreen.taken_up, ROSE, free_play),
+    Mode.RACE: Game(RaceMenu, RaceScreen.taken_up, RaceMenu.colour, race),
+    Mode.TOURNAMENT: Game(TournamentMenu, DuelScreen.taken_up, TournamentMenu.colour, two_players),
 }
-"""They are shared out between two rows, which have room for three and four."""
+"""The first eight have tiles, in two rows. A tournament is begun from the menu for two players."""
 
 
 def begin_mode(app: App, mode: Mode) -> None:
-    app.show(GAMES[mode].first_screen(app))
-    app.mode = mode
+    app.begin(mode, partial(GAMES[mode].first_screen, app))
 
 
 class MainMenu(Screen):
     def __init__(self, app: App) -> None:
         super().__init__(app)
         self._shown_for = 0.0
-        app.mode = Mode.FREE_PLAY
+        self._unfinished = app.album.unfinished()
+        app.restore = lambda mode, saved: GAMES[mode].taken_up(app, saved)
+        app.open_sharing = partial(open_sharing, app)
 
     def update(self, seconds: float) -> None:
         if not self.app.preferences.calm:
@@ -164,53 +190,44 @@ class MainMenu(Screen):
     def _open(self, screen: Callable[[App], Screen]) -> None:
         self.app.show(screen(self.app))
 
-    def _continue(self, mode: Mode) -> None:
-        self.app.mode = mode
-        self.app.show(self.app.waiting.pop(mode))
-
     def draw(self, canvas: Canvas) -> None:
         canvas.pieces(_showpiece(self.app.options.pieces))
-        x = canvas.width / 2 - 122
+        x = canvas.width / 2 - 112
         y = canvas.height / 2
         for letter_x, letter in zip(columns(x, 564, len(TITLE)), TITLE, strict=True):
             canvas.painting(letter_block, letter_x, y - 286, 86, *letter)
-        if self.app.waiting:
-            self._draw_waiting(canvas, x + 464, y + 268)
-        modes = list(Mode)
-        half = len(modes) // 2
-        self._draw_games(canvas, modes[:half], x, y - 115)
-        self._draw_games(canvas, modes[half:], x, y + 92)
+        for mode in self._unfinished[:1]:
+            go_on = partial(self.app.take_up, mode)
+            canvas.tile("Continue", x + 472, y + 268, go_on, width=206, height=124, colour=GAMES[mode].colour, size=22)
+            canvas.icon("play", x + 472, y + 236, 44, WHITE)
+            canvas.text(mode.value, x + 472, y + 275, 16, WHITE)
+        modes = list(GAMES)
+        self._draw_games(canvas, modes[:4], x, y - 115)
+        self._draw_games(canvas, modes[4:8], x, y + 92)
         self._draw_extras(canvas, x, y + 268)
-
-    def _draw_waiting(self, canvas: Canvas, x: float, y: float) -> None:
-        """Each game has the colour of its mode. The latest is the lowest and the largest."""
-        latest, *earlier = reversed(self.app.waiting)
-        go_on = partial(self._continue, latest)
-        canvas.tile("Continue", x, y, go_on, width=212, height=124, colour=GAMES[latest].colour, size=22, icon="play")
-        for row, mode in enumerate(earlier):
-            go_on = partial(self._continue, mode)
-            colour = GAMES[mode].colour
-            canvas.button(mode.value, x, y - 104 - 70 * row, go_on, width=212, height=60, colour=colour, icon="play")
 
     def _draw_games(self, canvas: Canvas, modes: Sequence[Mode], x: float, y: float) -> None:
         width = GAMES_WIDTH / len(modes) - GAP
         for mode, tile_x in zip(modes, columns(x, GAMES_WIDTH, len(modes)), strict=True):
             game = GAMES[mode]
             begin = partial(begin_mode, self.app, mode)
-            canvas.tile(mode.value, tile_x, y, begin, width=width, height=192, colour=game.colour, size=23)
+            canvas.tile(mode.value, tile_x, y, begin, width=width, height=192, colour=game.colour, size=21)
             game.draw_picture(canvas, tile_x, y - 22)
+            if mode is Mode.DAILY and (days := streak(self.app.preferences.best, date.today())):
+                canvas.notice(f"{days} day{'s' * (days > 1)}", tile_x + 44, y + 34, 15, CORAL, bold=True)
 
     def _draw_extras(self, canvas: Canvas, x: float, y: float) -> None:
         extras: list[tuple[str, str, OnPress]] = [
             ("Learn", "learn", partial(self._open, LessonScreen)),
             ("Animals", "paw", partial(self._open, AnimalsMenu)),
-            ("Watch", "television", partial(self._open, WatchMenu)),
-            ("Best", "star", partial(self._open, BestMenu)),
+            ("Album", "album", partial(self._open, AlbumMenu)),
+            ("Best", "trophy", partial(self._open, BestMenu)),
+            ("Phones", "phone", self.app.open_sharing),
             ("Settings", "gear", partial(self._open, SettingsMenu)),
             ("Quit", "door", self.app.quit_or_ask),
         ]
         for (label, icon, on_press), tile_x in zip(extras, columns(x, GAMES_WIDTH, len(extras)), strict=True):
-            canvas.tile(label, tile_x, y, on_press, width=GAMES_WIDTH / len(extras) - GAP, height=124, icon=icon)
+            canvas.tile(label, tile_x, y, on_press, width=GAMES_WIDTH / len(extras) - 10, height=124, icon=icon)
 
 
 @cache

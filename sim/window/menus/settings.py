@@ -4,9 +4,9 @@ from functools import partial
 
 from sim.draw.colours import BLUE, MATS, PAPER, RED, TEAL
 from sim.window.app import App, Screen
-from sim.window.dialogs import BOTTOM_ROW, WIDTH, Menu, columns
+from sim.window.dialogs import BOTTOM_ROW, WIDTH, Menu
 from sim.window.input.actions import WINDOW_KEYS, Action, Bindings, Intent, KeyMap
-from sim.window.ui.canvas import Canvas
+from sim.window.ui.canvas import Canvas, columns
 from sim.window.ui.widgets import draw_switch
 
 ACTIONS = {

@@ -11,8 +11,8 @@ from sim.play.hints import Goal
 from sim.stack.layout import Placed
 from sim.window.input.actions import Action, Intent
 from sim.window.input.person import Person
-from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import above, draw_badge
+from sim.window.ui.canvas import Canvas, OnPress, columns, from_edge
+from sim.window.ui.marks import above
 
 GHOSTS: dict[bool | None, Tint] = {None: (1, 1, 1, 0.3), True: (0.15, 0.8, 0.35, 0.7), False: (0.95, 0.25, 0.15, 0.7)}
 """By whether the animal will stay, if that is known."""
@@ -35,12 +35,23 @@ def draw_advice(canvas: Canvas, person: Person) -> None:
     assistant = person.assistant
     held = person.in_hand
     hint = assistant.hint
-    if hint and (held is None or held.id == hint.target.id):
+    shows_hint = hint is not None and (held is None or held.id == hint.target.id)
+    if hint and shows_hint and assistant.only_shows:
+        _draw_good_place(canvas, person, hint.target)
+    if hint and shows_hint and not assistant.only_shows:
         draw_target(canvas, person, hint.target)
     elif held:
         _draw_ghost(canvas, held, person.table.landing(held.id), assistant.will_stay)
     if assistant.wrong_bottom and assistant.wrong_bottom in person.world:
         _draw_wrong_bottom(canvas, person.table.goal, person.world.placed(assistant.wrong_bottom))
+
+
+def _draw_good_place(canvas: Canvas, person: Person, target: Placed) -> None:
+    """And which animal would go there, but not how."""
+    beat = 0 if canvas.calm else round(2 * abs(math.sin(math.pi * BEAT * canvas.time)))
+    canvas.badge("plain-star", *canvas.on_screen(target.pose.position), BLUE, GOLD, size=52 + 4 * beat)
+    if target.id in person.world and not person.holding:
+        draw_arrow(canvas, *above(canvas, person.world.placed(target.id)))
 
 
 def draw_target(canvas: Canvas, person: Person, target: Placed, *, arrow: bool = True) -> None:
@@ -50,11 +61,11 @@ def draw_target(canvas: Canvas, person: Person, target: Placed, *, arrow: bool =
     if not (animal and math.dist(animal.pose.position, target.pose.position) < LEAST_DROP):
         canvas.piece(target, TARGET, opacity=0.7)
     if person.holding and person.magnet.has_it:
-        draw_badge(canvas, "✓", *_beside(canvas, target), GREEN)
+        canvas.badge("tick", *_beside(canvas, target), GREEN)
     elif animal:
-        _draw_beads(canvas, animal, target, world.time)
+        draw_beads(canvas, canvas.on_screen(animal.pose.position), canvas.on_screen(target.pose.position))
     if arrow and animal and not person.holding:
-        draw_arrow(canvas, *above(canvas, animal), world.time)
+        draw_arrow(canvas, *above(canvas, animal))
 
 
 def on_arch(start: tuple[float, float], end: tuple[float, float], share: float) -> tuple[float, float]:
@@ -66,27 +77,29 @@ def on_arch(start: tuple[float, float], end: tuple[float, float], share: float) 
 
 
 def draw_hint_button(canvas: Canvas, person: Person, x: float, y: float) -> None:
-    """Unless this player goes without hints."""
+    """Unless this player goes without hints. Its colour tells how much help there is."""
     assistant = person.assistant
     if assistant.assists.hints:
-        colour = BLUE if assistant.wants_hints else PAPER
+        colour = GOLD if assistant.only_shows else BLUE
         key = Intent(person.bindings[0], Action.HINT)
-        canvas.button("Hint", x, y, assistant.toggle_hints, width=76, height=76, colour=colour, key=key, icon="bulb")
+        colour = colour if assistant.wants_hints else PAPER
+        canvas.button("Hint", x, y, assistant.more_help, width=76, height=76, colour=colour, key=key, icon="bulb")
 
 
-def draw_stop_button(canvas: Canvas, person: Person, x: float, y: float) -> None:
-    key = person.bindings[0].stop_key
-    canvas.button("STOP!", x, y, person.call_stop, width=170, height=88, colour=RED, key=key, size=34)
+def draw_stop_button(canvas: Canvas, person: Person, x: float, y: float, call: OnPress) -> None:
+    canvas.button("STOP!", x, y, call, width=170, height=88, colour=RED, key=person.bindings[0].stop_key, size=34)
 
 
-def draw_arrow(canvas: Canvas, x: float, y: float, time: float) -> None:
+def draw_arrow(canvas: Canvas, x: float, y: float) -> None:
     """It bobs over that point, and says "this one"."""
-    lift = 0 if canvas.calm else 12 * abs(math.sin(math.pi * BEAT * time))
-    draw_badge(canvas, "⬇", x, y - 28 - lift, GOLD, INK, size=46)
+    lift = 0 if canvas.calm else 12 * abs(math.sin(math.pi * BEAT * canvas.time))
+    canvas.badge("arrow-down", x, y - 28 - lift, GOLD, INK, size=46)
 
 
-def draw_finger(canvas: Canvas, x: float, y: float, *, pressing: bool) -> None:
-    """With its tip at that point."""
+def draw_finger(canvas: Canvas, x: float, y: float, *, pressing: bool | None = None) -> None:
+    """With its tip at that point. Unless it is told otherwise, it taps."""
+    if pressing is None:
+        pressing = canvas.calm or canvas.time % 1 < 0.5
     if pressing:
         canvas.card(x, y, 30, 30, GOLD, radius=15, rim=WHITE, shadow=0)
     canvas.icon("finger", x + 7, y + (32 if pressing else 44), 76)
@@ -96,16 +109,14 @@ def _draw_ghost(canvas: Canvas, held: Placed, landed: Placed, will_stay: bool | 
     if held.pose.z - landed.pose.z > LEAST_DROP:
         canvas.piece(landed, GHOSTS[will_stay], opacity=0.55)
     if will_stay:
-        draw_badge(canvas, "✓", *_beside(canvas, landed), GREEN)
+        canvas.badge("tick", *_beside(canvas, landed), GREEN)
     elif will_stay is False:
-        draw_badge(canvas, "!", *_beside(canvas, landed), ORANGE)
+        canvas.badge("!", *_beside(canvas, landed), ORANGE)
 
 
-def _draw_beads(canvas: Canvas, animal: Placed, target: Placed, time: float) -> None:
-    start = canvas.on_screen(animal.pose.position)
-    end = canvas.on_screen(target.pose.position)
+def draw_beads(canvas: Canvas, start: tuple[float, float], end: tuple[float, float]) -> None:
     count = int(1.3 * math.dist(start, end) / BEAD_SPACING)
-    moved_up = 0 if canvas.calm else BEAT * time % 1
+    moved_up = 0 if canvas.calm else BEAT * canvas.time % 1
     for bead in range(1, count - 1):
         x, y = on_arch(start, end, (bead + moved_up) / count)
         canvas.card(x, y, 17, 17, BLUE, radius=8, rim=WHITE, shadow=0)
@@ -120,11 +131,11 @@ def _draw_wrong_bottom(canvas: Canvas, goal: Goal, placed: Placed) -> None:
     y += 52
     width = 120 + 52 * len(wanted)
     left = x - width / 2
-    canvas.text("▲", x, y - 38, 22, ORANGE)
+    canvas.icon("arrow-up", x, y - 44, 24, ORANGE)
     canvas.card(x, y, width, 68, rim=ORANGE, radius=20, shadow=3)
     canvas.portrait(placed.piece, left + 38, y, 46)
-    draw_badge(canvas, "✕", left + 54, y + 14, ORANGE, size=24)
-    canvas.text("➜", left + 90, y, 26, INK)
+    canvas.badge("cross", left + 54, y + 14, ORANGE, size=24)
+    canvas.icon("arrow-right", left + 90, y, 26)
     for number, piece in enumerate(wanted):
         canvas.portrait(piece, left + 134 + 52 * number, y, 46)
 
@@ -134,43 +145,40 @@ def _beside(canvas: Canvas, placed: Placed) -> tuple[float, float]:
     return x + 30, y
 
 
-# The tray, down the left of the screen
+# The tray, along the foot of the page, and the buttons at its ends
 
-TRAY_ROWS = 4
-PIECES_A_PAGE = 2 * TRAY_ROWS
+BUTTON = 88
+SPACING = 96
+FOOT = 54
+"""In points: a piece's button, from one to the next, and from their middles to the foot of the page."""
 
-LEFT = 62
-TOP = 140
-TRAY_SPACING = 108
-BUTTON = 96
-"""In points."""
+
+def beside_tray(canvas: Canvas, side: int, number: int = 0) -> tuple[float, float]:
+    """The place for a button, counting from the left edge or the right. A narrow page has them above the tray."""
+    return from_edge(canvas.width, side, 52 + 86 * number), canvas.height - FOOT - 100 * canvas.is_narrow
 
 
 class Tray:
-    def __init__(self, pieces: Sequence[Piece]) -> None:
+    def __init__(self, pieces: Sequence[Piece], a_page: int = 5) -> None:
         self.pieces = pieces
+        self._a_page = a_page
         self._first = 0
 
     def _turn_page(self) -> None:
-        self._first += PIECES_A_PAGE
+        self._first += self._a_page
         if self._first >= len(self.pieces):
             self._first = 0
 
-    def draw(self, canvas: Canvas, take: Callable[[Piece], object], suggested: Piece | None, time: float) -> None:
-        """A finger taps the suggested piece, or the way to its page."""
-        page = self.pieces[self._first : self._first + PIECES_A_PAGE]
-        more = (LEFT, TOP + TRAY_SPACING * TRAY_ROWS - 22)
-        tapped = more
-        for number, piece in enumerate(page):
-            column, row = divmod(number, TRAY_ROWS)
-            x = LEFT + TRAY_SPACING * column
-            y = TOP + TRAY_SPACING * row
-            key = str(number + 1)
-            canvas.button(piece.name, x, y, partial(take, piece), width=BUTTON, height=BUTTON, key=key, face=piece)
-            if piece == suggested:
-                tapped = (x, y)
-        if len(self.pieces) > PIECES_A_PAGE:
-            canvas.button("More…", *more, self._turn_page, width=BUTTON, height=52, key="9", icon="next")
-        if suggested:
-            x, y = tapped
-            draw_finger(canvas, x + BUTTON / 3, y + 8, pressing=canvas.calm or time % 1 < 0.5)
+    def draw(self, canvas: Canvas, take: Callable[[Piece], object], suggested: Piece | None) -> None:
+        """An arrow points at the suggested piece, or at the way to its page."""
+        page = self.pieces[self._first : self._first + self._a_page]
+        has_more = len(self.pieces) > self._a_page
+        xs = columns(canvas.width / 2, SPACING * (len(page) + has_more), len(page) + has_more)
+        y = canvas.height - FOOT
+        button = partial(canvas.button, width=BUTTON, height=BUTTON)
+        for number, (piece, x) in enumerate(zip(page, xs, strict=False), 1):
+            button(piece.name, x, y, partial(take, piece), key=str(number), face=piece)
+        if has_more:
+            button("More…", xs[-1], y, self._turn_page, key="9", icon="arrow-right")
+        if suggested and xs:
+            draw_arrow(canvas, xs[page.index(suggested) if suggested in page else -1], y - BUTTON / 2)

@@ -1,7 +1,8 @@
 """Putting text, cards and buttons on a picture."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from PIL import Image, ImageDraw
@@ -47,7 +48,8 @@ class Button(NamedTuple):
 
 
 def index_at(buttons: Sequence[Button], x: float, y: float) -> int | None:
-    return next((index for index, button in enumerate(buttons) if button.covers(x, y)), None)
+    """Of the one on top, which was drawn last."""
+    return max((index for index, button in enumerate(buttons) if button.covers(x, y)), default=None)
 
 
 def following(buttons: Sequence[Button], focus: int | None) -> int | None:
@@ -73,9 +75,11 @@ def neighbour(buttons: Sequence[Button], focus: int, direction: Action) -> int:
 
 # The canvas
 
-LEAST_WIDTH = 960
-LEAST_HEIGHT = 720
+PAGE = (960, 720)
 """Screens are laid out in points, on a page of at least this size that is scaled to fit the window."""
+
+SMALL_PAGE = (600, 540)
+"""On a phone, a game's page is smaller, so that its buttons are large enough for a finger."""
 
 SMALLEST_TEXT = 13
 """Text that would have to shrink below this size is cut short instead."""
@@ -89,9 +93,19 @@ LINE = 1.3
 OnPress = Callable[[], object]
 
 
-def fit_page(camera: Camera, width: int, height: int) -> float:
+def columns(x: float, width: float, count: int) -> list[float]:
+    """The middles of so many equal columns that share a width about x."""
+    return [x + width * ((column + 0.5) / count - 0.5) for column in range(count)]
+
+
+def from_edge(width: float, side: int, points: float) -> float:
+    """The x that is this far in from the left edge of a page for side 0, or else from the right."""
+    return points if side == 0 else width - points
+
+
+def fit_page(camera: Camera, width: int, height: int, page: tuple[int, int] = PAGE) -> float:
     """Size a camera's picture for this many pixels. Gives the scale: pixels for each point."""
-    scale = min(width / LEAST_WIDTH, height / LEAST_HEIGHT)
+    scale = min(width / page[0], height / page[1])
     camera.size = (width / scale, height / scale)
     return scale
 
@@ -101,19 +115,34 @@ class Canvas(Picture):
 
     camera: Camera
 
-    def __init__(self, camera: Camera, scale: float, focus: int | None = None) -> None:
+    def __init__(self, camera: Camera, scale: float) -> None:
         super().__init__(camera)
         self.width, self.height = camera.size
         self._scale = scale
-        self.focus = focus
+        self.focus: int | None = None
         """Which button the pointer or the keyboard is on."""
         self.calm = False
         """Whether motion is turned down."""
         self.key_label: Callable[[Shortcut], str] = str
         """What is printed on the player's own key or gamepad button for it."""
+        self.time = 0.0
+        """For whatever moves by itself (s)."""
         self.buttons: list[Button] = []
+        self.offers_buttons = True
+        """A guest's canvas leaves out every button, unless it is drawn `for_players`."""
         self.words: list[str] = []
         """All that is written on it."""
+
+    @property
+    def is_narrow(self) -> bool:
+        return self.width < PAGE[0] - 1
+
+    @contextmanager
+    def for_players(self) -> Iterator[None]:
+        before = self.offers_buttons
+        self.offers_buttons = True
+        yield
+        self.offers_buttons = before
 
     def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
         """Where a point that is measured from the table is, in points from the top left."""
@@ -213,6 +242,22 @@ class Canvas(Picture):
         """One of the drawings in meshes/icons."""
         self._add(x, y, sprites.icon, name, self._pixels(size), colour)
 
+    def badge(self, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
+        """A disc with an icon's name, or a short text such as a number."""
+        self.card(x, y, size, size, colour, radius=size / 2, rim=WHITE, shadow=2)
+        if len(sign) > 3:
+            self.icon(sign, x, y, 0.56 * size, ink)
+        else:
+            self.text(sign, x, y, round(0.6 * size), ink, bold=True)
+
+    def round_button(
+        self, label: str, x: float, y: float, on_press: OnPress, icon: str, *, size: float, colour: str = PAPER
+    ) -> None:
+        """For the mouse or a finger alone."""
+        if self.offers_buttons:
+            self.blank_button(Button(label, x, y, size, size, on_press, for_mouse=True), colour, radius=size / 2 - 2)
+            self.icon(icon, x, y - 2, 0.58 * size, _ink_on(colour))
+
     def button(
         self,
         label: str,
@@ -232,13 +277,15 @@ class Canvas(Picture):
 
         An `icon` stands before the label, or alone on a button that is too narrow for both.
         """
-        self.blank_button(Button(label, x, y, width, height, on_press, key), colour, radius=height / 2.6)
+        if not self.offers_buttons:
+            return
+        self.blank_button(Button(label, x, y, width, height, on_press, key), colour, radius=min(24, height / 2.6))
         ink = _ink_on(colour)
         key_label = self.key_label(key) if key else ""
         label_y = y - 8 if key_label else y
         icon_size = 0.5 * height if key_label else 0.62 * height
         if face:
-            self.portrait(face, x, label_y, height - 26)
+            self.portrait(face, x, label_y - 2, height - (26 if key_label else 16))
         elif icon and width < 2 * height:
             self.icon(icon, x, label_y, icon_size, ink)
         elif icon:
@@ -267,18 +314,27 @@ class Canvas(Picture):
         icon: str = "",
     ) -> None:
         """A button with its label at the foot. Above that is an icon, or room for the caller to draw in."""
-        self.blank_button(Button(label, x, y, width, height, on_press), colour, radius=height / 5)
+        if not self.offers_buttons:
+            return
+        self.blank_button(Button(label, x, y, width, height, on_press), colour, radius=min(24, height / 5))
         ink = _ink_on(colour)
-        self.text(label, x, y + height / 2 - 1.2 * size, size, ink, bold=True, room=width - 14)
+        lines = self._lines(label, size, width + 4) if label.count(" ") < 3 else []
+        lines = lines if len(lines) == 2 else [label]
+        for row, line in enumerate(reversed(lines)):
+            self.text(line, x, y + height / 2 - (1.2 + row) * size, size, ink, bold=True, room=width - 14)
         if icon:
-            self.icon(icon, x, y - 0.8 * size, 0.52 * height, ink)
+            self.icon(icon, x, y - (0.3 + 0.5 * len(lines)) * size, 0.67 * height - size * len(lines), ink)
+
+    def offer(self, button: Button) -> None:
+        """One that cannot be seen."""
+        if self.offers_buttons:
+            self.buttons.append(button)
 
     def blank_button(self, button: Button, colour: str, radius: float) -> None:
         """A button with nothing on it yet."""
-        radius = min(radius, 24)
         if self.focus == len(self.buttons):
             self.card(button.x, button.y, button.width + 10, button.height + 10, GOLD, radius=radius + 5, shadow=0)
-        self.buttons.append(button)
+        self.offer(button)
         paint = PLAIN_BUTTON if colour == PAPER else colour
         self.block(button.x, button.y, button.width, button.height, paint, radius=radius)
 

@@ -10,16 +10,22 @@ import shapely
 from PIL import Image, ImageDraw
 
 from sim.draw import sprites
-from sim.draw.colours import BLUE, GOLD, INK, WHITE
+from sim.draw.colours import BLUE, GOLD, INK, PAPER, WHITE
+from sim.draw.picture import Prop, pose_matrix
 from sim.draw.sprites import SUPERSAMPLING, text_width
 from sim.pieces.cutout import Cutout
+from sim.pieces.models import model_of
 from sim.pieces.paint import Paint
 from sim.pieces.piece import Piece
+from sim.stack.layout import Placed
 from sim.window.preferences import Memory, best_name
 from sim.window.ui.canvas import Canvas
 
 FLOURISH = 3.5
 """By then the last confetti has fallen (s)."""
+
+WINNER = 64
+"""The size of the winner's name, which is the largest thing on a game's last screen."""
 
 SCRAPS = 60
 COLOURS = ("#f6c03c", "#ef6a5a", "#4fb0e5", "#6cc56a", "#b57fdc", "#ffffff")
@@ -54,17 +60,17 @@ class _Scrap(NamedTuple):
     """Turns each second."""
 
 
-def draw_flourish(canvas: Canvas, words: str, since: float, y: float = 84) -> None:
+def draw_flourish(canvas: Canvas, words: str, since: float, size: int = 38, *, is_cheered: bool = True) -> None:
     """This long (s) after it began. The banner stays for as long as it is drawn; on a calm canvas, that is all."""
-    draw_confetti(canvas, since, canvas.width / 2, spread=canvas.width / 2)
+    x = canvas.width / 2
+    y = 1.05 * size + 14
+    if is_cheered:
+        draw_confetti(canvas, since, x, spread=x)
     if not canvas.calm:
         y -= 2 * y * max(0, 1 - since / DROP) ** 2
-    x = canvas.width / 2
-    width = min(text_width(words, 38, bold=True) + 170, canvas.width - 300)
-    canvas.card(x, y, width, 80, GOLD, radius=39, rim=WHITE, shadow=6)
-    canvas.text(words, x, y, 38, INK, bold=True, room=width - 150)
-    for side in (-1, 1):
-        canvas.text("★", x + side * (width / 2 - 46), y - 2, 44, WHITE)
+    width = min(text_width(words, size, bold=True) + 2.4 * size, canvas.width - 24)
+    canvas.card(x, y, width, 1.9 * size, GOLD if is_cheered else PAPER, radius=size, rim=WHITE, shadow=6)
+    canvas.text(words, x, y, size, INK, bold=True, room=width - size)
 
 
 def draw_confetti(canvas: Canvas, since: float, x: float, spread: float) -> None:
@@ -124,9 +130,37 @@ def draw_crash(canvas: Canvas) -> None:
     canvas.notice("Crash! Wheee!", canvas.width / 2, 56, 30, BLUE, bold=True)
 
 
+DROPS = 11
+SPLASH = 0.9
+"""A splash or a puff lasts this long (s)."""
+
+
+def draw_vanishing(canvas: Canvas, placed: Placed, since: float) -> None:
+    """This long (s) after an animal was taken off the table: a splash if that is water, and otherwise a puff."""
+    share = since / SPLASH
+    pose = placed.pose
+    size = 8 * math.ceil(5 * (1 - share))
+    if canvas.backdrop != "river":
+        for turn in np.exp(2j * np.pi * np.arange(6) / 6) * (8 + 26 * share):
+            canvas.icon("cloud", *canvas.on_screen((pose.x + turn.real, pose.y, pose.z + turn.imag)), 2.4 * size)
+        return
+    sinking = Prop(model_of(placed.piece), pose_matrix(pose._replace(z=pose.z - 2.4 * placed.piece.reach * share)))
+    canvas.props.append(sinking)
+    for outwards in np.linspace(-1, 1, DROPS).tolist():
+        rise = (170 - 80 * abs(outwards) - 30 * math.cos(14 * outwards)) * 2.2 * share * (1 - share)
+        canvas.icon("drop", *canvas.on_screen((pose.x + outwards * (14 + 50 * share), pose.y - 10, rise)), size)
+    x, y = canvas.on_screen((pose.x, pose.y - 20, 0))
+    canvas.notice("Splash!", x, y + 30, 26, BLUE, bold=True)
+
+
+def height_in_words(height: float) -> str:
+    """As a child would measure it."""
+    return f"{height / 10:.1f} cm"
+
+
 # The best height so far
 
-DASHES = 9
+DASHES = 10
 
 TOP = 100
 """A line that is nearer the top of the page (points) would run through the cards there, and is left out."""
@@ -138,6 +172,20 @@ def best_height_name(pieces: Sequence[Piece]) -> str:
 
 def best_pile_name(pieces: Sequence[Piece]) -> str:
     return best_name("pile height", pieces)
+
+
+def best_climb_name(pieces: Sequence[Piece]) -> str:
+    return best_name("climb height", pieces)
+
+
+def draw_line(canvas: Canvas, z: float, colour: str, left: float, right: float, words: str = "") -> None:
+    """Dashes at that height, between those two x (mm). The words are at the first."""
+    points = [canvas.on_screen((x, 0, z)) for x in np.linspace(left, right, DASHES + 1).tolist()]
+    if all(y > TOP for _, y in points):
+        for x, y in points[1:]:
+            canvas.card(x, y, 26, 8, colour, radius=3, shadow=1)
+        if words:
+            canvas.notice(words, *points[0], 18, bold=True)
 
 
 class HeightRecord:
@@ -167,10 +215,6 @@ class HeightRecord:
         best = self._memory.preferences.best.get(self._name)
         if best is None:
             return
-        points = [canvas.on_screen((left + (right - left) * dash / DASHES, 0, best)) for dash in range(DASHES + 1)]
-        if all(y > TOP for _, y in points):
-            for x, y in points[1:]:
-                canvas.card(x, y, 22, 7, GOLD, radius=3, shadow=1)
-            canvas.notice(f"★ {best:.0f} mm", *points[0], 18, bold=True)
+        draw_line(canvas, best, GOLD, left, right, f"Best: {height_in_words(best)}")
         if self.is_cheering:
-            draw_flourish(canvas, f"A record: {best:.0f} mm!", self._since, y=56)
+            draw_flourish(canvas, f"A record: {height_in_words(best)}!", self._since)

@@ -1,20 +1,16 @@
-"""What a player can do, on the device that they used last.
+"""The keys or the gamepad's buttons, for a player who has used those last."""
 
-For keys or a gamepad it shows the real ones. For the mouse it has buttons, so that no wheel is needed.
-"""
-
-from functools import partial
 from typing import NamedTuple
 
 from PIL import Image
 
 from sim.draw import sprites
-from sim.draw.colours import BLUE, FAINT, INK, PAPER, WHITE
+from sim.draw.colours import FAINT, INK, PAPER, WHITE
 from sim.window.input.actions import Action
 from sim.window.input.controls import Controls
 from sim.window.input.devices import Device, Kind
 from sim.window.input.person import Person
-from sim.window.ui.canvas import PLAIN_BUTTON, Button, Canvas
+from sim.window.ui.canvas import PLAIN_BUTTON, Canvas
 
 HEIGHT = 56
 WIDEST = 464
@@ -24,10 +20,8 @@ GAP = 10
 CAP = 24
 CAP_Y = 19
 WORD_Y = 43
-SLOT = 62
-"""In points. A cap is the picture of a key, and a slot the room for one of the mouse's buttons."""
+"""In points. A cap is the picture of a key."""
 
-SLOTS = 7
 
 CAP_SIZE = 13
 WORD_SIZE = 13
@@ -50,42 +44,14 @@ KEYS = {
 }
 
 
-class Tool(NamedTuple):
-    label: str
-    word: str
-    icon: str
-    actions: tuple[Action, ...]
-
-
-FLAT_TOOLS = (
-    Tool("Turn left", "turn", "turn-left", (Action.ANTICLOCKWISE,)),
-    Tool("Turn right", "turn", "turn-right", (Action.CLOCKWISE,)),
-    Tool("Flip", "flip", "flip", (Action.FLIP,)),
-    Tool("Upright", "upright", "upright", (Action.UPRIGHT,)),
-)
-
-DEPTH_TOOLS = (
-    Tool("Further", "further", "further", (Action.OUT_OF_PLANE, Action.UP)),
-    Tool("Nearer", "nearer", "nearer", (Action.OUT_OF_PLANE, Action.DOWN)),
-    Tool("Yaw left", "yaw", "yaw-left", (Action.OUT_OF_PLANE, Action.LEFT)),
-    Tool("Yaw right", "yaw", "yaw-right", (Action.OUT_OF_PLANE, Action.RIGHT)),
-    Tool("Lean one way", "lean", "turn-left", (Action.OUT_OF_PLANE, Action.ANTICLOCKWISE)),
-    Tool("Lean the other", "lean", "turn-right", (Action.OUT_OF_PLANE, Action.CLOCKWISE)),
-)
-
-SWITCH = Tool("In 3D", "in 3D", "cube", ())
-"""From the one row to the other."""
-
-
 def draw_legend(canvas: Canvas, controls: Controls, person: Person, x: float, *, has_buttons: bool = False) -> None:
     """Along the foot of the page, about x: HEIGHT high, and at most WIDEST wide.
 
-    With `has_buttons`, it tells how a gamepad reaches the screen's own.
+    With `has_buttons`, it is above the screen's own, and tells how a gamepad reaches them.
     """
-    y = canvas.height - HEIGHT / 2 - 4
+    y = canvas.height - HEIGHT / 2 - (112 if has_buttons else 4)
     device = controls.device_of(person)
     if device.kind is Kind.MOUSE:
-        _draw_tools(canvas, controls, person, x, y)
         return
     entries = _keys(controls, device)
     if has_buttons and device.kind is Kind.GAMEPAD:
@@ -100,18 +66,6 @@ def _keys(controls: Controls, device: Device) -> list[Entry]:
 
     move = Entry("move", ("✚",)) if device.kind is Kind.GAMEPAD else entry("move", MOVES)
     return [move, *(entry(word, actions) for word, actions in KEYS.items())]
-
-
-def _draw_tools(canvas: Canvas, controls: Controls, person: Person, x: float, y: float) -> None:
-    def switch_rows() -> None:
-        controls.shows_depth_tools = not controls.shows_depth_tools
-
-    tools = (*(DEPTH_TOOLS if controls.shows_depth_tools else FLAT_TOOLS), SWITCH)
-    canvas.painting(_paint_tools, x, y, HEIGHT, tools)
-    for slot, tool in enumerate(tools, SLOTS - len(tools)):
-        press = switch_rows if tool is SWITCH else partial(controls.hold, person, *tool.actions)
-        middle = x + SLOT * (slot - (SLOTS - 1) / 2)
-        canvas.buttons.append(Button(tool.label, middle, y, SLOT - 1, HEIGHT, press, for_mouse=True))
 
 
 # Each legend is one picture, for every picture takes time to draw.
@@ -129,9 +83,6 @@ class _Strip:
 
     def cap(self, x: float, y: float, width: float, height: float, radius: float, colour: str, rim: str) -> None:
         self._paste(self._card(width, height, radius, colour, rim), x, y)
-
-    def icon(self, name: str, x: float, y: float, size: float, colour: str = INK) -> None:
-        self._paste(sprites.icon(name, round(size * self._scale), colour), x, y)
 
     def _card(self, width: float, height: float, radius: float, colour: str, rim: str) -> Image.Image:
         shape = [max(1, round(self._scale * points)) for points in (width, height, radius)]
@@ -167,18 +118,3 @@ def _cap_width(label: str) -> float:
 
 def _caps_width(entry: Entry) -> float:
     return sum(map(_cap_width, entry.caps))
-
-
-def _paint_tools(pixels: int, tools: tuple[Tool, ...]) -> Image.Image:
-    strip = _Strip(pixels, SLOT * SLOTS + GAP)
-    in_depth = len(tools) == SLOTS
-    if not in_depth:
-        for row, words in enumerate(("Drag to move.", "The wheel turns.", "Right click flips.")):
-            strip.text(words, GAP / 2 + SLOT, 12 + 16 * row, WORD_SIZE, FAINT)
-    for slot, tool in enumerate(tools, SLOTS - len(tools)):
-        x = GAP / 2 + SLOT * (slot + 0.5)
-        colour, ink = (BLUE, WHITE) if in_depth and tool is SWITCH else (PLAIN_BUTTON, INK)
-        strip.cap(x, HEIGHT / 2, SLOT - 4, HEIGHT - 8, 11, colour, colour)
-        strip.icon(tool.icon, x, CAP_Y + 1, 27, ink)
-        strip.text(tool.word, x, WORD_Y - 1, WORD_SIZE, ink)
-    return strip.image

@@ -1,11 +1,12 @@
 """The animals, and what is drawn over them: contacts, markers, faults and balance."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from sim.draw.colours import GOLD, GREEN, INK, MATS, RED, WHITE
+from sim.draw.faces import Feeling
 from sim.draw.picture import Tint
 from sim.errors import TeeterError
 from sim.numbers import thinned_out
@@ -66,6 +67,9 @@ def _way_to_front(point: Floats, placed: Placed) -> Floats | None:
 
 # The animals
 
+Feelings = Callable[[str], Feeling | None]
+"""By id."""
+
 AT_FAULT: Tint = (0.9, 0.1, 0.05, 0.35)
 PICKABLE: Tint = (1, 1, 0.85, 0.25)
 
@@ -85,19 +89,19 @@ def approval(layout: Layout, rules: frozenset[Rule]) -> str:
 
 
 def draw_world(
-    canvas: Canvas, world: World, controls: Controls | None = None, violations: Sequence[Violation] = ()
+    canvas: Canvas, world: World, controls: Controls | None, violations: Sequence[Violation], feelings: Feelings
 ) -> None:
     """Its animals, and which of them whoever plays there would take."""
     person = controls.person_in(world) if controls else None
     pickable = _pickable(person, controls) if person and controls else set()
     layout = [placed for placed in world.layout() if placed.id in world]
-    draw_judged(canvas, [placed for placed in layout if placed.id not in pickable], violations)
+    draw_judged(canvas, [placed for placed in layout if placed.id not in pickable], violations, feelings)
     for placed in layout:
         if placed.id in pickable:
-            canvas.piece(placed, PICKABLE)
+            canvas.piece(placed, PICKABLE, feeling=feelings(placed.id))
     if person and not person.holding and person.chosen and person.chosen in world:
         x, y = above(canvas, world.placed(person.chosen))
-        draw_badge(canvas, "▼", x, y - 24, MATS[person.side], size=34)
+        canvas.badge("arrow-down", x, y - 24, MATS[person.side], size=34)
 
 
 def _pickable(person: Person, controls: Controls) -> set[str]:
@@ -105,7 +109,8 @@ def _pickable(person: Person, controls: Controls) -> set[str]:
     if person.holding:
         return set()
     ids = {person.chosen} if person.chosen else set()
-    pick = None if controls.with_mouse else controls.under_pointer()
+    is_pointing = controls.devices.pointing and not controls.with_mouse
+    pick = controls.under_pointer() if is_pointing else None
     if pick and pick.person is person:
         ids.add(pick.placed.id)
     return ids
@@ -116,17 +121,19 @@ def above(canvas: Canvas, placed: Placed) -> tuple[float, float]:
     return canvas.on_screen((placed.pose.x, placed.pose.y, placed.top))
 
 
-def draw_judged(canvas: Canvas, layout: Iterable[Placed], violations: Sequence[Violation]) -> None:
+def draw_judged(
+    canvas: Canvas, layout: Iterable[Placed], violations: Sequence[Violation], feelings: Feelings = lambda _: None
+) -> None:
     """An animal at fault is red, and carries a cross."""
     at_fault = {id for violation in violations for id in violation.pieces}
     for placed in layout:
         if placed.id in at_fault:
-            canvas.piece(placed, AT_FAULT)
+            canvas.piece(placed, AT_FAULT, feeling=feelings(placed.id))
             if len(at_fault) > MOST_CROSSES:
                 continue
-            draw_badge(canvas, "✕", *canvas.on_screen(placed.pose.position), RED, size=34)
+            canvas.badge("cross", *canvas.on_screen(placed.pose.position), RED, size=34)
         else:
-            canvas.piece(placed)
+            canvas.piece(placed, feeling=feelings(placed.id))
 
 
 class Overlay:
@@ -148,7 +155,7 @@ class Overlay:
         for placed in loose(scene.layout):
             x, y = canvas.on_screen(placed.pose.position)
             canvas.card(x, y, 18, 18, WHITE, radius=9, shadow=1)
-            canvas.text("⊕", x, y, 22, INK, bold=True)
+            canvas.icon("contacts", x, y, 20)
         if group:
             foot = group[0].pose
             x, y = canvas.on_screen((foot.x, foot.y - 20, 0))
@@ -165,8 +172,3 @@ def _tilt_margin(group: Layout, world: World) -> tuple[str, str]:
     except TeeterError:
         return "tilt margin unknown", INK
     return "not balanced", INK
-
-
-def draw_badge(canvas: Canvas, sign: str, x: float, y: float, colour: str, ink: str = WHITE, size: int = 38) -> None:
-    canvas.card(x, y, size, size, colour, radius=size / 2, rim=WHITE, shadow=2)
-    canvas.text(sign, x, y, round(0.6 * size), ink, bold=True)

@@ -22,7 +22,8 @@ from sim.pieces.triangles import Model
 from sim.play.bots import Bot
 from sim.play.table import Tabletop
 from sim.stack.pose import Pose
-from sim.window.ui.canvas import Canvas
+from sim.window.preferences import BUDDY
+from sim.window.ui.canvas import Canvas, columns, from_edge
 
 # A toy robot for each level, in a few moods, drawn on a grid of 100 by 100
 
@@ -58,6 +59,7 @@ class Robot(NamedTuple):
 
 
 ROBOTS = {
+    BUDDY: Robot("#f59ab5", roundness=37, aerials=()),
     "easy": Robot("#f9b04a", roundness=35, aerials=(50,)),
     "medium": Robot("#53bfc4", roundness=22, aerials=(30, 70)),
     "hard": Robot("#9a7bd8", roundness=11, aerials=(24, 50, 76), has_spectacles=True),
@@ -276,11 +278,6 @@ class Computer:
         canvas.props += [Prop(hand(colour), of_hand), Prop(arm(colour), of_arm)]
 
 
-def from_edge(width: float, side: int, points: float) -> float:
-    """The x that is this far in from the left edge of a page for side 0, or else from the right."""
-    return points if side == 0 else width - points
-
-
 def face_centre(width: float, side: int) -> tuple[float, float]:
     return from_edge(width, side, 112), 138
 
@@ -302,6 +299,12 @@ def draw_player(
     else:
         icon, shirt = SEATS[seat % len(SEATS)]
         canvas.icon(icon, x, y, size, shirt)
+
+
+def draw_level(canvas: Canvas, level: str, x: float, y: float) -> None:
+    stars = len(ROBOTS[level].aerials)
+    for star_x in columns(x, 50 * stars, stars):
+        canvas.icon("star", star_x, y, 46)
 
 
 def level_of(name: str) -> str | None:

@@ -1,91 +1,103 @@
-"""Controls that many screens have: the corner's buttons, the pause card, and switches."""
+"""Controls that many screens have: the buttons at the edge, the pause card, questions, and switches."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
+import numpy as np
 from PIL import Image
 
+from sim.draw.camera import Camera
 from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
-from sim.pieces.animals import animal
+from sim.pieces.animals import ANIMALS, animal
 from sim.play.assistant import Assists
-from sim.window.ui.canvas import Button, Canvas, OnPress
+from sim.stack.layout import Placed
+from sim.stack.stances import at_ease
+from sim.window.input.actions import Shortcut
+from sim.window.ui.canvas import Canvas, OnPress, columns
+
+
+class Tool(NamedTuple):
+    label: str
+    icon: str
+    use: OnPress
+    key: Shortcut = ""
+    is_on: bool = False
+
+    @property
+    def colour(self) -> str:
+        return BLUE if self.is_on else PAPER
+
 
 # The small buttons at the edge of every game, with which the mouse pauses it and works the camera
 
-SIDE = 42
-SPACING = 48
-FROM_RIGHT = 30
-TOP = 200
-"""In points. Above that are the players' names."""
-
-ZOOM_NOTCHES = 2
+EDGE_BUTTON = 48
+EDGE_SPACING = 54
+FROM_EDGE = 32
+EDGE_TOP = 300
+"""In points. Above that are the players' names and faces."""
 
 
-def draw_pause_button(canvas: Canvas, pause: OnPress) -> None:
-    _draw_row(canvas, 0, "Pause the game", "pause", pause)
-
-
-class ViewButtons:
-    """An eye, which opens the others."""
-
-    def __init__(self) -> None:
-        self.is_open = False
-
-    def _open_or_close(self) -> None:
-        self.is_open = not self.is_open
-
-    def draw(self, canvas: Canvas) -> None:
-        _draw_row(canvas, 1, "View", "eye", self._open_or_close, is_on=self.is_open)
-        if self.is_open:
-            _draw_row(canvas, 2, "Zoom in", "plus", partial(canvas.camera.zoom_by, ZOOM_NOTCHES))
-            _draw_row(canvas, 3, "Zoom out", "minus", partial(canvas.camera.zoom_by, -ZOOM_NOTCHES))
-            _draw_row(canvas, 4, "First view", "again", canvas.camera.reset)
-
-
-def draw_contacts_button(canvas: Canvas, toggle: OnPress, *, is_on: bool) -> None:
-    _draw_row(canvas, 5, "Contacts", "contacts", toggle, is_on=is_on)
-
-
-def _draw_row(canvas: Canvas, row: int, label: str, icon: str, on_press: OnPress, *, is_on: bool = False) -> None:
-    x = canvas.width - FROM_RIGHT
-    y = TOP + SPACING * row
-    button = Button(label, x, y, SIDE, SIDE, on_press, for_mouse=True)
-    canvas.blank_button(button, BLUE if is_on else PAPER, radius=SIDE / 2)
-    canvas.icon(icon, x, y, 0.62 * SIDE, WHITE if is_on else INK)
+def draw_edge(canvas: Canvas, tools: Sequence[Tool]) -> None:
+    for row, tool in enumerate(tools):
+        x = canvas.width - FROM_EDGE
+        y = EDGE_TOP + EDGE_SPACING * row
+        canvas.round_button(tool.label, x, y, tool.use, tool.icon, size=EDGE_BUTTON, colour=tool.colour)
 
 
 # The cards that lie over a stopped game. While one does, the screen's own buttons are out of reach.
 
 
-def draw_pause(
-    canvas: Canvas, *, muted: bool, go_on: OnPress, toggle_sound: OnPress, leave: OnPress, quit: OnPress
-) -> None:
-    x, y = _draw_card(canvas, "Paused")
-    canvas.button("Go on", x, y - 40, go_on, width=460, height=92, colour=GREEN, size=32, icon="play")
-    sound = "Sound: off" if muted else "Sound: on"
-    canvas.tile(sound, x - 158, y + 100, toggle_sound, width=144, height=130, icon="mute" if muted else "sound")
-    canvas.tile("Main menu", x, y + 100, leave, width=144, height=130, icon="home")
-    canvas.tile("Quit", x + 158, y + 100, quit, width=144, height=130, icon="door")
+class Answer(NamedTuple):
+    label: str
+    icon: str
+    then: OnPress = lambda: None
 
 
-def draw_quit_question(canvas: Canvas, *, stay: OnPress, quit: OnPress) -> None:
-    """Staying comes first, for Enter. Quitting is not where Quit was, so that a double click loses nothing."""
-    x, y = _draw_card(canvas, "Quit, and lose your game?")
-    canvas.button("No, stay", x, y - 40, stay, width=460, height=92, colour=GREEN, size=32, icon="play")
-    canvas.tile("Yes, quit", x, y + 100, quit, width=144, height=130, colour=RED, icon="door")
+class Question(NamedTuple):
+    words: str
+    safe: Answer
+    """It comes first, for Enter."""
+    drastic: Answer
+
+
+def draw_pause(canvas: Canvas, title: str, go_on: OnPress, tools: Sequence[Tool]) -> None:
+    x, y = _draw_card(canvas, title)
+    canvas.button("Go on", x, y - 40, go_on, width=500, height=92, colour=GREEN, size=32, icon="play")
+    for tool, tool_x in zip(tools, columns(x, 512, len(tools)), strict=True):
+        canvas.tile(tool.label, tool_x, y + 100, tool.use, width=118, height=130, icon=tool.icon)
+
+
+def draw_question(canvas: Canvas, question: Question, close: OnPress) -> None:
+    def give(answer: Answer) -> None:
+        close()
+        answer.then()
+
+    words, safe, drastic = question
+    x, y = _draw_card(canvas, words)
+    canvas.button(
+        safe.label, x, y - 40, partial(give, safe), width=500, height=92, colour=GREEN, size=32, icon=safe.icon
+    )
+    canvas.tile(drastic.label, x, y + 100, partial(give, drastic), width=130, height=130, colour=RED, icon=drastic.icon)
+
+
+def draw_veil(canvas: Canvas, words: str = "") -> None:
+    canvas.buttons = []
+    canvas.painting(_paint_veil, canvas.width / 2, canvas.height / 2, canvas.width, canvas.height / canvas.width)
+    if words:
+        canvas.notice(words, canvas.width / 2, canvas.height / 2, 34, bold=True)
 
 
 def _draw_card(canvas: Canvas, title: str) -> tuple[float, float]:
     """Gives its middle."""
-    canvas.buttons = []
+    draw_veil(canvas)
     x = canvas.width / 2
     y = canvas.height / 2 + 20
-    canvas.painting(_paint_veil, x, canvas.height / 2, canvas.width, canvas.height / canvas.width)
-    canvas.card(x, y, 530, 400, radius=32, shadow=10)
+    canvas.card(x, y, 560, 400, radius=32, shadow=10)
     canvas.portrait(animal("goose"), x - 170, y - 248, 110)
     canvas.portrait(animal("squirrel"), x + 170, y - 243, 100, flipped=True)
-    canvas.text(title, x, y - 142, 34, bold=True, room=480)
+    canvas.text(title, x, y - 142, 34, bold=True, room=520)
     return x, y
 
 
@@ -93,9 +105,24 @@ def _paint_veil(width: int, aspect: float) -> Image.Image:
     return Image.new("RGBA", (width + 2, round(width * aspect) + 2), INK + "70")
 
 
+# What a guest sees while the host is in a menu
+
+
+def aim_at_waiting_room(camera: Camera) -> None:
+    camera.glide_to_show(np.array([(-130, 0, 0), (130, 0, 0), (0, 0, 110)]), math.inf)
+
+
+def draw_waiting_room(canvas: Canvas, name: str) -> None:
+    canvas.backdrop = "jungle"
+    for piece, x in zip(map(animal, ANIMALS), (-93, -31, 31, 93), strict=True):
+        canvas.piece(Placed(piece.name, piece, at_ease(piece)._replace(x=x)))
+    canvas.notice(f"Hello, {name}!", canvas.width / 2, 70, 40, GREEN, bold=True)
+    canvas.notice("The game will begin in a moment.", canvas.width / 2, 140, 22, bold=True)
+
+
 # Switches, and a player's assists
 
-ASSISTS = {"ghost": ("Will it stay?", "ghost"), "bottom": ("Right base?", "bottom"), "hints": ("Hints", "bulb")}
+ASSISTS = {"ghost": ("Will it stay?", "ghost"), "bottom": ("Remind me", "bottom"), "hints": ("Hints", "bulb")}
 """The label and the icon of each."""
 
 Choice = TypeVar("Choice")

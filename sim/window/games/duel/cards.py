@@ -4,12 +4,16 @@ from collections.abc import Sequence
 
 from sim.draw.colours import BLANK, FAINT, GLOW, GOLD, GREEN, INK, MATS, PAPER, RED
 from sim.games.duel.report import COINS_TO_WIN, DuelReport, Outcome
+from sim.numbers import clamp
 from sim.pieces.piece import Piece
 from sim.referee.roll import ANY, Roll
-from sim.window.ui.canvas import Canvas
+from sim.window.ui.canvas import Canvas, from_edge
 from sim.window.ui.cheering import draw_coin
 from sim.window.ui.marks import MOST_VIOLATIONS
-from sim.window.ui.players import NAMES_ROW, from_edge
+from sim.window.ui.players import NAMES_ROW
+
+TAKING_TURNS = 0.8
+"""On the card of the dice, an animal that is only an example is shown this long (s)."""
 
 
 def draw_names(canvas: Canvas, outcome: Outcome, seats: tuple[int, int]) -> None:
@@ -38,37 +42,36 @@ def coin_slot(canvas: Canvas, side: int, number: int) -> tuple[float, float]:
     return from_edge(canvas.width, side, 150) + 36 + 35 * number, NAMES_ROW
 
 
-def draw_order(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...]) -> None:
+def draw_order(canvas: Canvas, roll: Roll, pieces: tuple[Piece, ...], x: float | None = None) -> None:
     """The tower wanted, in pictures: two of them if a double leaves the choice."""
-    named = {piece.name: piece for piece in pieces}
-    top = named.get(roll.top)
-    bottom = named.get(roll.bottom)
-    x = canvas.width / 2
-    is_double = top is not None and top is bottom
-    canvas.card(x, 132, 200 if is_double else 108, 236, radius=22)
+    is_double = roll.top == roll.bottom != ANY
+    width = 208 if is_double else 112
+    x = clamp(canvas.width / 2 if x is None else x, width / 2 + 12, canvas.width - width / 2 - 12)
+    top = 14 + 66 * (canvas.is_narrow or x != canvas.width / 2)
+    canvas.card(x, top + 122, width, 244, radius=22)
     if is_double:
-        _draw_tower(canvas, x - 54, top=top, bottom=None)
-        _draw_tower(canvas, x + 54, top=None, bottom=bottom)
-        canvas.text("or", x, 129, 16, FAINT, bold=True)
+        _draw_tower(canvas, x - 54, top, Roll(ANY, roll.top), pieces)
+        _draw_tower(canvas, x + 54, top, Roll(roll.bottom, ANY), pieces)
+        canvas.text("or", x, top + 115, 16, FAINT, bold=True)
     else:
-        _draw_tower(canvas, x, top=top, bottom=bottom)
+        _draw_tower(canvas, x, top, roll, pieces)
 
 
-def _draw_tower(canvas: Canvas, x: float, *, top: Piece | None, bottom: Piece | None) -> None:
-    _draw_storey(canvas, top, x, y=58, size=68)
-    _draw_storey(canvas, None, x, y=112, size=30)
-    _draw_storey(canvas, None, x, y=146, size=30)
-    _draw_storey(canvas, bottom, x, y=198, size=68)
-    canvas.card(x, 236, 76, 7, "#b98a5c", shadow=0)
-
-
-def _draw_storey(canvas: Canvas, piece: Piece | None, x: float, *, y: float, size: float) -> None:
-    """An animal, or a question mark where any will do."""
-    if piece:
-        canvas.portrait(piece, x, y, size)
-    else:
-        canvas.card(x, y, size * 0.6 + 26, size * 0.7 + 8, BLANK, radius=12, shadow=0)
-        canvas.text(ANY, x, y, round(size * 0.4 + 8), FAINT, bold=True)
+def _draw_tower(canvas: Canvas, x: float, top: float, roll: Roll, pieces: tuple[Piece, ...]) -> None:
+    """Where any will do, those that might stand there take turns."""
+    named = {piece.name: piece for piece in pieces}
+    free = [piece for piece in pieces if piece.name not in (roll.top, roll.bottom)]
+    turn = 0 if canvas.calm else int(canvas.time / TAKING_TURNS)
+    for storey, (name, down) in enumerate(zip((roll.top, ANY, ANY, roll.bottom), (42, 98, 138, 194), strict=True)):
+        y = top + down
+        if name in named:
+            canvas.portrait(named[name], x, y, 68)
+            continue
+        height = 36 if 0 < storey < 3 else 62
+        canvas.card(x, y, 88, height, BLANK, radius=12, shadow=0)
+        canvas.portrait(free[(turn + storey) % len(free)], x - 20, y, min(height - 4, 42))
+        canvas.text("any", x + 21, y, 16, FAINT, bold=True)
+    canvas.card(x, top + 232, 76, 7, "#b98a5c", shadow=0)
 
 
 def draw_ruling(canvas: Canvas, outcome: Outcome, bottom: float, *, cheered: bool, remark: str = "") -> None:
@@ -79,11 +82,19 @@ def draw_ruling(canvas: Canvas, outcome: Outcome, bottom: float, *, cheered: boo
     x = canvas.width / 2
     height = 88 + 22 * len(faults)
     top = bottom - height
-    canvas.card(x, bottom - height / 2, 620, height, GLOW if cheered else PAPER, radius=24, rim=GOLD if cheered else "")
-    canvas.text(_prize(report, outcome, cheered), x, top + 29, 28 if cheered else 22, INK, bold=True, room=580)
-    canvas.text(f"{verdict}  {remark}".strip(), x, top + 63, 19, colour, bold=True, room=590)
+    canvas.card(
+        x,
+        bottom - height / 2,
+        min(620, canvas.width - 16),
+        height,
+        GLOW if cheered else PAPER,
+        radius=24,
+        rim=GOLD if cheered else "",
+    )
+    canvas.text(_prize(report, outcome, cheered), x, top + 29, 28 if cheered else 22, INK, bold=True, room=560)
+    canvas.text(f"{verdict}  {remark}".strip(), x, top + 63, 19, colour, bold=True, room=560)
     for number, fault in enumerate(faults):
-        canvas.text(fault, x, top + 88 + 22 * number, 16, room=590)
+        canvas.text(fault, x, top + 88 + 22 * number, 16, room=560)
 
 
 def _verdict(report: DuelReport) -> tuple[str, str]:
@@ -93,15 +104,15 @@ def _verdict(report: DuelReport) -> tuple[str, str]:
     if report.void:
         return "Time is up!", FAINT
     if report.legal:
-        return "✓ The tower is legal!", GREEN
-    return "✗ The tower is not legal", RED
+        return "A good tower!", GREEN
+    return "Not quite right", RED
 
 
 def _prize(report: DuelReport, outcome: Outcome, cheered: bool) -> str:
     if report.coin_to is None:
         return "This duel does not count."
     words = f"{outcome.players[report.coin_to]} gets the coin"
-    return f"★ {words}! ★" if cheered else f"{words}."
+    return f"{words}!" if cheered else f"{words}."
 
 
 # The standings of a tournament, and how a match or a tournament ended
@@ -135,7 +146,8 @@ def draw_standings(canvas: Canvas, outcome: Outcome, title: str, top: float) -> 
         y = top + 94 + 36 * rank
         canvas.text(outcome.players[seat], x - 130, y, 21, bold=True, room=200)
         canvas.text(f"{wins[seat]} won", x + 20, y, 19, FAINT)
-        canvas.text("★" * wins[seat], x + 155, y, 22, "#d99a1c", room=180)
+        for coin in range(wins[seat]):
+            draw_coin(canvas, x + 84 + min(26, 150 / wins[seat]) * coin, y, 26)
     return top + height
 
 
@@ -146,7 +158,7 @@ def draw_match(canvas: Canvas, outcome: Outcome, times: Sequence[float], best: s
     height = 100 + 40 * len(decided) + (40 if best else 0)
     canvas.card(x, TOP + height / 2, 400, height, radius=26, shadow=8)
     left, right = outcome.wins
-    canvas.text(f"{left} : {right}", x, TOP + 46, 48, bold=True)
+    canvas.text(f"{left} : {right}", x, TOP + 46, 40, bold=True)
     for name, across in zip(outcome.players, COLUMNS, strict=True):
         canvas.text(name, x + across, TOP + 48, 20, bold=True, room=120)
     for row, (duel, seconds) in enumerate(decided):
@@ -157,8 +169,8 @@ def draw_match(canvas: Canvas, outcome: Outcome, times: Sequence[float], best: s
             else:
                 canvas.card(x + across, y, 28, 28, BLANK, radius=14, shadow=0)
         if duel.legal:
-            canvas.text(f"✓ {seconds:.1f} s", x, y, 21, GREEN, bold=True)
+            canvas.text(f"{seconds:.1f} s", x, y, 21, GREEN, bold=True)
         else:
-            canvas.text(f"✗ {outcome.players[duel.caller or 0]}, {seconds:.1f} s", x, y, 17, RED, room=215)
+            canvas.text(f"{outcome.players[duel.caller or 0]} stopped too soon", x, y, 17, RED, room=215)
     if best:
         canvas.text(best, x, TOP + height - 30, 19, bold=True, room=310)

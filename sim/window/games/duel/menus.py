@@ -5,14 +5,13 @@ from functools import partial
 from typing import Literal
 
 from sim.draw.colours import BLUE, GOLD, GREEN, MATS, PAPER, PLUM
-from sim.games.duel.bot import LEVELS
 from sim.games.registry import Mode
 from sim.play.assistant import Assists
-from sim.window.dialogs import Menu, NameMenu, PlayersMenu, columns, eight_places
-from sim.window.games.duel.screen import DuelScreen, Entry
+from sim.window.dialogs import BOTTOM_ROW, Menu, NameMenu, PlayersMenu, eight_places
+from sim.window.games.duel.screen import DuelScreen
 from sim.window.preferences import FEWEST_COMPETITORS, MOST_COMPETITORS, PERSON, Competitor, Profile
-from sim.window.ui.canvas import Canvas
-from sim.window.ui.players import draw_player
+from sim.window.ui.canvas import Canvas, columns
+from sim.window.ui.players import ROBOTS, draw_level, draw_player
 from sim.window.ui.widgets import draw_assists
 
 HEAD_STARTS = (40, 20, 10, 5, 0, -5, -10, -20, -40)
@@ -53,8 +52,10 @@ class MatchMenu(Menu):
 
     def start(self, right_plays: str) -> None:
         plays = (PERSON, right_plays)
-        entries = [Entry(self._name(side), plays[side], self._profile(side).assists) for side in (0, 1)]
-        self.app.show(DuelScreen(self.app, "match", entries, self._head_start))
+        players = [
+            Competitor(name=self._name(side), plays=plays[side], assists=self._profile(side).assists) for side in (0, 1)
+        ]
+        self.app.show(DuelScreen(self.app, players, self._head_start))
 
     def draw_person(self, canvas: Canvas, side: int, x: float, top: float) -> None:
         canvas.card(x, top + 186, 424, 368, radius=26, rim=MATS[side], shadow=0)
@@ -88,12 +89,13 @@ class VersusMenu(MatchMenu):
     unnamed = ("Player", COMPUTER)
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
-        for row, level in enumerate(LEVELS):
-            y = top + 60 + 126 * row
-            label = f"{'★' * (row + 1)} {level.capitalize()}"
-            canvas.button(label, x + 224, y, partial(self.start, level), width=424, height=116, colour=GREEN, size=26)
-            draw_player(canvas, x + 66, y - 4, 92, level=level)
-            canvas.icon("play", x + 392, y - 3, 48, PAPER)
+        for row, level in enumerate(ROBOTS):
+            y = top + 45 + 94 * row
+            start = partial(self.start, level)
+            canvas.button(level.capitalize(), x + 224, y, start, width=424, height=86, colour=GREEN, size=26)
+            draw_player(canvas, x + 66, y - 4, 72, level=level)
+            draw_level(canvas, level, x + 355, y - 3)
+        canvas.paragraph("waits for little ones", x + 355, top + 32, 120, 17, PAPER)
         self.draw_person(canvas, 0, x - 224, top)
         self.draw_head_start(canvas, x, top + 436)
 
@@ -106,6 +108,8 @@ class TwoPlayersMenu(MatchMenu):
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         self.draw_go_button(canvas, "Start", partial(self.start, PERSON))
+        more = partial(self.app.begin, Mode.TOURNAMENT, partial(TournamentMenu, self.app))
+        canvas.button("Tournament", x - 70, top + BOTTOM_ROW, more, height=76, colour=PLUM, size=24, icon="trophy")
         self.draw_person(canvas, 0, x - 224, top)
         self.draw_person(canvas, 1, x + 224, top)
         self.draw_head_start(canvas, x, top + 436)
@@ -113,7 +117,7 @@ class TwoPlayersMenu(MatchMenu):
 
 class TournamentMenu(PlayersMenu):
     title = Mode.TOURNAMENT.value
-    icon = "cup"
+    icon = "trophy"
     colour = PLUM
 
     @property
@@ -124,8 +128,7 @@ class TournamentMenu(PlayersMenu):
         self.app.memory.change(tournament=players)
 
     def _start(self) -> None:
-        entries = [Entry(competitor.name, competitor.plays, competitor.assists) for competitor in self.players]
-        self.app.show(DuelScreen(self.app, "tournament", entries))
+        self.app.show(DuelScreen(self.app, self.players))
 
     def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
         self.draw_go_button(canvas, "Start", self._start)
@@ -148,6 +151,6 @@ class TournamentMenu(PlayersMenu):
         rename = partial(self.rename, seat)
         canvas.button(competitor.name, x, y + 20, rename, width=190, height=46, size=18, icon="pencil")
         if level:
-            canvas.text("★" * (list(LEVELS).index(level) + 1), x, y + 78, 44, GOLD)
+            draw_level(canvas, level, x, y + 78)
         else:
             draw_assists(canvas, competitor.assists, x, y + 81, partial(self.change, seat, "assists"), size=58)

@@ -20,8 +20,8 @@ from sim.window.games.duel.table import (
     SHOWN,
     TUMBLE,
     Framing,
-    aim_at_both_sides,
     aim_at_dice,
+    aim_at_sides,
     draw_dice,
     draw_mats,
     draw_waiting_coins,
@@ -96,7 +96,7 @@ class DuelPlayback:
         if moment - clip.thrown_at < SHOWN:
             aim_at_dice(camera, seconds)
             return
-        aim = partial(aim_at_both_sides, camera, clip.framings, clip.layouts(moment), seconds)
+        aim = partial(aim_at_sides, camera, clip.framings, clip.layouts(moment), seconds)
         if moment < clip.ruled_at:
             aim(footer=FOOTER)
         else:

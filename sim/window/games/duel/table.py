@@ -87,7 +87,7 @@ def draw_mats(picture: Picture, framings: Sequence[Framing]) -> None:
     picture.table_model = room.wooden_table(round(abs(framings[RIGHT].spot)))
 
 
-def aim_at_both_sides(
+def aim_at_sides(
     camera: Camera,
     framings: Sequence[Framing],
     layouts: Sequence[Layout],
@@ -96,9 +96,10 @@ def aim_at_both_sides(
     held: Sequence[str | None] = (None, None),
     footer: float = FOOTER,
     room_above: float = ROOM_ABOVE,
+    sides: Sequence[int] = (LEFT, RIGHT),
 ) -> None:
     points = []
-    for side in (LEFT, RIGHT):
+    for side in sides:
         points += framings[side].points(layouts[side], held[side], room_above)
     camera.turn_to(STRAIGHT, seconds)
     camera.glide_to_show(np.array(points), seconds, HEADER, footer)

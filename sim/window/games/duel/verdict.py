@@ -3,12 +3,14 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from sim.draw.camera import Camera
 from sim.draw.colours import BLUE
-from sim.games.duel.duel import Duel
+from sim.draw.faces import Feeling
+from sim.games.duel.duel import Duel, Terms
 from sim.games.duel.report import DuelReport, Outcome
 from sim.games.duel.side import LEFT
 from sim.numbers import clamp
@@ -19,7 +21,7 @@ from sim.stack.layout import Layout, Placed
 from sim.stack.material import Material
 from sim.window.app import App
 from sim.window.games.duel import cards
-from sim.window.games.duel.table import FLIGHT, HOPPING_ROOM, Framing, aim_at_both_sides, aim_at_crash, draw_flight
+from sim.window.games.duel.table import FLIGHT, HOPPING_ROOM, Framing, aim_at_crash, aim_at_sides, draw_flight
 from sim.window.preferences import best_name
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.cheering import draw_confetti
@@ -84,7 +86,8 @@ class Verdict:
         for seat, layout in zip(report.seats, self.layouts(since), strict=True):
             is_judged = seat == report.caller
             shown = reacting_layout(layout, since, glad=seat == report.coin_to) if reacting else layout
-            draw_judged(canvas, shown, report.violations if is_judged else ())
+            feeling: Feeling = "glad" if seat == report.coin_to else "dizzy"
+            draw_judged(canvas, shown, report.violations if is_judged else (), partial(_felt, feeling))
             if is_judged and not reacting:
                 draw_contacts(canvas, report.touches, layout, report.violations)
 
@@ -108,6 +111,10 @@ class Verdict:
             number = self.outcome.wins[winner] - 1 if self.outcome.kind == "match" else 0
             slot = cards.coin_slot(canvas, side, number)
             draw_flight(canvas, self.outcome, slot, since, cheered=self.cheered)
+
+
+def _felt(feeling: Feeling, _: str) -> Feeling:
+    return feeling
 
 
 def reacting_layout(layout: Layout, since: float, *, glad: bool) -> Layout:
@@ -198,6 +205,12 @@ def best_time_name(pieces: tuple[Piece, ...]) -> str:
     return best_name("duel time", pieces)
 
 
+def time_taken(report: DuelReport, terms: Terms) -> float:
+    """By the caller (s), not counting any wait for the other's head start."""
+    caller, other = sorted(report.seats, key=lambda seat: seat != report.caller)
+    return round(report.seconds - terms.wait_of(caller, other), 1)
+
+
 class Aftermath:
     def __init__(self, app: App, duel: Duel, outcome: Outcome, people: Collection[int]) -> None:
         """The outcome ends with that duel. `people` are the seats that no bot plays."""
@@ -205,8 +218,7 @@ class Aftermath:
         self._pieces = duel.terms.pieces
         self._report = report = outcome.duels[-1]
         self._crash = greatest_crash(report)
-        self.seconds = report.seconds if duel.caller is None else round(report.seconds - duel.waits[duel.caller], 1)
-        """That the caller took, not counting any wait for the other's head start."""
+        self.seconds = time_taken(report, duel.terms)
         is_timed = bool(report.legal) and report.caller in people
         self.is_best = is_timed and app.memory.beats_best(
             best_time_name(self._pieces), self.seconds, less_is_better=True
@@ -253,28 +265,28 @@ class Aftermath:
     def mood(self, seat: int) -> Mood:
         return Mood.STARTLED if self.replaying else self.verdict.mood(seat)
 
-    def aim_camera(self, camera: Camera, framings: Sequence[Framing], seconds: float) -> None:
+    def aim_camera(self, camera: Camera, framings: Sequence[Framing], seconds: float, sides: Sequence[int]) -> None:
         crash = self._crash
         if crash and self.replaying and not self._app.preferences.calm:
             ends = [crash.layouts(self._report, self._pieces, since)[crash.side] for since in (0, LENGTH)]
             aim_at_crash(camera, ends, seconds)
         else:
-            aim_at_both_sides(camera, framings, self.layouts, seconds, footer=FOOTER, room_above=HOPPING_ROOM)
+            aim_at_sides(camera, framings, self.layouts, seconds, footer=FOOTER, room_above=HOPPING_ROOM, sides=sides)
 
     def draw_animals(self, canvas: Canvas) -> None:
         if not self.replaying:
             self.verdict.draw_animals(canvas, self.since)
             return
         for layout in self.layouts:
-            canvas.pieces(layout)
+            canvas.pieces(layout, "startled")
 
     def draw_cards(self, canvas: Canvas) -> None:
         y = canvas.height - 52
         if self.replaying:
             canvas.notice("Crash! Once more, slowly", canvas.width / 2, y, 26, BLUE, bold=True)
             canvas.icon("snail", canvas.width / 2 - 252, y - 8, 72, BLUE)
-            canvas.button("Skip", 84, y, self.skip_replay, width=144, height=72, key="space", icon="next")
+            canvas.button("Skip", 84, y, self.skip_replay, width=144, height=72, key="space", icon="arrow-right")
             return
-        self.verdict.draw_cards(canvas, self.since, canvas.height - 14)
+        self.verdict.draw_cards(canvas, self.since, canvas.height - 14 - 90 * canvas.is_narrow)
         if self._crash:
             canvas.button("Crash", 84, y, self._replay, width=144, height=72, key="space", icon="again")

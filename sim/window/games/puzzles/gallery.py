@@ -1,5 +1,6 @@
-"""Choosing a puzzle: ours, the easiest first, and then those in the working folder."""
+"""Choosing a puzzle: ours, the easiest first, and then the player's own."""
 
+import time
 from functools import partial
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from PIL import Image, ImageDraw
 
 from sim.draw.colours import BLANK, BLUE, FAINT, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.painter import paint_onto
+from sim.draw.room import WATER
 from sim.draw.sprites import icon, portrait
 from sim.errors import TeeterError
+from sim.files.catalogue import locate
 from sim.files.writing import encoded
 from sim.games.puzzles import collection
 from sim.games.puzzles.collection import Entry
@@ -18,10 +21,11 @@ from sim.pieces.models import TABLE_WOOD
 from sim.pieces.sets import find
 from sim.scenario.format import Place, Remove
 from sim.scenario.scenario import Scenario, load
+from sim.window.album import Unfinished, title_of
 from sim.window.app import App, Screen
 from sim.window.dialogs import BOTTOM_ROW, Gallery, Thumbnail
-from sim.window.games.puzzles.goal import WATER, draw_stars, lines, trial_picture
-from sim.window.games.puzzles.screen import PuzzleScreen, Ways
+from sim.window.games.puzzles.goal import draw_stars, lines, trial_picture
+from sim.window.games.puzzles.screen import PuzzleScreen, Saved, Ways
 from sim.window.ui.canvas import Button, Canvas
 
 # A puzzle's picture has its set-up and its goal, over the pieces that the player gets. It shows no solution.
@@ -92,8 +96,8 @@ def _paste(image: Image.Image, part: Image.Image, x: float, y: float) -> None:
 
 # The gallery
 
-PROOF_TICKS = 40
-"""Of a stored solution, played in each frame while a puzzle opens."""
+PROOF_TIME = 0.03
+"""While a puzzle opens, its stored solution is played for so long (s) in each frame."""
 
 
 class PuzzleGallery(Gallery):
@@ -104,7 +108,8 @@ class PuzzleGallery(Gallery):
     def __init__(self, app: App, showing: Entry | None = None) -> None:
         """It opens at the page of that puzzle, or else of the first that has no star."""
         self._ours = collection.ours()
-        self._own = collection.in_working_folder()
+        app.album.wait()
+        self._own = collection.own(app.album.folder)
         self._entries = {entry.path: entry for entry in (*self._ours, *self._own)}
         super().__init__(
             app, puzzle_thumbnail, [entry.path for entry in self._ours], [entry.path for entry in self._own]
@@ -131,17 +136,20 @@ class PuzzleGallery(Gallery):
         super().draw_buttons(canvas, x, top)
         y = top + BOTTOM_ROW
         stars = sum(entry.stars(self._best) for entry in self._ours)
-        canvas.notice(f"★ {stars} / {MOST_STARS * len(self._ours)}", x - 220, y, 20, bold=True)
+        canvas.notice(f"      {stars} / {MOST_STARS * len(self._ours)}", x - 220, y, 20, bold=True)
+        canvas.icon("star", x - 272, y - 2, 54)
         if self._own:
             to_own = partial(self.turn_to, self._page_of(self._own[0]))
-            canvas.button("From friends", x - 30, y, to_own, width=110, height=76, colour=BLUE, icon="friend")
+            canvas.button("From friends", x - 30, y, to_own, width=110, height=76, colour=BLUE, icon="album")
 
     def draw_file(self, canvas: Canvas, path: Path, x: float, y: float) -> None:
         entry = self._entries[path]
         stars = entry.stars(self._best)
         is_locked = entry in collection.locked(self._ours, self._best)
         colour = PAPER if is_locked else GREEN if stars else BLUE
-        canvas.blank_button(Button(entry.path.stem, x, y, 210, 236, partial(self._choose, entry)), colour, radius=24)
+        canvas.blank_button(
+            Button(title_of(entry.path), x, y, 210, 236, partial(self._choose, entry)), colour, radius=24
+        )
         canvas.card(x, y - 16, 190, 184, radius=16, shadow=0)
         self.draw_thumbnail(canvas, path, x, y + 2, 182, "puzzle")
         if is_locked:
@@ -157,18 +165,20 @@ class PuzzleGallery(Gallery):
 class Opening(Screen):
     """The moment in which a puzzle's stored solution is played, unseen. If it is refused, it goes back and says why."""
 
-    def __init__(self, app: App, entry: Entry, came_from: Screen) -> None:
+    def __init__(self, app: App, entry: Entry, came_from: Screen | None, saved: Unfinished | None = None) -> None:
         super().__init__(app)
         self.came_from = came_from
         self._entry = entry
+        self._saved = saved
         self._proof = open_puzzle(entry.path)
 
     def update(self, seconds: float) -> None:
         try:
-            for _ in range(PROOF_TICKS):
+            until = time.perf_counter() + PROOF_TIME
+            while time.perf_counter() < until:
                 next(self._proof)
         except StopIteration as end:
-            self.app.show(puzzle_screen(self.app, self._entry, end.value))
+            self.app.show(puzzle_screen(self.app, self._entry, end.value, self._saved))
         except TeeterError as error:
             self.app.go_back()
             self.app.tell(str(error), RED)
@@ -181,17 +191,22 @@ class Opening(Screen):
         y = canvas.height / 2
         canvas.card(x, y, 160, 160, radius=40)
         canvas.icon("puzzle", x, y, 100, PuzzleGallery.colour)
-        canvas.button("Back", x, y + 160, self.back, width=110, height=76, icon="back")
+        canvas.button("Back", x, y + 160, self.back, width=110, height=76, icon="arrow-left")
 
 
-def puzzle_screen(app: App, entry: Entry, puzzle: Puzzle) -> PuzzleScreen:
+def taken_up(app: App, saved: Unfinished) -> Screen:
+    entry = collection.entry(locate(Saved.read(saved.game).file))
+    return Opening(app, entry, None, saved)
+
+
+def puzzle_screen(app: App, entry: Entry, puzzle: Puzzle, saved: Unfinished | None = None) -> PuzzleScreen:
     def to_gallery() -> None:
         app.show(PuzzleGallery(app, showing=entry))
 
     def to_next() -> None:
-        entries = collection.ours() if entry.is_ours else collection.in_working_folder()
+        entries = collection.ours() if entry.is_ours else collection.own(app.album.folder)
         following = collection.following(entry, entries, app.preferences.best)
         gallery = PuzzleGallery(app, showing=following or entry)
         app.show(Opening(app, following, came_from=gallery) if following else gallery)
 
-    return PuzzleScreen(app, puzzle, entry.name, Ways(to_gallery, to_next))
+    return PuzzleScreen(app, puzzle, entry, Ways(to_gallery, to_next), saved)

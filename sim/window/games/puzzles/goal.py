@@ -2,10 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from sim.draw import room
 from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, ORANGE, PAPER, RED, WHITE
@@ -13,11 +11,11 @@ from sim.games.puzzles.game import BASKET_HEIGHT, BASKET_WIDTH, MOST_STARS, Phas
 from sim.games.puzzles.puzzle import Kind, Part, spot_key
 from sim.pieces.models import TABLE_WOOD
 from sim.pieces.piece import Floats, Piece
-from sim.pieces.triangles import Model
 from sim.scenario.format import FURTHEST, Expect, Nudge, Shake, Spot, Step, Tilt
 from sim.stack.layout import TABLE
 from sim.window.ui.canvas import Canvas
-from sim.window.ui.marks import above, draw_badge
+from sim.window.ui.cheering import draw_line
+from sim.window.ui.marks import above
 
 # As a row of pictures, each ticked once it is met. And its stars.
 
@@ -50,7 +48,7 @@ ICONS = {
 def draw_goal(canvas: Canvas, game: PuzzleGame) -> None:
     trial = game.puzzle.trial
     count = len(game.parts) + len(trial)
-    slot = min(SLOT, (canvas.width - CORNERS) / count)
+    slot = min(SLOT, (canvas.width - (32 if canvas.is_narrow else CORNERS)) / count)
     canvas.card(canvas.width / 2, ROW, slot * count + 16, 92, radius=22, shadow=3)
     xs = [canvas.width / 2 + slot * (number - (count - 1) / 2) for number in range(count)]
     size = min(58, 0.8 * slot)
@@ -59,11 +57,11 @@ def draw_goal(canvas: Canvas, game: PuzzleGame) -> None:
         _draw_words(canvas, part.kind.value, x, slot)
         corner = (x + 0.55 * size, ROW - 26)
         if game.verdict.meets(part):
-            draw_badge(canvas, "✓", *corner, GREEN, size=28)
+            canvas.badge("tick", *corner, GREEN, size=28)
         elif game.has_failed:
-            draw_badge(canvas, "✕", *corner, ORANGE, size=28)
+            canvas.badge("cross", *corner, ORANGE, size=28)
         elif len(part.keys) > 1 and part.kind in (Kind.USE, Kind.TAKE_OUT, Kind.REACH):
-            draw_badge(canvas, str(len(part.keys) - game.verdict.count(part)), *corner, BLUE, size=28)
+            canvas.badge(str(len(part.keys) - game.verdict.count(part)), *corner, BLUE, size=28)
     for number, (step, x) in enumerate(zip(trial, xs[len(game.parts) :], strict=True)):
         if game.phase is Phase.TRIAL and number == game.trials_done:
             canvas.card(x, ROW, slot - 4, 84, GOLD, shadow=0)
@@ -71,7 +69,7 @@ def draw_goal(canvas: Canvas, game: PuzzleGame) -> None:
         canvas.icon(icon, x, ROW - 10, size)
         _draw_words(canvas, words, x, slot)
         if game.phase is Phase.WON:
-            draw_badge(canvas, "✓", x + 0.55 * size, ROW - 26, GREEN, size=28)
+            canvas.badge("tick", x + 0.55 * size, ROW - 26, GREEN, size=28)
     _draw_side_card(canvas, game)
 
 
@@ -190,7 +188,7 @@ def draw_star_rule(canvas: Canvas, game: PuzzleGame, x: float, y: float, size: f
     rule = (
         ("tick", "Solve it", is_won),
         ("bulb", "No hint", not game.used_hint),
-        ("undo", "No undo", not game.used_undo),
+        ("tower", "Steady", game.is_steady),
     )
     slot = 1.3 * size
     canvas.card(x, y, 3 * slot + 16, 1.5 * size + 30, radius=22, shadow=3)
@@ -198,8 +196,8 @@ def draw_star_rule(canvas: Canvas, game: PuzzleGame, x: float, y: float, size: f
         left = x + slot * (number - 1)
         _draw_star(canvas, left, y - 0.25 * size - 8, size, is_earned=is_earned)
         canvas.icon(icon, left, y + 0.48 * size - 8, 0.42 * size, GREEN if is_won and not number else FAINT)
-        if number:
-            canvas.text("╱", left, y + 0.48 * size - 8, round(0.42 * size), RED, bold=True)
+        if icon == "bulb":
+            canvas.icon("cross", left + 0.22 * size, y + 0.48 * size - 8, 0.26 * size, RED)
         canvas.text(words, left, y + 0.75 * size + 2, round(max(11, size / 4.5)), FAINT)
 
 
@@ -207,7 +205,7 @@ def _draw_star(canvas: Canvas, x: float, y: float, size: float, *, is_earned: bo
     if is_earned:
         canvas.icon("star", x, y, size)
     else:
-        canvas.text("★", x, y, round(1.1 * size), BLANK)
+        canvas.icon("plain-star", x, y, size, BLANK)
 
 
 # Where it is to be met: apples, lines, water, a basket, and signs over pieces
@@ -219,11 +217,9 @@ LEAST_TOP = 90.0
 APPLE = 14.0
 """Its width (mm), unless it would then be under 40 points. A piece that touches it is about 6 mm from its middle."""
 
-DASHES = 12
 
-WATER = "#8fd8dc"
-RIPPLE = "#e2f7f7"
-"""Pale, so that a hint shows against it."""
+FLOW = 0.04
+"""The river's speed, in lengths of its skin each second."""
 
 SIGNS = {Kind.TAKE_OUT: "basket", Kind.LEAVE: "sleep", Kind.SHIFT: "arrow-right"}
 
@@ -257,9 +253,12 @@ def draw_marks(canvas: Canvas, game: PuzzleGame, left: float, right: float) -> N
     """Lines run between those two x (mm)."""
     expect = game.puzzle.scenario.expect
     if expect.off_table:
-        canvas.table_model = _pond()
+        canvas.table_model = room.water()
+        canvas.flow = 0 if canvas.calm else FLOW * canvas.time % 1
     for z, colour in lines(expect):
-        _draw_line(canvas, z, colour, left, right)
+        draw_line(canvas, z, colour, left, right)
+        sign, ink = ("arrow-up", INK) if colour == GOLD else ("arrow-down", PAPER)
+        canvas.badge(sign, *canvas.on_screen((left, 0, z)), colour, ink)
     if game.puzzle.to_take_out:
         size = _points(canvas, BASKET_WIDTH)
         x, y = canvas.on_screen(game.basket)
@@ -276,20 +275,13 @@ def _points(canvas: Canvas, length: float) -> int:
     return 8 * max(1, round(min(points, canvas.height) / 8))
 
 
-def _draw_line(canvas: Canvas, z: float, colour: str, left: float, right: float) -> None:
-    first, *dashes = (canvas.on_screen((x, 0, z)) for x in np.linspace(left, right, DASHES + 1).tolist())
-    for x, y in dashes:
-        canvas.card(x, y, 28, 8, colour, radius=3, shadow=1)
-    draw_badge(canvas, "⬆" if colour == GOLD else "⬇", *first, colour, INK if colour == GOLD else PAPER)
-
-
 def _draw_apple(canvas: Canvas, game: PuzzleGame, spot: Spot, *, is_reached: bool) -> None:
     x, y = canvas.on_screen((spot.x, 0, spot.z))
     size = max(40, _points(canvas, APPLE))
     canvas.icon("apple", x, y, size)
     corner = (x + 0.5 * size + 10, y - 0.5 * size - 10)
     if is_reached:
-        draw_badge(canvas, "✓", *corner, GREEN, size=30)
+        canvas.badge("tick", *corner, GREEN, size=30)
     elif spot.piece:
         canvas.card(*corner, 50, 50, radius=25, shadow=2)
         canvas.portrait(game.puzzle.start_of(spot.piece).piece, *corner, 38)
@@ -306,14 +298,3 @@ def _draw_signs(canvas: Canvas, game: PuzzleGame) -> None:
         x, y = canvas.on_screen(placed.pose.position) if icon == "basket" else above(canvas, placed)
         canvas.card(x, y, 40, 40, radius=20, rim=BLUE, shadow=2)
         canvas.icon(icon, x, y, 24, BLUE)
-
-
-@cache
-def _pond() -> Model:
-    skin = Image.new("RGB", (1536, 1152), WATER)
-    pen = ImageDraw.Draw(skin)
-    for row, y in enumerate(range(0, skin.height, 56)):
-        for x in range(45 * (row % 3), skin.width, 135):
-            for crest in (0, 22):
-                pen.arc((x + crest, y, x + crest + 22, y + 22), 10, 170, RIPPLE, 4)
-    return room.table(skin.reduce(2))

@@ -6,18 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.draw.camera import Camera
 from sim.draw.colours import BLANK, BLUE, FAINT, GOLD, GREEN, INK, PAPER, RED, WHITE
 from sim.draw.sprites import SUPERSAMPLING
-from sim.race.actions import Rattle
+from sim.pieces.animals import animal
+from sim.race.actions import MoveBy, Rattle
 from sim.race.driver import Driver
 from sim.race.rules import FACES, RED_FACES, Roll, State
 from sim.race.story import ending, seat_names, tell
 from sim.window.games.race import scene
 from sim.window.games.race.board import BADGES, SHIRTS, cut_out, square_centre
-from sim.window.games.race.scene import Animation
+from sim.window.games.race.scene import HOP, Animation
 from sim.window.playback import VERDICT_TIME
 from sim.window.ui.canvas import Button, Canvas, OnPress
 
@@ -70,15 +72,47 @@ def draw_news(canvas: Canvas, news: Sequence[News]) -> None:
     width = min(560, room_between_cards(canvas) + 16)
     left = x - width / 2
     height = 23 * len(latest) + 10
-    canvas.card(x, 6 + height / 2, width, height, radius=16, shadow=3)
+    top = 106 * canvas.is_narrow
+    canvas.card(x, top + 6 + height / 2, width, height, radius=16, shadow=3)
     for row, (seat, words) in enumerate(latest, 1):
-        y = 23 * row
+        y = top + 23 * row
         canvas.text(BADGES[seat].letter, left + 16, y, 17, SHIRTS[seat])
         canvas.text(words, left + 29, y, 16, INK if row == len(latest) else FAINT, room=width - 34, from_left=True)
 
 
+EVENT_TIME = 1.3
+"""What a move has brought about is shown this long (s)."""
+
+
+def draw_event(canvas: Canvas, animation: Animation, seconds: float, bottom: float) -> None:
+    """A coconut flies to its card, a crocodile snaps up the dice, and a monkey that is chased home is seen to be."""
+    before, action, after = animation
+    share = (seconds - HOP * animation.hops) / EVENT_TIME
+    if not 0 < share < 1:
+        return
+    way = 0.5 if canvas.calm else share**2 * (3 - 2 * share)
+    size = 12 * round(4 + 7 * math.sin(math.pi * way))
+
+    def fly(name: str, start: tuple[float, float], seat: int) -> None:
+        x, y = start + way * np.subtract(_card_centre(canvas, after, seat, bottom), start)
+        canvas.portrait(cut_out(name), x, y, size)
+
+    if isinstance(action, Rattle):
+        fly("crocodile", die_centre(canvas, 1), action.seat)
+    elif after.coconuts != before.coconuts:
+        fly("coconut", (canvas.width / 2, canvas.height / 2), before.mover)
+    elif isinstance(action, MoveBy):
+        for seat, (team, home) in enumerate(zip(before.monkeys, before.homes, strict=True)):
+            for monkey, square in enumerate(team, 1):
+                if after.monkeys[seat][monkey - 1] == home != square:
+                    at, lift = animation.where(seat, monkey, seconds)
+                    x, y = canvas.on_screen((at.real, at.imag, lift))
+                    canvas.portrait(animal("tiger"), x + 40, y - 100, size)
+                    canvas.notice("Roar!", x - 44, y - 90, 26, RED, bold=True)
+
+
 def room_between_cards(canvas: Canvas) -> float:
-    return canvas.width - 540
+    return canvas.width - (30 if canvas.is_narrow else 540)
 
 
 def _card_centre(canvas: Canvas, state: State, seat: int, bottom: float) -> tuple[float, float]:
@@ -95,7 +129,7 @@ def _draw_name(canvas: Canvas, state: State, seat: int, name: str, x: float, y: 
         canvas.card(x, y, 256, 96, GOLD, radius=28)
     canvas.card(x, y, 244, 84, radius=24, rim=SHIRTS[seat], shadow=0 if stands_out else 5)
     canvas.text(BADGES[seat].letter, x - 98, y - 20, 22, SHIRTS[seat])
-    canvas.text(f"▶ {name}" if stands_out else name, x + 10, y - 20, 18, bold=True, room=185)
+    canvas.text(name, x + 10, y - 20, 18, bold=True, room=185)
 
 
 def _draw_coconuts(canvas: Canvas, count: int, to_win: int, x: float, y: float) -> None:
@@ -289,3 +323,4 @@ class RacePlayback:
         if state.over:
             news.append(News(state.mover if state.winner is None else state.winner, ending(state, clip.names)))
         draw_news(canvas, news)
+        draw_event(canvas, animation, seconds, bottom)

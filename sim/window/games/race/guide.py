@@ -10,13 +10,13 @@ from sim.draw.colours import GREEN, INK, RED, TEAL
 from sim.draw.sprites import SUPERSAMPLING
 from sim.pieces.animals import animal
 from sim.race.rules import COLOURS, State
-from sim.window.dialogs import Menu, columns, eight_places
+from sim.window.dialogs import Menu, eight_places
 from sim.window.games.race.board import SHIRTS, SQUARE, SQUARE_RIM, cut_out
 from sim.window.games.race.cards import draw_die, room_between_cards
 from sim.window.games.race.pace import PacedRace
 from sim.window.input.actions import Action
 from sim.window.input.devices import Devices, Kind
-from sim.window.ui.canvas import Canvas
+from sim.window.ui.canvas import Canvas, columns
 
 # What to do next, and with which keys
 
@@ -26,8 +26,9 @@ def draw_help(canvas: Canvas, devices: Devices, race: PacedRace, rattle_labels: 
     room = room_between_cards(canvas)
     prompt = _movers_prompt(race.game.state) if race.persons_turn else _rattle_prompt(race, rattle_labels)
     if prompt:
-        canvas.notice(prompt, x, canvas.height - 62, 18, INK, bold=True, room=room)
-    canvas.notice(_legend(devices), x, canvas.height - 22, 14, room=room)
+        canvas.notice(prompt, x, canvas.height - 62 - 80 * canvas.is_narrow, 18, INK, bold=True, room=room)
+    if devices.latest().kind is not Kind.MOUSE:
+        canvas.notice(_legend(devices), x, canvas.height - 22, 14, room=room)
 
 
 def _movers_prompt(state: State) -> str:
@@ -48,7 +49,7 @@ def _rattle_prompt(race: PacedRace, labels: Mapping[int, str]) -> str:
 
 
 def _legend(devices: Devices) -> str:
-    """For the device that was used last, or for the keys if that was the mouse."""
+    """For the device that was used last."""
     device = devices.latest(mouse=False)
 
     def labels(*actions: Action) -> str:
@@ -127,7 +128,7 @@ def _tiger(canvas: Canvas, x: float, y: float) -> None:
     _, caught, between, last = _draw_track(canvas, x, y)
     canvas.portrait(cut_out("tree-house", 1), x - 62, y - 46, 72)
     canvas.portrait(cut_out("monkey", 1), caught - 20, y + 8, 56, angle=28)
-    canvas.icon("back", x - 4, y - 46, 36, RED)
+    canvas.icon("arrow-left", x - 4, y - 46, 36, RED)
     canvas.portrait(animal("tiger"), last - 6, y + 2, 58, flipped=True)
     _draw_hops(canvas, [last, between, caught], y)
     draw_die(canvas, 2, x + 66, y - 54, 42)
@@ -139,14 +140,14 @@ def _rattle(canvas: Canvas, x: float, y: float) -> None:
     canvas.icon("finger", x + 4, y - 16, 52)
     draw_die(canvas, 6, x - 72, y + 50, 38)
     draw_die(canvas, 4, x - 30, y + 50, 38)
-    canvas.icon("next", x + 14, y + 48, 34, GREEN)
+    canvas.icon("arrow-right", x + 14, y + 48, 34, GREEN)
     canvas.portrait(cut_out("monkey", 0), x + 64, y + 42, 72)
 
 
 def _touch(canvas: Canvas, x: float, y: float) -> None:
     canvas.portrait(cut_out("monkey", 0), x - 46, y - 30, 96)
     canvas.icon("finger", x - 44, y + 12, 60)
-    canvas.icon("next", x + 22, y - 34, 40, GREEN)
+    canvas.icon("arrow-right", x + 22, y - 34, 40, GREEN)
     canvas.icon("tick", x + 68, y - 34, 36, GREEN)
     canvas.portrait(cut_out("monkey", 0), x + 22, y + 48, 58)
     canvas.icon("cross", x + 68, y + 48, 32, RED)

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
-from sim.race.actions import MoveBy, TouchFigure
+from sim.race.actions import Action, MoveBy, TouchFigure
 from sim.race.bots import HUMAN
 from sim.race.driver import Driver, Phase
+from sim.race.record import save_record
 from sim.race.rules import COLOURS, Roll, State, require_may_rattle
 from sim.window.app import App
 from sim.window.games.race.cards import News, Tray, news_of
@@ -29,15 +31,18 @@ BEST_RACE = "race rounds"
 class PacedRace:
     """`animation` is the action that is being shown, and `clock` is how long ago that began (s)."""
 
-    def __init__(self, app: App, players: Sequence[str], *, easy: bool) -> None:
+    def __init__(self, app: App, players: Sequence[str], *, easy: bool, so_far: Sequence[Action] = ()) -> None:
         self._app = app
         seed = app.new_seed()
         self.game = Driver(State.new(len(players)), players, seed=seed)
         self.bots = {seat: self.game.new_bot(name) for seat, name in enumerate(players) if name != HUMAN}
+        self.people = [seat for seat in range(len(players)) if seat not in self.bots]
         self.names = [self._name(seat) for seat in range(len(players))]
-        self.animation = Animation(self.game.start, None, self.game.start)
+        for action in so_far:
+            self.game.do(action)
+        self.animation = Animation(self.game.state, None, self.game.state)
         self.clock = 0.0
-        self.tray = Tray()
+        self.tray = Tray(next((action for action in reversed(so_far) if isinstance(action, Roll)), None))
         self._news: list[News] = []
         self._is_finished = False
         self.is_best = False
@@ -49,7 +54,9 @@ class PacedRace:
         self._bot_delay = PAUSE
 
     def _name(self, seat: int) -> str:
-        return f"{COLOURS[seat]} computer" if seat in self.bots else COLOURS[seat]
+        if seat in self.bots:
+            return f"{COLOURS[seat]} computer"
+        return self._app.name_of(self.people.index(seat), len(self.people), COLOURS[seat])
 
     @property
     def at_rest(self) -> bool:
@@ -152,6 +159,8 @@ class PacedRace:
     def _finish(self) -> None:
         self._is_finished = True
         state = self.game.state
+        title = "Jungle race" if state.winner is None else f"{self.names[state.winner]} wins the race!"
+        self._app.album.keep(title, ".teeter", partial(save_record, games=[self.game]))
         if self.is_cheered:
             self._app.sound("fanfare")
         if state.winner is not None and state.winner not in self.bots:

@@ -139,6 +139,7 @@ def draw_scene(picture: Picture, animation: Animation, seconds: float, lit: Coll
 
 
 def _draw_scenery(picture: Picture, state: State) -> None:
+    picture.backdrop = "jungle"
     picture.table_model = ground(state.squares, state.homes)
     for seat, home in enumerate(state.homes):
         _stand(picture, cut_out("tree-house", seat), yard(home, state.squares) + 12j)

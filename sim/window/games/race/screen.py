@@ -1,30 +1,33 @@
 """Playing the jungle race, and setting it up."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import cycle
-from pathlib import Path
 
-from sim.draw.colours import GREEN, RED, TEAL, WHITE
-from sim.files.writing import free_path
+from sim.draw.colours import GREEN, ORANGE, RED, TEAL, WHITE
+from sim.files.tables import Table
 from sim.games.registry import Mode
+from sim.pieces.animals import animal
+from sim.race.actions import Action as RaceAction
 from sim.race.bots import BOTS, HUMAN
 from sim.race.driver import Driver
-from sim.race.record import save_record
-from sim.race.rules import COLOURS, TIGER, all_figures, square_ahead
+from sim.race.record import RecordedGame, table_of
+from sim.race.rules import COLOURS, FACES, TIGER, all_figures, square_ahead
 from sim.race.story import ending
+from sim.window.album import Unfinished
 from sim.window.app import App, Screen
-from sim.window.dialogs import WIDTH, Menu, columns
+from sim.window.dialogs import WIDTH, Menu
 from sim.window.games.race import scene
 from sim.window.games.race.board import SHIRTS, cut_out, figure_place, square_centre
-from sim.window.games.race.cards import die_centre, draw_cards, draw_dice, draw_news, rattle_button
+from sim.window.games.race.cards import die_centre, draw_cards, draw_dice, draw_event, draw_news, rattle_button
 from sim.window.games.race.guide import RaceRulesMenu, draw_help
 from sim.window.games.race.pace import PacedRace, rounds
 from sim.window.input.actions import LETTERS, Action, Bindings, Intent
+from sim.window.play import draw_end_buttons
 from sim.window.preferences import FEWEST_RACERS
-from sim.window.ui.canvas import Button, Canvas
-from sim.window.ui.cheering import draw_flourish
+from sim.window.ui.canvas import Button, Canvas, columns
+from sim.window.ui.cheering import WINNER, draw_flourish
 from sim.window.ui.players import draw_player
 from sim.window.ui.widgets import draw_tick, following
 
@@ -35,26 +38,16 @@ def draw_end(canvas: Canvas, app: App, race: PacedRace, since: float, again: Cal
     """This long (s) after the last move."""
     state = race.game.state
     x = canvas.width / 2
-    y = canvas.height / 2 + 30
-    canvas.card(x, y + 30, 500, 380, radius=32, shadow=10)
-    if state.winner is not None:
-        canvas.portrait(cut_out("monkey", state.winner), x - 70, y - 86, 128)
-        canvas.icon("cup", x + 64, y - 84, 110)
-    canvas.text(ending(state, race.names), x, y + 2, 20, bold=True, room=460)
+    y = canvas.height / 2 + 20
+    canvas.card(x, y, 500, 250, radius=32, shadow=10)
+    canvas.text(ending(state, race.names), x, y + 56, 20, bold=True, room=460)
     if race.is_best:
-        canvas.text(f"★ The shortest race yet: {rounds(state)} rounds", x, y + 34, 18, GREEN, bold=True)
-    tile = partial(canvas.tile, width=146, height=130, size=16)
-    tile("Play again", x, y + 130, lambda: app.show(again()), colour=GREEN, icon="again")
-    tile("Save this game", x + 158, y + 130, partial(_save, app, race), icon="save")
-    tile("Main menu", x - 158, y + 130, app.go_home, icon="home")
-    if race.is_cheered and state.winner is not None:
-        draw_flourish(canvas, f"{COLOURS[state.winner]} wins!", since, y=64)
-
-
-def _save(app: App, race: PacedRace) -> None:
-    path = free_path(Path("race.teeter"))
-    save_record(path, [race.game])
-    app.tell(f"Saved as {path}. Find it under Watch.")
+        canvas.text(f"The shortest race yet: {rounds(state)} rounds", x, y + 90, 18, GREEN, bold=True)
+    if state.winner is not None:
+        canvas.portrait(cut_out("monkey", state.winner), x - 70, y - 42, 128)
+        canvas.icon("cup", x + 64, y - 40, 110)
+        draw_flourish(canvas, f"{race.names[state.winner]} wins!", since, WINNER, is_cheered=race.is_cheered)
+    draw_end_buttons(canvas, app, y + 180, again)
 
 
 # What people click and press, and what they are shown
@@ -68,12 +61,20 @@ NEAR_ENOUGH = 42.0
 """A click may miss the middle of a figure by this much (points)."""
 
 
+class _Saved(Table):
+    race: RecordedGame
+    easy: bool
+
+
 class RaceScreen(Screen):
-    def __init__(self, app: App, players: Sequence[str], easy: bool = False) -> None:
+    mode = Mode.RACE
+    is_shared = True
+
+    def __init__(self, app: App, players: Sequence[str], easy: bool = False, so_far: Sequence[RaceAction] = ()) -> None:
         super().__init__(app)
         self._again = partial(RaceScreen, app, players, easy)
         self._easy = easy
-        self.race = PacedRace(app, players, easy=easy)
+        self.race = PacedRace(app, players, easy=easy, so_far=so_far)
         self._rattle_keys: dict[int, str] = {}
         """Of the people, by seat."""
         start = self.game.start
@@ -81,10 +82,40 @@ class RaceScreen(Screen):
             if seat not in self.race.bots:
                 corner = 4 * home // start.squares
                 self._rattle_keys[seat] = RATTLE_KEYS[corner]
-        self._seats = dict(zip(Bindings, cycle(self._rattle_keys)))
-        """Whom each gamepad or set of keys rattles for: the first two people, or both for one."""
         self._pointed_at: int | None = None
         """The figure that the arrows have chosen."""
+
+    @classmethod
+    def taken_up(cls, app: App, saved: Unfinished) -> "RaceScreen":
+        so_far = _Saved.read(saved.game)
+        return cls(app, so_far.race.players, so_far.easy, so_far.race.replay().actions)
+
+    @property
+    def progress(self) -> object:
+        return len(self.game.actions) if self.game.actions and self.race.since_end is None else None
+
+    def set_aside(self) -> Unfinished:
+        return Unfinished({"race": table_of(self.game), "easy": self._easy})
+
+    @property
+    def seats(self) -> int:
+        return len(self.race.people)
+
+    @property
+    def _own_keys(self) -> dict[int, str]:
+        """To rattle with, for each of this viewer's seats."""
+        app = self.app
+        own = [seat for number, seat in enumerate(self.race.people) if app.viewer_of(number, self.seats) is app.viewer]
+        return {seat: self._rattle_keys[seat] for seat in own}
+
+    @property
+    def _seats(self) -> dict[Bindings, int]:
+        """Whom each gamepad or set of keys rattles for: the first two people, or both for one."""
+        return dict(zip(Bindings, cycle(self._own_keys)))
+
+    @property
+    def _is_own_turn(self) -> bool:
+        return self.race.persons_turn and self.game.state.mover in self._own_keys
 
     @property
     def game(self) -> Driver:
@@ -103,7 +134,7 @@ class RaceScreen(Screen):
     # What a person does
 
     def key(self, name: str) -> bool:
-        for seat, key in self._rattle_keys.items():
+        for seat, key in self._own_keys.items():
             if name == key:
                 self.app.attempt(partial(self.race.rattle, seat))
                 return True
@@ -117,7 +148,7 @@ class RaceScreen(Screen):
         action = intent.action
         if action is Action.STOP and self.has_hands and intent.bindings in self._seats:
             self.app.attempt(partial(self.race.rattle, self._seats[intent.bindings]))
-        elif not (self.race.persons_turn and state.to_use):
+        elif not (self._is_own_turn and state.to_use):
             return False
         elif action in (Action.LEFT, Action.RIGHT):
             self.race.tray.pick_next(state, leftwards=action is Action.LEFT)
@@ -151,14 +182,27 @@ class RaceScreen(Screen):
 
     def press(self, button: str) -> bool:
         """On a figure, or on where a figure would land if none of the mover's stands there."""
-        state = self.game.state
-        figures = self._targets()
-        for figure in all_figures(state):
-            figures[figure_place(state, state.mover, figure)] = figure
-        nearest = min(figures, key=self._distance_from_pointer)
-        if button == "left" and self._distance_from_pointer(nearest) < NEAR_ENOUGH:
-            self.app.attempt(partial(self._choose_figure, figures[nearest]))
+        figure = self._figure_under_pointer(self._targets() if self._intended_die() else {})
+        touched = self.game.state.touched
+        if button == "left" and figure is not None:
+            self.app.attempt(partial(self._choose_figure, figure))
+        elif button == "left" and touched is not None and self._is_own_turn:
+            self._move_to_pointer(touched)
         return True
+
+    def _move_to_pointer(self, figure: int) -> None:
+        state = self.game.state
+        for index, pips in self.race.tray.unused(state).items():
+            landing = square_centre(square_ahead(state, figure, pips), state.squares)
+            if (figure, pips) in state.moves() and self._distance_from_pointer(landing) < NEAR_ENOUGH:
+                self._choose_die(index)
+                return
+
+    def _figure_under_pointer(self, targets: Mapping[complex, int]) -> int | None:
+        state = self.game.state
+        figures = {**targets, **{figure_place(state, state.mover, figure): figure for figure in all_figures(state)}}
+        nearest = min(figures, key=self._distance_from_pointer)
+        return figures[nearest] if self._distance_from_pointer(nearest) < NEAR_ENOUGH else None
 
     def scroll(self, notches: float) -> bool:
         return True
@@ -171,7 +215,7 @@ class RaceScreen(Screen):
     def _choose_die(self, index: int) -> None:
         """It moves the touched figure, if there is one."""
         unused = self.race.tray.unused(self.game.state)
-        if self.race.persons_turn and index in unused:
+        if self._is_own_turn and index in unused:
             self.race.tray.picked = index
             if self.game.state.touched is not None:
                 self.race.move(unused[index])
@@ -179,7 +223,7 @@ class RaceScreen(Screen):
     def _choose_figure(self, figure: int) -> None:
         """It is touched, and moves too if it is clear by which die."""
         self.race.settle_rattles()
-        if not self.race.persons_turn:
+        if not self._is_own_turn:
             return
         state = self.game.state
         die = self._intended_die()
@@ -201,26 +245,33 @@ class RaceScreen(Screen):
             return state.dice[0]
         return self.race.tray.picked_pips(state)
 
-    # Hints for small children
+    # What a move would do
 
     def _hinted(self) -> set[int]:
-        """The figures that can move, by the die that is picked if one is."""
-        if not (self._easy and self.race.persons_turn):
-            return set()
-        picked = self.race.tray.picked_pips(self.game.state)
-        return {figure for figure, pips in self.game.state.moves() if picked is None or pips == picked}
+        """The figures that can move, by the die that is picked if one is. Only small children are shown that."""
+        return {figure for figure, _ in self._moves_in_mind()} if self._easy else set()
+
+    def _moves_in_mind(self) -> list[tuple[int, int]]:
+        state = self.game.state
+        picked = self._intended_die()
+        return [(figure, pips) for figure, pips in state.moves() if self._is_own_turn and picked in (None, pips)]
 
     def _targets(self) -> dict[complex, int]:
-        """Where they would land. Of several on one square, the first is shown."""
+        """Where figures would land: by the picked die, or else the one that is touched or pointed at, by any."""
         state = self.game.state
-        picked = self.race.tray.picked_pips(state)
-        if picked is None:
-            return {}
+        pointed_at = (state.touched, self._pointed_at, self._figure_under_pointer({}))
         targets: dict[complex, int] = {}
-        for figure in sorted(self._hinted()):
-            square = square_ahead(state, figure, picked)
-            targets.setdefault(square_centre(square, state.squares), figure)
+        for figure, pips in self._moves_in_mind():
+            if self._intended_die() or figure in pointed_at:
+                targets.setdefault(square_centre(square_ahead(state, figure, pips), state.squares), figure)
         return targets
+
+    def _draw_tigers_reach(self, canvas: Canvas) -> None:
+        """With the dice that lie there, or else with any one."""
+        state = self.game.state
+        for pips in set(state.dice if state.to_use else FACES) if state.tiger is not None or state.to_use else ():
+            at = square_centre(square_ahead(state, TIGER, pips), state.squares)
+            canvas.icon("paw", *canvas.on_screen((at.real, at.imag, 0)), 34, ORANGE)
 
     # Drawing
 
@@ -235,14 +286,18 @@ class RaceScreen(Screen):
         tumbling = race.animation.tumbling(race.clock)
         if state.to_use or not race.at_rest:
             draw_dice(canvas, race.tray, state, tumbling)
-        if race.persons_turn and state.to_use:
-            self._draw_choices(canvas)
-        elif race.persons_turn:
-            self._draw_roll_button(canvas)
-        for seat in self._rattle_keys:
-            if state.crocodiles[seat]:
-                canvas.buttons.append(rattle_button(canvas, state, seat, partial(race.rattle, seat)))
+        if race.at_rest:
+            self._draw_tigers_reach(canvas)
+        with canvas.for_players():
+            if self._is_own_turn and state.to_use:
+                self._draw_choices(canvas)
+            elif self._is_own_turn:
+                self._draw_roll_button(canvas)
+            for seat in self._own_keys:
+                if state.crocodiles[seat]:
+                    canvas.offer(rattle_button(canvas, state, seat, partial(race.rattle, seat)))
         draw_news(canvas, race.news)
+        draw_event(canvas, race.animation, race.clock, canvas.height)
         draw_help(canvas, self.app.devices, race, self._rattle_labels())
         canvas.button("Rules", 40, canvas.height / 2, self._show_rules, width=56, height=56, icon="question")
 
@@ -257,7 +312,7 @@ class RaceScreen(Screen):
         for index in self.race.tray.unused(state):
             x, y = die_centre(canvas, index)
             choose = partial(self._choose_die, index)
-            canvas.buttons.append(Button(f"die {index + 1}", x, y, 70, 80, choose, for_mouse=True))
+            canvas.offer(Button(f"die {index + 1}", x, y, 70, 80, choose, for_mouse=True))
         hinted = self._hinted()
         for figure in state.figures():
             at = figure_place(state, state.mover, figure)
@@ -268,13 +323,16 @@ class RaceScreen(Screen):
                 canvas.icon("finger", x + 26, y - 4, 56)
         for at, figure in self._targets().items():
             x, y = canvas.on_screen((at.real, at.imag, 0))
-            canvas.card(x, y, 36, 36, GREEN, radius=18, rim=WHITE, shadow=3)
-            canvas.text(self._label(figure), x, y, 18, WHITE, bold=True)
+            canvas.card(
+                x, y, 54, 54, ORANGE if figure == TIGER else SHIRTS[state.mover], radius=27, rim=WHITE, shadow=3
+            )
+            canvas.portrait(animal("tiger") if figure == TIGER else cut_out("monkey", state.mover), x, y, 42)
+            canvas.badge(self._label(figure), x + 20, y + 18, GREEN, size=26)
 
     def _rattle_labels(self) -> dict[int, str]:
         """What is printed on each person's gamepad button, or else on their key."""
         devices = self.app.devices
-        labels = {seat: devices.key_label(key) for seat, key in self._rattle_keys.items()}
+        labels = {seat: devices.key_label(key) for seat, key in self._own_keys.items()}
         for bindings, seat in self._seats.items():
             if gamepad := devices.gamepad_of.get(bindings):
                 labels[seat] = gamepad.label(Action.STOP)
@@ -289,7 +347,7 @@ class RaceScreen(Screen):
 
 # Setting up. Each choice is remembered as it is made.
 
-FACES = {"random": "easy", "greedy": "medium", "strong": "hard"}
+ROBOTS = {"random": "easy", "greedy": "medium", "strong": "hard"}
 """Each bot wears the face of a level of the duel."""
 
 
@@ -343,6 +401,6 @@ class RaceMenu(Menu):
         canvas.portrait(cut_out("monkey", seat), x, y - 84, 144)
         label = "Person" if player == HUMAN else player.capitalize()
         canvas.tile(label, x, y + 76, partial(self._change_player, seat), width=180, height=156, size=19)
-        draw_player(canvas, x, y + 56, 100, level=FACES.get(player), seat=seat)
+        draw_player(canvas, x, y + 56, 100, level=ROBOTS.get(player), seat=seat)
         if len(self._players) > FEWEST_RACERS:
             canvas.button("Remove", x + 76, y - 138, partial(self._remove, seat), width=40, height=40, icon="cross")

@@ -1,7 +1,10 @@
-"""Watching a scenario or a recorded game: opening it, playing it back, and choosing it by its picture."""
+"""The album: choosing a game or a tower by its picture, and watching it or any scenario."""
 
+import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import assert_never
@@ -12,12 +15,12 @@ from sim.draw.colours import BLUE, FAINT, GREEN, PAPER
 from sim.draw.painter import ANGLED, FRONT, shade
 from sim.draw.sprites import portrait
 from sim.errors import TeeterError, at
-from sim.files.catalogue import bundled, kind_of, locate
+from sim.files.catalogue import kind_of, locate
 from sim.files.records import is_record
 from sim.files.writing import encoded
 from sim.games.duel.report import DuelRecord
-from sim.games.puzzles.collection import PUZZLES, is_puzzle
-from sim.games.registry import Record, load_record
+from sim.games.puzzles.collection import is_puzzle
+from sim.games.registry import Mode, Record, load_record
 from sim.games.turns.report import TurnsRecord, last_pile
 from sim.numbers import clamp
 from sim.physics.settings import TICK
@@ -31,6 +34,7 @@ from sim.race.scenario import play_scenario
 from sim.scenario.runner import Ending, play
 from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
+from sim.window.album import newest_first, title_of
 from sim.window.app import App, Screen
 from sim.window.dialogs import Gallery, Thumbnail
 from sim.window.games.duel.playback import DuelPlayback
@@ -40,9 +44,11 @@ from sim.window.games.race.cards import RacePlayback
 from sim.window.games.turns_cards import TurnsPlayback
 from sim.window.playback import Playback, ScenarioPlayback
 from sim.window.ui.canvas import Canvas
+from sim.window.ui.cheering import height_in_words
+from sim.window.ui.widgets import Answer, Question, Tool
 
 
-def open_playback(name: str) -> Playback:
+def open_playback(name: str, *, judged: bool = True) -> Playback:
     """A record, a scenario file or a bundled scenario."""
     if is_record(Path(name)):
         record = load_record(Path(name))
@@ -50,7 +56,7 @@ def open_playback(name: str) -> Playback:
             return _playback_of(record)
     if kind_of(locate(name)) == "race":
         return RacePlayback([play_scenario(name).game])
-    return ScenarioPlayback(load(name))
+    return ScenarioPlayback(load(name), judged=judged)
 
 
 def _playback_of(record: Record) -> Playback:
@@ -85,8 +91,11 @@ BAR_REACH = 30.0
 class WatchScreen(Screen):
     has_camera = True
 
-    def __init__(self, app: App, playback: Playback, came_from: Screen | None = None) -> None:
+    def __init__(
+        self, app: App, playback: Playback, came_from: Screen | None = None, tools: Sequence[Tool] = ()
+    ) -> None:
         super().__init__(app)
+        self._tools = tools
         self.came_from = came_from
         self.playback = playback
         self.moment = 0.0
@@ -129,7 +138,7 @@ class WatchScreen(Screen):
 
     def _build_on(self, ending: Ending) -> None:
         layout = tuple(placed for placed in ending.scene.layout if placed.id not in ending.scene.lost)
-        self.app.show(FreePlayScreen(self.app, layout, ending.scenario.material))
+        self.app.begin(Mode.FREE_PLAY, partial(FreePlayScreen, self.app, layout, ending.scenario.material))
 
     def back(self) -> None:
         self.app.go_back()
@@ -151,11 +160,13 @@ class WatchScreen(Screen):
         canvas.card(canvas.width / 2, y, canvas.width - 24, 72, radius=26)
         self._draw_transport(canvas, y)
         self._draw_bar(canvas, y)
-        canvas.button("Back", 62, y, self.back, width=74, icon="back")
+        canvas.button("Back", 62, y, self.back, width=74, icon="arrow-left")
         if isinstance(self.playback, ScenarioPlayback) and self.playback.ending:
             build_on = partial(self._build_on, self.playback.ending)
             x = canvas.width - 100
-            canvas.button("Build on", x, y, build_on, width=150, colour=GREEN, key="b", size=18, icon="finger")
+            canvas.button("Build on", x, y, build_on, width=150, colour=GREEN, key="b", size=18, icon="play")
+        for number, tool in enumerate(self._tools):
+            canvas.tile(tool.label, 58, 300 + 100 * number, tool.use, width=92, height=92, icon=tool.icon)
 
     def _draw_transport(self, canvas: Canvas, y: float) -> None:
         label = "Pause" if self.playing else "Play"
@@ -163,8 +174,8 @@ class WatchScreen(Screen):
             label = "Again"
         canvas.button(label, 158, y, self._play_or_pause, width=90, colour=BLUE, key="space", icon=label.lower())
         step = SKIP if self.playing else TICK
-        canvas.button("◀", 246, y, partial(self._skip, -step), width=74, key="left", size=18)
-        canvas.button("▶", 326, y, partial(self._skip, step), width=74, key="right", size=18)
+        canvas.button("Earlier", 246, y, partial(self._skip, -step), width=74, key="left", icon="arrow-left")
+        canvas.button("Later", 326, y, partial(self._skip, step), width=74, key="right", icon="arrow-right")
 
     def _draw_bar(self, canvas: Canvas, y: float) -> None:
         length = canvas.width - BAR_LEFT - BAR_RIGHT
@@ -195,7 +206,7 @@ def thumbnail(path: Path) -> Thumbnail:
                 return _of_race(record.games[0].replay().state)
             case TurnsRecord():
                 game = record.games[0]
-                return Thumbnail(_paint_layout(last_pile(game, record.by_name())), game.score)
+                return Thumbnail(_paint_layout(last_pile(game, record.by_name())), height_in_words(game.height))
             case _:
                 assert_never(record)
     except TeeterError:
@@ -268,50 +279,58 @@ def _png(image: Image.Image) -> bytes:
     return encoded(image, "png", compress_level=1)
 
 
-# The menu: the player's own files, the newest first, and then ours
-
-LAST_FOLDERS = {"rules": 1, "physics": 2, "race": 3}
-"""Of our scenarios, these come last, in this order: they check one point each, and look much alike."""
+# The album, and then what is in the working folder
 
 
-class WatchMenu(Gallery):
-    title = "Watch"
-    icon = "television"
+class AlbumMenu(Gallery):
+    title = "Album"
+    icon = "album"
     colour = BLUE
 
     def __init__(self, app: App) -> None:
-        self._own = _own_files()
-        ours = [path for path in bundled().values() if path.parent != PUZZLES]  # To watch one would spoil it.
-        paths = [*self._own, *sorted(ours, key=lambda path: LAST_FOLDERS.get(path.parent.name, 0))]
+        self._kept = app.album.entries()
+        found: list[Path] = []
+        with suppress(OSError):
+            found = newest_first(filter(_may_be_watched, Path().iterdir()))
+        paths = [*self._kept, *(path for path in found if path.absolute() not in self._kept)]
         super().__init__(app, thumbnail, paths)
 
     def _watch(self, path: Path) -> None:
-        self.app.show(WatchScreen(self.app, open_playback(str(path)), came_from=self))
+        tools = [Tool("Share", "share", partial(self._export, path))]
+        if path in self._kept:
+            delete = Answer("Delete", "bin", partial(self._delete, path))
+            question = Question("Take it out of your album?", Answer("No, keep it", "album"), delete)
+            tools.append(Tool("Delete", "bin", partial(self.app.pause, question)))
+        self.app.show(WatchScreen(self.app, open_playback(str(path), judged=False), self, tools))
+
+    def _export(self, path: Path) -> None:
+        picture = self.thumbnails.get(path) or thumbnail(path)
+        self.app.tell(f"Give this file to a friend: {self.app.album.export(path, picture.png)}")
+
+    def _delete(self, path: Path) -> None:
+        self.app.album.delete(path)
+        self.app.show(AlbumMenu(self.app))
+
+    def draw_buttons(self, canvas: Canvas, x: float, top: float) -> None:
+        super().draw_buttons(canvas, x, top)
+        if not self.pages[0]:
+            canvas.icon("album", x, top + 180, 160, PAPER)
+            canvas.notice("Your towers and games will be kept here.", x, top + 310, 24, bold=True)
 
     def draw_file(self, canvas: Canvas, path: Path, x: float, y: float) -> None:
-        label, colour = (path.name, BLUE) if path in self._own else (path.stem, PAPER)
+        label, colour = (title_of(path), BLUE) if path in self._kept else (path.name, PAPER)
         canvas.tile(label, x, y, partial(self._watch, path), width=210, height=236, colour=colour)
         canvas.card(x, y - 20, 190, 174, radius=16, shadow=0)
-        if caption := self.thumbnails.get(path, Thumbnail()).caption:
-            self.draw_thumbnail(canvas, path, x, y - 33, 164, "play")
-            canvas.text(caption, x, y + 51, 15, bold=True, room=180)
-        else:
-            self.draw_thumbnail(canvas, path, x, y - 20, 180, "play")
-
-
-def _own_files() -> list[Path]:
-    """In the working folder. One that cannot be looked at, as a broken link cannot, is left out."""
-    saved_at = {}
-    with suppress(OSError):
-        for path in sorted(Path().iterdir()):
-            with suppress(OSError):
-                if _may_be_watched(path):
-                    saved_at[path] = path.stat().st_mtime
-    return sorted(saved_at, key=lambda path: -saved_at[path])
+        self.draw_thumbnail(canvas, path, x, y - 33, 164, "play")
+        with suppress(OSError):
+            day = date.fromtimestamp(path.stat().st_mtime)
+            when = "Today" if day == date.today() else f"{day.day} {day:%b %Y}"
+            caption = self.thumbnails.get(path, Thumbnail()).caption
+            canvas.text(f"{caption} · {when}" if caption else when, x, y + 51, 15, bold=True, room=180)
 
 
 def _may_be_watched(path: Path) -> bool:
-    if path.name.startswith(".") or path.name == "pyproject.toml" or not path.is_file() or is_puzzle(path):
+    if path.name.startswith(".") or path.name == "pyproject.toml" or not os.path.isfile(path) or is_puzzle(path):  # noqa: PTH113
         return False
     suffix = path.suffix.lower()
     return suffix == ".teeter" or (suffix == ".toml" and kind_of(path) in ("scenario", "race"))
