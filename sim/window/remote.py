@@ -118,7 +118,8 @@ class Remote:
             self._shown_at[viewer] = max(self._shown_at[viewer] + SHORTEST_FRAME, now - SHORTEST_FRAME / 2)
             with app.through(viewer):
                 picture = renderer.photograph(app.picture(), viewer.pixels)
-            app.server.show(viewer.browser, picture, self._unheard.pop(viewer, {}))
+            is_waiting = not (app.screen.is_shared or viewer is app.host)
+            app.server.show(viewer.browser, picture, self._unheard.pop(viewer, {}), is_waiting=is_waiting)
 
 
 def run_headless(app: App) -> None:

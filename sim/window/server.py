@@ -90,7 +90,7 @@ class Browser:
         self.size = (800.0, 600.0)
         self.inbox: deque[Message] = deque(maxlen=2 * MOST_MESSAGES)
         self.connection: ServerConnection | None = None
-        self.outbox: asyncio.Queue[tuple[Image.Image, dict[str, float]]] = asyncio.Queue()
+        self.outbox: asyncio.Queue[tuple[Image.Image, dict[str, object]]] = asyncio.Queue()
         self.sent = 0
         self.seen = 0
         """Pictures, on this connection. One thread counts each."""
@@ -135,9 +135,10 @@ class Server:
         host = own_address() if self.host in ("0.0.0.0", "::") else self.host
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}/{self._secrets[-1]}/"
 
-    def show(self, browser: Browser, picture: Image.Image, sounds: dict[str, float]) -> None:
+    def show(self, browser: Browser, picture: Image.Image, sounds: dict[str, float], *, is_waiting: bool) -> None:
+        """A guest who is only waiting can give a name."""
         browser.sent += 1
-        self._loop.call_soon_threadsafe(browser.outbox.put_nowait, (picture, sounds))
+        self._loop.call_soon_threadsafe(browser.outbox.put_nowait, (picture, {"play": sounds, "waiting": is_waiting}))
 
     def send_away(self, browser: Browser) -> None:
         """The link changes, or they could simply come back."""
@@ -239,9 +240,8 @@ async def _send(connection: ServerConnection, browser: Browser) -> None:
     with suppress(ConnectionClosed):
         await connection.send(json.dumps({"token": browser.token, "sounds": list(sound.SOUNDS)}))
         while True:
-            picture, sounds = await outbox.get()
-            if sounds:
-                await connection.send(json.dumps({"play": sounds}))
+            picture, notes = await outbox.get()
+            await connection.send(json.dumps(notes))
             await connection.send(await asyncio.to_thread(encoded, picture, "jpeg", quality=QUALITY))
 
 

@@ -10,7 +10,7 @@ from sim.errors import TeeterError
 from sim.games.free_play import FreePlay
 from sim.games.puzzles import collection
 from sim.games.puzzles.collection import puzzle_of
-from sim.games.puzzles.game import Phase, PuzzleGame, next_step
+from sim.games.puzzles.game import Phase, PuzzleGame, next_step, steady_enough
 from sim.games.puzzles.puzzle import Kind, open_puzzle
 from sim.physics.moves import finish
 from sim.play.hints import Press
@@ -65,7 +65,7 @@ def test_format_1_is_still_solved():
     move(game, "cargo", game.basket[0])
     assert "cargo" not in game.world
     place(game, "tiger", 20, seconds=5)
-    assert (game.phase, game.stars) == (Phase.WON, 3)
+    assert (game.phase, game.stars) == (Phase.WON, 2)
 
 
 def test_any_solution_counts_but_every_piece_must_be_used():
@@ -85,7 +85,7 @@ def test_a_miss_can_be_mended_and_is_not_judged_while_in_hand():
         game.tick(Command(id, Pose(60, 0, 50)))
     assert game.phase is Phase.BUILDING
     move(game, id, 5)
-    assert (game.phase, game.stars) == (Phase.WON, 3)
+    assert (game.phase, game.stars) == (Phase.WON, 2)
 
 
 def test_what_topples_slowly_does_not_win():
@@ -118,10 +118,10 @@ def test_a_build_that_fails_its_trial_is_put_back():
     assert game.phase is Phase.WON
 
 
-def test_undo_costs_a_star_and_a_lost_piece_comes_back():
+def test_undo_costs_no_star_and_a_lost_piece_comes_back():
     game = game_of()
     game.undo()
-    assert game.stars == 3
+    assert game.stars == 2
     place(game, "b", 0)
     game.give(game.tray[0].piece)
     for _ in range(120):
@@ -186,7 +186,9 @@ def test_every_expectation_has_a_part():
         "off_table": False,
     }
     parts = game_of(expect=expect).parts
-    assert {key.partition(".")[0] for part in parts for key in part.keys} == {"use", *Expect.model_fields}
+    assert {key.partition(".")[0] for part in parts for key in part.keys} == {"use", *Expect.model_fields} - {
+        "tilt_margin"
+    }
     assert Kind.UNDER in [part.kind for part in parts]
 
 
@@ -243,3 +245,32 @@ def test_each_solved_puzzle_opens_one_more():
     assert collection.locked(ours, best) == ours[4:]
     assert collection.following(ours[2], ours, best) == ours[3]
     assert collection.following(ours[0], ours, {entry.name: 3 for entry in ours}) is None
+
+
+@pytest.mark.parametrize(("overhang", "is_steady"), [(3, True), (19, False)])
+def test_the_third_star_is_for_a_steady_build(overhang, is_steady):
+    """The top one slides at 24°, and tips at atan((20 - overhang) / 5)."""
+    game = game_of()
+    place(game, "b", 0)
+    place(game, "b", overhang)
+    assert (game.phase, steady_enough(game.world.layout(), game.puzzle)) == (Phase.WON, is_steady)
+
+
+def over_water():
+    start = [{"piece": "b", "id": "stone", "z": 5, "fixed": True}, {"piece": "post", "x": -12, "z": 30}]
+    return game_of(start=start, step=[{"place": "b", "x": 14, "angle": 90}], expect={"off_table": True})
+
+
+def test_a_piece_that_touches_the_water_goes_back_to_the_tray():
+    game = over_water()
+    place(game, "b", 80)
+    assert [placed.id for placed in game.vanished] == [placed.id for placed in game.tray] == ["b"]
+    assert not game.has_failed
+
+
+def test_a_start_piece_that_is_knocked_in_comes_back_to_its_place():
+    game = over_water()
+    game.world.nudge("post", (-500, 0, 0))
+    wait(game)
+    assert [placed.id for placed in game.vanished] == ["post"]
+    assert game.world.placed("post").pose.position == pytest.approx((-12, 0, 30), abs=0.1)

@@ -22,7 +22,9 @@ def start(rival=PERSON, size=(1280, 720), head_start=0, **preferences):
 
 def call(stage, key="b"):
     """Until the first frame of the ruling."""
-    stage.tap(key, key)  # It asks again, if animals are missing.
+    stage.tap(key)
+    if stage.app.screen.duel.caller is None:
+        stage.tap(key)  # It has asked again, for animals are missing.
     stage.app.sounds.clear()
     assert stage.app.screen.duel.caller is not None
     while not stage.app.screen.duel.report:

@@ -62,13 +62,29 @@ class Stage:
             self.key(name, False)
             self.wait(0.03)
 
+    @property
+    def labels(self):
+        return [button.label for button in self.app.picture().buttons]
+
+    def find(self, label):
+        assert label in self.labels
+        return next(each for each in self.app.buttons if each.label == label)
+
+    def clicks(self, *labels):
+        for label in labels:
+            self.click(label)
+
     def click(self, label=None, button="left"):
         if label:
-            target = next(each for each in self.app.picture().buttons if each.label == label)
+            target = self.find(label)
             self.point(target.x, target.y)
         self.mouse(button, True)
         self.mouse(button, False)
         self.wait(0.06)
+
+    def saved(self):
+        """The latest file in the album."""
+        return self.app.album.entries()[0]
 
     @property
     def words(self):

@@ -24,36 +24,39 @@ def start(tmp_path, monkeypatch):
     return lambda pieces=None: Stage(app=_app(pieces, 1))
 
 
-def click(stage, *labels):
-    for label in labels:
-        stage.click(label)
-
-
 def in_a_duel(stage):
-    click(stage, "Two players", "Start")
+    stage.clicks("Two players", "Start")
     return set(stage.app.screen.duel.sides[0].world.ids)
 
 
 def test_a_duel_has_the_four_until_others_are_chosen_and_those_are_remembered(start):
     assert in_a_duel(start()) == set(ANIMALS)
     stage = start()
-    click(stage, "Animals", "owl", "tiger", "snake", "Back")
+    stage.clicks("Animals", "owl", "tiger", "snake", "Back")
     assert in_a_duel(stage) == {"owl", "snake", "tiger", "goose"}
     assert in_a_duel(start()) == {"owl", "snake", "tiger", "goose"}
 
 
-def test_free_play_offers_the_whole_herd(start):
+def test_free_play_offers_the_whole_herd_a_few_at_a_time(start):
     stage = start()
     stage.click("Free play")
-    offered = {button.label for button in stage.app.picture().buttons}
-    stage.click("More…")
-    offered |= {button.label for button in stage.app.picture().buttons}
+    assert len(stage.labels) <= 9
+    offered = set()
+    for _ in range(3):
+        offered |= set(stage.labels)
+        stage.click("More…")
     assert offered >= set(HERD)
+
+
+def test_to_look_at_a_set_changes_nothing(start):
+    stage = start()
+    stage.clicks("Animals", "owl", "carved", "toys", "Back")
+    assert in_a_duel(stage) == in_a_duel(start()) == {"owl", "tiger", "goose", "octopus"}
 
 
 def test_a_set_in_the_working_folder_is_played_and_found_again_from_elsewhere(start, monkeypatch):
     Path("bricks.toml").write_text(BRICKS)
-    click(start(), "Animals", "bricks.toml", "More pieces", "brick33")
+    start().clicks("Animals", "bricks.toml", "More pieces", "brick33")
     monkeypatch.chdir("home")
     assert in_a_duel(start()) == {"brick33", "brick20", "brick21", "brick22"}
 
@@ -62,7 +65,7 @@ def test_a_set_that_is_bad_or_gone_is_told_of_and_changes_nothing(start):
     Path("bricks.toml").write_text(BRICKS)
     Path("bad.toml").write_text("pieces.stick = { outline = [[0, 0], [1, 1]] }")
     stage = start()
-    click(stage, "Animals", "bricks.toml", "bad.toml")
+    stage.clicks("Animals", "bricks.toml", "Play with these", "bad.toml")
     assert "bad.toml: pieces, stick" in stage.words
     assert stage.app.options.set_name == "bricks.toml"
     Path("bricks.toml").rename("away")

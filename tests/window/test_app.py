@@ -39,7 +39,7 @@ def test_a_hitch_is_not_caught_up():
 @pytest.mark.parametrize("mode", Mode)
 def test_every_mode_opens_from_the_main_menu(mode):
     stage = Stage()
-    stage.click(mode.value)
+    stage.clicks(*["Two players"] * (mode is Mode.TOURNAMENT), mode.value)
     assert not isinstance(stage.app.screen, MainMenu)
 
 

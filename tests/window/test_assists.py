@@ -6,7 +6,7 @@ from benchmarks.fixtures.rig import Rig, shove_of_a_drag
 from sim.play.assistant import Assists
 from sim.referee.roll import Roll
 from sim.referee.rules import contact_graph
-from sim.window.games.duel.screen import DuelScreen
+from sim.window.games.duel.screen import ASKING, DuelScreen
 from sim.window.games.duel.table import READY
 from sim.window.preferences import PERSON, Competitor
 from sim.window.ui.advice import TARGET
@@ -58,6 +58,11 @@ def test_a_hint_in_a_duel_is_one_target_that_the_animal_settles_into():
     stage = duels.start("easy")
     stage.click("Hint")
     target = stage.hint(stage.person.assistant).target
+    assert TARGET not in [prop.tint for prop in stage.app.picture().props], "At first it shows only a good place."
+    assert "plain-star" in [sprite.arguments[0] for sprite in stage.app.picture().sprites]
+    assert stage.person.magnet.target is None
+    stage.click("Hint")
+    stage.wait(0.1)
     assert [prop.tint for prop in stage.app.picture().props].count(TARGET) == 1
     stage.grab(target.id)
     stage.drag_to(target.pose.x + 12, target.pose.z + 30)
@@ -111,3 +116,21 @@ def test_one_press_stands_an_animal_on_its_feet_again():
     assert rig.person.holding is None
     assert rig.pose("tiger").angle == pytest.approx(0, abs=2)
     assert contact_graph(rig.world.scene()).touch("table", "tiger")
+
+
+@pytest.mark.parametrize("reminds", [True, False])
+def test_stop_asks_again_only_with_the_assist_and_only_if_animals_are_missing(reminds):
+    stage = Stage()
+    player = Competitor(name="Left", assists=Assists(ghost=False, bottom=reminds))
+    stage.app.show(DuelScreen(stage.app, [player, Competitor(name="Rival", plays="buddy")]))
+    stage.wait(READY + 0.05)
+    stage.build(3)
+    stage.click("STOP!")
+    assert (stage.app.screen.duel.caller, "Not on your tower yet" in stage.words) == (
+        (None, True) if reminds else (0, False)
+    )
+    if reminds:
+        stage.build(first=3)
+        stage.wait(ASKING)
+        stage.click("STOP!")
+        assert stage.app.screen.duel.caller == 0

@@ -110,7 +110,7 @@ def test_orbit_zoom_mute_and_overlay(free):
     assert camera.in_plane(*camera.on_screen((40, 5, 60)), 5) == pytest.approx([40, 5, 60])
     free.tap("o", "m")
     free.app.sounds.clear()
-    free.click("Shake")
+    free.clicks("Tools", "Shake")
     assert free.app.sounds == []
     assert "takes a tilt of 20.5°" in free.words  # atan(7 / 18.7), forwards
 
@@ -132,7 +132,8 @@ def test_every_menu_fits_and_can_be_reached_by_keys(size):
 
 def test_nobody_builds_before_the_start_or_reaches_the_computers_animals():
     stage = Stage()
-    stage.tap("enter", "enter", "space")
+    stage.clicks("Play the computer", "Easy")
+    stage.tap("space")
     stage.wait(READY)
     stage.point(*stage.app.camera.on_screen(stage.app.screen.duel.views[1].poses["goose"].position))
     stage.click()

@@ -1,13 +1,18 @@
 """What follows a call: the coin, the replay of a crash, and the end of a match."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from sim.draw import sprites
 from sim.draw.colours import GOLD, RED, WHITE
+from sim.games.duel.bot import DuelBot, keeping_pace
+from sim.games.duel.duel import Duel, Terms
+from sim.games.duel.side import four_pieces
 from sim.pieces.models import model_of
+from sim.play.table import Command
 from sim.window.games.duel import verdict
 from sim.window.games.duel.table import FLIGHT, READY
 from sim.window.games.duel.verdict import REACTION, REPLAY_AFTER
@@ -55,10 +60,11 @@ def test_a_coin_that_is_won_flies_home_and_the_time_is_kept():
     (flying,) = painted(stage, paint_coin)
     stage.wait(max(FLIGHT, REACTION))
     (landed,) = painted(stage, paint_coin)
-    name = written(stage, "Left")
+    (name,) = [each for each in painted(stage, sprites.text) if each.arguments[0] == "Left"]
     assert math.dist((landed.x, landed.y), (name.x, name.y)) < 100 < math.dist((flying.x, flying.y), (name.x, name.y))
     assert drawn(stage, top) == pytest.approx(stage.pose(top).position, abs=0.2)
     assert list(stage.app.preferences.best.values()) == [pytest.approx(report.seconds, abs=0.051)]
+    assert stage.app.preferences.recent_times == (pytest.approx(report.seconds, abs=0.051),)
     assert "a best time" in stage.words
 
 
@@ -97,6 +103,7 @@ def test_calm_stills_the_show_and_changes_nothing_in_the_game():
 def test_the_goal_stays_through_the_verdict_and_no_dot_covers_a_cross():
     stage = start("easy")
     goal = [sprite for sprite in stage.app.picture().sprites if abs(sprite.x - 640) < 60 and sprite.y < 250]
+    goal = [sprite for sprite in goal if sprite.paint is not sprites.posed]  # The examples take turns.
     assert len(goal) > 5
     stage.grab("tiger")
     stage.key("lshift", True)
@@ -106,7 +113,7 @@ def test_the_goal_stays_through_the_verdict_and_no_dot_covers_a_cross():
     stage.key("lshift", False)
     stage.mouse("left", False)
     stage.wait(0.8)
-    stage.tap("b")
+    stage.tap("b", "b")
     for _ in range(4):
         assert set(goal) <= set(stage.app.picture().sprites)
         stage.wait(1)
@@ -138,7 +145,9 @@ def test_at_the_end_the_computers_animal_is_down_and_nothing_covers_the_score():
     stage.wait(3 * REACTION)
     assert drawn(stage, held, side=1)[2] == pytest.approx(standing, abs=0.2), "As low as the left one."
     assert "Rival wins!" in stage.words
-    assert f"✗ Left, {stage.app.screen.outcome.duels[-1].seconds:.1f} s" in stage.words
+    assert "Left stopped too soon" in stage.words
+    sizes = sorted((sprite.arguments[1], sprite.arguments[0]) for sprite in painted(stage, sprites.text))
+    assert sizes[-1][1] == "Rival wins!"
     stage.app.tell("Saved")
     assert not any(overlap(written(stage, "Saved"), written(stage, words)) for words in ("0 : 3", "Rival wins!"))
 
@@ -154,15 +163,16 @@ def test_a_match_that_a_person_wins_ends_with_a_flourish_and_times_that_leave_ou
     assert "Left wins!" in stage.words
     assert has_confetti(stage)
     assert "fanfare" in sounds(stage)
-    assert f"✗ Rival, {stage.app.screen.outcome.duels[0].seconds - 1:.1f} s" in stage.words
+    first = stage.app.screen.outcome.duels[0]
+    assert verdict.time_taken(first, stage.app.screen.contest.terms) == pytest.approx(first.seconds - 1, abs=0.051)
 
 
 @pytest.mark.parametrize(("head_start", "waiting"), [(5, "backspace"), (-5, "b")])
 def test_either_side_can_be_kept_waiting(head_start, waiting):
     stage = start(head_start=head_start)
-    stage.tap(waiting)
+    stage.tap(waiting, waiting)
     assert stage.app.screen.duel.caller is None
-    stage.tap("b", "backspace")
+    stage.tap("b", "backspace", "b", "backspace")
     assert stage.app.screen.duel.caller == (head_start < 0)
 
 
@@ -202,3 +212,16 @@ def test_when_calm_a_crash_is_only_offered():
     assert "slowly" not in stage.words
     stage.click("Crash")
     assert "slowly" in stage.words
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pace", [30, 65])
+def test_the_buddy_takes_a_little_longer_than_the_player_usually_does(pace):
+    level = keeping_pace([pace - 5, pace, 3 * pace])
+    terms = Terms(four_pieces(None), time_limit=600)
+    times = []
+    for seed in range(5):
+        idler = SimpleNamespace(command=lambda view: Command())
+        duel = Duel([DuelBot(level, terms.pieces), idler], (0, 1), terms, np.random.default_rng(seed))
+        times.append(duel.finish().seconds)
+    assert pace < np.median(times) < 1.5 * pace

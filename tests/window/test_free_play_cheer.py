@@ -27,10 +27,10 @@ def test_a_record_height_is_cheered_once_and_kept():
     goose_on_octopus(stage)
     stage.wait(1)
     tower = round(height(stage.person.world.layout()))
-    assert f"A record: {tower} mm!" in stage.words
+    assert f"A record: {tower / 10} cm!" in stage.words
     assert list(stage.app.preferences.best.values()) == [tower]
     stage.wait(FLOURISH)
-    stage.click("Clear")
+    stage.clicks("Tools", "Clear")
     stage.app.sounds.clear()
     goose_on_octopus(stage)
     stage.wait(1)

@@ -61,7 +61,17 @@ def test_a_trembling_stick_is_one_press_and_a_held_one_repeats():
     assert gamepad.take_presses(1) == []
 
 
-@pytest.mark.parametrize("path", [[], ["Settings"], ["Settings", "Keys"], ["Album"], *([mode.value] for mode in Mode)])
+@pytest.mark.parametrize(
+    "path",
+    [
+        [],
+        ["Settings"],
+        ["Settings", "Keys"],
+        ["Album"],
+        *([mode.value] for mode in list(Mode)[:-1]),
+        ["Two players", "Tournament"],
+    ],
+)
 def test_the_cross_reaches_every_button_and_b_goes_back(manager, path):
     pad = manager.plug()
     app = manager.stage.app
@@ -102,7 +112,7 @@ def test_each_gamepad_calls_stop_for_its_own_player(duel, caller):
     pads[1 - caller].tap("back")
     pads[caller].tap("a")
     assert stage.app.screen.controls.people[caller].holding, "The other cannot send this hand to the buttons."
-    pads[caller].tap("y")
+    pads[caller].tap("y", "y")
     assert stage.app.screen.duel.caller == caller
 
 
@@ -141,7 +151,7 @@ def test_unplugging_pauses_and_the_next_gamepad_takes_the_empty_place(manager, d
     height = stage.pose(stage.person.holding).z
     stage.wait(0.4)
     assert stage.pose(stage.person.holding).z == pytest.approx(height, abs=0.1), "Its stick is held no longer."
-    spare.tap("a", "y")
+    spare.tap("a", "y", "y")
     assert stage.app.screen.duel.caller == 0
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from sim.games.lesson import Phase
 from sim.referee.rules import judge
-from sim.window.games.lesson import Step
+from sim.window.games.lesson import DICE_TIME, Step
 from sim.window.input.actions import Action
 from sim.window.menus.main import MainMenu
 from tests.window.stage import Stage
@@ -20,30 +20,41 @@ KEYS = {
     Action.RIGHT: "d",
     Action.ANTICLOCKWISE: "q",
     Action.CLOCKWISE: "e",
+    Action.FLIP: "f",
 }
 
 
 def drag_the_next_animal(stage):
-    screen = stage.app.screen
-    target = screen.lesson.target
+    """With one button, and no wheel. Gives the knobs that the finger has tapped."""
+    target = stage.app.screen.lesson.target
+    tapped = []
+    while knob := tapped_knob(stage):
+        tapped.append(knob)
+        stage.click(knob)
+        stage.wait(0.7)
     stage.grab(target.id)
     stage.drag_to(target.pose.x + 10, target.pose.z + 30)
-    for _ in range(12):
-        if screen.cue.step is Step.TURN:
-            stage.wheel(2 if screen.cue.action is Action.ANTICLOCKWISE else -2)
-            stage.wait(0.1)
     stage.mouse("left", False)
     stage.wait(2.5)
+    return tapped
+
+
+def tapped_knob(stage):
+    picture = stage.app.picture()
+    (finger,) = [sprite for sprite in picture.sprites if sprite.arguments[0] == "finger"]
+    tip = (finger.x / stage.app.scale - 14, finger.y / stage.app.scale - 42)
+    return next((each.label for each in picture.buttons if each.covers(*tip) and each.label in ("Turn", "Flip")), None)
 
 
 @pytest.mark.slow
 def test_with_the_mouse_it_ends_in_a_legal_tower_with_one_animal_on_its_tail_and_one_on_its_back(stage):
     stage.click("Learn")
     lesson = stage.app.screen.lesson
-    for done in range(4):
+    stage.wait(DICE_TIME)
+    for done, taps in enumerate([[], ["Turn"] * 2, [], ["Flip", *["Turn"] * 4]]):
         assert lesson.done == done
-        assert not re.search("[a-z]{3}", stage.words), "No words."
-        drag_the_next_animal(stage)
+        assert not re.search("[a-z]{4}", stage.words), "No words."
+        assert drag_the_next_animal(stage) == taps
     stage.click("STOP!")
     stage.wait(2.2)
     assert lesson.phase is Phase.WON
@@ -70,7 +81,7 @@ def test_pressing_the_key_that_is_shown_gets_to_the_end():
 def test_an_animal_that_is_put_elsewhere_does_not_count_and_skip_leaves():
     stage = Stage()
     stage.click("Learn")
-    stage.wait(0.5)
+    stage.wait(DICE_TIME + 1)
     stage.grab("tiger")
     stage.drag_to(90, 40)
     stage.mouse("left", False)

@@ -34,11 +34,6 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-def click(stage, *labels):
-    for label in labels:
-        stage.click(label)
-
-
 def click_right_one(stage, label):
     button = max((each for each in stage.app.picture().buttons if each.label == label), key=lambda each: each.x)
     stage.point(button.x, button.y)
@@ -47,18 +42,16 @@ def click_right_one(stage, label):
 
 def started():
     """With the memory that `teeter play` has."""
-    stage = Stage()
-    stage.app.memory = play._app(None, 1).memory
-    return stage
+    return Stage(app=play._app(None, 1))
 
 
 def test_choices_are_played_and_are_there_after_a_restart(folder):
     stage = started()
-    click(stage, "Settings", "Sound", "Calm", "Back", "Two players", "Blue", "A", "L", "Space", "B", "X", "Rub out")
+    stage.clicks("Settings", "Sound", "Calm", "Back", "Two players", "Blue", "A", "L", "Space", "B", "X", "Rub out")
     stage.click("Done")
     click_right_one(stage, "Hints")
     click_right_one(stage, "10 s")
-    click(stage, "Back", "Jungle race", "Add", "Show the moves")
+    stage.clicks("Back", "Jungle race", "Add", "Show the moves")
 
     stage = started()
     kept = stage.app.preferences
@@ -69,11 +62,11 @@ def test_choices_are_played_and_are_there_after_a_restart(folder):
         True,
     )
     assert (kept.left.assists.hints, kept.right.assists.hints) == (True, False)
-    click(stage, "Two players", "Start")
+    stage.clicks("Two players", "Start")
     screen = stage.app.screen
     assert (screen.outcome.players, list(screen.duel.waits)) == (("Al B", "Green"), [10, 0])
     assert [each.assistant.assists.hints for each in screen.controls.people] == [True, False]
-    assert [path.name for path in folder.iterdir()] == ["preferences.toml"]
+    assert [path.name for path in folder.glob("[!.]*")] == ["preferences.toml"]
 
 
 @pytest.mark.parametrize(("choose", "waits"), [(Stage.click, [0, 20]), (click_right_one, [20, 0])])
@@ -87,7 +80,7 @@ def test_either_a_person_or_the_computer_may_have_the_head_start(choose, waits):
 
 def test_in_a_tournament_assists_follow_a_player_from_side_to_side():
     stage = Stage()
-    click(stage, "Tournament", "Easy", "Medium", "Hard", "Hints", "Start")
+    stage.clicks("Two players", "Tournament", "Easy", "Medium", "Hard", "Hints", "Start")
     screen = stage.app.screen
     sides = set()
     for _ in range(2):
@@ -96,7 +89,7 @@ def test_in_a_tournament_assists_follow_a_player_from_side_to_side():
         sides.add(screen.duel.seats.index(0))
         stage.click("Roll the dice")
         stage.wait(READY)
-        stage.tap("b")
+        stage.tap("b", "b")
         stage.wait(2.2)
         stage.click("Next")
     assert sides == {0, 1}
@@ -104,7 +97,7 @@ def test_in_a_tournament_assists_follow_a_player_from_side_to_side():
 
 def test_a_name_is_typed_with_real_keys_that_mean_nothing_else(screen):
     stage = RealStage((800, 600))
-    click(stage, "Play the computer", "Player")
+    stage.clicks("Play the computer", "Player")
     stage.tap("m", "o", "space", "x", "backspace", "d", "enter")
     stage.shell.window.close()
     assert (stage.app.preferences.left.name, stage.app.muted) == ("mo d", False)
@@ -122,7 +115,7 @@ def test_wherever_clicks_lead_the_buttons_are_big_apart_and_on_the_page(seed, fo
             assert abs(button.y - 360) + button.height / 2 <= 360
         for a, b in combinations(buttons, 2):
             assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
-        avoided = ("Quit", "Start", "Album", "Keys", "★")
+        avoided = ("Quit", "Start", "Album", "Keys", "Let them join", "Buddy", "Easy", "Medium", "Hard")
         rng.choice([button for button in buttons if not button.label.startswith(avoided)]).on_press()
         if not isinstance(stage.app.screen, Menu | MainMenu):
             stage.app.go_home()
@@ -143,12 +136,12 @@ def test_the_lesson_opens_by_itself_only_until_it_has_been_seen(teeter, monkeypa
 
 
 def test_a_game_that_is_left_can_be_continued(stage):
-    click(stage, "Two players", "Start")
+    stage.clicks("Two players", "Start")
     stage.wait(READY + 0.3)
     game = stage.app.screen
     stage.tap("escape")
     seconds = game.duel.seconds
-    click(stage, "Main menu", "Settings", "Back")
+    stage.clicks("Main menu", "Settings", "Back")
     assert game.duel.seconds == seconds
     stage.click("Continue")
     stage.wait(0.2)
@@ -158,42 +151,47 @@ def test_a_game_that_is_left_can_be_continued(stage):
 
 def test_neither_an_empty_table_nor_the_lesson_takes_the_place_of_a_waiting_game():
     stage = Stage()
-    click(stage, "Jungle race", "Start")
+    stage.clicks("Jungle race", "Start", "Roll")
     race = stage.app.screen
-    click(stage, "Pause the game", "Main menu", "Free play", "Pause the game", "Main menu", "Learn")
+    stage.clicks("Pause the game", "Main menu", "Free play", "Pause the game", "Main menu", "Learn")
     stage.tap("escape")
     stage.click("Continue")
     assert stage.app.screen is race
 
 
-def test_a_game_of_each_mode_can_wait():
+def test_a_game_of_each_mode_can_wait_behind_one_continue():
     stage = Stage()
-    click(stage, "Jungle race", "Start")
+    stage.clicks("Jungle race", "Start", "Roll")
     race = stage.app.screen
-    click(stage, "Pause the game", "Main menu", "Two players", "Start")
+    stage.clicks("Pause the game", "Main menu", "Two players", "Start")
+    stage.wait(READY + 0.1)
     duel = stage.app.screen
-    click(stage, "Pause the game", "Main menu", "Jungle race")
+    stage.clicks("Pause the game", "Main menu")
+    assert stage.labels.count("Continue") == 1
+    stage.clicks("Jungle race", "Go on with it")
     assert stage.app.screen is race
-    click(stage, "Pause the game", "Main menu", "Two players")
+    stage.clicks("Pause the game", "Main menu", "Two players", "Go on with it")
     assert stage.app.screen is duel
 
 
-def test_quitting_asks_only_if_a_game_would_be_lost():
+def test_quitting_asks_only_if_a_game_would_be_lost(folder):
     stage = Stage()
-    click(stage, "Jungle race", "Start")
-    stage.tap("escape")
-    click(stage, "Main menu", "Quit", "No, stay", "Quit")
-    assert not stage.app.closed
-    stage.click("Yes, quit")
+    stage.clicks("Jungle race", "Start", "Roll", "Pause the game", "Quit")
     assert stage.app.closed
-    stage = Stage()
-    stage.click("Quit")
+
+    folder.mkdir()
+    (folder / "unfinished").write_text("A file is in the way.")
+    stage = started()
+    stage.clicks("Jungle race", "Start", "Roll", "Pause the game", "Quit", "No, stay")
+    assert (stage.app.closed, "not being kept" in stage.words) == (False, True)
+    stage.clicks("Pause the game", "Quit", "Yes, quit")
     assert stage.app.closed
 
 
-def test_closing_the_window_on_a_game_asks_once(screen):
-    stage = RealStage((800, 600))
-    click(stage, "Jungle race", "Start")
+def test_closing_the_window_on_a_game_that_cannot_be_kept_asks_once(screen, folder):
+    folder.write_text("A file is in the way.")
+    stage = RealStage((800, 600), app=play._app(None, 1))
+    stage.clicks("Jungle race", "Start", "Roll")
     stage.shell.window.dispatch_event("on_close")
     stage.wait(0.1)
     assert ("lose your game?" in stage.words, stage.app.closed) == (True, False)
@@ -210,11 +208,11 @@ def test_damaged_preferences_are_told_of_in_full_and_stop_nothing(folder):
     stage.wait(0.1)
     assert "Some settings could not be read" in stage.words
     assert "line 1" in stage.words
-    click(stage, "Settings", "Calm")
+    stage.clicks("Settings", "Calm")
     assert (folder / "preferences-damaged-1.toml").read_text() == "sound = maybe"
 
 
-def test_watch_lists_own_saves_first_with_thumbnails_and_explains_a_bad_one():
+def test_the_album_lists_the_working_folder_with_thumbnails_and_explains_a_bad_one():
     shutil.copy(SAMPLES / "record-1.teeter", "old.teeter")
     shutil.copy(SAMPLES / "race-record-1.teeter", "new.TEETER")
     Path("cut.teeter").write_bytes(Path("old.teeter").read_bytes()[:500])
@@ -226,14 +224,14 @@ def test_watch_lists_own_saves_first_with_thumbnails_and_explains_a_bad_one():
     stage = Stage()
     stage.click("Album")
     labels = [button.label for button in stage.app.picture().buttons]
-    assert labels[:4] == ["new.TEETER", "cut.teeter", "old.teeter", "first-tower"]
+    assert labels == ["new.TEETER", "cut.teeter", "old.teeter", "Back"]
     while len(stage.app.screen.thumbnails) < 3:
         time.sleep(0.02)
         stage.run_frame()
     assert all(words in stage.words for words in ("Yellow wins", "Will not open", "hard 3:0"))
     stage.click("cut.teeter")
     assert "cut.teeter: this file is cut short or damaged." in stage.words
-    click(stage, "◀", "▶", "old.teeter", "Back")
+    stage.clicks("old.teeter", "Back")
     assert "hard 3:0" in stage.words
 
 

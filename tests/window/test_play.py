@@ -22,7 +22,7 @@ def test_from_the_menu_to_a_coin(stage):
     stage.build()
     stage.click("STOP!")
     stage.wait(2.2)
-    assert "The tower is legal" in stage.words
+    assert "A good tower!" in stage.words
     assert stage.app.screen.outcome.wins == [1, 0]
     if isinstance(stage, RealStage):
         stage.wait(FLOURISH)
@@ -36,7 +36,7 @@ def test_from_the_menu_to_a_coin(stage):
 
 @pytest.mark.slow
 def test_an_animal_laid_flat_is_ruled_out(stage):
-    stage.tap("enter", "enter")
+    stage.clicks("Play the computer", "Easy")
     stage.wait(READY)
     stage.grab("octopus")
     stage.drag_to(-180, 70)
@@ -51,10 +51,10 @@ def test_an_animal_laid_flat_is_ruled_out(stage):
     stage.drag_to(-180, 70)
     stage.mouse("left", False)
     stage.wait(0.8)
-    stage.tap("b")
+    stage.tap("b", "b")
     stage.wait(2.2)
     assert "The octopus lies on its flat side." in stage.words
-    assert "✕" in stage.words
+    assert "cross" in [sprite.arguments[0] for sprite in stage.app.picture().sprites]
     assert stage.app.screen.outcome.wins == [0, 1]
 
 
@@ -86,26 +86,25 @@ def test_save_and_reload(stage):
         stage.tap(key, "space")
         stage.wait(1.2)
     built = {placed.id: placed.pose for placed in stage.person.world.layout()}
-    stage.click("Save")
-    result = sim.run("tower-1.toml")
+    result = sim.run(stage.saved())
     assert result.order == ("octopus", "goose")
     assert max(result.moved.values()) < 0.1
     stage.tap("escape")
-    for label in ("Main menu", "Album", "tower-1.toml"):
+    for label in ("Main menu", "Album", "Tower of 2"):
         stage.click(label)
     stage.wait(0.5)
-    stage.click("Build on")
+    stage.clicks("Build on", "Start anew")
     for id, pose in built.items():
         assert stage.pose(id) == pytest.approx(pose, abs=0.1)
     stage.wait(0.4)
-    stage.click("Save")
-    assert sorted(path.name for path in Path().iterdir()) == ["tower-1.toml", "tower-2.toml"]
+    stage.clicks("Tools", "Save")
+    assert (len(stage.app.album.entries()), list(Path().iterdir())) == (2, [])
 
 
 def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stage = Stage()
-    stage.click("Tournament")
+    stage.clicks("Two players", "Tournament")
     stage.click("Player 1")
     stage.app.screen.type_text("Zoë <b>")
     stage.click("Done")
@@ -113,12 +112,11 @@ def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch
     for _ in range(6):
         stage.click("Roll the dice")
         stage.wait(READY)
-        stage.tap("b")
+        stage.tap("b", "b")
         stage.wait(2.1)
         stage.click("Next")
     assert "Player 3 wins!" in stage.words
-    stage.click("Save this game")
-    (outcome,) = DuelRecord.read(read_record(Path("game-1.teeter"))).outcomes
+    (outcome,) = DuelRecord.read(read_record(stage.saved())).outcomes
     assert (outcome.players[0], outcome.wins) == ("Zoë <b>", [1, 1, 4])
 
 

@@ -27,11 +27,11 @@ def test_the_sample_is_read_and_a_change_keeps_the_rest(path, encoding, newline)
     kept = memory.preferences
     assert (memory.trouble, kept.left.name, kept.head_start.against_computer) == ("", "Zoë", 20)
     memory.change(sound=True)
-    wanted = tomllib.loads(text) | {"sound": True}
+    wanted = tomllib.loads(text) | {"sound": True, "format": 2}
     saved = tomllib.loads(path.read_text("utf-8"))
-    del saved["animals"], saved["turns"]  # The sample has neither, so they are written with their defaults.
+    del saved["animals"], saved["turns"], saved["recent_times"]  # The sample has none, so they get their defaults.
     assert saved == wanted
-    assert Memory(path.parent).preferences == kept.replace(sound=True)
+    assert Memory(path.parent).preferences == kept.replace(sound=True, format=2)
 
 
 def test_nothing_is_written_until_something_changes(tmp_path):
@@ -78,12 +78,12 @@ def test_a_file_that_is_damaged_during_play_is_set_aside_too(path):
 @pytest.mark.parametrize("from_the_start", [True, False])
 def test_a_newer_file_is_left_alone(path, from_the_start):
     memory = Memory(path.parent)
-    path.write_text("format = 2\nweather = 'fine'")
+    path.write_text("format = 3\nweather = 'fine'")
     if from_the_start:
         memory = Memory(path.parent)
     memory.change(left={"name": "Ann"})
     assert ("Upgrade Teeter" in memory.trouble, memory.preferences.left.name) == (True, "Ann")
-    assert [each.read_text() for each in path.parent.glob("*.toml")] == ["format = 2\nweather = 'fine'"]
+    assert [each.read_text() for each in path.parent.glob("*.toml")] == ["format = 3\nweather = 'fine'"]
 
 
 def test_a_read_only_file_is_left_alone_and_nothing_is_lost_once_it_is_writable(path, monkeypatch):
@@ -142,3 +142,9 @@ def test_windows_that_save_at_the_same_moment_lose_nothing(tmp_path):
         list(windows.map(play, range(4)))
     best = Memory(tmp_path).preferences.best
     assert (len(best), best["shared"]) == (61, 59)
+
+
+def test_format_2_is_read(tmp_path):
+    shutil.copy(SAMPLE.with_name("preferences-2.toml"), tmp_path / "preferences.toml")
+    memory = Memory(tmp_path)
+    assert (memory.trouble, memory.preferences.recent_times) == ("", (71.5, 64.0))

@@ -2,7 +2,6 @@
 
 import shutil
 import time
-from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -34,6 +33,12 @@ def plain(tmp_path, monkeypatch):
     return stage
 
 
+def await_stars(stage):
+    while stage.app.screen._steadiness:
+        stage.run_frame()
+        time.sleep(0.01)
+
+
 def choose(stage, label):
     stage.click(label)
     wait_until(stage, lambda: isinstance(stage.app.screen, PuzzleScreen | PuzzleGallery))
@@ -48,19 +53,20 @@ def test_a_puzzle_is_solved_with_real_events_and_its_stars_outlast_a_restart(scr
     stage = RealStage((800, 600))
     stage.app.memory = Memory(tmp_path / "home")
     stage.click("Puzzles")
-    assert "★ 0 /" in stage.words
+    assert " 0 /" in stage.words
     assert isinstance(choose(stage, fourth.path.stem), PuzzleGallery)
     game = choose(stage, first.path.stem).game
     for placed in game.puzzle.given.values():
         place(stage, placed.piece.name, placed.pose.x, placed.pose.z + 15)
     wait_until(stage, lambda: game.phase is Phase.WON)
+    await_stars(stage)
     stage.shell.window.close()
 
     stage = RealStage((800, 600))
     stage.app.memory = Memory(tmp_path / "home")
     stage.click("Puzzles")
-    assert "★ 3 /" in stage.words
-    assert [sprite.arguments[0] for sprite in stage.app.picture().sprites].count("star") == 3
+    assert " 3 /" in stage.words
+    assert [sprite.arguments[0] for sprite in stage.app.picture().sprites].count("star") == 1 + 3
     assert isinstance(choose(stage, fifth.path.stem), PuzzleGallery)
     assert isinstance(choose(stage, fourth.path.stem), PuzzleScreen)
     stage.shell.window.close()
@@ -71,7 +77,8 @@ def test_a_puzzle_is_solved_with_real_events_and_its_stars_outlast_a_restart(scr
 def test_the_hand_solves_every_puzzle_by_the_hints(plain, entry):
     puzzle = show(plain, entry.path).game.puzzle
     assert len(follow_hints(plain, most=len(puzzle.moves), error=8)) == len(puzzle.moves)
-    assert plain.app.preferences.best == {entry.name: 2}
+    await_stars(plain)
+    assert plain.app.preferences.best == {entry.name: 2}, "The stored solution is steady enough, but it took hints."
 
 
 def test_hints_lead_back_from_a_wrong_start(plain):
@@ -81,7 +88,7 @@ def test_hints_lead_back_from_a_wrong_start(plain):
     followed = follow_hints(plain)
     assert followed[-1] == "brick"
     assert "cargo" in followed
-    assert game.stars == 2 - ("Undo" in followed)
+    assert game.used_hint
 
 
 def test_only_the_marked_start_piece_can_be_taken(plain):
@@ -106,7 +113,7 @@ def test_the_tray_swaps_what_is_in_hand(plain):
 def test_keys_alone_solve_one_and_go_on_to_the_next(plain):
     first, second, *_ = ours()
     game = show(plain, first.path).game
-    plain.tap("h")
+    plain.tap("h", "h")
     plain.wait(0.5)
     plain.tap("space")
     plain.tap("s", seconds=0.3)
@@ -122,7 +129,7 @@ def test_keys_alone_solve_one_and_go_on_to_the_next(plain):
 def test_a_gamepad_alone_takes_out_undoes_and_takes_from_the_tray(plain):
     pad = Manager(plain).plug()
     game = show(plain, SAMPLE).game
-    pad.tap("righttrigger")
+    pad.tap("righttrigger", "righttrigger")
     plain.wait(0.5)
     pad.tap("a")
     while plain.pose("cargo").x < game.basket[0] - 10:
@@ -137,18 +144,16 @@ def test_a_gamepad_alone_takes_out_undoes_and_takes_from_the_tray(plain):
     assert plain.person.holding == "brick"
 
 
-def test_a_tower_is_saved_as_a_puzzle_that_is_in_the_gallery_and_not_under_watch(plain):
+def test_a_tower_is_saved_as_a_puzzle_that_is_in_the_gallery_and_can_be_given_away(plain):
     plain.app.show(FreePlayScreen(plain.app, simulate(load("first-tower")).scene.layout))
     plain.wait(1)
-    plain.click("Make a puzzle")
-    assert sim.run("puzzle-1.toml").passed
+    plain.clicks("Tools", "Make a puzzle")
+    assert sim.run(plain.saved()).passed
     plain.app.go_home()
     plain.click("Album")
-    assert [path for path in chain(*plain.app.screen.pages) if "puzzle" in str(path.parent.name + path.name)] == []
-    plain.click("Back")
-    plain.click("Puzzles")
-    plain.click("From friends")
-    choose(plain, "puzzle-1")
+    assert plain.labels == ["My puzzle of 4", "Back"]
+    plain.clicks("Back", "Puzzles", "From friends")
+    choose(plain, "My puzzle of 4")
     assert len(follow_hints(plain)) == 4
 
 

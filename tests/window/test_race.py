@@ -1,11 +1,16 @@
+""""""
+
+import math
 from random import Random
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
+from sim.pieces.animals import animal
 from sim.race import TIGER, Roll, State
 from sim.race.actions import TouchFigure
+from sim.window.album import title_of
 from sim.window.games.race.board import cut_out, figure_place, square_centre
 from sim.window.games.race.cards import paint_die
 from sim.window.games.race.pace import BEST_RACE
@@ -13,6 +18,8 @@ from sim.window.games.race.scene import FLIGHT, HANDOVER, HOP, TUMBLE
 from sim.window.games.race.screen import RaceScreen
 from sim.window.input.devices import Gamepad
 from tests.window.stage import Stage
+
+""""""
 
 
 def click_on(stage, figure):
@@ -118,9 +125,7 @@ def test_a_toddler_finishes_a_game_which_is_saved_and_watched(tmp_path, monkeypa
         stage.app.picture()
     stage.wait(2)
     assert "wins, after" in stage.words
-    stage.click("Save this game")
-    for label in ("Main menu", "Album", "race-1.teeter"):
-        stage.click(label)
+    stage.clicks("Main menu", "Album", title_of(stage.saved()))
     stage.wait(1.2)
     assert "Red rolls" in stage.words
     stage.app.screen.moment = stage.app.screen.playback.seconds
@@ -144,8 +149,7 @@ def test_each_race_from_the_menu_has_new_dice_and_a_seed_repeats_them():
     def first_rolls(stage):
         rolls = []
         for _ in range(4):
-            for label in ("Jungle race", "Start", "Roll"):
-                stage.click(label)
+            stage.clicks("Jungle race", *["Start anew"] * bool(rolls), "Start", "Roll")
             rolls.append(stage.app.screen.game.actions[0])
             stage.tap("escape")
             stage.click("Main menu")
@@ -191,8 +195,6 @@ def test_the_race_waits_while_its_rules_are_read(monkeypatch):
     stage.click("Rules")
     stage.wait(4)
     assert ("Three coconuts win." in stage.words, game.state.rattled) == (True, False)
-    stage.app.quit_or_ask()
-    stage.click("No, stay")
     stage.click("Back")
     stage.wait(2.3)
     assert game.state.rattled
@@ -237,3 +239,26 @@ def test_only_a_persons_win_is_cheered_and_kept_as_a_best(monkeypatch, winner, c
     stage.click("Main menu")
     stage.click("Best")
     assert ("7 rounds" in stage.words) == cheered
+
+
+def drawn_on(stage, what):
+    """The squares that show it."""
+    marks = [(each.x, each.y) for each in stage.app.picture().sprites if each.arguments[0] == what]
+    centres = [
+        stage.app.camera.on_screen((at.real, at.imag, 0)) for at in (square_centre(each, 20) for each in range(20))
+    ]
+    return {square for square, centre in enumerate(centres) if any(math.dist(centre, mark) < 2 for mark in marks)}
+
+
+def test_landing_squares_and_the_tigers_reach_show_before_a_move(monkeypatch):
+    stage, _ = begun(monkeypatch, ["human"] * 2, (1, 2, 5, 1), monkeys=((4, 0, 0), (10, 10, 10)), tiger=17)
+    assert drawn_on(stage, "paw") == {16, 15, 12}
+    stage.click("die 3")
+    assert (drawn_on(stage, cut_out("monkey", 0)), drawn_on(stage, animal("tiger"))) == ({9, 5}, {12})
+
+
+def test_a_chased_monkey_is_seen_to_be(monkeypatch):
+    stage, _ = begun(monkeypatch, ["human"] * 2, (2, 2, 2, 1), monkeys=((0, 0, 0), (15, 10, 10)), tiger=17)
+    click_on(stage, TIGER)
+    stage.wait(2 * HOP + 0.3)
+    assert "Roar!" in stage.words

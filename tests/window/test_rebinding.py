@@ -48,7 +48,7 @@ def test_new_keys_play_and_are_shown():
     stage.tap("u")
     assert stage.person.holding
     assert "U take" in stage.words
-    stage.tap("b")
+    stage.tap("b", "b")
     assert stage.app.screen.duel.caller == 1
 
 

@@ -38,12 +38,12 @@ def opened(teeter, monkeypatch):
 
 
 def test_each_mode_opens_by_its_name(teeter, opened):
-    for name in ("versus", "two-players", "tournament", "turns", "puzzles", "Free_Play", "race"):
+    for name in ("turns", "versus", "two-players", "puzzles", "daily", "climb", "Free_Play", "race", "tournament"):
         assert teeter("play", "--mode", name)[0] == 0
     assert [type(app.screen) for app in opened] == [GAMES[mode].first_screen for mode in Mode]
     status, _, err = teeter("play", "--mode", "chess")
     assert status == 2
-    assert "--mode chess is not allowed. Write one of: versus, two-players," in err
+    assert "--mode chess is not allowed. Write one of: turns, versus, two-players," in err
 
 
 def test_preferences_last_and_trouble_is_told_once(teeter, opened, tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from sim.draw.camera import ANGLED, FOOTER, HEADER, STRAIGHT, Camera, Ray
 from sim.draw.context import open_window
 from sim.pieces.piece import BEECH
 from sim.pieces.solid import Box, Cylinder, Sphere
+from sim.scenario.scenario import load
 from sim.stack.layout import Placed
 from sim.stack.pose import Pose
 from sim.window.games.duel.screen import DuelScreen
@@ -171,11 +172,11 @@ def test_a_crossed_pile_is_built_with_the_mouse_and_saved(toys):
     put(toys, "block", then=lambda: toys.click(button="right"))
     assert toys.pose("block 2").position == pytest.approx((0, 0, 21), abs=0.3)
     assert abs(toys.pose("block 2").yaw) == pytest.approx(90, abs=1)
-    assert "A record: 28 mm!" in toys.words
+    assert "A record: 2.8 cm!" in toys.words
     toys.wait(3)
-    assert "It stands, 28 mm high" in toys.words
-    toys.click("Save")
-    result = sim.run("tower-1.toml")
+    assert "2.8 cm high" in toys.words
+    toys.clicks("Tools", "Save")
+    result = sim.run(toys.saved())
     assert result.legal
     assert result.poses["block 2"].position == pytest.approx(toys.pose("block 2").position, abs=0.1)
 
@@ -220,9 +221,9 @@ def test_a_mesh_from_the_tray_is_saved_so_that_it_opens_without_its_file(tmp_pat
     stage = Stage(pieces=tmp_path / "set.toml")
     stage.click("Free play")
     put(stage, "cone")
-    stage.click("Save")
+    stage.clicks("Tools", "Save")
     (tmp_path / "cone.stl").unlink()
-    assert sim.run("tower-1.toml").poses["cone"].z == pytest.approx(10, abs=0.1)
+    assert sim.run(stage.saved()).poses["cone"].z == pytest.approx(10, abs=0.1)
 
 
 def test_a_stick_that_could_not_stand_arrives_lying(toys):
@@ -249,17 +250,39 @@ def test_hints_alone_win_a_coin_with_the_carved_animals():
         stage.wait(1)
     stage.click("STOP!")
     stage.wait(3.5)
-    assert "The tower is legal!" in stage.words
+    assert "A good tower!" in stage.words
 
 
 @pytest.mark.parametrize(
-    ("menu", "start"), [("Play the computer", "Easy"), ("Two players", "Start"), ("Tournament", "Start")]
+    "path", [("Play the computer", "Easy"), ("Two players", "Start"), ("Two players", "Tournament", "Start")]
 )
-def test_a_duel_takes_solids(menu, start):
+def test_a_duel_takes_solids(path):
     stage = Stage(pieces=Path("carved"))
-    stage.click(menu)
-    stage.click(start)
+    stage.clicks(*path)
     assert isinstance(stage.app.screen, DuelScreen)
+
+
+def test_sets_are_mixed_even_where_their_names_clash():
+    stage = Stage()
+    stage.click("Free play")
+    put(stage, "tiger", x=-30)
+    stage.clicks("Tools", "Other toys")
+    put(stage, "other tiger", x=35)
+    stage.clicks("Tools", "Save")
+    saved = load(stage.saved()).start
+    assert [(placed.id, placed.piece.is_flat) for placed in saved] == [("tiger", True), ("other tiger", False)]
+
+
+@pytest.mark.slow
+def test_a_hint_in_free_play_shows_where_a_solid_stays():
+    stage = Stage(pieces=Path("carved"))
+    stage.click("Free play")
+    put(stage, "tiger")
+    stage.clicks("Hint", "Hint")
+    target = stage.hint(stage.person.assistant).target
+    put(stage, target.piece.name, target.pose.x, target.pose.z + 25, then=lambda: stage.hint(stage.person.assistant))
+    stage.wait(2)
+    assert stage.app.screen.game.stacked_height() > stage.person.world.placed("tiger").top
 
 
 def test_a_large_set_has_pages(tmp_path):
@@ -267,7 +290,7 @@ def test_a_large_set_has_pages(tmp_path):
     path.write_text("".join(f"[pieces.ball{size}]\nsphere = {size}\n" for size in range(10, 20)))
     stage = Stage(pieces=path)
     stage.click("Free play")
-    stage.click("More…")
+    stage.clicks("More…", "More…")
     stage.tap("2")
     assert stage.person.holding == "ball19"
 
@@ -282,7 +305,8 @@ def test_building_on_a_scenario_offers_its_solids_and_leaves_fixed_ones_alone(tm
     assert (stage.app.camera.yaw, stage.app.camera.pitch) == ANGLED
     stage.click("Build on")
     stage.wait(1)
-    assert "ball" in [button.label for button in stage.app.picture().buttons]
+    stage.click("More…")
+    assert "ball" in stage.labels
     stage.grab("block")
     assert stage.person.holding is None
     stage.mouse("left", False)

@@ -1,13 +1,17 @@
 """Taking turns, as people play it."""
 
 import time
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 
 from sim.cli.play import _app
+from sim.games.registry import load_record
+from sim.games.turns.challenges import best_name_of, pile_of, streak
 from sim.games.turns.game import Phase
 from sim.stack.layout import height
+from sim.window.album import title_of
 from sim.window.games.turns import TurnsScreen
 from tests.window.gamepad import Manager
 from tests.window.stage import Stage
@@ -29,8 +33,7 @@ def start(tmp_path, monkeypatch):
 def begin(stage, *plays, team=False):
     players = [{"name": f"Seat {seat}", "plays": each, "assists": PLAIN} for seat, each in enumerate(plays)]
     stage.app.memory.change(turns={"players": players, "team": team})
-    stage.click("Take turns")
-    stage.click("Start")
+    stage.clicks("Take turns", "Start")
     stage.wait(1)
     return stage.app.screen.game
 
@@ -45,12 +48,12 @@ def wait_until(stage, is_done):
     raise AssertionError(f"It never came about: {stage.words}")
 
 
-def put_down(stage, x):
+def put_down(stage, x, z=None):
     """Drag this turn's animal over there, and let go."""
     game = stage.app.screen.game
     before = game.report
     stage.grab(game.animal)
-    stage.drag_to(x, stage.pose(game.animal).z)
+    stage.drag_to(x, z or stage.pose(game.animal).z)
     stage.mouse("left", False)
     wait_until(stage, lambda: game.report is not before or game.phase is Phase.WAITING)
     stage.wait(0.5)
@@ -89,18 +92,17 @@ def test_a_game_with_a_bot_is_saved_and_watched_and_its_height_is_the_next_ones_
     report = game.report
     assert {move.seat for move in report.moves} == {0, 1}
     assert "wins" not in stage.words
-    stage.click("Save this game")
-    (saved,) = Path().glob("*.teeter")
+    (saved,) = stage.app.album.entries()
 
     stage = start()
     begin(stage, "person")
-    assert f"★ {report.height:.0f} mm" in stage.words
+    assert f"Best: {round(report.height) / 10} cm" in stage.words
     stage = start()
     stage.click("Best")
-    assert f"{report.height:.0f} mm" in stage.words
+    assert f"{round(report.height) / 10} cm" in stage.words
     stage = start()
     stage.click("Album")
-    stage.click(next(button.label for button in stage.app.picture().buttons if saved.stem in button.label))
+    stage.click(title_of(saved))
     stage.wait(1)
     assert "Seat" in stage.words
 
@@ -135,7 +137,7 @@ def test_the_camera_climbs_with_the_pile(start):
 def test_a_hint_shows_a_place_where_the_animal_stays(start):
     stage = start()
     game = begin(stage, "person")
-    stage.click("Hint")
+    stage.clicks("Hint", "Hint")
     target = stage.hint(stage.person.assistant).target
     put_down(stage, target.pose.x)
     assert [move.result for move in game.report.moves] == ["stays"]
@@ -176,3 +178,62 @@ def test_people_and_bots_play_with_solids(start):
     game = begin(stage, "person")
     put_down(stage, 0)
     assert game.report.moves
+
+
+def follow_a_hint(stage):
+    assistant = stage.person.assistant
+    assistant.wants_hints = True
+    target = stage.hint(assistant).target.pose
+    put_down(stage, target.x, target.z + 30)
+
+
+def test_a_days_pile_is_the_same_for_everyone_and_another_the_next_day(start):
+    piles = []
+    for stage in (start(), Stage(seed=9, pieces=Path("toys"))):
+        stage.click("Today's pile")
+        piles.append(list(stage.app.screen.game.report.animals))
+    assert piles[0] == piles[1]
+    week = {tuple(piece.name for piece in pile_of(date(2027, 1, day))) for day in range(1, 8)}
+    assert (len(week), {pile[0] for pile in week}, {len(set(pile)) for pile in week}) == (7, {"crocodile"}, {11})
+
+
+@pytest.mark.parametrize(("days_ago", "days"), [([], 0), ([0], 1), ([1, 2], 2), ([0, 1, 3], 2), ([2, 3], 0)])
+def test_a_streak_counts_days_in_a_row_up_to_yesterday_or_today(days_ago, days):
+    today = date(2027, 3, 1)
+    assert streak({best_name_of(today - timedelta(ago)): 50 for ago in days_ago}, today) == days
+
+
+def test_a_days_best_and_its_streak_are_kept(start):
+    stage = start()
+    stage.app.memory.beats_best(best_name_of(date.today() - timedelta(1)), 50)
+    stage.click("Today's pile")
+    follow_a_hint(stage)
+    stage = start()
+    assert "2 days" in stage.words
+    stage.clicks("Continue", "Pause the game", "Main menu", "Best")
+    assert stage.words.count(" cm") == 1
+
+
+@pytest.mark.slow
+def test_a_climb_goes_from_cloud_to_cloud_until_three_piles_have_fallen(start):
+    stage = start()
+    stage.app.memory.change(left={"assists": PLAIN})
+    stage.click("Climb")
+    while stage.app.screen.has_hands:
+        follow_a_hint(stage)
+    first = stage.app.screen.game
+    assert "Cloud 1!" in stage.words
+    stage.app.quit()
+
+    stage = start()
+    stage.click("Continue")
+    screen = stage.app.screen
+    assert (screen.climb.height, screen.game.report.moves) == (first.report.height, ())
+    assert screen.game.base != first.base
+    while "Play again" not in stage.labels:
+        play_to_the_end(stage)
+        stage.clicks(*{"Try again", "Climb on"} & set(stage.labels))
+    (kept,) = stage.app.album.entries()
+    assert sum(game.fell for game in load_record(kept).games) == 3
+    assert stage.app.preferences.best[screen.best_name] >= round(first.report.height)
+    assert "Continue" not in start().labels

@@ -70,7 +70,7 @@ class FreePlayScreen(PlayScreen):
         self._set_path = app.options.set_path
         self._offer(app.options.whole_set)
         self._record = HeightRecord(app.memory, best_height_name(app.options.whole_set))
-        self._build = _Build(may_set_records=not layout, height=height(layout))
+        self._build = _Build(may_set_records=not layout, height=math.ceil(height(layout)))
         self._since_crash = math.inf
         self._pace = REAL_TIME
         self._shows_tools = False

@@ -303,7 +303,7 @@ class Person:
         if out_of_plane:
             self.go_back(up * distance)
             self.spin(across * degrees)
-        elif self.pointer_offset is None:
+        elif self.pointer_offset is None and (across or up):
             leash = LEASH + CATCH if self.magnet.has_it else LEASH  # Or the keys could never get it away.
             x = clamp(self._aim.x + across * distance, pose.x - leash, pose.x + leash)
             z = clamp(self._aim.z + up * distance, pose.z - LEASH, pose.z + LEASH)

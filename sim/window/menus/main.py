@@ -185,7 +185,7 @@ class MainMenu(Screen):
 
     def back(self) -> None:
         """Go to Quit, but do not press it."""
-        self.app.focus = len(self.app.picture().buttons) - 1
+        self.app.focus = [button.label for button in self.app.picture().buttons].index("Quit")
 
     def _open(self, screen: Callable[[App], Screen]) -> None:
         self.app.show(screen(self.app))

@@ -1,6 +1,7 @@
 """Players who sit close together, as they do in the window."""
 
 import math
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
@@ -34,20 +35,22 @@ def test_a_tower_is_built_and_judged_as_ever():
     assert duel.finish().legal
 
 
-def test_an_animal_that_slides_over_the_middle_is_fetched_once_it_has_stopped():
+@pytest.mark.parametrize(("velocity", "slides_on"), [((720, 0, 0), False), ((600, 360, 0), True)])
+def test_an_animal_that_slides_over_the_middle_is_fetched_and_passes_through_none(velocity, slides_on):
     xs = []
 
     def pushes(view):
-        duel.sides[LEFT].world.nudge("b", (720, 0, 0))
+        left, right = duel.sides
+        left.world.nudge("b", velocity)
         for command in idle(1.5):
             xs.append(view.poses["b"].x)
+            assert set(right.world.overlaps(replace(left.world.placed("b"), id=""))) <= {"table"}
             yield command
         yield Command(stop=True)
 
     duel = duel_of(pushes, close=True)
     duel.finish()
-    assert sum(x > 0 for x in xs) > 2
-    assert xs[-1] < 0
+    assert (sum(x > 0 for x in xs) > 2, xs[-1] < 0, len(duel.sides[LEFT].vanished)) == (slides_on, True, 1)
 
 
 def test_a_track_tells_a_fall_from_a_hand_that_goes_down():
