@@ -141,7 +141,7 @@ class Renderer:
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_MAX)
         gl.glEnable(gl.GL_CULL_FACE)
-        self._draw_from_the_light(picture, roughly=True)
+        self._draw_from_the_light(picture)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
         gl.glDisable(gl.GL_BLEND)
         gl.glDisable(gl.GL_CULL_FACE)
@@ -159,17 +159,16 @@ class Renderer:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_CULL_FACE)
-        self._draw_from_the_light(picture, roughly=False)
+        self._draw_from_the_light(picture)
         gl.glDisable(gl.GL_CULL_FACE)
         gl.glDisable(gl.GL_DEPTH_TEST)
 
-    def _draw_from_the_light(self, picture: Picture, *, roughly: bool) -> None:
+    def _draw_from_the_light(self, picture: Picture) -> None:
         self._shadow_program.use(**_light(picture))
         for prop in picture.props:
             if prop.opacity == 1:
                 self._shadow_program.set(model=prop.matrix)
-                rough = prop.model.shadow_caster if roughly else None
-                self._uploads.draw_bare(rough or prop.model)
+                self._uploads.draw_bare(prop.model.shadow_caster or prop.model)
 
     def _draw_room(self, picture: Picture) -> None:
         """The scenery, what is opaque, the table, and then what can be seen through."""

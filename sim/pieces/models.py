@@ -5,6 +5,7 @@ import math
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import mapbox_earcut
@@ -180,6 +181,11 @@ BALL_RINGS = 5
 BALL_SKIN = 128
 """Nothing but its grain shows that a ball rolls, so that is bold and broad."""
 
+FINE_SURFACE = 3000
+"""With more triangles, a piece casts the shadow of something rougher."""
+
+HULL_DIRECTIONS = np.array(list(product((-1, -0.4, 0, 0.4, 1), repeat=3)))[::2]
+
 EDGE_SHADE = 0.72
 """A box's very edge is this much as bright as its faces, for the same reason as it is bevelled."""
 
@@ -203,7 +209,25 @@ def _solid_model(piece: Piece, *, fixed: bool) -> Model:
     if isinstance(piece, Box):
         on_an_edge = abs(normals).max(axis=1, keepdims=True) < math.cos(math.radians(40))
         colours = colours * np.where(on_an_edge, EDGE_SHADE, 1)
-    return Model(triangles.join([triangles.vertices(positions, normals, uvs, colours)]), image, repeats=True)
+    mesh = triangles.join([triangles.vertices(positions, normals, uvs, colours)])
+    return Model(mesh, image, _hulls(piece) if len(surface.faces) > FINE_SURFACE else None, repeats=True)
+
+
+def _hulls(piece: Piece) -> Model:
+    """Its convex parts, with few corners, which will do for its shadow."""
+    from scipy.spatial import ConvexHull
+
+    corners = []
+    for part in piece.parts():
+        hull = ConvexHull(part[np.unique((part @ HULL_DIRECTIONS.T).argmax(axis=0))], qhull_options="QJ")
+        faces = hull.points[hull.simplices]
+        is_inwards = (
+            np.vecdot(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), hull.equations[:, :3]) < 0
+        )
+        corners.append(np.where(is_inwards[:, None, None], faces[:, ::-1], faces).reshape(-1, 3))
+    return Model(
+        triangles.join([triangles.vertices(each, np.zeros(3), each[:, :2]) for each in corners]), Image.new("L", (1, 1))
+    )
 
 
 def _shape(piece: Piece) -> tuple[Floats, Floats]:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -99,16 +100,23 @@ def _noise(size: tuple[int, int], across: int, down: int, seed: int) -> np.ndarr
 
 
 def grained(image: Image.Image, *, rings: float, depth: float, seed: int = 0) -> Image.Image:
-    """With wood grain running across it: this many year rings, this much darker. Arrays are [row, column]."""
-    straight_years = np.linspace(0, rings, image.height, dtype=np.float32)[:, None]
-    years = straight_years + 1.1 * _noise(image.size, 3, round(rings / 4) + 2, seed)
-    late_wood = (years % 1) ** 3
-    patchiness = 0.7 + 0.3 * _noise(image.size, 6, 20, seed + 1)
-    fibres = 0.3 * _noise(image.size, 24, image.height // 3, seed + 2)
-    shade = late_wood * patchiness + fibres
+    """With wood grain running across it: this many year rings, this much darker."""
+    return ImageChops.multiply(image, _grain(image.size, rings, depth, seed))
+
+
+@lru_cache(maxsize=8)  # All cut-outs have the same.
+def _grain(size: tuple[int, int], rings: float, depth: float, seed: int) -> Image.Image:
+    """Arrays are [row, column]."""
+    straight_years = np.linspace(0, rings, size[1], dtype=np.float32)[:, None]
+    years = straight_years + 1.1 * _noise(size, 3, round(rings / 4) + 2, seed)
+    late_wood = (years - np.floor(years)) ** 3
+    patchiness = 0.7 + 0.3 * _noise(size, 6, 20, seed + 1)
+    fibres = 0.3 * _noise(size, 24, size[1] // 3, seed + 2)
+    shade = depth * (late_wood * patchiness + fibres + 0.2)
     browning = (0.8, 1, 1.2)  # Blue darkens most.
-    light = np.clip(1 - depth * (shade[..., None] + 0.2) * browning, 0, 1)
-    return ImageChops.multiply(image, Image.fromarray((255 * light).astype(np.uint8)))
+    return Image.merge(
+        "RGB", [Image.fromarray((255 - 255 * share * shade).clip(0, 255).astype(np.uint8)) for share in browning]
+    )
 
 
 # Normals that are smooth over a surface's curves, and crisp at its creases

@@ -50,8 +50,6 @@ class Screen:
     `draw` for each viewer. Those two, and all input, are about the app's present `viewer`.
     """
 
-    most_ticks = 4
-    """In one frame. This many keep up with the longest."""
     has_camera = False
     """Whether the player may zoom, even though nobody has joined its controls."""
     is_shared = False
@@ -74,6 +72,11 @@ class Screen:
         if viewer not in self._controls:
             self._controls[viewer] = Controls(viewer.devices, viewer.camera)
         return self._controls[viewer]
+
+    @property
+    def most_ticks(self) -> int:
+        """In one frame. This many keep up with the longest."""
+        return 4
 
     @property
     def seats(self) -> int:

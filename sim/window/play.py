@@ -25,6 +25,11 @@ from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import Overlay, draw_world
 from sim.window.ui.players import Computer
 
+SMALL_PILE = 8
+LARGE_PILE = 12
+"""With more pieces, a frame takes at most two ticks, and then one. A slow machine then slows the pile, not the
+picture: there is no clock to keep up with."""
+
 WOBBLING = 14.0
 """An animal that moves faster (mm/s), and is in no hand, is startled."""
 
@@ -144,6 +149,11 @@ class PlayScreen(Screen):
         for person in self.people if self.is_playing else ():
             with self.app.through(self.app.viewer_of(person.seat, self.seats)):
                 self.app.attempt(person.consult)
+
+    @property
+    def most_ticks(self) -> int:
+        pieces = len(self.tables[0].world.ids)
+        return super().most_ticks if pieces <= SMALL_PILE else 2 if pieces <= LARGE_PILE else 1
 
     def _watch(self, number: int, table: Tabletop) -> None:
         now = self.app.clock

@@ -11,13 +11,20 @@ from typing import Any
 
 import pyglet
 
+from sim.draw import room
 from sim.draw.colours import RED
 from sim.draw.context import open_window
+from sim.draw.picture import Picture
+from sim.pieces.animals import animal
+from sim.pieces.solid import Sphere
+from sim.stack.layout import Placed
+from sim.stack.pose import Pose
 from sim.window import sound
 from sim.window.app import App
 from sim.window.events import Events
 from sim.window.input.devices import Gamepad
 from sim.window.keyboard import keyboard_of
+from sim.window.menus.main import prepare_in_background
 from sim.window.remote import Remote
 
 # Finding gamepads as they are plugged in
@@ -135,12 +142,24 @@ class Shell:
 
     def run(self, each_frame: Callable[[], None] = lambda: None) -> None:
         """In pyglet's own loop: on macOS, no other gets events reliably."""
+        self._warm_up()
         gc.freeze()  # Or the collector now and then walks every library that is loaded, for several frames.
         self._each_frame = each_frame
         pyglet.clock.schedule_interval(self.window.draw, SHORTEST_FRAME)
         pyglet.app.run(None)
         pyglet.clock.unschedule(self.window.draw)
         self.window.close()
+
+    def _warm_up(self) -> None:
+        """The first sound, and the first use of each shader, take as long as several frames."""
+        self._play({"tick": 0})
+        for piece in (animal("tiger"), Sphere("ball", 20)):
+            picture = Picture(self.app.camera)
+            picture.table_model = room.water() if piece.is_flat else None
+            for opacity in (1, 0.5):
+                picture.piece(Placed("", piece, Pose()), opacity=opacity, feeling="glad")
+            self.renderer.draw(picture, self.window.get_framebuffer_size())
+        prepare_in_background(self.app.options)
 
     def on_refresh(self, seconds: float) -> None:
         """A frame. pyglet shows it afterwards."""

@@ -140,10 +140,9 @@ def test_a_guest_who_drops_out_is_waited_for_and_gets_their_seat_back(host, chro
 
 def test_another_sites_page_cannot_connect_even_with_the_secret(host, chromium):
     page = chromium.new_page()
-    page.goto(
-        host.server.link.replace("127.0.0.1", "localhost").rsplit("/", 2)[0]
-    )  # Plain text, with no policy of its own.
+    # Plain text, with no policy of its own.
+    page.goto(host.server.link.replace("127.0.0.1", "localhost").rsplit("/", 2)[0])
     socket = host.server.link.replace("http", "ws") + "socket"
-    script = "url => new Promise(tell => Object.assign(new WebSocket(url), { onopen: tell, onerror: tell })).then(e => e.type)"
+    script = "url => new Promise(f => Object.assign(new WebSocket(url), { onopen: f, onerror: f })).then(e => e.type)"
     assert page.evaluate(script, socket) == "error"
     assert host.server.browsers == []

@@ -60,7 +60,6 @@ class _Build(Table):
 
 
 class FreePlayScreen(PlayScreen):
-    most_ticks = 3  # There may be too many animals for this machine.
     mode = Mode.FREE_PLAY
 
     def __init__(self, app: App, layout: Layout = (), material: Material | None = None) -> None:

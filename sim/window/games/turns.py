@@ -41,11 +41,6 @@ from sim.window.ui.marks import above
 from sim.window.ui.players import SEATS, Computer, Mood, draw_level, draw_player
 from sim.window.ui.widgets import ASSISTS, draw_switch, draw_tick
 
-SMALL_PILE = 7
-LARGE_PILE = 11
-"""With more on the base, a frame takes at most two ticks, and then one. A slow machine then slows the hand, not the
-picture: there is no clock to keep up with."""
-
 BREATH = 0.7
 """A bot waits this long (s) before it begins, so that all can see whose turn it is."""
 
@@ -184,8 +179,6 @@ class TurnsScreen(PlayScreen):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        if self.game.report.placed > SMALL_PILE:
-            self.most_ticks = 1 if self.game.report.placed > LARGE_PILE else 2
         self._record.update(seconds)
         self._remark_left -= seconds
 

@@ -1,6 +1,7 @@
 """The first screen, with a picture for each game; and the best results."""
 
 import math
+import threading
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import cache, partial
@@ -11,11 +12,12 @@ from sim.draw.sprites import letter_block
 from sim.games.registry import Mode
 from sim.games.turns.challenges import best_name_of, streak
 from sim.pieces.animals import animal
+from sim.pieces.models import model_of
 from sim.pieces.piece import Piece
 from sim.scenario.runner import simulate
 from sim.scenario.scenario import load
 from sim.stack.layout import Layout, Placed
-from sim.stack.stances import at_ease
+from sim.stack.stances import at_ease, stances
 from sim.window.album import Unfinished
 from sim.window.app import App, Screen
 from sim.window.dialogs import WIDTH, Menu, aim_beside_tower
@@ -34,9 +36,10 @@ from sim.window.menus.album import AlbumMenu
 from sim.window.menus.animals import AnimalsMenu
 from sim.window.menus.settings import SettingsMenu
 from sim.window.menus.sharing import open_sharing
+from sim.window.preferences import Options
 from sim.window.ui.canvas import Canvas, OnPress, columns
 from sim.window.ui.cheering import best_climb_name, best_height_name, best_pile_name, height_in_words
-from sim.window.ui.players import draw_player
+from sim.window.ui.players import ROBOTS, draw_player, hand
 
 # Pictures, each of about 150 by 110 points round (x, y)
 
@@ -240,3 +243,16 @@ def _showpiece(pieces: tuple[Piece, ...]) -> Layout:
     for piece, y in zip(pieces, (-100.0, -20.0, 70.0, 180.0), strict=False):
         row.append(Placed(piece.name, piece, at_ease(piece)._replace(x=y / 3, y=y)))
     return tuple(row)
+
+
+def prepare_in_background(options: Options) -> None:
+    """Paint the wood that games will show, while the player is still choosing one."""
+
+    def prepare() -> None:
+        for piece in options.whole_set:
+            model_of(piece)
+            stances(piece)
+        for robot in ROBOTS.values():
+            hand(robot.colour)
+
+    threading.Thread(target=prepare, daemon=True).start()
