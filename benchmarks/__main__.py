@@ -33,6 +33,7 @@ NAMES = [
     "race",
     "envs",
     "window",
+    "sharing",
     "assists",
 ]
 

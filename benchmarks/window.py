@@ -53,24 +53,28 @@ def with_a_tall_pile(app):
             game.tick(player.command(game) if game.is_in_hand else Command())
 
 
+def by_the_river(app):
+    path = locate("03-dry-feet")
+    return puzzle_screen(app, entry(path), finish(open_puzzle(path)))
+
+
 GAMES = {
     "duel": ("herd", lambda app: DuelScreen(app, [PERSON, bot("hard")])),
     "duel_of_bots": ("herd", lambda app: DuelScreen(app, [bot("medium"), bot("hard")])),
     "carved_duel": ("carved", lambda app: DuelScreen(app, [PERSON, bot("hard")])),
     "turns_of_bots": ("herd", lambda app: TurnsScreen.dealt(app, [bot("medium"), bot("hard")])),
     "climb": ("herd", ClimbScreen),
-    "river": ("herd", lambda app: puzzle_screen(app, entry(path := locate("03-dry-feet")), finish(open_puzzle(path)))),
+    "river": ("herd", by_the_river),
     "race": ("herd", lambda app: RaceScreen(app, ["greedy", "strong"])),
     "pile": ("herd", with_a_tall_pile),
 }
 
 
-def figures(name, prepare=lambda app: None):
+def figures(pieces, make, seconds=SECONDS, server=None):
     """The game is opened after two seconds of the main menu. The frame in which that happens is timed apart."""
-    pieces, make = GAMES[name]
     app = App(Options.of_set(Path(pieces), 1), MainMenu)
-    prepare(app)
-    ready = make(app) if name in ("pile", "river") else None
+    app.server = server
+    ready = make(app) if make in (with_a_tall_pile, by_the_river) else None
     began = time.perf_counter()
     clocks = []
 
@@ -83,14 +87,14 @@ def figures(name, prepare=lambda app: None):
         if len(clocks) == 1:
             app.show(counting_ticks(ready or make(app)))
         wave_an_animal(app, now)
-        if now > began + 2 + SECONDS:
+        if now > began + 2 + seconds:
             app.quit()
 
     Shell(app, (1280, 720), antialias=False).run(each_frame)
     wall, ticks, _ = np.diff(clocks, axis=0).T
     is_running = np.array(clocks)[1:, 2] > 0
     return {
-        "frames_per_s": round(len(wall[2:]) / wall[2:].sum(), 1),
+        "frames_per_s": round(len(wall[2:]) / wall[2:].sum().item(), 1),
         "game_over_real_time": round(ticks[is_running].sum() / 60 / wall[is_running].sum(), 2) if ticks.any() else None,
         "longest_frame_ms": round(1000 * wall[2:].max()),
         "opening_ms": round(1000 * wall[:2].sum()),
@@ -111,4 +115,4 @@ def counting_ticks(screen):
 
 def measure():
     with virtual_screen():
-        return {name: figures(name) for name in GAMES}
+        return {name: figures(*game) for name, game in GAMES.items()}

@@ -71,7 +71,7 @@ class Remote:
         elif not viewer.is_there and viewer in self._present:
             self._present.remove(viewer)
             events.let_go()
-            viewer.is_awaited = True
+            viewer.is_awaited = True  # Or their seat would count as the host's.
             viewer.is_awaited = app.screen.is_shared and app.screen.unfinished and app.has_seat(viewer)
             if viewer.is_awaited:
                 app.pause()

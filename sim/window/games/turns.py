@@ -67,7 +67,7 @@ class TurnsScreen(PlayScreen):
         self._levels = [player.level for player in players]
         seed = app.new_seed()
         self._bots = {
-            seat: TurnsBot(LEVELS[level], luck(seed, seat), in_background=True)
+            seat: TurnsBot(LEVELS.get(level, LEVELS["easy"]), luck(seed, seat), in_background=True)
             for seat, level in enumerate(self._levels)
             if level
         }
@@ -435,7 +435,8 @@ class ClimbScreen(TurnsScreen):
         words = "Whoops!" if fell else f"Cloud {clouds}!"
         if self._is_lost:
             words = f"{height_in_words(self._height)} high!"
-            canvas.notice(f"{clouds} cloud{'s' * (clouds != 1)}.  {self._last_words}", x, y - 90, 26, BLUE, bold=True)
+            if remark := f"{'Cloud ' + str(clouds) if clouds else ''}  {self._last_words}".strip():
+                canvas.notice(remark, x, y - 90, 26, BLUE, bold=True)
             draw_end_buttons(canvas, self.app, y, self._again)
         else:
             self._draw_hearts(canvas, y - 90)

@@ -42,7 +42,7 @@ class SharingMenu(Menu):
             canvas.paragraph(words, x, top + 340, 620, 22)
             return
         canvas.painting(_paint_code, x - 236, top + 200, 370, server.link)
-        canvas.text("Point a camera at this, or type the link.", x - 236, top + 402, 18, bold=True)
+        canvas.text("Point a camera at this, or type the link.", x - 236, top + 402, 18, bold=True, room=360)
         canvas.text(server.link, x, top + 446, 22, BLUE, bold=True, room=WIDTH - 30)
         guests = [browser for browser in server.browsers if not browser.is_host]
         for row in range(MOST_GUESTS):

@@ -128,9 +128,9 @@ ASSISTS = {"ghost": ("Will it stay?", "ghost"), "bottom": ("Remind me", "bottom"
 Choice = TypeVar("Choice")
 
 
-def following(choices: Sequence[Choice], choice: Choice) -> Choice:
-    """After the last comes the first."""
-    return choices[(choices.index(choice) + 1) % len(choices)]
+def following(choices: Sequence[Choice], choice: Choice | None) -> Choice:
+    """After the last, or after something else, comes the first."""
+    return choices[(choices.index(choice) + 1) % len(choices) if choice in choices else 0]
 
 
 def draw_tick(canvas: Canvas, x: float, y: float, size: float, *, is_on: bool) -> None:

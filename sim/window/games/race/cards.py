@@ -22,6 +22,7 @@ from sim.window.games.race.board import BADGES, SHIRTS, cut_out, square_centre
 from sim.window.games.race.scene import HOP, Animation
 from sim.window.playback import VERDICT_TIME
 from sim.window.ui.canvas import Button, Canvas, OnPress
+from sim.window.ui.widgets import following
 
 # Each racer's card, and the news between the cards
 
@@ -201,9 +202,7 @@ class Tray:
 
     def pick_next(self, state: State, *, leftwards: bool) -> None:
         """Round and round the unused dice."""
-        indexes = sorted(self.unused(state), reverse=leftwards)
-        following = indexes.index(self.picked) + 1 if self.picked in indexes else 0
-        self.picked = indexes[following % len(indexes)]
+        self.picked = following(sorted(self.unused(state), reverse=leftwards), self.picked)
 
     def spend_picked(self) -> None:
         if self.picked is not None:

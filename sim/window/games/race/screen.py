@@ -165,7 +165,7 @@ class RaceScreen(Screen):
         figures = sorted(self.game.state.figures(), key=lambda figure: figure == TIGER)
         if backwards:
             figures.reverse()
-        self._pointed_at = following(figures, self._pointed_at) if self._pointed_at in figures else figures[0]
+        self._pointed_at = following(figures, self._pointed_at)
 
     def _take(self) -> None:
         """Until there is both a die and a figure, it offers the one that is missing."""
