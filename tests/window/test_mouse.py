@@ -25,6 +25,7 @@ def drag(stage, label, *way):
 def hovering(stage):
     """The tiger waits in the air, with its handle."""
     stage.clicks("Free play", "tiger")
+    stage.wait(1.5)  # For the camera to arrive.
     stage.point(*stage.app.camera.on_screen((20, 0, 130)))
     stage.click()
     stage.wait(1.5)

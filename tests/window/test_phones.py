@@ -1,6 +1,7 @@
 """Playing from phones, in real Chromium."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from sim.games.turns.game import Phase
 from sim.window.games.duel.table import READY
+from sim.window.preferences import Options
 from tests.window.phones import SIDEWAYS, UPRIGHT, Host, Phone, launch
 from tests.window.test_turns import PLAIN, begin, put_down
 
@@ -84,7 +86,7 @@ def test_a_guest_wins_a_coin_while_a_second_also_builds(host, chromium, sizes, t
 
 def test_a_guest_takes_turns_with_the_host_and_turns_with_two_fingers_or_the_handle(host, chromium, tmp_path):
     phone = Phone(host, chromium)
-    host.clicks("Animals", "herd", "Play with these", "Back")
+    host.app.options = Options.of_set(Path("herd"), 1)
     game = begin(host, "person", "person")
     for _ in range(2):
         player, idle = (phone, host) if game.report.seat else (host, phone)

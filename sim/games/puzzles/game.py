@@ -303,8 +303,9 @@ def _is_far_off(placed: Placed, puzzle: Puzzle) -> bool:
     return all(math.dist(placed.pose[:2], other.pose[:2]) > FAR_OFF + other.piece.reach for other in others)
 
 
-STEADY = 0.8
-"""The third star is for a build that takes this share of the tilt that the stored solution takes."""
+LEEWAY = 3.0
+"""The third star is for a build that takes the stored solution's tilt, less this (degrees). A slippery piece that
+drifts as it settles can cost so much, whatever the player does."""
 
 
 def steady_enough(built: Layout, puzzle: Puzzle) -> bool:
@@ -313,7 +314,7 @@ def steady_enough(built: Layout, puzzle: Puzzle) -> bool:
             return analyse_at_rest(layout, puzzle.scenario.material).tilt_margin
         return 0
 
-    return margin(built) >= STEADY * margin(puzzle.stages[-1])
+    return margin(built) >= margin(puzzle.stages[-1]) - LEEWAY
 
 
 # Hints: the next step of the stored solution, from wherever the player has got to
