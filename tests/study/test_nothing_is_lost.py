@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import signal
 import socket
 import subprocess
@@ -63,6 +62,8 @@ def test_the_command_on_two_workers_one_of_which_dies(truth, tmp_path, teeter):
 
 @pytest.mark.slow
 def test_it_goes_on_after_a_full_disk_ctrl_c_and_a_kill(truth, tmp_path, teeter):
+    resource = pytest.importorskip("resource")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (56_000, 56_000))
 

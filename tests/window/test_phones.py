@@ -36,7 +36,8 @@ def carry_by_a_hint(phone):
     """It ends with the finger still down."""
     phone.person.assistant.wants_hints = True
     target = phone.hint(phone.person.assistant).target
-    phone.grab(target.id)
+    if not phone.person.holding:
+        phone.grab(target.id)
     phone.drag_to(target.pose.x + 6, target.pose.z + 25)
     phone.wait(0.5)
 
@@ -104,7 +105,7 @@ def test_a_guest_takes_turns_with_the_host_and_turns_with_two_fingers_or_the_han
                 phone.twist(-45)
                 phone.wait(0.7)
                 assert phone.pose(game.animal).angle == pytest.approx(0, abs=2)
-                phone.drag_to(25, 90)
+                carry_by_a_hint(phone)
                 phone.mouse("left", False)
                 phone.wait(4)
         else:
