@@ -228,7 +228,7 @@ def _shape(name: str, table: PieceTable) -> Piece:
     paint = [
         Paint(patch.colour, area) for patch in table.paint for area in polygons(shapely.make_valid(patch.polygon()))
     ]
-    return Cutout.cut(name, Polygon(table.outline, table.holes), table.thickness, paint=paint)
+    return Cutout.cut(name, Polygon(table.outline, table.holes), table.thickness, table.colour, paint)
 
 
 def read_set(name: Path, folder: Path = Path()) -> list[Piece]:

@@ -1,15 +1,18 @@
 """A piece's own mass, centre and inertia, in every judge and export; and pieces from a URDF or from memory."""
 
+import io
 import math
 import tomllib
+from pathlib import Path
 
 import mujoco
 import numpy as np
 import pytest
 import trimesh
+from PIL import Image
 
 import sim
-from sim.pieces.sets import read_set
+from sim.pieces.sets import PieceTable, piece_of, read_set
 from sim.scenario import write
 from tests.meshes import box, colour_at, ell
 
@@ -185,3 +188,9 @@ def test_a_film(teeter, screen):
         frames = [frame.to_ndarray(format="rgb24") for frame in file.decode(video=0)]
     assert (len(frames), frames[0].shape) == (90, (120, 160, 3))
     assert abs(frames[0].astype(int) - frames[29]).mean() > 1
+
+
+def test_a_cut_out_keeps_its_colour_when_its_centre_leaves_its_middle_plane():
+    table = PieceTable.read(SHAPES["cut-out"] | {"colour": "#cc3333", "centre": [0, 3, 0]})
+    skin = Image.open(io.BytesIO(piece_of("it", table, Path()).surface.texture))
+    assert skin.getpixel((skin.width // 2, skin.height // 4)) == (0xCC, 0x33, 0x33)
