@@ -88,3 +88,13 @@ def test_what_cannot_be_read(refused):
     assert "Export it again" in refused("self.3mf", package(model(group(1, [1]), 1)))
     packed = '{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]}'
     assert "compressed with Draco" in refused("small.gltf", packed)
+
+
+def test_a_negative_part_spares_later_parts_although_another_comes_first(imported):
+    other_peg = PEG.copy().apply_translation((0, 12, 0))
+    parts = {1: (PEG, "negative"), 2: (WOOD, "normal"), 3: (other_peg, "negative"), 4: (WOOD, "normal")}
+    objects = "".join(thing(id, mesh) for id, (mesh, _) in parts.items())
+    kinds = "".join(f'<part id="{id}" subtype="{kind}_part"/>' for id, (_, kind) in parts.items())
+    settings = {"Metadata/model_settings.config": f'<config><object id="9">{kinds}</object></config>'}
+    data = package(model(objects + group(9, parts), 9), **settings)
+    assert alike(imported("boot.3mf", data)[1], BOOT - shapely.box(4, 4, 10, 12))

@@ -61,15 +61,17 @@ class _Package:
 
     def printed(self, item: Element, path: str) -> Iterator[Part]:
         parts = list(islice(self._parts(item, path, np.eye(4), "model", item.attrib["objectid"]), MOST_PARTS + 1))
-        negative = [mesh.copy().apply_transform(to) for kind, mesh, to in parts if kind in NEGATIVE]
+        negative = {
+            number: mesh.copy().apply_transform(to) for number, (kind, mesh, to) in enumerate(parts) if kind in NEGATIVE
+        }
         has_solid = False
-        for kind, mesh, transform in parts:
+        for number, (kind, mesh, transform) in enumerate(parts):
             is_solid = kind in SOLID and len(mesh.faces) > 0
             has_solid |= is_solid
             if kind in NEGATIVE and has_solid:
-                del negative[0]  # It does not cut the parts that follow it.
+                del negative[number]  # It does not cut the parts that follow it.
             if is_solid and negative:
-                yield _without(mesh.copy().apply_transform(transform), negative)
+                yield _without(mesh.copy().apply_transform(transform), list(negative.values()))
             else:
                 yield _part(mesh, transform) if is_solid else Part(np.empty((0, 3, 3)), None)  # It counts to the limit.
 
