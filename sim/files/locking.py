@@ -20,15 +20,13 @@ def own_folder(folder: Path) -> Iterator[None]:
     lock = filelock.FileLock(folder / ".lock", timeout=0)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        held = lock.acquire()
     except filelock.Timeout:
         raise TeeterError(f"{folder}: it is in use by another run. Let that finish, or give another folder.") from None
     except OSError as error:
         raise TeeterError(f"{folder}: cannot keep results there ({error}). Give another folder with --out.") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 @contextmanager
@@ -39,10 +37,8 @@ def turn_at(path: Path) -> Iterator[None]:
     with writing(path):
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
+            held = lock.acquire()
         except filelock.Timeout:
             raise TeeterError("another run keeps it locked. Let that finish, and try again.") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()

@@ -9,7 +9,7 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -116,17 +116,12 @@ Row = Mapping[str, Any]
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Row], *, is_ascii: bool) -> None:
     # A spreadsheet needs a mark to know UTF-8, and other readers are better off without it.
-    write_atomically(path, _lines(columns, rows, "utf-8" if is_ascii else "utf-8-sig"))
+    heading = _line(columns).encode("utf-8" if is_ascii else "utf-8-sig")
+    lines = (_line(map(row.get, columns)).encode() for row in rows)  # One at a time, for there may be millions.
+    write_atomically(path, chain([heading], lines))
 
 
-def _lines(columns: Sequence[str], rows: Iterable[Row], encoding: str) -> Iterator[bytes]:
-    """One at a time, for there may be millions. Only the first can have the encoding's mark."""
-    yield _line(columns).encode(encoding)
-    for row in rows:
-        yield _line([row.get(column) for column in columns]).encode()
-
-
-def _line(values: Sequence[object]) -> str:
+def _line(values: Iterable[object]) -> str:
     text = io.StringIO()
     csv.writer(text).writerow(map(_no_formula, values))
     return text.getvalue()

@@ -49,7 +49,7 @@ class Cutout(Piece):
         _check(outline, thickness)
         x, z = outline.centroid.coords[0]
         outline = shapely.orient_polygons(outline.simplify(0))  # Without corners that lie on a straight edge.
-        moved = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in paint)
+        moved = tuple(patch.moved(-x, -z) for patch in paint)
         return cls(name, translate(outline, -x, -z), thickness, moved, colour=colour)
 
     def weighted(self, centre: tuple[float, ...]) -> Piece:
@@ -59,7 +59,7 @@ class Cutout(Piece):
             texture = encoded(skin(self.colour, self.paint, self.skin_span, BEECH), "png")
             form = Form(self.surface._replace(texture=texture), tuple(self.parts()), self.volume, self.inertia.tensor)
             return Sculpture(self.name, form, flat="y", centre=centre)
-        paint = tuple(Paint(patch.colour, translate(patch.shape, -x, -z)) for patch in self.paint)
+        paint = tuple(patch.moved(-x, -z) for patch in self.paint)
         return replace(self, outline=translate(self.outline, -x, -z), paint=paint, centre=centre)
 
     def __hash__(self) -> int:

@@ -215,19 +215,14 @@ def _solid_model(piece: Piece, *, fixed: bool) -> Model:
 
 def _hulls(piece: Piece) -> Model:
     """Its convex parts, with few corners, which will do for its shadow."""
-    from scipy.spatial import ConvexHull
+    from manifold3d import Manifold
 
-    corners = []
+    parts = []
     for part in piece.parts():
-        hull = ConvexHull(part[np.unique((part @ HULL_DIRECTIONS.T).argmax(axis=0))], qhull_options="QJ")
-        faces = hull.points[hull.simplices]
-        is_inwards = (
-            np.vecdot(np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0]), hull.equations[:, :3]) < 0
-        )
-        corners.append(np.where(is_inwards[:, None, None], faces[:, ::-1], faces).reshape(-1, 3))
-    return Model(
-        triangles.join([triangles.vertices(each, np.zeros(3), each[:, :2]) for each in corners]), Image.new("L", (1, 1))
-    )
+        hull = Manifold.hull_points(part[(part @ HULL_DIRECTIONS.T).argmax(axis=0)]).to_mesh64()
+        corners = np.array(hull.vert_properties)[np.ravel(hull.tri_verts)]
+        parts.append(triangles.vertices(corners, np.zeros(3), corners[:, :2]))
+    return Model(triangles.join(parts), Image.new("L", (1, 1)))
 
 
 def _shape(piece: Piece) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from shapely import Polygon
+from shapely.affinity import translate
 
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import Floats
@@ -25,6 +26,9 @@ class Paint:
 
     colour: str
     shape: Polygon
+
+    def moved(self, x: float, z: float) -> "Paint":
+        return Paint(self.colour, translate(self.shape, x, z))
 
 
 def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) -> list[Paint]:

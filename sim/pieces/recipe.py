@@ -12,7 +12,7 @@ LARGEST_MESH = 100_000_000
 
 SUFFIXES = (".stl", ".obj", ".ply", ".glb", ".gltf", ".3mf", ".urdf")
 
-AXES = ("x", "y", "z", "-x", "-y", "-z")
+AXES = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1), "-x": (-1, 0, 0), "-y": (0, -1, 0), "-z": (0, 0, -1)}
 
 
 class Recipe(NamedTuple):

@@ -14,11 +14,10 @@ from shapely.affinity import translate
 
 from sim.errors import TeeterError, TeeterWarning
 from sim.files.writing import well_formed
-from sim.pieces.cutout import Cutout, cutout
+from sim.pieces.cutout import Cutout
 from sim.pieces.outlines import polygons
 from sim.pieces.paint import Paint
 from sim.pieces.piece import Piece
-from sim.pieces.solid import Solid
 from sim.workshop.sketch import RED, welded
 
 # Laying pieces out side by side, on a sheet or a printer's bed
@@ -65,18 +64,17 @@ class Part(NamedTuple):
 
 def parts_of(pieces: Sequence[Piece], kerf: float, *, engrave: bool) -> list[Part]:
     """The kerf is the width that the beam burns away (mm)."""
+    cutouts = []
     for piece in pieces:
-        if isinstance(piece, Solid):
+        if not isinstance(piece, Cutout):
             advice = "Export it as .stl, .3mf or .glb, or name only the cut-outs."
             raise TeeterError(f"'{piece.name}' is a solid, and cannot be cut from a sheet. {advice}")
-    cutouts = [cutout(piece) for piece in pieces]
+        cutouts.append(piece)
     paths = [_beam_path(piece, kerf) for piece in cutouts]
     parts = []
     for piece, path, (x, y) in zip(cutouts, paths, lay_out([path.bounds for path in paths]), strict=True):
         paint = _visible_paint(piece) if engrave else []
-        parts.append(
-            Part(piece, translate(path, x, y), [Paint(each.colour, translate(each.shape, x, y)) for each in paint])
-        )
+        parts.append(Part(piece, translate(path, x, y), [patch.moved(x, y) for patch in paint]))
     return parts
 
 

@@ -121,9 +121,8 @@ def export(pieces: Sequence[Piece], path: Path, kerf: float = 0, *, engrave: boo
         elif kerf or engrave:
             raise TeeterError("--kerf and --engrave are for a cutting sheet. End its name in .svg or .dxf.")
         else:
-            detailed = {piece.name: piece for piece in pieces}  # Copies are worked out once.
-            detailed = {key: _in_full(piece) for key, piece in detailed.items()}
-            data = meshes[suffix]([detailed[piece.name] for piece in pieces])
+            detailed = {piece: _in_full(piece) for piece in dict.fromkeys(pieces)}  # Copies are worked out once.
+            data = meshes[suffix]([detailed[piece] for piece in pieces])
     write_atomically(path, data)
 
 
@@ -142,17 +141,14 @@ def _in_full(piece: Piece) -> Piece:
     return piece
 
 
-def _spread(meshes: list[trimesh.Trimesh]) -> None:
+def _spread(meshes: list[trimesh.Trimesh]) -> list[trimesh.Trimesh]:
     shifts = lay_out([mesh.bounds[:, :2].ravel().tolist() for mesh in meshes])
-    for mesh, (x, y) in zip(meshes, shifts, strict=True):
-        mesh.apply_translation((x, y, 0))
+    return [mesh.apply_translation((x, y, 0)) for mesh, (x, y) in zip(meshes, shifts, strict=True)]
 
 
 def _on_the_bed(pieces: Sequence[Piece]) -> list[trimesh.Trimesh]:
     """In millimetres. Cut-outs lie flat."""
-    meshes = [to_print(piece) for piece in pieces]
-    _spread(meshes)
-    return meshes
+    return _spread([to_print(piece) for piece in pieces])
 
 
 def _stl(pieces: Sequence[Piece]) -> bytes:
@@ -173,8 +169,7 @@ def _3mf(pieces: Sequence[Piece]) -> bytes:
 
 def _glb(pieces: Sequence[Piece]) -> bytes:
     """In metres, standing with y up, as glTF asks."""
-    meshes = [to_show(piece) for piece in pieces]
-    _spread(meshes)
+    meshes = _spread([to_show(piece) for piece in pieces])
     scene = trimesh.Scene()
     for piece, mesh in zip(pieces, meshes, strict=True):
         mesh.apply_translation((0, -SPACING, 0))

@@ -62,12 +62,9 @@ def _beyond_reach(outline: Polygon, sturdy: shapely.Geometry, radius: float) -> 
 
 def _short_necks(outline: Polygon, sturdy_parts: list[Polygon], radius: float) -> list[shapely.Geometry]:
     """Discs reach into a short neck from both sides, and overlap in it."""
-    necks = []
-    for one, other in combinations(sturdy_parts[:MOST_PAIRED], 2):
-        if one.intersects(other):
-            overlap = one & other
-            necks.append(overlap.buffer(radius / 3) & outline)
-    return necks
+    pairs = combinations(sturdy_parts[:MOST_PAIRED], 2)
+    overlaps = [one & other for one, other in pairs if one.intersects(other)]
+    return [overlap.buffer(radius / 3) & outline for overlap in overlaps]
 
 
 # A cut-out
@@ -240,12 +237,10 @@ def thin_places(solid: Solid, thinnest: float) -> list[ThinPlace]:
     thin = points[is_wall & (depths < SHRUNK * thinnest)]
     each = mesh.area / THIN_PROBES
     reach = max(LINK * math.sqrt(each), thinnest)
-    cells, cell_of = np.unique(
-        (thin / reach * LINK).round(), axis=0, return_inverse=True
-    )  # Or there are too many pairs.
-    labels = trimesh.graph.connected_component_labels(
-        KDTree(cells).query_pairs(LINK + 1, output_type="ndarray"), len(cells)
-    )
+    coarse = (thin / reach * LINK).round()  # Or there are too many pairs.
+    cells, cell_of = np.unique(coarse, axis=0, return_inverse=True)
+    pairs = KDTree(cells).query_pairs(LINK + 1, output_type="ndarray")
+    labels = trimesh.graph.connected_component_labels(pairs, len(cells))
     places = [thin[labels[cell_of] == label] for label in np.unique(labels)]
     return [ThinPlace(place, len(place) * each) for place in sorted(places, key=len, reverse=True)]
 

@@ -23,17 +23,11 @@ WHITE = "#ffffff"
 MOST_PATCHES = 400
 
 
-class Coat(NamedTuple):
-    colour: str
-    over: list[Layer]
-    """The paint that lies on it."""
-
-
-def base_coat(layers: list[Layer], body: Polygon) -> Coat:
-    """The colour that covers half of the body, or else bare wood. A plain black or white silhouette is bare too."""
+def base_coat(layers: list[Layer], body: Polygon) -> tuple[str, list[Layer]]:
+    """The colour that covers half of the body, or else bare wood; and the paint that lies on it."""
     layers = [layer for layer in layers if layer.shape.intersects(body)]
     if not layers:
-        return Coat(BEECH, [])
+        return BEECH, []
     colours = {layer.colour for layer in layers}
     areas = [(layer.shape & body).area for layer in layers]
     half = body.area / 2
@@ -41,17 +35,17 @@ def base_coat(layers: list[Layer], body: Polygon) -> Coat:
     if len(colours) == 1:
         [colour] = colours
         if sum(areas) < half:
-            return Coat(BEECH, layers)
-        is_silhouette = colour in (BLACK, WHITE) and sum(areas) > half
-        return Coat(BEECH if is_silhouette else colour, [])
+            return BEECH, layers
+        is_silhouette = colour in (BLACK, WHITE) and sum(areas) > half  # A plain one is bare too.
+        return BEECH if is_silhouette else colour, []
 
     if max(areas) < half:
-        return Coat(BEECH, layers)
+        return BEECH, layers
     index = int(np.argmax(areas))
     base = layers[index]
     # What was painted before it shows only where it does not reach.
     earlier = [Layer(layer.colour, layer.shape - base.shape) for layer in layers[:index]]
-    return Coat(base.colour, earlier + layers[index + 1 :])
+    return base.colour, earlier + layers[index + 1 :]
 
 
 def paint_patches(layers: list[Layer], outline: Polygon, notes: list[Note]) -> list[Paint]:

@@ -1,5 +1,6 @@
 """Flattening a model: the outline and thickness of a cut-out, or the silhouette of a sculpture."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,15 @@ import trimesh
 from manifold3d import CrossSection
 from numpy.typing import NDArray
 
+from sim.errors import TeeterError
 from sim.pieces.areas import Layer, size
 from sim.pieces.meshes.looks import Part
-from sim.pieces.meshes.mesh_file import MeshFile
-from sim.pieces.meshes.triangles import Indices, areas_of, has_open_edge, is_sheet, numbered
+from sim.pieces.meshes.mesh_file import MeshFile, read_mesh
+from sim.pieces.meshes.triangles import Indices, has_open_edge, is_sheet, numbered
 from sim.pieces.piece import Floats
+from sim.pieces.solid import areas
 from sim.pieces.units import Note
-from sim.workshop.sketch import Sketch, Slab, welded
+from sim.workshop.sketch import ImportOptions, Sketch, Slab, welded
 from sim.workshop.viewpoint import FLAT, choose_viewpoint
 
 # Telling the body from its floor and its details. The shells need not be closed, as a solid's must.
@@ -33,14 +36,14 @@ def find_shells(triangles: Floats, notes: list[Note]) -> list[Indices]:
     """Which triangles make each shell, largest first. A floor is left out, and so are triangles with no area."""
     _, faces = numbered(triangles, WELD)
     labels = _shell_labels(faces)
-    areas = areas_of(triangles)
-    has_area = areas > 0
+    sizes = areas(triangles)
+    has_area = sizes > 0
     shells = [np.flatnonzero((labels == label) & has_area) for label in np.unique(labels[has_area])]
-    shells.sort(key=lambda shell: -areas[shell].sum())
+    shells.sort(key=lambda shell: -sizes[shell].sum())
 
     largest, *others = shells
     if is_sheet(triangles[largest], WELD):
-        is_most = areas[largest].sum() > areas.sum() / 2
+        is_most = sizes[largest].sum() > sizes.sum() / 2
         if is_most and others and not is_sheet(triangles[others[0]], WELD):
             notes.append(Note("Left out a floor or a backdrop."))
             return others
@@ -52,12 +55,12 @@ def find_shells(triangles: Floats, notes: list[Note]) -> list[Indices]:
 def main_body(shells: list[Floats]) -> Floats:
     """The first, and the large ones that reach into it: an animal may be built of blocks that were never united."""
     low, high = _bounds(shells[0])
-    least_area = LIMB * areas_of(shells[0]).sum()
+    least_area = LIMB * areas(shells[0]).sum()
     limbs = []
     for shell in shells:
         shell_low, shell_high = _bounds(shell)
         reaches_in = (shell_low <= high).all() and (shell_high >= low).all()
-        if reaches_in and areas_of(shell).sum() > least_area:
+        if reaches_in and areas(shell).sum() > least_area:
             limbs.append(shell)
     return np.vstack(limbs)
 
@@ -95,7 +98,7 @@ def silhouette(triangles: Floats, *, faces_only: bool) -> shapely.Geometry:
     seen_areas = (first_x * second_y - first_y * second_x) / 2
     anticlockwise = np.where(seen_areas[:, None, None] > 0, flat, flat[:, ::-1])
     least_share = FACING if faces_only else EDGE_ON
-    covered = CrossSection(list(anticlockwise[abs(seen_areas) > areas_of(triangles) * least_share]))
+    covered = CrossSection(list(anticlockwise[abs(seen_areas) > areas(triangles) * least_share]))
     parts = [part.to_polygons() for part in covered.decompose()]
     return shapely.union_all([shapely.Polygon(outer, holes).buffer(0) for outer, *holes in parts])
 
@@ -126,13 +129,16 @@ class _SeenShell(NamedTuple):
         return self.triangles[..., 2]
 
 
-def from_mesh(model: MeshFile, up: str | None) -> Sketch:
+def from_mesh(path: Path, options: ImportOptions) -> Sketch:
+    if options.cut or options.touching:
+        raise TeeterError("--cut and --touching are for the lines of a drawing, and this is a mesh. Leave them out.")
+    model = read_mesh(path)
     notes = list(model.beside.notes)
     triangles = model.triangles
     colours = _colours(model)
     shells = find_shells(triangles, notes)
     body = main_body([triangles[shell] for shell in shells])
-    viewpoint = choose_viewpoint(model, body, up, notes)
+    viewpoint = choose_viewpoint(model, body, options.up, notes)
 
     turned = triangles @ viewpoint.rotation.T
     faces_only = viewpoint.flatness > EXACT

@@ -29,7 +29,10 @@ def import_piece(path: Path, options: ImportOptions) -> tuple[Cutout, list[Note]
 
 
 def _make_piece(sketch: Sketch, options: ImportOptions) -> tuple[Cutout, list[Note]]:
-    _require_wood(sketch)
+    if not sketch.wood.area:
+        problem = "there is no closed shape in it. Draw the outline as one, or export again."
+        clues = [note.text for note in sketch.notes]
+        raise TeeterError(" ".join([problem, *clues]))
     notes = list(dict.fromkeys(sketch.notes))
     drawn_body, drawn_others = _choose_body(sketch.wood, options.body)
     scale = _scale(sketch, drawn_body, options, notes)
@@ -46,25 +49,18 @@ def _make_piece(sketch: Sketch, options: ImportOptions) -> tuple[Cutout, list[No
     others = [in_mm(other) for other in drawn_others]
     layers = [Layer(colour, in_mm(shape)) for colour, shape in sketch.paint]
 
-    coat = base_coat(layers, body)
-    filled = fill_holes(body, others, coat.colour, notes, is_picture=sketch.is_picture, every=options.fill_holes)
+    colour, over_it = base_coat(layers, body)
+    filled = fill_holes(body, others, colour, notes, is_picture=sketch.is_picture, every=options.fill_holes)
     if filled.others:
         count = len(filled.others) + 1
         which = "the largest" if options.body == 1 else f"body {options.body}"
         notes.append(Note(f"Of {count} separate bodies, kept {which}. --body picks another, counting by size."))
     outline = simplify(filled.body, options.tolerance, notes)
-    paint = paint_patches(filled.paint + coat.over, outline, notes)
+    paint = paint_patches(filled.paint + over_it, outline, notes)
     try:
-        return Cutout.cut(options.name, outline, thickness, coat.colour, paint), notes
+        return Cutout.cut(options.name, outline, thickness, colour, paint), notes
     except TeeterError as error:
         raise TeeterError(f"{error} --height and --thickness set its size.") from None
-
-
-def _require_wood(sketch: Sketch) -> None:
-    if not sketch.wood.area:
-        problem = "there is no closed shape in it. Draw the outline as one, or export again."
-        clues = [note.text for note in sketch.notes]
-        raise TeeterError(" ".join([problem, *clues]))
 
 
 def _choose_body(wood: shapely.Geometry, number: int) -> tuple[Polygon, list[Polygon]]:

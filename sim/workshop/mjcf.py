@@ -74,7 +74,8 @@ def _add_body(world: Element, placed: Placed, shapes: Iterable[dict[str, str]], 
     """Gives the names of its geoms."""
     piece = placed.piece
     position = _numbers(*np.multiply(placed.pose.position, MM))
-    body = SubElement(world, "body", name=_body_name(placed.id), pos=position, quat=_turn(placed.pose.quaternion))
+    name = "world piece" if placed.id == "world" else placed.id  # MuJoCo keeps that name for itself.
+    body = SubElement(world, "body", name=name, pos=position, quat=_turn(placed.pose.quaternion))
     if not placed.fixed:
         SubElement(body, "freejoint")
     mass = piece.mass(material.density) * GRAM
@@ -84,10 +85,6 @@ def _add_body(world: Element, placed: Placed, shapes: Iterable[dict[str, str]], 
     looks = {"rgba": _rgba(piece.colour), "friction": _numbers(piece.friction_or(material.friction))}
     geoms = [SubElement(body, "geom", shape | looks, name=f"{placed.id}/{n}") for n, shape in enumerate(shapes, 1)]
     return [geom.attrib["name"] for geom in geoms]
-
-
-def _body_name(id: str) -> str:
-    return "world piece" if id == "world" else id  # MuJoCo keeps that name for itself.
 
 
 def _unlike_neighbours(layout: Layout, material: Material) -> Iterator[tuple[str, str, float]]:

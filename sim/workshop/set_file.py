@@ -58,7 +58,8 @@ def _add(name: str, entry: dict[str, Any], path: Path, *, replace: bool) -> dict
         except ValueError:
             advice = "Give each a heading, such as [pieces.brick]."
             raise TeeterError(f"its pieces are in one inline table. {advice}") from None
-        _require_sound(result, path.parent)
+        with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # Each piece's import has told them.
+            PieceSet.read(result).cut(path.parent)  # It must be sound.
 
         newline = "\r\n" if "\r\n" in original else "\n"
         data = text.replace("\n", newline).encode()
@@ -107,8 +108,3 @@ def _lasting(old: dict[str, Any], entry: dict[str, Any]) -> dict[str, Any]:
 def _appended(text: str, name: str, entry: dict[str, Any]) -> str:
     addition = tomlkit.dumps({"pieces": {name: entry}})
     return f"{text.rstrip()}\n\n{addition}"
-
-
-def _require_sound(content: dict[str, Any], folder: Path) -> None:
-    with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # Each piece's import has told them.
-        PieceSet.read(content).cut(folder)

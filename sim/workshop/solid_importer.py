@@ -16,7 +16,7 @@ from sim.pieces.meshes.bodies import mesh_of
 from sim.pieces.meshes.repair import MOST_OPEN
 from sim.pieces.meshes.shaping import UPRIGHT, Model
 from sim.pieces.meshes.urdf import Urdf
-from sim.pieces.piece import EVEN, Floats
+from sim.pieces.piece import EVEN, Piece
 from sim.pieces.recipe import SUFFIXES, Recipe
 from sim.pieces.sets import PieceTable, inertia_fault, piece_of
 from sim.pieces.units import MILLIMETRES, Note, choose_scale
@@ -82,22 +82,28 @@ def with_urdf_mass(
     moments = [*np.diag(tensor), *(products if abs(products).max() > EVEN * tensor.max() else ())]
     [entry["mass"]] = _rounded([grams * inertial.mass])
     for key, numbers in (("centre", centre), ("inertia", moments)):
-        tried = entry | {key: _rounded(numbers)}
         if key == "centre" and not centre.any():
             continue
-        try:
-            with warnings.catch_warnings(action="ignore", category=TeeterWarning):  # They have been told.
-                piece = piece_of(
-                    "", PieceTable.read(tried | ({"mesh": path.name} if "mesh" in entry else {})), path.parent
-                )
-            is_possible = not inertia_fault(piece, REAL_GYRATION)
-        except TeeterError:
-            is_possible = False
-        if is_possible:
+        tried = entry | {key: _rounded(numbers)}
+        if _is_possible(tried, path):
             entry = tried
         else:
             notes.append(Note(f"Its {key} cannot be that of such a body, so that of an evenly filled one is used."))
     return entry
+
+
+def solid_of(name: str, entry: dict[str, Any], path: Path) -> Piece:
+    """As its set will make it from this file, but without the warnings that its import has told."""
+    table = PieceTable.read(entry | ({"mesh": path.name} if "mesh" in entry else {}))
+    with warnings.catch_warnings(action="ignore", category=TeeterWarning):
+        return piece_of(name, table, path.parent)
+
+
+def _is_possible(entry: dict[str, Any], path: Path) -> bool:
+    try:
+        return not inertia_fault(solid_of("", entry, path), REAL_GYRATION)
+    except TeeterError:
+        return False
 
 
 def _rounded(numbers: Iterable[float]) -> list[float]:
@@ -142,11 +148,11 @@ def _likely_up(model: Model, notes: list[Note]) -> str:
     rival = _signs(model, other)
     is_stated = model.file.kind == "3mf" or (model.file.kind in ("glb", "gltf") and model.file.y_up)
 
-    is_clear = rival.stands and not own.on_zero and (rival.on_zero or (rival.flat_base and not own.stands))
-    needs_it = model.repaired.missing(_axis(usual)) > MOST_OPEN >= model.repaired.missing(_axis(other))
-    if (is_clear and not (is_stated and own.stands)) or (
-        needs_it and (rival.on_zero or not own.on_zero) and not own.flat_base
-    ):
+    has_base = rival.stands and not own.on_zero and (rival.on_zero or (rival.flat_base and not own.stands))
+    is_clear = has_base and not (is_stated and own.stands)
+    needs_it = model.repaired.missing(usual) > MOST_OPEN >= model.repaired.missing(other)
+    is_allowed = (rival.on_zero or not own.on_zero) and not own.flat_base
+    if is_clear or (needs_it and is_allowed):
         why = f"it has a base there, although such a file usually has {usual} up"
         notes.append(Note(f"Took {other} as up, for {why}. If it is on its side, give --up {usual}."))
         return other
@@ -157,17 +163,12 @@ def _likely_up(model: Model, notes: list[Note]) -> str:
         is_sure = own.weight > rival.weight or (own.on_zero and own.flat_base)
     else:  # Blender names itself in an OBJ file, whichever axis it was told to put up.
         is_sure = own.on_zero and own.stands and not rival.on_zero
-    if not is_sure:
-        notes.append(
-            Note(f"Took {usual} as up, but its shape leaves a doubt. If it is on its side, give --up {other}.")
-        )
-    else:
+    if is_sure:
         notes.append(Note(f"Took {usual} as up. --up changes that.", routine=True))
+    else:
+        advice = f"If it is on its side, give --up {other}."
+        notes.append(Note(f"Took {usual} as up, but its shape leaves a doubt. {advice}"))
     return usual
-
-
-def _axis(name: str) -> Floats:
-    return np.array(UPRIGHT[name][2], float)
 
 
 def _signs(model: Model, up: str) -> _Signs:

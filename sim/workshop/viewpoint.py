@@ -7,8 +7,9 @@ import trimesh
 
 from sim.errors import TeeterError
 from sim.pieces.meshes.mesh_file import MeshFile
-from sim.pieces.meshes.triangles import areas_of
 from sim.pieces.piece import Floats
+from sim.pieces.recipe import AXES
+from sim.pieces.solid import areas
 from sim.pieces.units import Note
 
 FLAT = 0.5
@@ -31,8 +32,6 @@ TRIED_NORMALS = 20
 
 ALONG = 0.9
 """An axis that has a greater cosine with the line of sight cannot be up."""
-
-UNIT_VECTORS = dict(zip("xyz", np.eye(3), strict=True))
 
 
 class Viewpoint(NamedTuple):
@@ -78,12 +77,9 @@ def choose_viewpoint(model: MeshFile, body: Floats, up: str | None, notes: list[
 
 def _broadest_side(model: MeshFile, body: Floats, up: str | None) -> Floats:
     """The axis along which it is thinnest, but never the one that is known to be upright."""
-    axes = dict(UNIT_VECTORS)
-    if up:
-        del axes[up.removeprefix("-")]
-    elif model.y_up:
-        del axes["y"]
-    return min(axes.values(), key=lambda axis: np.ptp(body @ axis))
+    upright = up or ("y" if model.y_up else "")
+    axes = [np.array(AXES[name], float) for name in "xyz" if name not in upright]
+    return min(axes, key=lambda axis: np.ptp(body @ axis))
 
 
 def _usual_up(model: MeshFile, line_of_sight: str) -> str:
@@ -95,7 +91,7 @@ def _usual_up(model: MeshFile, line_of_sight: str) -> str:
 
 
 def _rotation(towards_viewer: Floats, up: str) -> Floats:
-    wanted = -UNIT_VECTORS[up.removeprefix("-")] if up.startswith("-") else UNIT_VECTORS[up]
+    wanted = np.array(AXES[up], float)
     cosine = wanted @ towards_viewer
     if abs(cosine) > ALONG:
         raise TeeterError(f"--up {up} points through the piece's thickness. Give one of the other two axes.")
@@ -106,7 +102,7 @@ def _rotation(towards_viewer: Floats, up: str) -> Floats:
 
 def _best_fit(triangles: Floats) -> _Fit:
     surface = _Surface(triangles)
-    fits = [surface.fit(normal) for normal in (*UNIT_VECTORS.values(), *surface.common_normals())]
+    fits = [surface.fit(normal) for normal in (*np.eye(3), *surface.common_normals())]
     # Seen from its end, a cut-out with bevelled edges can look squarer than from its face. So there the thinnest wins.
     best = max(fit.flatness for fit in fits)
     if best >= SQUARE:
@@ -124,7 +120,7 @@ class _Surface:
 
     def __init__(self, triangles: Floats) -> None:
         self.triangles = triangles
-        self.areas = areas_of(triangles)
+        self.areas = areas(triangles)
         self.crosses: Floats = trimesh.triangles.cross(triangles)
         self.normals = self.crosses / (2 * self.areas[:, None])
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from sim.errors import TeeterError, at
 from sim.files.reading import read_bytes
@@ -113,8 +114,6 @@ def _can_collide(form: Form) -> bool:
 
 def _can_be_drawn(surface: Surface) -> bool:
     if surface.uv is not None and surface.texture is not None:
-        from PIL import Image
-
         Image.open(io.BytesIO(surface.texture), formats=("JPEG", "PNG")).load()
         if not np.isfinite(surface.uv).all():
             return False

@@ -43,7 +43,8 @@ class Gltf:
             data, self._binary = data[20 : 20 + length], data[28 + length :]
         self._file: Json = json.loads(data.rstrip(b"\0"))
         self._beside = beside
-        self._parents = {child: number for number, node in self._nodes() for child in node.get("children", ())}
+        self._nodes: dict[int, Json] = dict(enumerate(self._file.get("nodes", ())))
+        self._parents = {child: number for number, node in self._nodes.items() for child in node.get("children", ())}
         self._buffer = cache(self._read_buffer)
         self._array = cache(self._read_array)
         self._image = cache(self._read_image)
@@ -54,8 +55,8 @@ class Gltf:
 
     def parts(self) -> Iterator[Part]:
         scenes = self._file.get("scenes")
-        shown = set(scenes[self._file.get("scene", 0)].get("nodes", ()) if scenes else dict(self._nodes()))
-        for number, node in self._nodes():
+        shown = set(scenes[self._file.get("scene", 0)].get("nodes", ()) if scenes else self._nodes)
+        for number, node in self._nodes.items():
             if "mesh" in node and self._is_within(number, shown):
                 mesh = self._file["meshes"][node["mesh"]]
                 for primitive in mesh["primitives"]:
@@ -73,14 +74,11 @@ class Gltf:
 
     # Shapes
 
-    def _nodes(self) -> Iterator[tuple[int, Json]]:
-        return enumerate(self._file.get("nodes", ()))
-
     def _is_within(self, number: int, shown: set[int]) -> bool:
         return number in shown or (number in self._parents and self._is_within(self._parents[number], shown))
 
     def _world_matrix(self, number: int) -> Floats:
-        node = self._file["nodes"][number]
+        node = self._nodes[number]
         own = np.reshape(node["matrix"], (4, 4)).T if "matrix" in node else _matrix(node)
         return np.asarray(self._world(self._parents[number]) @ own if number in self._parents else own, float)
 
@@ -109,7 +107,7 @@ class Gltf:
 
     def _placings(self, number: int, attributes: Json) -> Iterator[Floats]:
         """A matrix for each copy. A skinned mesh has one for each vertex, and its node's own does not count."""
-        node = self._file["nodes"][number]
+        node = self._nodes[number]
         if "skin" in node and "JOINTS_0" in attributes:
             yield self._skinning(self._file["skins"][node["skin"]], attributes)
         elif instances := _extension(node, "EXT_mesh_gpu_instancing").get("attributes"):
@@ -183,9 +181,8 @@ class Gltf:
         dtype = np.dtype(TYPES[kind])
         stride = self._file["bufferViews"][place["bufferView"]].get("byteStride") or width * dtype.itemsize
         data = self._view(place["bufferView"])
-        return np.ndarray((count, width), dtype, data, place.get("byteOffset", 0), (stride, dtype.itemsize)).astype(
-            float
-        )
+        stored = np.ndarray((count, width), dtype, data, place.get("byteOffset", 0), (stride, dtype.itemsize))
+        return stored.astype(float)
 
     def _read_array(self, number: int) -> Floats:
         """An accessor's numbers, as [element, component]."""

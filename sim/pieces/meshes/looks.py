@@ -69,17 +69,16 @@ def joined(parts: Sequence[Part]) -> Look | None:
     looks = [look or Look.even(ImageColor.getrgb(BEECH), len(triangles)) for triangles, look in parts]
     colours = np.vstack([look.colours for look in looks])
     if any(look.texture for look in looks):
-        uv, texture = _one_texture(looks)
-        return Look(colours, uv, texture)
+        return Look(colours, *_one_texture(looks))
     is_one_grey = colours.min() == colours.max()  # That is what programs give by default.
     return None if is_one_grey else Look(colours)
 
 
 def _one_texture(looks: Sequence[Look]) -> tuple[Floats, Image.Image]:
     """Where each corner is in it, and the texture. Different ones are packed side by side."""
-    white = Image.new("RGB", (1, 1), WHITE)  # It leaves the colours of those with no texture as they are.
+    white = Image.new("RGB", (1, 1), WHITE)  # Those with no texture lie in its middle, and keep their colours.
     textures = [_enlarged(look.texture) if look.texture else white for look in looks]
-    uvs = [_uv(look) for look in looks]
+    uvs = [np.full((len(look.colours), 3, 2), 0.5) if look.uv is None else look.uv for look in looks]
     materials = [trimesh.visual.material.SimpleMaterial(texture) for texture in textures]
     are_all_alike = len({hash(material) for material in materials}) == 1
     if are_all_alike:
@@ -93,11 +92,6 @@ def _enlarged(texture: Image.Image) -> Image.Image:
     return (
         texture.resize((times * texture.width, times * texture.height), Image.Resampling.NEAREST) if times else texture
     )
-
-
-def _uv(look: Look) -> Floats:
-    """Without a texture of its own, every corner is in the middle of one."""
-    return np.full((len(look.colours), 3, 2), 0.5) if look.uv is None else look.uv
 
 
 def dress(mesh: trimesh.Trimesh, original: trimesh.Trimesh, look: Look | None) -> Surface:

@@ -18,16 +18,18 @@ from sim.pieces.meshes.gltf import Gltf
 from sim.pieces.meshes.looks import Part
 from sim.pieces.meshes.polygons import CUT_SHORT, POINT_CLOUD, plain_text, read_obj, read_ply
 from sim.pieces.meshes.three_mf import read_3mf
-from sim.pieces.meshes.triangles import areas_of
 from sim.pieces.meshes.urdf import Urdf
 from sim.pieces.piece import Floats
 from sim.pieces.recipe import LARGEST_MESH, MOST_PARTS, MOST_TRIANGLES, SUFFIXES, too_large
+from sim.pieces.solid import areas
 from sim.pieces.units import MILLIMETRES, Unit
 
 # A binary STL file is a header, the number of its triangles, and those (bytes).
 STL_HEADER = 80
 STL_COUNT = 4
 STL_TRIANGLE = 50
+
+logging.getLogger("trimesh").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,6 @@ def read_mesh(path: Path) -> MeshFile:
     kind = path.suffix.lower().removeprefix(".")
     data = read_bytes(path, LARGEST_MESH)
     beside = Beside(path)
-    logging.getLogger("trimesh").addHandler(logging.NullHandler())
     try:
         with np.errstate(all="ignore"):
             found, unit, y_up = _read(data, kind, beside)
@@ -64,7 +65,7 @@ def read_mesh(path: Path) -> MeshFile:
         raise
     except Exception as error:  # A damaged file can fail anywhere in the libraries.
         raise TeeterError(f"this is not a valid {kind.upper()} file ({error!s:.100}). Export it again.") from None
-    if not (all(in_range(part.triangles) for part in parts) and any(areas_of(part.triangles).any() for part in parts)):
+    if not (all(in_range(part.triangles) for part in parts) and any(areas(part.triangles).any() for part in parts)):
         problem = "it is empty, cut short or of another kind"
         raise TeeterError(f"this holds no valid {kind.upper()} mesh: {problem}. Export it again.")
     return MeshFile(kind, parts, unit, y_up, beside)

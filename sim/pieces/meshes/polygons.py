@@ -65,14 +65,14 @@ class _Materials(trimesh.resolvers.Resolver):
     def _lines(self, library: str) -> Iterator[str]:
         path = self._beside.find(library)
         if path is None and len(library.split()) > 1 and all(map(self._beside.find, library.split())):
-            yield from (line for each in library.split() for line in self._lines(each))
+            for each in library.split():
+                yield from self._lines(each)
         elif path is None:
             self._beside.miss(f"material file {library:.80}")
         else:
             folder = str(PurePosixPath(self._beside.asked[-1]).parent)
-            yield from (
-                self._line(line, folder) for line in plain_text(read_bytes(path, LARGEST_MESH)).decode().split("\n")
-            )
+            for line in plain_text(read_bytes(path, LARGEST_MESH)).decode().split("\n"):
+                yield self._line(line, folder)
 
     def _line(self, line: str, folder: str) -> str:
         key, _, name = line.strip().partition(" ")
@@ -171,10 +171,11 @@ def read_ply(data: bytes, beside: Beside) -> Iterator[Part]:
         raise TeeterError(POINT_CLOUD)
     textures = [beside.texture(name) for name in re.findall(r"(?im)^comment TextureFile (.+)", text)]
     for faces in elements["face"]:
-        for number, texture in enumerate(textures or [None]):
-            has_several = len(textures) > 1 and "texnumber" in _names(faces)
-            if has_several or number == 0:
-                yield _ply_part(vertices, faces[faces["texnumber"] == number] if has_several else faces, texture)
+        if len(textures) > 1 and "texnumber" in _names(faces):
+            for number, texture in enumerate(textures):
+                yield _ply_part(vertices, faces[faces["texnumber"] == number], texture)
+        else:
+            yield _ply_part(vertices, faces, textures[0] if textures else None)
 
 
 def _elements(header: str, body: bytes) -> dict[str, list[Rows]]:
@@ -188,9 +189,7 @@ def _elements(header: str, body: bytes) -> dict[str, list[Rows]]:
 
     elements = {}
     start = 0
-    for name, count, lines in re.findall(
-        r"element +(\w+) +(\d+)(.*?)(?=^element |\Z)", header, re.DOTALL | re.MULTILINE
-    ):
+    for name, count, lines in re.findall(r"(?ms)element +(\w+) +(\d+)(.*?)(?=^element |\Z)", header):
         listed = re.findall(r"(?m)^property +(?:list +(\w+) +)?(\w+) +(\S+)", lines)
         properties = tuple(
             _Property(key, dtype(kind), dtype(counter) if counter else None) for counter, kind, key in listed

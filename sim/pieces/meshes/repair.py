@@ -10,18 +10,10 @@ from manifold3d import Manifold, ManifoldError
 
 from sim.errors import TeeterError
 from sim.pieces.meshes.bodies import Gauge, Nearest, body_of, bounds_of, mesh_of, union
-from sim.pieces.meshes.triangles import (
-    CRACK,
-    LOOSE,
-    Indices,
-    Shell,
-    areas_of,
-    has_open_edge,
-    is_sheet,
-    loose,
-    shells_of,
-)
+from sim.pieces.meshes.triangles import CRACK, LOOSE, Indices, Shell, has_open_edge, is_sheet, loose, shells_of
 from sim.pieces.piece import Floats
+from sim.pieces.recipe import AXES
+from sim.pieces.solid import areas
 from sim.pieces.units import Note
 
 SHEET = 1e-4
@@ -79,11 +71,23 @@ class Repaired(NamedTuple):
     patches: Floats
     """For each face that closes a hole: its normal, times its share of the surface."""
 
-    def missing(self, up: Floats) -> float:
-        """The share of its surface that the file lacks, but for its underside, which no scanner sees."""
+    @property
+    def added(self) -> float:
+        """The share of its surface that the file lacks."""
+        return float(np.linalg.norm(self.patches, axis=1).sum())
+
+    def missing(self, up: str) -> float:
+        """The same but for its underside, which no scanner sees."""
         shares = np.linalg.norm(self.patches, axis=1)
-        is_underside = (self.patches @ -up > FACING * shares) & (shares.sum() < MOST_WITH_UNDERSIDE)
+        is_underside = (-self.patches @ AXES[up] > FACING * shares) & (shares.sum() < MOST_WITH_UNDERSIDE)
         return float(shares[~is_underside].sum())
+
+    def require_enough(self, *ups: str) -> None:
+        """Of its surface, with any one of these axes up."""
+        if min(map(self.missing, ups)) > MOST_OPEN:
+            problem = f"{self.added:.0%} of its surface is missing, so its mass is unknown"
+            advice = "Close it, or if it is a thin wall give it a thickness, as Solidify does."
+            raise TeeterError(f"{problem}. {advice} If the hole is its underside, say which axis is up.")
 
 
 class _Closed(NamedTuple):
@@ -153,25 +157,17 @@ def _from_shells(triangles: Floats, notes: list[Note]) -> Repaired:
     body, outside, outer_shells = _unite(solid, notes)
     had_holes = any(len(each.lids) for each in solid)
     patches = _patches(body, triangles, CRACK * size) if had_holes else np.empty((0, 3))
-    added = float(np.linalg.norm(patches, axis=1).sum())
+    repaired = Repaired(body, outside, outer_shells, patches)
+    added = repaired.added
     left_out = _share_left_out(body, triangles, CRACK * size) if sheets else 0
     if max(added, left_out) > SLIT and not is_open:
         raise _TangledError(TANGLED)  # The file has neither holes nor sheets, so its faces were sorted wrongly.
-    repaired = Repaired(body, outside, outer_shells, patches)
-    require_enough(min(repaired.missing(up) for up in (*np.eye(3), *-np.eye(3))), added)
+    repaired.require_enough(*AXES)
     if added > SLIT:
         notes.append(Note(f"Closed holes in its surface ({100 * added:.2g}% of it), and treated the inside as solid."))
     _note_sheets(left_out, sheets, notes)
     _note_crossings(body, notes)
     return _without_specks(repaired, notes)
-
-
-def require_enough(missing: float, with_underside: float) -> None:
-    """Of its surface. Both are shares of that."""
-    if missing > MOST_OPEN:
-        problem = f"{with_underside:.0%} of its surface is missing, so its mass is unknown"
-        advice = "Close it, or if it is a thin wall give it a thickness, as Solidify does."
-        raise TeeterError(f"{problem}. {advice} If the hole is its underside, say which axis is up.")
 
 
 def _require_no_floor(shell: _Closed, triangles: Floats, size: float) -> None:
@@ -180,7 +176,7 @@ def _require_no_floor(shell: _Closed, triangles: Floats, size: float) -> None:
     if lid_area < LID * shell.body.surface_area():
         return
     down = lid / lid_area
-    heights = np.average(shell.lids.mean(axis=1) @ down, weights=areas_of(shell.lids)) - triangles.mean(axis=1) @ down
+    heights = np.average(shell.lids.mean(axis=1) @ down, weights=areas(shell.lids)) - triangles.mean(axis=1) @ down
     floor = triangles[abs(heights) < FLOOR_DEPTH * size]
     covered = abs(trimesh.triangles.cross(floor) @ down).sum() / 2 if len(floor) else 0
     is_raised = heights.max() > 4 * FLOOR_DEPTH * size
@@ -192,7 +188,7 @@ def _faces_up(body: Manifold, floor: Floats, down: Floats) -> bool:
     """Whether there is air above most of those triangles, and not the inside of a body with a hole in its bottom."""
     low, high = bounds_of(body)
     above = floor.mean(axis=1) - 2 * FLOOR_DEPTH * max(high - low) * down
-    return bool(np.average(np.equal(body.winding_number(above), 0), weights=areas_of(floor)) > 0.5)
+    return bool(np.average(np.equal(body.winding_number(above), 0), weights=areas(floor)) > 0.5)
 
 
 def _without_specks(repaired: Repaired, notes: list[Note]) -> Repaired:
@@ -201,9 +197,8 @@ def _without_specks(repaired: Repaired, notes: list[Note]) -> Repaired:
     specks = [body for body in bodies if 0 < body.volume() < least]
     count = sum(body.volume() >= least for body in bodies)
     if count > 1:
-        notes.append(
-            Note(f"It is {count} separate bodies, taken as one rigid piece. To separate them, export each alone.")
-        )
+        advice = "To separate them, export each alone."
+        notes.append(Note(f"It is {count} separate bodies, taken as one rigid piece. {advice}"))
     if not specks:
         return repaired
     notes.append(Note(f"Left out loose specks that float beside it: {len(specks)}."))
@@ -299,9 +294,8 @@ def _patches(body: Manifold, triangles: Floats, crack: float) -> Floats:
 
 def _share_left_out(body: Manifold, triangles: Floats, crack: float) -> float:
     """Of the file's surface. A sheet counts only where it stands out of the body."""
-    areas = areas_of(triangles)
     is_left_out = Gauge(body).outside(triangles.mean(axis=1)) > crack
-    return float(areas[is_left_out].sum() / areas.sum())
+    return float(np.average(is_left_out, weights=areas(triangles)))
 
 
 def _note_sheets(share: float, sheets: int, notes: list[Note]) -> None:

@@ -14,7 +14,7 @@ from sim.errors import TeeterError
 from sim.pieces.meshes import looks, store
 from sim.pieces.meshes.bodies import FIN, Gauge, bounds_of, mesh_of, points_of, union
 from sim.pieces.meshes.mesh_file import read_mesh
-from sim.pieces.meshes.repair import repair, require_enough
+from sim.pieces.meshes.repair import repair
 from sim.pieces.meshes.splitting import split
 from sim.pieces.meshes.triangles import loose
 from sim.pieces.piece import Floats, Surface, require_size
@@ -125,7 +125,7 @@ class Model:
         """The scale from the working size to millimetres, and the rotation from the file's axes to ours."""
         up = recipe.up or self.usual_up
         rotation = Rotation.from_euler("z", recipe.turn or 0, degrees=True).as_matrix().round(15) @ UPRIGHT[up]
-        require_enough(self.repaired.missing(rotation[2]), self.repaired.missing(np.zeros(3)))
+        self.repaired.require_enough(up)
         sizes = self.extents(up)
         if recipe.height:
             return recipe.height / sizes[2] / self._zoom, rotation

@@ -54,20 +54,14 @@ def cut_along_flats(body: Manifold) -> list[Manifold]:
     waiting = [body]
     while waiting:
         block = waiting.pop()
-        smaller = _cut_along(block, least_area)
+        plane = _sunken_flat(block, least_area)
+        smaller = connected(_halves(block, plane)) if plane else []
         room = MOST_BLOCKS - len(done) - len(waiting)
         if 1 < len(smaller) <= room:
             waiting += smaller
         else:
             done.append(block)
     return done
-
-
-def _cut_along(block: Manifold, least_area: float) -> list[Manifold]:
-    plane = _sunken_flat(block, least_area)
-    if plane is None:
-        return [block]
-    return connected(_halves(block, plane))
 
 
 def _halves(body: Manifold, plane: _Plane) -> Any:

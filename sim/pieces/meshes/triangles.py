@@ -19,10 +19,6 @@ FOLDED = -0.98
 """A triangle whose normal has a lower cosine with its face's is folded over."""
 
 
-def areas_of(triangles: Floats) -> Floats:
-    return np.asarray(trimesh.triangles.area(triangles))
-
-
 def loose(triangles: Floats) -> trimesh.Trimesh:
     """A mesh in which they share no vertices."""
     corners = triangles.reshape(-1, 3)

@@ -86,12 +86,11 @@ class Urdf:
     def _colour(self, link: Element) -> list[int]:
         """Empty if it has none. A material may be defined anywhere."""
         names = [material.get("name") for material in link.iterfind("visual/material")]
-        named = (each for each in self._robot.iterfind(".//material") if each.get("name") in names)
-        colours = [
-            *link.iterfind("visual/material/color"),
-            *(each for owner in named for each in owner.iterfind("color")),
-        ]
-        return [round(255 * part) for part in _numbers(colours[0], "rgba", "1 1 1")[:3].clip(0, 1)] if colours else []
+        named = [each for each in self._robot.iterfind(".//material") if each.get("name") in names]
+        for material in (*link.iterfind("visual/material"), *named):
+            if (colour := material.find("color")) is not None:
+                return [round(255 * part) for part in _numbers(colour, "rgba", "1 1 1")[:3].clip(0, 1)]
+        return []
 
 
 def _numbers(element: Element, key: str, default: str = "") -> Floats:

@@ -24,6 +24,8 @@ from sim.workshop.drawings.cutting import LINE_WIDTH, chosen, cut_along, engravi
 from sim.workshop.drawings.picture import without_backgrounds
 from sim.workshop.sketch import ImportOptions, Sketch, welded, without_holes
 
+logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It logs every oddity that it repairs.
+
 # The lines and hatches that it shows
 
 LINES = {"LINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "LWPOLYLINE", "POLYLINE"}
@@ -70,7 +72,6 @@ def read_dxf(path: Path, data: bytes) -> tuple[list[Mark], Sketch]:
         text = data if data[:1].isascii() else decoded(data, "replace").encode()  # ezdxf knows no byte order mark.
         data = b"\n".join(line.rstrip() for line in text.splitlines())
     _check_bytes(data)
-    logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It logs every oddity that it repairs.
     unread = Counter[str]()
     try:
         document = _parse(path, data, unread)
