@@ -10,7 +10,7 @@ from operator import mul
 
 from sim.physics.body import Body
 from sim.stack.motion import Motion
-from sim.stack.pose import Vector, inverse, multiply
+from sim.stack.pose import Vector, inverse, rotated
 
 TUMBLING = 5.0
 """A piece that turns more slowly (radians a second) gains under a thousandth in a second."""
@@ -57,7 +57,6 @@ def _kinetic(body: Body) -> float:
 
 
 def _spinning(body: Body) -> float:
-    turn = body.transform.quaternion
-    own_spin = multiply(inverse(turn), multiply((*body.motion.spin, 0), turn))[:3]
+    own_spin = rotated(body.motion.spin, inverse(body.transform.quaternion))
     axes, moments = body.piece.inertia_for(body.mass)
     return float(body.mass * moments @ (own_spin @ axes) ** 2 / 2)

@@ -403,10 +403,15 @@ class Engine:
 
 @contextmanager
 def _obj_file(parts: Iterable[Floats]) -> Iterator[str]:
-    """Its path. Only a file can give Bullet more than 16 convex parts."""
+    """Its path. Only a file can give Bullet more than 16 convex parts. It takes the hull of each object's faces."""
+    lines = []
+    for number, corners in enumerate(parts):
+        lines.append(f"o part{number}\n")
+        lines += [f"v {x:.9f} {y:.9f} {z:.9f}\n" for x, y, z in (corners / UNIT).tolist()]
+        lines += [f"f -1 -{back} -{back + 1}\n" for back in range(2, len(corners))]
     with tempfile.TemporaryDirectory(dir=_ascii_folder()) as folder:
         path = Path(folder, "piece.obj")
-        path.write_text(_obj(part / UNIT for part in parts))
+        path.write_text("".join(lines))
         yield str(path)
 
 
@@ -415,16 +420,6 @@ def _ascii_folder() -> str:
     usual = tempfile.gettempdir()
     folders = (usual, os.environ.get("PUBLIC", ""), os.environ.get("PROGRAMDATA", ""), "/tmp")
     return next((folder for folder in folders if folder.isascii() and os.access(folder, os.W_OK)), usual)
-
-
-def _obj(parts: Iterable[Floats]) -> str:
-    """OBJ text with one object for each convex part. Bullet takes the hull of whatever its faces name."""
-    lines = []
-    for number, corners in enumerate(parts):
-        lines.append(f"o part{number}")
-        lines += [f"v {x:.9f} {y:.9f} {z:.9f}" for x, y, z in corners.tolist()]
-        lines += [f"f -1 -{back} -{back + 1}" for back in range(2, len(corners))]
-    return "\n".join([*lines, ""])
 
 
 def _scaled(vector: Iterable[float], factor: float) -> Vector:

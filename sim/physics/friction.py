@@ -74,14 +74,9 @@ def _steering(body: Body, sliding: Sequence[tuple[Press, Vector]]) -> tuple[Vect
 
 
 def _slip(body: Body, press: Press, bodies: Mapping[str, Body]) -> Vector:
-    x, y, z = _velocity_at(body, press.point)
-    other_x, other_y, other_z = _velocity_at(bodies.get(press.other), press.point)
+    x, y, z = body.motion.at(press.point, body.transform.position)
+    other = bodies.get(press.other)
+    if other is None:  # The table is no body, and stands still.
+        return x, y, z
+    other_x, other_y, other_z = other.motion.at(press.point, other.transform.position)
     return x - other_x, y - other_y, z - other_z
-
-
-def _velocity_at(body: Body | None, point: Vector) -> Vector:
-    """The table is no body, and stands still."""
-    if body is None:
-        return 0.0, 0.0, 0.0
-    x, y, z = body.transform.position
-    return body.motion.at((point[0] - x, point[1] - y, point[2] - z))

@@ -41,7 +41,5 @@ class Impacts:
         """Of one of the two at the contact and along its normal, before the last step."""
         if id not in self._motions:
             return 0.0
-        motion = self._motions[id]
-        x, y, z = self._engine.transform(id).position
-        velocity = motion.at((press.point[0] - x, press.point[1] - y, press.point[2] - z))
+        velocity = self._motions[id].at(press.point, self._engine.transform(id).position)
         return sum(part * along for part, along in zip(velocity, press.normal, strict=True))

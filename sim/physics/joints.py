@@ -1,15 +1,15 @@
 """Watching a tower, to tell which of its joints gives way first."""
 
-import math
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from sim.numbers import tidy
 from sim.physics.world import World
 from sim.stack.layout import TABLE
 from sim.stack.motion import Transform
-from sim.stack.pose import Pose, Vector, inverse, multiply
+from sim.stack.pose import Pose, Vector, inverse, multiply, rotated
 
 PLAY = 0.15
 """A joint has given way once its upper piece has moved on the lower by this share of its reach: a turn of about 5°."""
@@ -77,15 +77,11 @@ class JointWatch:
         if not strains:
             return None
         lower, upper = max(strains, key=lambda joint: strains[joint])
-        nearest = None
-        narrowest = math.inf
-        for touch, gap in self._world.gaps(NEAR):
-            if {touch.first, touch.second} == {lower, upper} and gap < narrowest:
-                nearest = touch.point
-                narrowest = gap
-        if nearest is None:
+        gaps = [(touch, gap) for touch, gap in self._world.gaps(NEAR) if {touch.first, touch.second} == {lower, upper}]
+        if not gaps:
             return Failure(lower, upper)
-        return Failure(lower, upper, self._on(lower, nearest), self._on(upper, nearest))
+        nearest, _ = min(gaps, key=itemgetter(1))
+        return Failure(lower, upper, self._on(lower, nearest.point), self._on(upper, nearest.point))
 
     def _on(self, id: str, point: Vector) -> Vector | None:
         if id == TABLE:
@@ -98,5 +94,4 @@ class JointWatch:
 def _seen_from(frame: Transform, transform: Transform) -> Transform:
     back = inverse(frame.quaternion)
     x, y, z = (there - here for there, here in zip(transform.position, frame.position, strict=True))
-    x, y, z, _ = multiply(back, multiply((x, y, z, 0), frame.quaternion))
-    return Transform((x, y, z), multiply(back, transform.quaternion))
+    return Transform(rotated((x, y, z), back), multiply(back, transform.quaternion))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Generator, Iterator
 from typing import TypeVar, cast
 
+from sim.numbers import clamp
 from sim.physics.grip import EAGERNESS, Grip
 from sim.physics.settings import TICK
 from sim.physics.world import World
@@ -67,14 +68,11 @@ class Stillness:
         self._world = world
         self._since = dict.fromkeys(REST_TIMES, world.time)
         self._marks = dict.fromkeys(REST_TIMES, world.transforms())
-        self._reaches: dict[str, float] = {}
 
     def look(self) -> bool:
         """Call after every tick."""
         world = self._world
         now = world.transforms()
-        if now.keys() != self._reaches.keys():
-            self._reaches = {id: world.placed(id).piece.reach for id in now}
         for time in REST_TIMES:
             if self._has_strayed(now, self._marks[time], REST_SPEED * time):
                 self._since[time] = world.time
@@ -82,7 +80,7 @@ class Stillness:
         return any(world.time - since > time - TICK / 2 for time, since in self._since.items())
 
     def _has_strayed(self, now: dict[str, Transform], marks: dict[str, Transform], furthest: float) -> bool:
-        return any(id not in marks or now[id].distance(marks[id], self._reaches[id]) > furthest for id in now)
+        return any(id not in marks or now[id].distance(marks[id], self._world.piece(id).reach) > furthest for id in now)
 
 
 def settle(world: World, limit: float = PATIENCE) -> Generator[list[Event], None, bool]:
@@ -116,7 +114,7 @@ def shake(world: World, reach: tuple[float, float], frequency: float, seconds: f
     ramp = min(1 / frequency, seconds / 2)
 
     def offset(time: float) -> float:
-        swell = min(1, max(0, min(time, seconds - time) / ramp))
+        swell = clamp(min(time, seconds - time) / ramp, 0, 1)
         return math.sin(2 * math.pi * frequency * time) * _eased(swell)
 
     # Twenty slices to a cycle or more, so that the peak acceleration is right within 1%.

@@ -140,7 +140,7 @@ class Pile(NamedTuple):
     @classmethod
     def of(cls, bodies: Sequence[Body], material: Material) -> "Pile":
         frictions = [material.friction, *(body.piece.friction_or(material.friction) for body in bodies)]
-        precision = max(FINEST, min(1, min(frictions) / SLIPPERY))
+        precision = clamp(min(frictions) / SLIPPERY, FINEST, 1)
         glide = max(GLIDE, precision)
         bodies = [body for body in bodies if not body.fixed]
         if any(isinstance(body.piece, Sphere) for body in bodies):

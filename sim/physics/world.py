@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from sim.pieces.piece import Piece
 from sim.stack.layout import TABLE, TABLE_WIDTH, TOUCH_GAP, Contact, Event, Fall, Layout, Placed, Scene, Touch
 from sim.stack.material import GRAVITY, Material
 from sim.stack.motion import Motion, TableState, Transform
-from sim.stack.pose import Pose, Vector, inverse, multiply
+from sim.stack.pose import Pose, Vector, rotated
 
 UNDER = 0.3
 """One piece is under another if the normal between them rises by this (a sine)."""
@@ -31,27 +31,15 @@ SEATED = 0.05
 """Relaxing ends after so many steps, or once no piece gains this share of the speed of free fall in one."""
 
 
-class _Snapshot(NamedTuple):
-    material: Material
-    time: float
-    table: TableState
-    bodies: list[Body]
-    lost: set[str]
-    seats: dict[str, Seat]
-    pile: solver.Pile | None
-
-
 class World:
     """`id in world` tells whether a piece is there, and not lost. A copy or a pickle gets an engine of its own."""
 
     def __init__(self, material: Material, *, sleeping: bool = False) -> None:
         """`sleeping` allows `let_sleep`. It takes a fresh engine, whose history would change how a piece wakes."""
-        self._open(material, afresh=sleeping)
-
-    def _open(self, material: Material, *, afresh: bool) -> None:
-        self._material = material
-        self._time = 0.0
-        self._table = TableState()
+        self.material = material
+        self.time = 0.0
+        """In simulated seconds."""
+        self.table = TableState()
         self._bodies: dict[str, Body] = {}
         """Those that are simulated."""
         self._everything: dict[str, Body] = {}
@@ -59,7 +47,10 @@ class World:
         self._seats: dict[str, Seat] = {}
         """Of those that could fall: all that have been let go."""
         self._pile: solver.Pile | None = None
-        self._borrowed = Engine.borrow(material, afresh=afresh)
+        self._open(afresh=sleeping)
+
+    def _open(self, *, afresh: bool) -> None:
+        self._borrowed = Engine.borrow(self.material, afresh=afresh)
         self._give_back = weakref.finalize(self, self._borrowed.give_back)
 
     def close(self) -> None:
@@ -81,20 +72,19 @@ class World:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __getstate__(self) -> _Snapshot:
+    def __getstate__(self) -> dict[str, object]:
         self.require_open()
-        bodies = [replace(body) for body in self._everything.values()]
-        seats = {id: replace(seat) for id, seat in self._seats.items()}
-        return _Snapshot(self._material, self._time, self._table, bodies, set(self.lost), seats, self._pile)
+        state = vars(self).copy()
+        del state["_borrowed"], state["_give_back"]
+        # Even a shallow copy must share nothing that changes.
+        state["_everything"] = {id: replace(body) for id, body in self._everything.items()}
+        state["_bodies"] = {id: state["_everything"][id] for id in self._bodies}
+        state["_seats"] = {id: replace(seat) for id, seat in self._seats.items()}
+        return state
 
-    def __setstate__(self, state: _Snapshot) -> None:
-        self._open(state.material, afresh=False)
-        self._time = state.time
-        self._table = state.table
-        self._seats = state.seats
-        self._pile = state.pile
-        self._everything = {body.id: body for body in state.bodies}
-        self._bodies = {body.id: body for body in state.bodies if body.id not in state.lost}
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self._open(afresh=False)
         for body in self._bodies.values():
             body.may_sleep = False
             body.is_carried = False
@@ -108,19 +98,6 @@ class World:
 
     def __contains__(self, id: object) -> bool:
         return id in self._bodies
-
-    @property
-    def material(self) -> Material:
-        return self._material
-
-    @property
-    def time(self) -> float:
-        """In simulated seconds."""
-        return self._time
-
-    @property
-    def table(self) -> TableState:
-        return self._table
 
     @property
     def ids(self) -> list[str]:
@@ -219,7 +196,7 @@ class World:
 
     def add(self, placed: Placed) -> None:
         """Its id must be new. Follow it with `let_go` or `put_down`, unless a hand takes it."""
-        mass = placed.piece.mass(self._material.density)
+        mass = placed.piece.mass(self.material.density)
         body = Body(placed.id, placed.piece, mass, Transform.of(placed.pose), placed.fixed)
         self._engine.add(body.posed, fixed=body.fixed)
         self._bodies[body.id] = body
@@ -239,7 +216,7 @@ class World:
         everything = self._posed()
         bodies = [self._bodies[id] for id in ids if not self._bodies[id].fixed]
         for body in bodies:
-            body.released = self._time
+            body.released = self.time
             body.gently = gently
             self.throw(body.id, Motion())
             self._seats[body.id] = Seat.taken(body.id, everything)
@@ -255,13 +232,13 @@ class World:
         precision = self._known_pile().precision
         if placing.is_slender(bodies[0]) and not placing.is_delicate(bodies, precision):
             placing.probe_contacts(self._engine, bodies, precision)
-        self._seats[id] = Seat.taken(id, self._posed(), put_down=self._time)
+        self._seats[id] = Seat.taken(id, self._posed(), put_down=self.time)
 
     def forget_falls(self) -> None:
         """From now on, only a fall from where each piece now is counts."""
         everything = self._posed()
         for id, seat in self._seats.items():
-            self._seats[id] = Seat.taken(id, everything, put_down=None if seat.has_rested else self._time)
+            self._seats[id] = Seat.taken(id, everything, put_down=None if seat.has_rested else self.time)
 
     def count_falls_from(self, layout: Layout, ids: Sequence[str]) -> None:
         """These pieces count as having rested as they do in that layout."""
@@ -295,10 +272,10 @@ class World:
         self._pile = None
 
     def tilt_table(self, tilt: tuple[float, float]) -> None:
-        self._table = self._table._replace(tilt=tilt)
+        self.table = self.table._replace(tilt=tilt)
 
     def sway_table(self, sway: tuple[float, float] = (0.0, 0.0), shift: tuple[float, float] = (0.0, 0.0)) -> None:
-        self._table = self._table._replace(sway=sway, shift=shift)
+        self.table = self.table._replace(sway=sway, shift=shift)
 
     # Time
 
@@ -310,9 +287,9 @@ class World:
             self._hold(self._bodies[grip.id])
         pile = self._known_pile()
         count, step = solver.divide(seconds, pile, self._fastest_pace(grip))
-        gravity = self._table.gravity
+        gravity = self.table.gravity
         engine.set_gravity(gravity)
-        just_let_go = [body for body in bodies if self._time < body.released + RELEASE]
+        just_let_go = [body for body in bodies if self.time < body.released + RELEASE]
         easing = [body for body in just_let_go if body.gently]
         moving = [body for body in bodies if body.speed > impacts.SOFTEST or (body in just_let_go and not body.gently)]
         # One that kept an old contact would balance on that as on a corner, and roll off by itself.
@@ -320,12 +297,12 @@ class World:
         pushed = [body for body in bodies if body.push]
         watch = impacts.Impacts(engine, moving)
         ledger = energy.Ledger(
-            bodies, gravity, bouncy=self._material.restitution > solver.BOUNCY and not (grip or pushed)
+            bodies, gravity, bouncy=self.material.restitution > solver.BOUNCY and not (grip or pushed)
         )
         for _ in range(count):
-            self._time += step.seconds
+            self.time += step.seconds
             if easing:
-                placing.ease(engine, easing, gravity, self._time, everything=len(easing) == len(bodies))
+                placing.ease(engine, easing, gravity, self.time, everything=len(easing) == len(bodies))
             if grip:
                 pulled = grip.pull(engine.transform(grip.id), engine.motion(grip.id), gravity, step.seconds)
                 engine.set_motion(grip.id, pulled)
@@ -369,8 +346,7 @@ class World:
         assert body.push
         grams, point = body.push
         force = np.multiply(grams, GRAVITY)
-        turn = self._engine.transform(body.id).quaternion
-        arm = multiply(turn, multiply((*point, 0), inverse(turn)))[:3]
+        arm = rotated(point, self._engine.transform(body.id).quaternion)
         self._engine.push(body.id, tuple(force))
         self._engine.twist(body.id, tuple(np.cross(arm, force)))
 
@@ -386,7 +362,7 @@ class World:
         return self._pile
 
     def _weigh_pile(self) -> solver.Pile:
-        return solver.Pile.of(list(self._bodies.values()), self._material)
+        return solver.Pile.of(list(self._bodies.values()), self.material)
 
     def _hold(self, body: Body) -> None:
         body.released = -math.inf
@@ -418,7 +394,7 @@ class World:
             is_lost = z + reach < -ABYSS or math.hypot(x, y) - reach > 2 * TABLE_WIDTH
             seat = self._seats.get(body.id)
             if seat and not seat.has_fallen:
-                seat.follow(self._engine, everything, self._time, was_hit=body.id in hit)
+                seat.follow(self._engine, everything, self.time, was_hit=body.id in hit)
                 if seat.has_fallen or is_lost:
                     events.append(Event("fall", (body.id,)))
             if is_lost:

@@ -1,7 +1,7 @@
 """Where a piece is and how it moves, in the plain numbers that are quickest to step; and how the table does."""
 
 import math
-from operator import mul
+from operator import mul, sub
 from typing import NamedTuple
 
 from sim.stack.material import GRAVITY
@@ -50,9 +50,9 @@ class Motion(NamedTuple):
         """The most by which such a point's velocity can differ between the two (mm/s)."""
         return math.dist(self.velocity, other.velocity) + reach * math.dist(self.spin, other.spin)
 
-    def at(self, arm: Vector) -> Vector:
-        """The velocity of the point that is this far from the centre."""
-        x, y, z = arm
+    def at(self, point: Vector, centre: Vector) -> Vector:
+        """The velocity of that point of a piece whose centre is there."""
+        x, y, z = map(sub, point, centre)
         vx, vy, vz = self.velocity
         wx, wy, wz = self.spin
         return vx + wy * z - wz * y, vy + wz * x - wx * z, vz + wx * y - wy * x

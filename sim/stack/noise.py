@@ -26,11 +26,7 @@ class Noise(Table):
         """What it adds to one aim, by key. It always draws all four, so that one's size does not change the others."""
         sizes = dict(self)
         draws = rng.normal(size=len(sizes)).tolist()
-        slips = {}
-        for key, draw in zip(sizes, draws, strict=True):
-            if sizes[key]:
-                slips[key] = round(sizes[key] * draw, DIGITS)
-        return slips
+        return {key: round(sizes[key] * draw, DIGITS) for key, draw in zip(sizes, draws, strict=True) if sizes[key]}
 
     def holding(self, piece: Piece) -> "Noise":
         """With a piece that is not kept to the plane, the same error is shared between two directions and two turns."""

@@ -110,3 +110,7 @@ def multiply(second: Quaternion, first: Quaternion) -> Quaternion:
 def inverse(quaternion: Quaternion) -> Quaternion:
     x, y, z, w = quaternion
     return -x, -y, -z, w
+
+
+def rotated(vector: Vector, turn: Quaternion) -> Vector:
+    return multiply(turn, multiply((*vector, 0), inverse(turn)))[:3]
