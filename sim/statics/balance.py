@@ -18,6 +18,7 @@ from sim.stack.layout import SIDES, Layout, loose
 from sim.stack.material import Material
 from sim.stack.pose import Vector
 from sim.statics.batch import WALL
+from sim.statics.chain import spanning_trees
 from sim.statics.plane import Bools, dot, flat, is_planar
 from sim.statics.program import FINE_FACETS, HARDEST_PULL, UNHELD, Bodies, Limit, PointContacts, cross_3d
 from sim.statics.structure import Structure, planar_structure, spatial_structure, with_room_to_rock
@@ -52,22 +53,22 @@ def least_tilt(structure: Structure, margins: dict[str, float], weakest_side: st
     program = structure._replace(contacts=contacts).holding(FINE_FACETS)
     program.unheld()
     for tried in count():
-        nearest = _nearest_side(pulls)
+        outward, distance = _nearest_side(pulls)
         precision = PRECISION if tried < PRECISE_PULLS else ROUGHLY
-        if _tilt(nearest.distance) > least.tilt - precision:
+        if _tilt(distance) > least.tilt - precision:
             break
-        direction = (nearest.outward.real, nearest.outward.imag)
+        direction = (outward.real, outward.imag)
         program.prepare_pull(*direction)
         limit = program.hardest_pull(structure.bodies.sideways(*direction))
         if limit is None:
             break
-        pull = limit.share * nearest.outward
-        weak = _weak_direction(limit, structure) or nearest.outward
+        pull = limit.share * outward
+        weak = _weak_direction(limit, structure) or outward
         pull_that_way = (pull * weak.conjugate()).real
         tilt = _tilt(max(0, pull_that_way))
         if tilt < least.tilt - PRECISION / 2:
             least = LeastTilt(tilt, _heading(weak))
-        if _tilt(limit.share) < _tilt(nearest.distance) + PRECISION / 2:
+        if _tilt(limit.share) < _tilt(distance) + PRECISION / 2:
             break  # The nearest side is on the rim.
         pulls.append(pull)
     return least
@@ -84,19 +85,14 @@ def _weak_direction(limit: Limit, structure: Structure) -> complex:
     return complex(x, y) / (math.hypot(x, y) or 1)
 
 
-class _Side(NamedTuple):
-    outward: complex
-    distance: float
-
-
-def _nearest_side(pulls: list[complex]) -> _Side:
-    """Of the convex polygon round them."""
+def _nearest_side(pulls: list[complex]) -> tuple[complex, float]:
+    """Of the convex polygon round them: its outward normal, and its distance."""
     polygon = shapely.convex_hull(shapely.multipoints([(pull.real, pull.imag) for pull in pulls]))
     corners = flat(shapely.get_coordinates(shapely.orient_polygons(polygon)))
     sides = np.diff(corners)
     outward = -1j * sides / abs(sides)
     distances = dot(corners[1:], outward)
-    return _Side(complex(outward[distances.argmin()]), float(distances.min()))
+    return complex(outward[distances.argmin()]), float(distances.min())
 
 
 def _tilt(pull: float) -> float:
@@ -248,7 +244,7 @@ def _solve(layout: Layout, structure: Structure) -> Statics:
         pulls = {side: program.hardest_pull(bodies.sideways(*direction)) for side, direction in SIDES.items()}
         for side, pull in pulls.items():
             if pull is not None:
-                margins[side] = math.degrees(math.atan(max(0, pull.share)))
+                margins[side] = _tilt(max(0, pull.share))
         failure = pulls[_first_side(margins)] or failure
     weakest, weak_points = _weakest(failure, structure)
     return Statics(layout, structure, holds, margins, weakest, weak_points, touching)
@@ -256,14 +252,9 @@ def _solve(layout: Layout, structure: Structure) -> Statics:
 
 def _unborne(bodies: Bodies, contacts: PointContacts) -> list[int]:
     """The bodies that nothing from the table up keeps from dropping straight down."""
-    rise = contacts.normals[:, 2]
-    under, over = np.concatenate([contacts.pairs[rise > WALL], contacts.pairs[rise < -WALL, ::-1]]).T
-    borne = np.zeros(len(bodies.centres), bool)
-    newly_borne = np.array([0])
-    while len(newly_borne):
-        borne[newly_borne] = True
-        newly_borne = over[borne[under] & ~borne[over]]
-    return [int(body) for body in np.flatnonzero(~borne)]
+    is_table = np.arange(len(bodies.centres)) == 0
+    bearer, _ = spanning_trees(is_table, *contacts.stacked(WALL).T)
+    return [int(body) for body in np.flatnonzero((bearer < 0) & ~is_table)]
 
 
 def _first_side(margins: dict[str, float]) -> str:

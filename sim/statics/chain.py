@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.pieces.piece import Floats
 from sim.statics.contacts import Contacts, Groups
-from sim.statics.plane import Ints, Points, cross, dot
+from sim.statics.plane import Bools, Ints, Points, cross, dot
 
 ROUNDING = 1e-9
 """Products of unit vectors under this count as zero."""
@@ -22,6 +22,24 @@ SAME_SPOT = 0.5
 
 ALIKE = math.cos(math.radians(1))
 """Contacts whose normals meet at a blunter cosine face the same way, and cannot press against each other."""
+
+
+def spanning_trees(is_table: Bools, source: Ints, target: Ints) -> tuple[Ints, list[Ints]]:
+    """Each body's neighbour on the way to its table, or -1; and the bodies one step from a table, two, and so on.
+
+    A step leads from a source to its target.
+    """
+    reached = is_table.copy()
+    parent = np.full(len(reached), -1)
+    levels: list[Ints] = []
+    while True:
+        onward = reached[source] & ~reached[target]
+        if not onward.any():
+            return parent, levels
+        parent[target[onward]] = source[onward]
+        level = np.flatnonzero((parent >= 0) & ~reached)
+        reached[level] = True
+        levels.append(level)
 
 
 def unsqueezed(contacts: Contacts, friction: float | Floats) -> Floats:

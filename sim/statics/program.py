@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import highspy
 import numpy as np
-from numpy.typing import NDArray
 
 from sim.errors import TeeterError
 from sim.pieces.piece import Floats
-from sim.statics.plane import Bools
+from sim.statics.plane import Bools, Ints
 
 FACETS = 16
 """A friction cone is a pyramid of this many sides. That is exact along and across the plane, and 2% shy at worst."""
@@ -74,7 +73,7 @@ class Bodies(NamedTuple):
 
 
 class PointContacts(NamedTuple):
-    pairs: NDArray[np.intp]
+    pairs: Ints
     """[contact, 2]: the bodies that touch."""
     points: Floats
     """[contact, 3]"""
@@ -83,8 +82,13 @@ class PointContacts(NamedTuple):
     frictions: Floats
     """[contact]"""
 
-    def take(self, index: NDArray[np.intp]) -> "PointContacts":
+    def take(self, index: Ints | Bools) -> "PointContacts":
         return PointContacts._make(array[index] for array in self)
+
+    def stacked(self, least_rise: float) -> Ints:
+        """The pairs whose normal rises or falls by more (a sine), as [contact, (under, over)]."""
+        rise = self.normals[:, 2]
+        return np.concatenate([self.pairs[rise > least_rise], self.pairs[rise < -least_rise, ::-1]])
 
 
 class Limit(NamedTuple):
@@ -110,7 +114,7 @@ class Program:
     A contact that is `rationed` has no cone. Its face may have a given amount of friction, however hard it is pressed.
     """
 
-    def __init__(self, bodies: Bodies, contacts: PointContacts, rationed: Bools, facets: int = FACETS) -> None:
+    def __init__(self, bodies: Bodies, contacts: PointContacts, rationed: Bools, facets: int) -> None:
         self._pairs = contacts.pairs
         self._pushes = _cone_edges(contacts, rationed, facets)  # [contact, edge, 3]
         self._edges = facets + 1
@@ -135,13 +139,14 @@ class Program:
         self._face = _faces(contacts.take(self._rationed))  # [rationed contact]
         self._ration_row = np.full(len(rationed), -1)  # [contact]
         self._ration_row[rationed] = self._equations + self._face
-        self._rations = np.zeros(self._face.max(initial=-1) + 1)  # [face]
+        self.rations = np.zeros(self._face.max(initial=-1) + 1)
+        """[face]: the most friction that each may have. At first there is none."""
 
         self._help = np.arange(2 * self._equations, dtype=np.int32)
         self._pull = len(self._help)
-        self._lent = self._pull + 1 + np.arange(len(self._rations), dtype=np.int32)
+        self._lent = self._pull + 1 + np.arange(len(self.rations), dtype=np.int32)
         self._first_push = self._pull + 1 + len(self._lent)
-        self._solver = _model_without_pushes(self._equations, len(self._rations))
+        self._solver = _model_without_pushes(self._equations, len(self.rations))
         if masses.max() < ALIKE * masses.min():
             self._solver.setOptionValue("simplex_scale_strategy", 0)
         every_push = np.arange(self._costs.size).reshape(self._costs.shape)
@@ -173,14 +178,8 @@ class Program:
         pull, *lent = self._solver.getSolution().col_value[self._pull : self._first_push]
         return self._limit(pull) if sum(lent) < UNHELD else None
 
-    @property
-    def rations(self) -> Floats:
-        """The most friction that each rationed face may have. At first there is none."""
-        return self._rations
-
-    @rations.setter
-    def rations(self, rations: Floats) -> None:
-        self._rations = rations
+    def set_rations(self, rations: Floats) -> None:
+        self.rations = rations
         for row, ration in enumerate(rations.tolist(), self._equations):
             self._solver.changeRowBounds(row, -np.inf, ration)
 
@@ -218,7 +217,7 @@ class Program:
         is_short = False
         if len(self._rationed):
             brushes[self._rationed] = self.frictions()[0][self._face] <= 0
-            is_short = bool(((self._prices() < -LENDING) & (self._rations > 0)).any())
+            is_short = bool(((self._prices() < -LENDING) & (self.rations > 0)).any())
         return Limit(share, self._duals() * self._scale, brushes, is_short)
 
     def _prices(self) -> Floats:
@@ -239,7 +238,7 @@ class Program:
         moments = cross_3d(arms[:, None], forces)
         return np.asarray(np.concatenate([forces, moments], axis=-1) * self._scale[self._pairs][:, None])
 
-    def _add_pushes(self, pushes: NDArray[np.intp]) -> None:
+    def _add_pushes(self, pushes: Ints) -> None:
         contact, edge = np.divmod(pushes, self._edges)
         values = self._wrenches[contact, edge].reshape(-1, 12)
         rows = (6 * (self._pairs[contact, :, None] - 1) + np.arange(6)).reshape(-1, 12)
@@ -284,11 +283,11 @@ class Program:
         self._solver.run()
         return self._solver.getModelStatus()
 
-    def _useful_pushes(self) -> NDArray[np.intp]:
+    def _useful_pushes(self) -> Ints:
         """Each contact's best edge outside the model, if it would lower the cost."""
         gains = np.einsum("cebw,cbw->ce", self._wrenches, self._duals()[self._pairs]) - self._costs
         if len(self._rationed):
-            gains[self._rationed, 1:] += np.where(self._rations > 0, self._prices(), -np.inf)[self._face, None]
+            gains[self._rationed, 1:] += np.where(self.rations > 0, self._prices(), -np.inf)[self._face, None]
         gains.flat[self._in_model] = 0
         contacts = np.flatnonzero(gains.max(axis=1) > WORTHWHILE)
         return np.asarray(contacts * self._edges + gains[contacts].argmax(axis=1))
@@ -314,7 +313,7 @@ def tangents(normals: Floats) -> tuple[Floats, Floats]:
     return along, cross_3d(along, normals)
 
 
-def _faces(contacts: PointContacts) -> NDArray[np.intp]:
+def _faces(contacts: PointContacts) -> Ints:
     """For each contact, the number of the face that it is on."""
     if not len(contacts.pairs):
         return np.empty(0, np.intp)
@@ -352,9 +351,7 @@ def _model_without_pushes(equations: int, rations: int) -> highspy.Highs:
     return solver
 
 
-def _add_columns(
-    solver: highspy.Highs, costs: Floats, sizes: NDArray[np.intp], rows: NDArray[np.intp], values: Floats
-) -> None:
+def _add_columns(solver: highspy.Highs, costs: Floats, sizes: Ints, rows: Ints, values: Floats) -> None:
     """Unknowns that are not negative. Each column takes the next so many of the rows and values."""
     count = len(costs)
     starts = (np.cumsum(sizes) - sizes).astype(np.int32)

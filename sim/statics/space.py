@@ -11,13 +11,14 @@ import shapely
 
 from sim.pieces.piece import Floats, Piece
 from sim.pieces.solid import Cylinder, Sphere
+from sim.pieces.triangles import unit
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose
 from sim.stack.silhouette import CACHED_PIECES
 from sim.statics.contacts import FLUSH
 from sim.statics.plane import Bools, inside_another, inside_table
 from sim.statics.program import cross_3d, tangents
-from sim.statics.touches import DIP, NO_TOUCHES, Hull, Meeting, OverlapError, Touches, dot_3d, joined, meet, unit
+from sim.statics.touches import DIP, NO_TOUCHES, Hull, Meeting, OverlapError, Touches, dot_3d, joined, meet
 
 # Balls and cylinders, exactly: a push on something round points at its middle, so it cannot keep it from rolling.
 

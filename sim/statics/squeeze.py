@@ -114,7 +114,7 @@ class _Rounds:
     def _rounds(self) -> Iterator[bool]:
         """Sets the rations for each round, from the answer to the last. Yields whether there was a last."""
         program = self.program
-        program.rations = self._level_rations
+        program.set_rations(self._level_rations)
         steps = np.ones(len(program.rations))
         change = np.zeros(len(program.rations))
         yield False
@@ -126,7 +126,7 @@ class _Rounds:
             change = steps * short
             if (abs(change) < SETTLED * (1 + earned)).all():
                 return
-            program.rations = program.rations + change
+            program.set_rations(program.rations + change)
             yield True
 
     def _is_earned(self) -> bool:
@@ -151,9 +151,8 @@ def _squeezable(bodies: Bodies, contacts: PointContacts, *, in_plane: bool) -> B
 
 def _has_roof(contacts: PointContacts) -> bool:
     """Whether anything presses down on what bears it, directly or through others."""
-    rise = contacts.normals[:, 2]
     order: TopologicalSorter[int] = TopologicalSorter()
-    for under, over in np.vstack([contacts.pairs[rise > SLOPING], contacts.pairs[rise < -SLOPING, ::-1]]).tolist():
+    for under, over in contacts.stacked(SLOPING).tolist():
         order.add(over, under)
     try:
         order.prepare()

@@ -27,13 +27,8 @@ class Structure(NamedTuple):
     """[contact]: the number of the line or area of which it is a corner."""
     in_plane: bool
 
-    @property
-    def facets(self) -> int:
-        """Of a friction cone. In the plane, few are exact in the directions that matter."""
-        return FACETS if self.in_plane else FINE_FACETS
-
     def without(self, body: int) -> "Structure":
-        kept = np.flatnonzero((self.contacts.pairs != body).all(axis=1))
+        kept = (self.contacts.pairs != body).all(axis=1)
         contacts = self.contacts.take(kept)
         contacts = contacts._replace(pairs=contacts.pairs - (contacts.pairs > body))
         bodies = Bodies._make(np.delete(each, body, axis=0) for each in self.bodies)
@@ -41,15 +36,16 @@ class Structure(NamedTuple):
 
     def balances(self) -> bool:
         """Most piles need only their level contacts, and that is much the quicker question."""
-        level = self._replace(contacts=self.contacts.take(np.flatnonzero(self.contacts.normals[:, 2] > ALIKE)))
-        return level.holds(FIRST_EDGES) or self.holds(self.facets)
+        level = self._replace(contacts=self.contacts.take(self.contacts.normals[:, 2] > ALIKE))
+        return level.holds(FIRST_EDGES) or self.holds()
 
-    def holds(self, facets: int) -> bool:
+    def holds(self, facets: int | None = None) -> bool:
         is_touched = np.isin(np.arange(1, len(self.ids)), self.contacts.pairs)
         return not len(is_touched) or (bool(is_touched.all()) and self.holding(facets).unheld().share < UNHELD)
 
     def holding(self, facets: int | None = None) -> Holding:
-        return Holding(self.bodies, self.contacts, facets or self.facets, in_plane=self.in_plane)
+        usual = FACETS if self.in_plane else FINE_FACETS  # In the plane, few are exact in the directions that matter.
+        return Holding(self.bodies, self.contacts, facets or usual, in_plane=self.in_plane)
 
 
 def planar_structure(layout: Layout, material: Material) -> Structure:
@@ -78,7 +74,7 @@ def with_room_to_rock(structure: Structure, layout: Layout) -> Structure:
             continue
         contacts = structure.contacts
         is_own = (contacts.pairs == body).any(axis=1)
-        own = contacts.take(np.flatnonzero(is_own))
+        own = contacts.take(is_own)
         is_alone = not own.pairs[:, 0].any() and abs(own.points[:, 2]).max() < TOUCH_GAP
         if is_alone and is_over_the_table(placed) and (base := rocking_base(placed.piece, placed.pose)).area:
             corners = shapely.get_coordinates(shapely.force_3d(base), include_z=True)[:-1]

@@ -106,10 +106,6 @@ def dot_3d(a: Floats, b: Floats) -> Floats:
     return np.asarray(np.einsum("...i,...i->...", a, b))
 
 
-def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
-
-
 # Touches
 
 DIP = SLACK * TOUCH_GAP

@@ -17,7 +17,7 @@ from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.material import Material
 from sim.stack.pose import Pose
 from sim.statics.batch import Batch, Cores, Kinds, Lines
-from sim.statics.chain import limits, safety
+from sim.statics.chain import limits, safety, spanning_trees
 from sim.statics.contacts import Contacts
 from sim.statics.plane import Bools, Ints, in_plane, require_apart
 from sim.statics.program import FACETS, UNHELD
@@ -44,7 +44,7 @@ class Verdicts(NamedTuple):
 
 def quick_verdicts(batch: Batch, lines: Lines) -> Verdicts:
     is_table = batch.kind == batch.kinds.table
-    parent, levels = _spanning_trees(is_table, lines.first, lines.second)
+    parent, levels = spanning_trees(is_table, np.r_[lines.first, lines.second], np.r_[lines.second, lines.first])
     adrift = batch.layouts_with(np.flatnonzero((parent < 0) & ~is_table))
 
     # A joint goes by the number of the body that it carries.
@@ -66,23 +66,6 @@ def quick_verdicts(batch: Batch, lines: Lines) -> Verdicts:
     return Verdicts(
         stands=simple & ~batch.layouts_with(joints[~holds]), falls=adrift | batch.layouts_with(joints[fails])
     )
-
-
-def _spanning_trees(is_table: Bools, first: Ints, second: Ints) -> tuple[Ints, list[Ints]]:
-    """Each body's neighbour on the way to its table, or -1; and the bodies one step from a table, two, and so on."""
-    source = np.concatenate([first, second])
-    target = np.concatenate([second, first])
-    reached = is_table.copy()
-    parent = np.full(len(reached), -1)
-    levels: list[Ints] = []
-    while True:
-        onward = reached[source] & ~reached[target]
-        if not onward.any():
-            return parent, levels
-        parent[target[onward]] = source[onward]
-        level = np.flatnonzero((parent >= 0) & ~reached)
-        reached[level] = True
-        levels.append(level)
 
 
 def _loads(masses: Floats, centres: Floats, parent: Ints, levels: list[Ints]) -> Floats:
@@ -149,7 +132,7 @@ def _of_solids(structure: Structure) -> bool:
     """A joint holds if upright pushes can bear its load, and fails if it is level and the load is beside it."""
     pairs, points, normals, frictions = structure.contacts
     first, second = pairs.T
-    parent, levels = _spanning_trees(np.arange(len(structure.ids)) == 0, first, second)
+    parent, levels = spanning_trees(np.arange(len(structure.ids)) == 0, np.r_[first, second], np.r_[second, first])
     if (parent[1:] < 0).any():
         return False
     if (parent[second] == first).all():
@@ -200,7 +183,7 @@ def _of_boxes(sides: Floats, masses: Floats, poses: Floats) -> Verdicts:
     upper = bodies[:, 1:].ravel()
     lower = (bodies[:, :1] + rests_on.argmax(axis=2)).ravel()
     centres = centres.reshape(-1, 3)
-    parent, levels = _spanning_trees(bodies.ravel() % (size + 1) == 0, lower, upper)
+    parent, levels = spanning_trees(bodies.ravel() % (size + 1) == 0, lower, upper)
     loads = _loads(np.insert(masses, 0, 1, axis=1).ravel(), centres, parent, levels)[upper]
     both = np.stack([lower, upper])
     along = np.vecdot(axes.reshape(-1, 2, 2)[both], (loads - centres[both])[..., None, :2])
