@@ -7,6 +7,7 @@ searched in their plane, which is quick, and all else in 3D.
 import math
 from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import shapely
@@ -17,7 +18,7 @@ from sim.pieces.cutout import THICKNESS, Cutout, cutout
 from sim.pieces.outlines import polygons
 from sim.pieces.piece import Piece, all_flat
 from sim.planner.perches import perches
-from sim.planner.search import are_one_idea, is_for_the_plane, search
+from sim.planner.search import different_ideas, is_for_the_plane, search
 from sim.planner.seats import seats
 from sim.planner.trial import Pile, build
 from sim.referee.rules import Rule, judge
@@ -134,7 +135,9 @@ def _on_heap(pile: Pile, orders: Sequence[Order], breadth: int) -> list[Layout]:
             best[:ROOMY] = sorted(best[:ROOMY], key=lambda perch: -perch.worth * _room_left(pile, perch.placed))
         return [(perch.placed,) for perch in best]
     found = [perch for id, piece in firsts.items() for perch in _perches(pile, id, cutout(piece))]
-    best = _different(found, breadth)
+    found.sort(key=lambda perch: (perch.worth, perch.placed.pose), reverse=True)
+    ideas = different_ideas((perch.placed for perch in found), APART)
+    best = [found[rank] for rank, _ in islice(ideas, breadth)]
     if len(best) > 1:
         best.sort(key=lambda perch: perch.worth * _firmness(pile, perch.placed), reverse=True)
     return [(perch.placed,) for perch in best]
@@ -178,18 +181,6 @@ def _outline(placed: Placed) -> shapely.Geometry:
     if faces_the_player(placed.pose):
         return core(placed).buffer(TOUCH_GAP / 2, join_style="mitre")
     return figure(placed).shape
-
-
-def _different(found: Iterable[_Perch], most: int) -> list[_Perch]:
-    """The best first, without any that is much like a better one."""
-    kept: list[_Perch] = []
-    for perch in sorted(found, key=lambda perch: (perch.worth, perch.placed.pose), reverse=True):
-        placed = perch.placed
-        if not any(are_one_idea(placed.pose, other.placed.pose, APART * placed.piece.reach) for other in kept):
-            kept.append(perch)
-        if len(kept) == most:
-            break
-    return kept
 
 
 def _firmness(pile: Pile, added: Placed) -> float:

@@ -9,6 +9,7 @@ from collections.abc import Container, Generator, Iterable, Iterator, Sequence, 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count, islice, pairwise
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ import numpy as np
 from sim.physics.moves import finish
 from sim.pieces.cutout import Cutout, cutout
 from sim.pieces.piece import Floats, Piece, all_flat
-from sim.planner.perches import SHAKY, Perches, chance_of_holding, perches
+from sim.planner.perches import SHAKY, chance_of_holding, perches
 from sim.planner.rests import ANGLE, YAW, X, Z, centres_of
 from sim.planner.seats import Seat, seats
 from sim.planner.trial import Pile, build, stands_shakily
@@ -97,9 +98,11 @@ class Tower:
             chances[is_moved | is_mirrored] = 0  # That is no new idea.
 
         best_first = _ranked(found.poses, chances, piece, tallest=tallest)
-        for perch, placed in self._different_ideas(id, piece, found, best_first):
+        ideas = (Placed(id, piece, Pose._make(found.poses[perch].tolist())) for perch in best_first)
+        for rank, placed in different_ideas(ideas, ALIKE_X, clear_of=self.layout):
+            perch = best_first[rank]
             yield Tower(
-                layout=(*self.layout, placed),
+                layout=(*self.layout, placed.moved(angle=math.remainder(placed.pose.angle, 360))),
                 joints=(*self.joints, found.joint(perch)),
                 holds=holds[perch],
                 forgiveness=self.forgiveness * found.forgiveness[perch],
@@ -131,21 +134,6 @@ class Tower:
             holds[:, level] = np.minimum(self.holds[level], chance_of_holding(least))
         return holds
 
-    def _different_ideas(self, id: str, piece: Cutout, found: Perches, order: Ints) -> Iterator[tuple[int, Placed]]:
-        """The perches in that order, but for those that are like an earlier one, or inside the tower."""
-        cores = [core(placed) for placed in self.layout]
-        taken: list[Pose] = []
-        for perch in order:
-            pose = Pose._make(found.poses[perch].tolist())
-            if any(are_one_idea(pose, other, ALIKE_X * piece.reach) for other in taken):
-                continue
-            placed = Placed(id, piece, pose._replace(angle=math.remainder(pose.angle, 360)))
-            own_core = core(placed)
-            if any(own_core.intersects(other) for other in cores):
-                continue  # Contacts show only shallow overlaps.
-            taken.append(pose)
-            yield perch, placed
-
 
 def _common_centres(carried: Layout, piece: Cutout, centres: Points, usual_density: float) -> Points:
     """The centre of mass of those pieces and one more, for each centre that it may have."""
@@ -171,7 +159,23 @@ def _tops(piece: Cutout, poses: Floats) -> Floats:
     return np.asarray(poses[:, Z] + corners.imag.max(axis=1))
 
 
-def are_one_idea(first: Pose, second: Pose, within: float) -> bool:
+def different_ideas(ranked: Iterable[Placed], apart: float, clear_of: Layout = ()) -> Iterator[tuple[int, Placed]]:
+    """Perches with their ranks, but for those that are like an earlier one, or inside a piece of `clear_of`.
+
+    `apart` is a share of the piece's reach.
+    """
+    cores = [core(placed) for placed in clear_of]
+    taken: list[Pose] = []
+    for rank, placed in enumerate(ranked):
+        if any(_are_one_idea(placed.pose, other, apart * placed.piece.reach) for other in taken):
+            continue
+        if cores and core(placed).intersects(cores).any():
+            continue  # Contacts show only shallow overlaps.
+        taken.append(placed.pose)
+        yield rank, placed
+
+
+def _are_one_idea(first: Pose, second: Pose, within: float) -> bool:
     """Whether two perches are turned alike, and are nearer than this along x (mm)."""
     turn = math.remainder(first.angle - second.angle, 360)
     return first.yaw == second.yaw and abs(turn) < ALIKE_ANGLE and abs(first.x - second.x) < within
@@ -187,11 +191,6 @@ TRIED = 3
 
 LUCK = 0.2
 """A search with luck blurs each idea's worth by this standard deviation. The worth itself is a rougher guess."""
-
-
-class _Idea(NamedTuple):
-    tower: Tower
-    score: float
 
 
 def search(
@@ -214,7 +213,7 @@ def search(
     towers = [Tower.standing(standing, material) if in_plane else Tower(standing)]
     levels_left = len(orders[0]) - len(standing)
     for _ in range(levels_left):
-        ideas = []
+        scored = []
         for tower in towers:
             for id, piece in _next_pieces(tower, orders).items():
                 if in_plane:
@@ -228,10 +227,9 @@ def search(
                     score = taller.worth(tallest=tallest) - SAMENESS * rank
                     if luck:
                         score += luck.normal(scale=LUCK)
-                    ideas.append(_Idea(taller, score))
+                    scored.append((score, taller))
                 yield
-        ideas.sort(key=lambda idea: idea.score, reverse=True)
-        ranked = (idea.tower for idea in ideas)
+        ranked = (tower for _, tower in sorted(scored, key=itemgetter(0), reverse=True))
         towers = list(islice(ranked if in_plane else _tried(islice(ranked, TRIED * beam), material, rules), beam))
     if luck:
         return towers
@@ -256,13 +254,7 @@ def _next_pieces(tower: Tower, orders: Sequence[Order]) -> dict[str, Piece]:
     """By id: what comes next in each order that begins as this tower does."""
     built = [placed.id for placed in tower.layout]
     level = len(built)
-    following = {}
-    for order in orders:
-        beginning = [id for id, _ in order[:level]]
-        if beginning == built:
-            id, piece = order[level]
-            following[id] = piece
-    return following
+    return dict(order[level] for order in orders if [id for id, _ in order[:level]] == built)
 
 
 # From ideas to one plan
