@@ -5,7 +5,7 @@ import math
 import platform
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from functools import cache
@@ -24,15 +24,6 @@ PACKAGES = ("teeter", "pybullet", "numpy", "shapely")
 def versions() -> dict[str, str]:
     packages = {package: metadata.version(package) for package in PACKAGES}
     return {"python": platform.python_version()} | packages
-
-
-def require_versions(expected: Mapping[str, str]) -> None:
-    """On a worker: refuse work from a machine with other packages. Its Python may differ."""
-    for package in PACKAGES:
-        here = versions()[package]
-        if here != expected[package]:
-            advice = "Install the same versions everywhere, or results would depend on the worker."
-            raise TeeterError(f"a worker has {package} {here}, and this machine has {expected[package]}. {advice}")
 
 
 # Workers
@@ -76,8 +67,13 @@ class WorkerDiedError(Exception):
     pass
 
 
-def _work(batch: Batch[Item, Output], expected_versions: dict[str, str]) -> list[Output]:
-    require_versions(expected_versions)
+def _work(batch: Batch[Item, Output], expected: dict[str, str]) -> list[Output]:
+    """A worker refuses work from a machine with other versions of the packages. Its Python may differ."""
+    for package in PACKAGES:
+        here = versions()[package]
+        if here != expected[package]:
+            advice = "Install the same versions everywhere, or results would depend on the worker."
+            raise TeeterError(f"a worker has {package} {here}, and this machine has {expected[package]}. {advice}")
     return [batch.function(item) for item in batch.items]
 
 
@@ -187,10 +183,7 @@ def in_order(workers: Workers, batches: Iterator[Batch[Item, Output]]) -> Iterat
     """Each batch's items with their outputs: None for one that crashes its worker. Batches are taken only as needed."""
     pending: deque[tuple[Batch[Item, Output], Any]] = deque()
     while True:
-        while len(pending) < AHEAD * workers.size:
-            fresh = next(batches, None)
-            if fresh is None:
-                break
+        while len(pending) < AHEAD * workers.size and (fresh := next(batches, None)):
             pending.append((fresh, workers.submit(fresh)))
         if not pending:
             return

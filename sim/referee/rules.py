@@ -9,19 +9,11 @@ from collections.abc import Container, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import combinations
-from typing import NamedTuple
 
 from sim.referee.roll import Roll
 from sim.stack.layout import TABLE, Layout, Placed, Scene, Touch, height, loose
 
 # Who touches whom
-
-
-class Fork(NamedTuple):
-    base: str
-    """An animal, or the table."""
-    above: tuple[str, ...]
-    """The several animals that it holds."""
 
 
 class ContactGraph:
@@ -53,14 +45,14 @@ class ContactGraph:
             found += [other for other in self.neighbours(member) if other not in found]
         return found
 
-    def fork(self) -> Fork | None:
-        """The first on the way up from the table."""
+    def fork(self) -> tuple[str, tuple[str, ...]] | None:
+        """The first on the way up: the table or an animal, and the several animals that it holds."""
         below: list[str] = []
         for id in self.group(TABLE):
             below.append(id)
             above = tuple(other for other in self.neighbours(id) if other not in below)
             if len(above) > 1:
-                return Fork(id, above)
+                return id, above
         return None
 
     def chain(self) -> tuple[str, ...] | None:
@@ -191,9 +183,10 @@ def two_neighbours(graph: ContactGraph) -> Iterator[Violation]:
 def one_by_one(graph: ContactGraph) -> Iterator[Violation]:
     """The contacts form one chain that starts at the table."""
     if fork := graph.fork():
-        all_of_them = "both" if len(fork.above) == 2 else "all"
-        message = f"{_listed(fork.above, 'The')} {all_of_them} stand on the {fork.base}, but only one may."
-        concerned = fork.above if fork.base == TABLE else (*fork.above, fork.base)
+        base, above = fork
+        all_of_them = "both" if len(above) == 2 else "all"
+        message = f"{_listed(above, 'The')} {all_of_them} stand on the {base}, but only one may."
+        concerned = above if base == TABLE else (*above, base)
         yield Violation(Rule.ONE_BY_ONE, concerned, message)
     joined = graph.group(TABLE)
     apart = tuple(animal for animal in graph.animals if animal not in joined)
