@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,6 +59,10 @@ RAISED = 0.3
 SIDE_MARGIN = 0.12
 """The least room on either side of a layout, as a share of its width."""
 
+LEAST_WIDTH = 200
+LEAST_TOP = 120
+"""It shows at least so much of a layout (mm)."""
+
 GRAZING = 0.05
 """A ray counts as heading into the towers' plane by at least this (mm for each mm), so that it always meets it."""
 
@@ -68,22 +72,12 @@ class Ray(NamedTuple):
     direction: Floats
 
 
-class Viewpoint(Protocol):
-    """All that drawing needs of a camera."""
-
-    @property
-    def eye(self) -> Floats: ...
-
-    @property
-    def matrix(self) -> Floats:
-        """From the room to OpenGL's clip space."""
-
-
-class _Stance(NamedTuple):
+class Stance(NamedTuple):
     eye: Floats
     axes: Floats
     """Its right, up and backward directions, as rows."""
     matrix: Floats
+    """From the room to OpenGL's clip space."""
 
 
 class Camera:
@@ -140,20 +134,20 @@ class Camera:
         self._span = span
         self._aimed = True
 
-    def glide_to(self, seconds: float, *, left: float, right: float, top: float, y: float = 0) -> None:
+    def glide_to(self, seconds: float, *, left: float, right: float, top: float) -> None:
         """Towards showing this much of the towers' plane."""
-        self.glide_to_show(np.array([(x, y, z) for x in (left, right) for z in (0, top)]), seconds)
+        self.glide_to_show(np.array([(x, 0, z) for x in (left, right) for z in (0, top)]), seconds)
 
-    def glide_to_fit(self, layout: Iterable[Placed], seconds: float, *, width: float = 200, top: float = 120) -> None:
-        """Towards showing all that is above the table, and at least this width and this top (mm)."""
+    def glide_to_fit(self, layout: Iterable[Placed], seconds: float) -> None:
+        """Towards showing all that is above the table."""
         corners = [placed.corners for placed in layout if placed.pose.z > 0]
         points = np.vstack(corners) if corners else np.zeros((1, 3))
         left, front, _ = points.min(axis=0)
         right, back, _ = points.max(axis=0)
         x = (left + right) / 2
         y = (front + back) / 2
-        half_width = max(width / 2, (0.5 + SIDE_MARGIN) * (right - left))
-        least = [(x - half_width, y, 0), (x + half_width, y, 0), (x, y, top)]
+        half_width = max(LEAST_WIDTH / 2, (0.5 + SIDE_MARGIN) * (right - left))
+        least = [(x - half_width, y, 0), (x + half_width, y, 0), (x, y, LEAST_TOP)]
         self.glide_to_show(np.vstack([points, least]), seconds)
 
     def glide_to_pile(
@@ -207,7 +201,7 @@ class Camera:
         return math.exp(-GLIDE * seconds) if self._aimed else 0
 
     @property
-    def _stance(self) -> _Stance:
+    def _stance(self) -> Stance:
         width, height = self.size
         distance = self._span / 2 / LENS / self.zoom
         return _stance(self.yaw, self.pitch, tuple(self._target.tolist()), distance, width / height)
@@ -218,7 +212,6 @@ class Camera:
 
     @property
     def matrix(self) -> Floats:
-        """From the room to OpenGL's clip space."""
         return self._stance.matrix
 
     def on_screen(self, point: Iterable[float]) -> tuple[float, float]:
@@ -255,19 +248,18 @@ def _highest_pile(layout: Sequence[Placed]) -> list[Placed]:
 
 
 @lru_cache(maxsize=8)  # A frame asks many times.
-def _stance(yaw: float, pitch: float, target: tuple[float, ...], distance: float, aspect: float) -> _Stance:
+def _stance(yaw: float, pitch: float, target: tuple[float, ...], distance: float, aspect: float) -> Stance:
     axes = directions(yaw, pitch)
     _, _, back = axes
-    eye = target + back * distance
+    return stance_at(target + back * distance, axes, LENS, aspect)
+
+
+def stance_at(eye: Floats, axes: Floats, lens: float, aspect: float) -> Stance:
+    """The lens is half the picture's height over the distance."""
     view = np.eye(4)
     view[:3, :3] = axes
     view[:3, 3] = -axes @ eye
-    return _Stance(eye, axes, projection(LENS, aspect) @ view)
-
-
-def projection(lens: float, aspect: float) -> Floats:
-    """OpenGL's. The lens is half the picture's height over the distance."""
-    return np.array(
+    projection = np.array(
         [
             [1 / aspect / lens, 0, 0, 0],
             [0, 1 / lens, 0, 0],
@@ -275,3 +267,4 @@ def projection(lens: float, aspect: float) -> Floats:
             [0, 0, -1, 0],
         ]
     )
+    return Stance(eye, axes, projection @ view)

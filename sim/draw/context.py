@@ -36,7 +36,7 @@ def off_screen() -> Iterator["Renderer"]:
         yield _hidden.renderer
 
 
-def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None = None) -> tuple[Any, "Renderer"]:
+def open_window(size: tuple[int, int], *, visible: bool, antialias: bool | None) -> tuple[Any, "Renderer"]:
     """A pyglet window, and a renderer that draws with its context. An invisible one needs no display."""
     pyglet.options.shadow_window = False
     pyglet.options.debug_gl = False

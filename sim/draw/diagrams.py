@@ -13,7 +13,7 @@ from matplotlib.patheffects import withStroke
 
 from sim.draw.colours import BLUE, FAINT, GREEN, INK, RED
 from sim.draw.figures import fill, silhouette
-from sim.draw.painter import ANGLED, FRONT, UP, Dye, project
+from sim.draw.painter import ANGLED, FRONT, Dye, project
 from sim.draw.sheet import PILE, TOPS, X_RAY, Sheet, places_for
 from sim.pieces.piece import Floats
 from sim.referee.rules import Rule, Ruling, verdict
@@ -94,7 +94,7 @@ LABEL_ROOM = (0.3, 0.14)
 WEAKEST_MARKER: dict[str, Any] = {"marker": "o", "ms": 17, "mfc": "none", "mec": RED, "mew": 2.5}
 
 
-def draw_forces(title: str, statics: Statics, *, removable: bool = False, strength: Strength | None = None) -> Figure:
+def draw_forces(title: str, statics: Statics, *, removable: bool, strength: Strength | None) -> Figure:
     is_planar = not statics.layout or (statics.structure is not None and statics.structure.in_plane)
     dye = _Dye(statics.removable if removable else None, strength) if removable or strength else None
     if is_planar and not strength:
@@ -118,10 +118,7 @@ def _from_the_front(title: str, statics: Statics, dye: Dye | None) -> Sheet:
     sheet = Sheet(
         title, statics.layout, places_for(statics.layout, from_side=statics.towards in ("front", "back")), dye=dye
     )
-    if statics.forces:
-        points = np.array([force.point for force in statics.forces])[:, [FRONT, UP]]
-        grams = np.array([force.grams for force in statics.forces])[:, [FRONT, UP]]
-        _draw_arrows(sheet.views[FRONT], points, grams, np.hypot(*grams.T))
+    _draw_arrows(sheet, FRONT, statics)
     if statics.weak_points:
         sheet.mark(statics.weak_points, "weakest joint", **WEAKEST_MARKER)
     sheet.mark_centres(loose(statics.layout))
@@ -131,11 +128,7 @@ def _from_the_front(title: str, statics: Statics, dye: Dye | None) -> Sheet:
 def _in_space(title: str, statics: Statics) -> Sheet:
     downhill = _downhill(statics)
     sheet = Sheet(title, statics.layout, X_RAY, also_shown=[downhill])
-    if statics.forces:
-        points = np.array([force.point for force in statics.forces])
-        grams = np.array([force.grams for force in statics.forces])
-        sizes = np.linalg.norm(grams, axis=1)
-        _draw_arrows(sheet.views[ANGLED], project(points, ANGLED), project(grams, ANGLED), sizes)
+    _draw_arrows(sheet, ANGLED, statics)
     if statics.weak_points:
         sheet.mark(statics.weak_points, "weakest joint", marker="o", ms=6, color=RED)
     if 0 < len(loose(statics.layout)) <= MOST_CENTRES:
@@ -162,11 +155,17 @@ def _draw_heading(sheet: Sheet, ends: Floats) -> None:
     for view, axes in sheet.views.items():
         tail, head = project(ends, view).tolist()
         axes.annotate("", xy=head, xytext=tail, arrowprops={"arrowstyle": "-|>", "color": INK, "linewidth": 2})
-    axes.plot([], [], linestyle="", marker=r"$\rightarrow$", ms=11, color=INK, label="downhill, at the least tilt")
+    sheet.add_key("downhill, at the least tilt", INK, r"$\rightarrow$")
 
 
-def _draw_arrows(axes: Axes, points: Floats, grams: Floats, sizes: Floats) -> None:
-    """The points and the forces are as seen, [force, (across, up)]."""
+def _draw_arrows(sheet: Sheet, view: int, statics: Statics) -> None:
+    if not statics.forces:
+        return
+    axes = sheet.views[view]
+    points = project(np.array([force.point for force in statics.forces]), view)
+    in_space = np.array([force.grams for force in statics.forces])
+    grams = project(in_space, view)
+    sizes = np.linalg.norm(grams if view == FRONT else in_space, axis=1)
     arrows = grams * LONGEST_ARROW * np.ptp(axes.get_ylim()) / sizes.max()
     axes.quiver(
         *points.T,
@@ -184,9 +183,7 @@ def _draw_arrows(axes: Axes, points: Floats, grams: Floats, sizes: Floats) -> No
     )
     if len(points) <= MOST_LABELS:
         _label_arrows(axes, points, sizes)
-    # An empty plot puts the arrow in the key.
-    meaning = "push on the upper piece, when level"
-    axes.plot([], [], linestyle="", marker=r"$\uparrow$", ms=11, color=BLUE, label=meaning)
+    sheet.add_key("push on the upper piece, when level", BLUE, r"$\uparrow$")
 
 
 def _label_arrows(axes: Axes, points: Floats, sizes: Floats) -> None:

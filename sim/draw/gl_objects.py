@@ -1,7 +1,11 @@
-"""Textures, meshes, programs and framebuffers on the graphics card. Import it only once there is a context."""
+"""Textures, meshes, programs and framebuffers on the graphics card. Import it only once there is a context.
+
+pyglet's own classes delete themselves when they are collected, and cannot tell which thread's context is current.
+"""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +31,17 @@ def generate(gl_generate: Callable[..., None]) -> int:
     handle = gl.GLuint()
     gl_generate(1, handle)
     return handle.value
+
+
+@contextmanager
+def enabled(*capabilities: int) -> Iterator[None]:
+    for capability in capabilities:
+        gl.glEnable(capability)
+    try:
+        yield
+    finally:
+        for capability in capabilities:
+            gl.glDisable(capability)
 
 
 class Texture(NamedTuple):
@@ -81,11 +96,6 @@ class VertexArray:
         gl.glDeleteVertexArrays(1, gl.GLuint(self._handle))
         for buffer in self._buffers:
             gl.glDeleteBuffers(1, gl.GLuint(buffer))
-
-
-def draw_triangles(corners: int) -> None:
-    """Those of the vertex array that is bound."""
-    gl.glDrawElements(gl.GL_TRIANGLES, corners, gl.GL_UNSIGNED_INT, 0)
 
 
 class Program:
@@ -174,37 +184,36 @@ class Framebuffer:
 
 
 class TextureTarget:
-    """Somewhere to draw that can then be used as a texture."""
+    """Somewhere to draw that shaders then read as a texture. That is left bound to the unit."""
 
-    def __init__(self, size: Size) -> None:
+    def __init__(self, size: Size, unit: int = 0) -> None:
+        gl.glActiveTexture(gl.GL_TEXTURE0 + unit)
         self.texture = new_texture(size)
         self._handle = generate(gl.glGenFramebuffers)
         self.bind()
+        self._attach()
+        gl.glActiveTexture(gl.GL_TEXTURE0)
+
+    def _attach(self) -> None:
         gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_COLOR_ATTACHMENT0, gl.GL_TEXTURE_2D, self.texture.handle, 0)
 
     def bind(self) -> None:
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._handle)
+        gl.glViewport(0, 0, self.texture.width, self.texture.height)
 
 
-class DepthTarget:
-    """Somewhere to draw depth alone, with which shaders can then compare theirs. It stays in DEPTH_UNIT."""
+class DepthTarget(TextureTarget):
+    """For depth alone, with which shaders can then compare theirs."""
 
-    def __init__(self, size: Size) -> None:
-        gl.glActiveTexture(gl.GL_TEXTURE0 + DEPTH_UNIT)
-        texture = new_texture(size)
+    def _attach(self) -> None:
+        handle, width, height = self.texture
         gl.glTexImage2D(
-            gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT24, *size, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None
+            gl.GL_TEXTURE_2D, 0, gl.GL_DEPTH_COMPONENT24, width, height, 0, gl.GL_DEPTH_COMPONENT, gl.GL_FLOAT, None
         )
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
-        gl.glActiveTexture(gl.GL_TEXTURE0)
-        self._handle = generate(gl.glGenFramebuffers)
-        self.bind()
-        gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_TEXTURE_2D, texture.handle, 0)
+        gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_TEXTURE_2D, handle, 0)
         gl.glDrawBuffer(gl.GL_NONE)
         gl.glReadBuffer(gl.GL_NONE)
-
-    def bind(self) -> None:
-        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._handle)
 
 
 class Uploads:
@@ -224,7 +233,7 @@ class Uploads:
         if id(model) not in self._by_id:
             self._keep(model, VertexArray(model.mesh))
         self._by_id[id(model)].bind()
-        draw_triangles(len(model.mesh.indices))
+        gl.glDrawElements(gl.GL_TRIANGLES, len(model.mesh.indices), gl.GL_UNSIGNED_INT, 0)
 
     def delete_unused(self) -> None:
         """An owner may die at any time, when another context is current. So deleting waits for this call."""

@@ -21,13 +21,10 @@ FRONT = 0
 SIDE = 1
 """These two are named by the axis that runs across them: x from the front, and y from the right."""
 
-UP = 2
-"""The axis that runs up both."""
-
-ANGLED = 3
+ANGLED = 2
 """From the front right and above, to show depth."""
 
-ABOVE = 4
+ABOVE = 3
 
 
 def directions(yaw: float, pitch: float) -> Floats:

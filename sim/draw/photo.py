@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from pydantic import Field
 
-from sim.draw.camera import FAR, NEAR, Viewpoint, projection
+from sim.draw.camera import FAR, NEAR, stance_at
 from sim.draw.context import off_screen
 from sim.draw.painter import directions
 from sim.draw.picture import Lighting, Picture, table_matrix
@@ -52,39 +52,12 @@ class Camera:
         vars(self).update(numbers)
 
 
-class Optics(NamedTuple):
-    """As in OpenCV: x to the right, y down and z ahead, and the top left pixel has its centre at (0, 0)."""
-
-    intrinsics: Floats
-    extrinsics: Floats
-    """From the room."""
-    viewpoint: Viewpoint
-    """The same, as the renderer wants it."""
-
-
-def optics(camera: Camera, size: tuple[int, int]) -> Optics:
-    width, height = size
-    lens = math.tan(math.radians(camera.fov) / 2)
-    focal_length = height / 2 / lens
-    intrinsics = np.array([[focal_length, 0, (width - 1) / 2], [0, focal_length, (height - 1) / 2], [0, 0, 1]])
-    extrinsics = np.eye(4)
-    extrinsics[:3, :3] = _axes(camera)
-    extrinsics[:3, 3] = -extrinsics[:3, :3] @ camera.eye
-    view = np.diag([1, -1, -1, 1]) @ extrinsics  # OpenGL has y up, and looks along -z.
-    return Optics(intrinsics, extrinsics, _Seen(np.array(camera.eye), projection(lens, width / height) @ view))
-
-
 def around(centre: Vector, radius: float, aspect: float, *, yaw: float, pitch: float, fov: float) -> Camera:
     """One that just shows a ball, from so far to the right of the front and from so far up (degrees)."""
     narrowest = math.atan(min(1, aspect) * math.tan(math.radians(fov) / 2))
     distance = max(radius / math.sin(narrowest), radius + NEAR)
     _, _, back = directions(yaw, pitch)
     return Camera(centre + distance * back, centre, fov)
-
-
-class _Seen(NamedTuple):
-    eye: Floats
-    matrix: Floats
 
 
 def _axes(camera: Camera) -> Floats:
@@ -95,6 +68,13 @@ def _axes(camera: Camera) -> Floats:
     length = np.linalg.norm(right)
     right = right / length if length > PARALLEL else np.array([1.0, 0, 0])
     return np.array([right, np.cross(ahead, right), ahead])
+
+
+def _intrinsics(lens: float, size: tuple[int, int]) -> Floats:
+    """As in OpenCV, the top left pixel has its centre at (0, 0)."""
+    width, height = size
+    focal_length = height / 2 / lens
+    return np.array([[focal_length, 0, (width - 1) / 2], [0, focal_length, (height - 1) / 2], [0, 0, 1]])
 
 
 # Photographs
@@ -135,8 +115,14 @@ class Photo:
 def photograph(
     layout: Layout, size: tuple[int, int], camera: Camera, table: TableState, lighting: Lighting, backdrop: str
 ) -> Photo:
-    intrinsics, extrinsics, viewpoint = optics(camera, size)
-    picture = Picture(viewpoint)
+    width, height = size
+    lens = math.tan(math.radians(camera.fov) / 2)
+    axes = _axes(camera)
+    extrinsics = np.eye(4)
+    extrinsics[:3, :3] = axes
+    extrinsics[:3, 3] = -axes @ camera.eye
+    gl_axes = np.diag([1, -1, -1]) @ axes  # OpenGL has y up, and looks along -z.
+    picture = Picture(stance_at(np.array(camera.eye), gl_axes, lens, width / height))
     picture.table_matrix = table_matrix(table)
     picture.lighting = lighting
     picture.backdrop = backdrop
@@ -145,7 +131,7 @@ def photograph(
         rgb = np.array(renderer.photograph(picture, size))
         mask, depth = renderer.survey(picture, size)
     ids = {number: placed.id for number, placed in enumerate(layout, 1)}
-    return Photo(rgb, depth, mask, ids, camera, intrinsics, extrinsics @ picture.table_matrix)
+    return Photo(rgb, depth, mask, ids, camera, _intrinsics(lens, size), extrinsics @ picture.table_matrix)
 
 
 def framing(layout: Layout, size: tuple[int, int], table: TableState) -> Camera:

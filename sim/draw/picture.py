@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from sim.draw.camera import Viewpoint
+from sim.draw.camera import Camera, Stance
 from sim.draw.faces import Feeling, eyes_of
 from sim.pieces.models import model_of
 from sim.pieces.piece import Floats
@@ -68,7 +68,7 @@ def table_matrix(table: TableState) -> Floats:
 
 
 class Picture:
-    def __init__(self, camera: Viewpoint) -> None:
+    def __init__(self, camera: Camera | Stance) -> None:
         self.camera = camera
         self.lighting = Lighting()
         self.backdrop = "room"

@@ -13,6 +13,7 @@ from pyglet import gl
 from sim.draw import room, shaders
 from sim.draw.colours import PLAIN
 from sim.draw.gl_objects import (
+    DEPTH_UNIT,
     SHADOW_UNIT,
     DepthTarget,
     Framebuffer,
@@ -21,6 +22,7 @@ from sim.draw.gl_objects import (
     Texture,
     TextureTarget,
     Uploads,
+    enabled,
     generate,
     upload_image,
 )
@@ -58,7 +60,7 @@ def _light(picture: Picture) -> dict[str, Any]:
 
 
 class Renderer:
-    def __init__(self, *, antialias: bool | None = None) -> None:
+    def __init__(self, *, antialias: bool | None) -> None:
         """Unless told, it smooths edges only on a real graphics card."""
         self.has_graphics_card = _has_graphics_card()
         self.antialias = self.has_graphics_card if antialias is None else antialias
@@ -81,8 +83,12 @@ class Renderer:
         self._off_screen = Framebuffer()
         self._surveyed = Framebuffer(storage=gl.GL_RG32F)
         self._sharp_shadows = TextureTarget(SHADOW_SIZE)
-        self._soft_shadows = TextureTarget(SHADOW_SIZE)
-        self._depths = DepthTarget(DEPTH_SIZE)
+        self._soft_shadows = TextureTarget(SHADOW_SIZE, SHADOW_UNIT)
+        self._depths = DepthTarget(DEPTH_SIZE, DEPTH_UNIT)
+
+        gl.glDepthFunc(gl.GL_LEQUAL)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        gl.glPolygonOffset(*GHOST_OFFSET)
 
     def draw(self, picture: Picture, size: Size, *, to_window: bool = True) -> None:
         self._uploads.delete_unused()
@@ -113,16 +119,12 @@ class Renderer:
         gl.glViewport(0, 0, *size)
         gl.glClearColor(0, 0, 0, 0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
-        gl.glDisable(gl.GL_BLEND)
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glEnable(gl.GL_CULL_FACE)
         self._survey_program.use(camera=picture.camera.matrix @ picture.table_matrix)
         table = Prop(picture.table_model or room.wooden_table(), np.eye(4))
-        for number, prop in enumerate([table, *picture.props]):
-            self._survey_program.set(model=prop.matrix, number=(number, 0, 0, 0))
-            self._uploads.draw_bare(prop.model)
-        gl.glDisable(gl.GL_CULL_FACE)
-        gl.glDisable(gl.GL_DEPTH_TEST)
+        with enabled(gl.GL_DEPTH_TEST, gl.GL_CULL_FACE):
+            for number, prop in enumerate([table, *picture.props]):
+                self._survey_program.set(model=prop.matrix, number=(number, 0, 0, 0))
+                self._uploads.draw_bare(prop.model)
         numbers, depths = np.moveaxis(self._surveyed.read_pairs(size), -1, 0)
         return numbers.astype(np.uint8), np.where(depths > 0, depths, np.inf)
 
@@ -135,33 +137,22 @@ class Renderer:
     def _draw_shadows(self, picture: Picture) -> None:
         """Flatten everything onto the table along the light, and blur that."""
         self._sharp_shadows.bind()
-        gl.glViewport(0, 0, *SHADOW_SIZE)
         gl.glClearColor(0, 0, 0, 0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        gl.glEnable(gl.GL_BLEND)
         gl.glBlendEquation(gl.GL_MAX)
-        gl.glEnable(gl.GL_CULL_FACE)
-        self._draw_from_the_light(picture)
+        with enabled(gl.GL_BLEND, gl.GL_CULL_FACE):
+            self._draw_from_the_light(picture)
         gl.glBlendEquation(gl.GL_FUNC_ADD)
-        gl.glDisable(gl.GL_BLEND)
-        gl.glDisable(gl.GL_CULL_FACE)
 
         self._soft_shadows.bind()
         self._blur_program.use(box=(-1, -1, 1, 1))
         self._draw_quad(self._sharp_shadows.texture)
-        gl.glActiveTexture(gl.GL_TEXTURE0 + SHADOW_UNIT)
-        self._soft_shadows.texture.bind()
-        gl.glActiveTexture(gl.GL_TEXTURE0)
 
     def _draw_depths(self, picture: Picture) -> None:
         self._depths.bind()
-        gl.glViewport(0, 0, *DEPTH_SIZE)
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glEnable(gl.GL_CULL_FACE)
-        self._draw_from_the_light(picture)
-        gl.glDisable(gl.GL_CULL_FACE)
-        gl.glDisable(gl.GL_DEPTH_TEST)
+        with enabled(gl.GL_DEPTH_TEST, gl.GL_CULL_FACE):
+            self._draw_from_the_light(picture)
 
     def _draw_from_the_light(self, picture: Picture) -> None:
         self._shadow_program.use(**_light(picture))
@@ -170,14 +161,12 @@ class Renderer:
                 self._shadow_program.set(model=prop.matrix)
                 self._uploads.draw_bare(prop.model.shadow_caster or prop.model)
 
+    @enabled(gl.GL_DEPTH_TEST, gl.GL_CULL_FACE)
     def _draw_room(self, picture: Picture) -> None:
         """The scenery, what is opaque, the table, and then what can be seen through."""
         red, green, blue = np.divide(ImageColor.getrgb(PLAIN), 255)
         gl.glClearColor(red, green, blue, 1)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glDepthFunc(gl.GL_LEQUAL)
-        gl.glEnable(gl.GL_CULL_FACE)
         if picture.backdrop != "plain":
             self._scenery_program.use(camera=picture.camera.matrix)
             self._uploads.draw_bare(room.scenery(picture.backdrop))
@@ -194,22 +183,17 @@ class Renderer:
         self._table_program.set(flow=(picture.flow, 0, 0, 0))
         self._uploads.draw(picture.table_model or room.wooden_table())
 
-        gl.glEnable(gl.GL_BLEND)
-        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
-        gl.glEnable(gl.GL_POLYGON_OFFSET_FILL)
-        gl.glPolygonOffset(*GHOST_OFFSET)
         program.use()
-        for prop in picture.props:
-            if prop.opacity < 1:
-                self._draw_prop(program, prop)
-        gl.glDisable(gl.GL_POLYGON_OFFSET_FILL)
-        gl.glDisable(gl.GL_CULL_FACE)
-        gl.glDisable(gl.GL_DEPTH_TEST)
+        with enabled(gl.GL_BLEND, gl.GL_POLYGON_OFFSET_FILL):
+            for prop in picture.props:
+                if prop.opacity < 1:
+                    self._draw_prop(program, prop)
 
     def _draw_prop(self, program: Program, prop: Prop) -> None:
         program.set(model=prop.matrix, tint=prop.tint, opacity=(prop.opacity,) * 4)
         self._uploads.draw(prop.model)
 
+    @enabled(gl.GL_BLEND)
     def _draw_sprites(self, picture: Picture, size: Size) -> None:
         width, height = size
         self._image_program.use()

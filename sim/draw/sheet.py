@@ -149,8 +149,8 @@ class Sheet:
         else:
             self.write(f"✗ {words}", size=22, colour=RED, weight="bold")
 
-    def add_key(self, label: str, colour: str) -> None:
-        self.figure.axes[0].plot([], [], linestyle="", marker="s", ms=11, color=colour, label=label)
+    def add_key(self, label: str, colour: str, marker: str = "s") -> None:
+        self.figure.axes[0].plot([], [], linestyle="", marker=marker, ms=11, color=colour, label=label)
 
     def finished(self) -> Figure:
         if any(map(_has_labels, self.figure.axes)):
