@@ -54,9 +54,8 @@ def play(
     names = [_name_of(player) for player in players]
     # The same game as the first that `teeter race --seed` plays.
     driver = Driver(start, names, seed=(int(seed), 0))
-    racers = []
-    for player, name in zip(players, names, strict=True):
-        racers.append(driver.new_bot(name) if isinstance(player, str) else player)
+    seated = zip(players, names, strict=True)
+    racers = [driver.new_bot(name) if isinstance(player, str) else player for player, name in seated]
     while not driver.state.over:
         driver.advance(racers)
     return Game(driver)

@@ -108,12 +108,7 @@ class State(NamedTuple):
     def moves(self) -> list[tuple[int, int]]:
         """Each figure and die that go forwards. There is none for a touched monkey that must go back."""
         figures = all_figures(self) if self.touched is None else [self.touched]
-        moves = []
-        for figure in figures:
-            if figure not in self.resting:
-                for die in self._forward_dice(figure):
-                    moves.append((figure, die))
-        return moves
+        return [(figure, die) for figure in figures if figure not in self.resting for die in self._forward_dice(figure)]
 
     def usable_dice(self) -> list[int]:
         """Those that `move` takes now: for the touched figure to go forwards, or else to spend on going back."""

@@ -107,21 +107,17 @@ class RaceFile(Table):
         written = self.position.model_dump(exclude_unset=True)
         state = new._replace(**written, mover=self.position.roller)
         with at("position"):
-            _check_counts(state, team_size=len(new.monkeys[0]))
-            _check_squares(state)
-            _check_players(state)
+            _check_position(state, team_size=len(new.monkeys[0]))
         return state
 
 
-def _check_counts(state: State, team_size: int) -> None:
+def _check_position(state: State, team_size: int) -> None:
     players = len(state.homes)
     if len(state.monkeys) != players or any(len(team) != team_size for team in state.monkeys):
         raise TeeterError(f"monkeys: give {players} lists of {team_size} squares.")
     if len(state.coconuts) != players or len(state.crocodiles) != players:
         raise TeeterError(f"give coconuts and crocodiles for {players} seats.")
 
-
-def _check_squares(state: State) -> None:
     away_from_home: list[int] = []
     for home, team in zip(state.homes, state.monkeys, strict=True):
         away_from_home += [square for square in team if square != home]
@@ -132,9 +128,6 @@ def _check_squares(state: State) -> None:
     if state.tiger in away_from_home:
         raise TeeterError("a monkey cannot share a square with the tiger, except at home. Move one.")
 
-
-def _check_players(state: State) -> None:
-    players = len(state.homes)
     if state.pond < 0:
         raise TeeterError(f"crocodiles: there are only {players}. Give fewer.")
     if max(state.coconuts) >= state.coconuts_to_win:

@@ -1,7 +1,6 @@
 """A race in words and letters."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from sim.race.actions import Action, MoveBy, Rattle
 from sim.race.rules import COLOURS, TIGER, Roll, State
@@ -10,13 +9,6 @@ from sim.race.rules import COLOURS, TIGER, Roll, State
 
 NARROWEST = 9
 """A square is drawn at least this many letters wide."""
-
-
-class _Box(NamedTuple):
-    """The two lines of text in a square."""
-
-    title: str = ""
-    figures: str = ""
 
 
 def corner(square: int, squares: int) -> tuple[int, int]:
@@ -32,7 +24,7 @@ def corner(square: int, squares: int) -> tuple[int, int]:
 
 def board_text(state: State, names: Sequence[str] = COLOURS) -> str:
     """Each square shows its number, whose tree-house it is, and who stands on it."""
-    lines = _Ring(state).lines()
+    lines = _ring(state)
     runs = "will run" if state.tiger is None else "runs"
     lines.append(f"Monkeys run clockwise; the tiger (T) {runs} the other way.")
     for name, coconuts, crocodiles in zip(names, state.coconuts, state.crocodiles, strict=False):
@@ -42,7 +34,8 @@ def board_text(state: State, names: Sequence[str] = COLOURS) -> str:
     return "\n".join(lines)
 
 
-def _box(state: State, square: int) -> _Box:
+def _box(state: State, square: int) -> tuple[str, str]:
+    """The two lines of text in a square."""
     title = str(square)
     if square in state.homes:
         title += f" {COLOURS[state.homes.index(square)]}"
@@ -53,45 +46,22 @@ def _box(state: State, square: int) -> _Box:
             figures.append(colour[0] + "".join(monkeys))
     if square == state.tiger:
         figures.append("T")
-    return _Box(title, " ".join(figures))
+    return title, " ".join(figures)
 
 
-class _Ring:
-    """A grid with a box on each place round its edge. Walls are drawn wherever there is a box on either side."""
-
-    def __init__(self, state: State) -> None:
-        self._size = state.squares // 4 + 1
-        self._boxes = {corner(square, state.squares): _box(state, square) for square in range(state.squares)}
-        longest = max(len(text) for box in self._boxes.values() for text in box)
-        self._width = max(NARROWEST, longest)
-
-    def lines(self) -> list[str]:
-        lines = []
-        for row in range(self._size):
-            boxes = [self._boxes.get((column, row), _Box()) for column in range(self._size)]
-            lines.append(self._wall_above(row))
-            lines.append(self._between_walls(row, [box.title.ljust(self._width) for box in boxes]))
-            lines.append(self._between_walls(row, [f"{box.figures:^{self._width}}" for box in boxes]))
-        lines.append(self._wall_above(self._size))
-        return lines
-
-    def _wall_above(self, row: int) -> str:
-        line = ""
-        wall_to_the_left = False
-        for column in range(self._size):
-            wall = (column, row) in self._boxes or (column, row - 1) in self._boxes
-            line += "+" if wall or wall_to_the_left else " "
-            line += ("-" if wall else " ") * self._width
-            wall_to_the_left = wall
-        return line + "+"
-
-    def _between_walls(self, row: int, texts: Sequence[str]) -> str:
-        line = ""
-        for column, text in enumerate(texts):
-            wall = (column, row) in self._boxes or (column - 1, row) in self._boxes
-            line += "|" if wall else " "
-            line += text
-        return line + "|"
+def _ring(state: State) -> list[str]:
+    """Lines of text, with a walled box for each square. Neighbours share a wall."""
+    boxes = [_box(state, square) for square in range(state.squares)]
+    width = max(NARROWEST, *(len(text) for box in boxes for text in box))
+    across = state.squares // 4 + 1
+    page = [[" "] * (across * (width + 1) + 1) for _ in range(3 * across + 1)]
+    wall = f"+{'-' * width}+"
+    for square, (title, figures) in enumerate(boxes):
+        column, row = corner(square, state.squares)
+        left = column * (width + 1)
+        for line, text in enumerate((wall, f"|{title:{width}}|", f"|{figures:^{width}}|", wall), start=3 * row):
+            page[line][left : left + len(text)] = text
+    return ["".join(letters) for letters in page]
 
 
 # What happens
