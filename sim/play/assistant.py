@@ -216,7 +216,8 @@ class Magnet:
         is_turned = faces_like(aim, target) and abs(turn_to_go(aim, target)) <= TURN_CATCH
         if not self.turns_it and faces_like(aim, target):
             aim = aim._replace(angle=target.angle if is_turned else aim.angle, lean=target.lean, yaw=target.yaw)
-        if not (_is_near(aim, target) and (is_turned or self.turns_it)):
+        is_near = abs(aim.x - target.x) <= CATCH and -BELOW <= aim.z - target.z <= ABOVE
+        if not (is_near and (is_turned or self.turns_it)):
             self.let_go()
             return aim
         self._share = min(1, self._share + TICK / EASING)
@@ -233,8 +234,4 @@ def faces_like(pose: Pose, target: Pose) -> bool:
 def turn_to_go(pose: Pose, target: Pose) -> float:
     """The shorter way to the target's angle (degrees), anticlockwise as the player sees it."""
     turn = math.remainder(target.angle - pose.angle, 360)
-    return turn if math.cos(math.radians(target.yaw)) > 0 else -turn
-
-
-def _is_near(aim: Pose, target: Pose) -> bool:
-    return abs(aim.x - target.x) <= CATCH and -BELOW <= aim.z - target.z <= ABOVE
+    return turn if faces_like(target, Pose()) else -turn

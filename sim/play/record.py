@@ -77,7 +77,7 @@ class Tracker:
 
 def pose_at(track: Track, seconds: float) -> Pose:
     """That of the latest keyframe by then, or else of the first."""
-    passed = bisect_right(track, round(seconds * TICKS_A_SECOND, 0), key=_tick_of)
+    passed = bisect_right(track, round(seconds * TICKS_A_SECOND, 0), key=lambda keyframe: keyframe[0])
     _, *tenths = track[max(0, passed - 1)]
     return Pose._make(number / TENTHS for number in tenths)
 
@@ -117,11 +117,6 @@ def between(start: Pose, end: Pose, share: float) -> Pose:
 def _keyframe(seconds: float, pose: Pose) -> Keyframe:
     x, y, z, angle, lean, yaw = [round(TENTHS * number) for number in pose]
     return round(seconds * TICKS_A_SECOND), x, y, z, angle, lean, yaw
-
-
-def _tick_of(keyframe: Keyframe) -> int:
-    tick, *_ = keyframe
-    return tick
 
 
 def _has_moved(pose: Pose, since: Keyframe) -> bool:

@@ -4,7 +4,7 @@ A new kind of step is a table here, whose first key is its name in lower case. I
 `runner.take`. If it names a piece, it needs one in `scenario.spelt` too.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, get_args
 
 from pydantic import BeforeValidator, Field, StrictBool
@@ -95,6 +95,12 @@ class Remove(Table):
 Step = Place | Wait | Tilt | Shake | Nudge | Remove
 STEPS: dict[str, type[Step]] = {kind.__name__.lower(): kind for kind in get_args(Step)}
 """By the key that says which kind a step is."""
+
+
+def seconds_of(steps: Sequence[Step]) -> float:
+    """For how long they wait and shake."""
+    seconds = sum(step.wait for step in steps if isinstance(step, Wait))
+    return seconds + sum(step.seconds for step in steps if isinstance(step, Shake))
 
 
 def _step(table: object) -> object:

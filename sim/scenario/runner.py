@@ -159,7 +159,8 @@ def misses(ending: Ending) -> Iterator[Miss]:
 
     for number, spot in enumerate(expect.reaches, 1):
         yield from _reach(f"reaches.{number}", spot, ending.scene)
-    yield from _truth("off_table", expect.off_table, not on_table(ending.scene))
+    is_down = any(placed.bottom < TOUCH_GAP or placed.id in ending.scene.lost for placed in loose(ending.scene.layout))
+    yield from _truth("off_table", expect.off_table, not is_down)
 
 
 def statics_of(scene: Scene, material: Material) -> Statics:
@@ -175,11 +176,6 @@ def _tilt_margin(ending: Ending) -> float:
         return analyse(scenario.start, scenario.material).tilt_margin
     is_whole = ending.scene.at_rest and not ending.scene.lost
     return statics_of(ending.scene, scenario.material).tilt_margin if is_whole else 0
-
-
-def on_table(scene: Scene) -> list[str]:
-    """The ids of the loose pieces that are down at the table top itself, or are lost."""
-    return [placed.id for placed in loose(scene.layout) if placed.bottom < TOUCH_GAP or placed.id in scene.lost]
 
 
 def _reach(key: str, spot: Spot, scene: Scene) -> Iterator[Miss]:

@@ -1,6 +1,6 @@
 """A scenario that is ready to run: read, checked, and with every name spelt one way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -22,11 +22,9 @@ from sim.scenario.format import (
     PuzzleTable,
     Remove,
     ScenarioFile,
-    Shake,
-    Spot,
     Start,
     Step,
-    Wait,
+    seconds_of,
 )
 from sim.stack.layout import MOST_PIECES, TABLE, Layout, Placed
 from sim.stack.material import Material
@@ -105,7 +103,9 @@ def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenar
     for number, step in enumerate(file.step, 1):
         with at(f"step {number}"):
             steps.append(spelt(step, own, ids))
-    _require_short(steps)
+    seconds = seconds_of(steps)
+    if seconds > LONGEST:
+        raise TeeterError(f"the steps wait and shake for {seconds:g} s in all. Shorten them to {LONGEST:g} s.")
     with at("roll"):
         roll = _roll(file.roll, [instead, *in_files], inline, own) if file.roll else None
     with at("expect"):
@@ -124,13 +124,6 @@ def _resolve(file: ScenarioFile, path: Path, instead: Sequence[Piece]) -> Scenar
         origin=str(path),
         puzzle=file.puzzle,
     )
-
-
-def _require_short(steps: Sequence[Step]) -> None:
-    seconds = sum(step.wait for step in steps if isinstance(step, Wait))
-    seconds += sum(step.seconds for step in steps if isinstance(step, Shake))
-    if seconds > LONGEST:
-        raise TeeterError(f"the steps wait and shake for {seconds:g} s in all. Shorten them to {LONGEST:g} s.")
 
 
 def _claim(id: str, ids: list[str]) -> str:
@@ -157,8 +150,8 @@ def _roll(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequence[Piece], 
 
 def _likely_animals(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequence[Piece]) -> Sequence[str]:
     """The first four that the dice could have come from: a set, all sets together, ours, or the file's own."""
-    groups: list[Sequence[str]] = [_names(pieces) for pieces in sets]
-    groups += [_names(chain(*sets)), ANIMALS, _names(inline)]
+    groups = [[piece.name for piece in pieces] for pieces in (*sets, chain(*sets))]
+    groups += [list(ANIMALS), [piece.name for piece in inline]]
     fours = [group for group in groups if len(group) == len(ANIMALS)]
 
     faces = {folded(dice.bottom), folded(dice.top)} - {ANY}
@@ -168,24 +161,14 @@ def _likely_animals(dice: Dice, sets: Sequence[Sequence[Piece]], inline: Sequenc
     return fours[0]  # The error will then name these.
 
 
-def _names(pieces: Iterable[Piece]) -> list[str]:
-    return [piece.name for piece in pieces]
-
-
 def _expect(expect: Expect, ids: list[str]) -> Expect:
     """With every id spelt as it is known."""
     kind = "piece left at the end called"
-
-    def spelt_pair(pair: Sequence[str]) -> tuple[str, ...]:
-        return tuple(spelling(id, [*ids, TABLE], kind) for id in pair)
-
-    def spelt_spot(spot: Spot) -> Spot:
-        return spot.model_copy(update={"piece": spot.piece and spelling(spot.piece, ids, kind)})
-
-    changes: dict[str, object] = {"reaches": tuple(spelt_spot(spot) for spot in expect.reaches)}
+    spots = [spot.replace(piece=spot.piece and spelling(spot.piece, ids, kind)) for spot in expect.reaches]
+    changes: dict[str, object] = {"reaches": tuple(spots)}
     if expect.order:
         changes["order"] = tuple(spelling(id, ids, kind) for id in expect.order)
     if expect.contacts:
-        changes["contacts"] = tuple(spelt_pair(pair) for pair in expect.contacts)
+        changes["contacts"] = tuple(tuple(spelling(id, [*ids, TABLE], kind) for id in pair) for pair in expect.contacts)
     changes["moved"] = {spelling(id, ids, kind): bounds for id, bounds in expect.moved.items()}
     return expect.model_copy(update=changes)

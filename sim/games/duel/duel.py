@@ -21,7 +21,6 @@ from sim.referee.roll import Roll
 from sim.referee.rules import judge
 from sim.stack.layout import Scene
 from sim.stack.material import Material
-from sim.stack.pose import Vector
 
 # One duel: the building, the call and the inspection
 
@@ -108,26 +107,18 @@ class Duel:
         assert self.report
         return self.report
 
-    def close(self) -> None:
-        """Give the engines back. The animals' last poses can still be read."""
-        for side in self.sides:
-            side.world.close()
-
     def _play(self) -> Iterator[None]:
         callers = yield from self._build()
         seconds = self.seconds
-        if not callers:
-            self.report = self._report(seconds, void="time")
-        elif len(callers) > 1:
-            self.report = self._report(seconds, void="both")
-        else:
-            self.caller = callers[0]
-            scene = yield from self._inspect(self.sides[self.caller])
-            ruling = judge(scene, self.roll, largest_group=True)
-            touches = [(first, second, _rounded(point)) for first, second, point in scene.touches]
-            self.report = self._report(
-                seconds, caller=self.seats[self.caller], violations=ruling.violations, touches=touches
-            )
+        if len(callers) != 1:
+            self.report = self._report(seconds, void="both" if callers else "time")
+            return
+        (self.caller,) = callers
+        scene = yield from self._inspect(self.sides[self.caller])
+        violations = judge(scene, self.roll, largest_group=True).violations
+        # To a tenth of a millimetre, like all else in a record.
+        touches = [(first, second, [round(length, 1) for length in point]) for first, second, point in scene.touches]
+        self.report = self._report(seconds, caller=self.seats[self.caller], violations=violations, touches=touches)
 
     def _build(self) -> Generator[None, None, list[int]]:
         """Until somebody calls, or time is up. Gives the sides that called."""
@@ -183,11 +174,6 @@ class Duel:
         )
 
 
-def _rounded(point: Vector) -> list[float]:
-    """To a tenth of a millimetre, like all else in a record."""
-    return [round(length, 1) for length in point]
-
-
 # Which duel comes next
 
 MOST_VOIDS = 5
@@ -233,7 +219,8 @@ class Contest:
             duel = Duel(players, seats, self.terms, rng)
             yield duel
             self.outcome = self.outcome.after(duel.finish())
-            duel.close()
+            for side in duel.sides:
+                side.world.close()  # The animals' last poses can still be read.
 
     def _new_player(self, entrant: Entrant) -> DuelPlayer:
         return DuelBot(LEVELS[entrant], self.terms.pieces) if isinstance(entrant, str) else entrant()

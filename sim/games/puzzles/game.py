@@ -47,7 +47,7 @@ PULL = 7.0
 
 def basket_place(puzzle: Puzzle) -> Vector:
     """To the right of everything, unless the table has more room on the left, and as far forward as pieces come."""
-    xs: list[float] = [x for stage in puzzle.stages for placed in stage for x in placed.corners[:, 0].tolist()]
+    xs: list[float] = [x for placed in puzzle.rests for x in placed.corners[:, 0].tolist()]
     reaches = [puzzle.start_of(id).piece.reach for id in puzzle.to_take_out]
     clear = BASKET_GAP + max([BASKET_WIDTH / 2, *reaches])
     right = max(xs) + clear
@@ -149,7 +149,7 @@ class PuzzleGame(Tabletop):
         scene = self.shown.scene().without(self.hand.holding)
         there = {placed.id for placed in scene.layout}
         gone = [placed for placed in self.puzzle.to_leave if placed.id not in there]
-        far_below = tuple(replace(placed, pose=placed.pose._replace(z=-2 * ABYSS)) for placed in gone)
+        far_below = tuple(placed.moved(z=-2 * ABYSS) for placed in gone)
         lost = scene.lost | {placed.id for placed in gone}
         return replace(scene, layout=scene.layout + far_below, lost=lost)
 
@@ -232,7 +232,7 @@ class PuzzleGame(Tabletop):
     @cached_property
     def _may_be_wet(self) -> set[str]:
         """The stored solution has these in the water for a while."""
-        return {placed.id for stage in self.puzzle.stages for placed in stage if placed.bottom < TOUCH_GAP}
+        return {placed.id for placed in self.puzzle.rests if placed.bottom < TOUCH_GAP}
 
     def _is_wet(self, placed: Placed) -> bool:
         is_low = placed.pose.z < placed.piece.reach and placed.bottom < TOUCH_GAP
@@ -299,8 +299,7 @@ FAR_OFF = 110.0
 
 
 def _is_far_off(placed: Placed, puzzle: Puzzle) -> bool:
-    others = (other for stage in puzzle.stages for other in stage)
-    return all(math.dist(placed.pose[:2], other.pose[:2]) > FAR_OFF + other.piece.reach for other in others)
+    return all(math.dist(placed.pose[:2], other.pose[:2]) > FAR_OFF + other.piece.reach for other in puzzle.rests)
 
 
 STEADY = 0.8
@@ -369,7 +368,7 @@ def _placing(game: PuzzleGame, wanted: Placed, astray: Sequence[Placed], scene: 
         is_on_mover = graph.touch(id, mover) and heights[id] > heights[mover]
         if is_on_mover or set(graph.neighbours(id)) - {TABLE, *heights}:
             return None
-    rests = next(placed for stage in game.puzzle.stages for placed in stage if placed.id == wanted.id)
+    rests = next(placed for placed in game.puzzle.rests if placed.id == wanted.id)
     pile = Pile(scene.without(mover).layout, game.material)
     # Where it comes to rest is the surer place, unless it must swing or roll there, or tips another.
     for target, within in ((rests, RESTING), (wanted, 2 * IN_PLACE)):
@@ -381,12 +380,12 @@ def _placing(game: PuzzleGame, wanted: Placed, astray: Sequence[Placed], scene: 
 def _in_basket(game: PuzzleGame, placed: Placed) -> Placed:
     x, _, _ = game.basket
     y = (drawn_out(placed, game.world.layout()) or placed.pose).y
-    return replace(placed, pose=placed.pose._replace(x=x, y=y, z=placed.pose.z - placed.bottom))
+    return placed.moved(x=x, y=y, z=placed.pose.z - placed.bottom)
 
 
 def _rests_as(placed: Placed, id: str, puzzle: Puzzle) -> bool:
     """Whether it is where the piece of that id rests at some stage of the stored solution."""
-    rests = (other for stage in puzzle.stages for other in loose(stage) if other.id == id)
+    rests = (other for other in loose(puzzle.rests) if other.id == id)
     return any(other.piece == placed.piece and _look_alike(placed, other) for other in rests)
 
 

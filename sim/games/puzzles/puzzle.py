@@ -1,6 +1,6 @@
 """A scenario as a puzzle: what the player gets, what they must take out, the trial that follows, and the goal."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import chain, islice, permutations
@@ -11,7 +11,7 @@ from sim.files.catalogue import Source
 from sim.physics.world import World
 from sim.pieces.sets import find
 from sim.referee.rules import Rule, Ruling, judge
-from sim.scenario.format import Bounds, Expect, Place, Remove, Shake, Step, Wait
+from sim.scenario.format import Bounds, Expect, Place, Remove, Step, seconds_of
 from sim.scenario.runner import Ending, misses, play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout, Placed, Scene, loose
@@ -37,6 +37,11 @@ class Puzzle:
     """By id: the pieces that the player gets, where the stored solution lets go of them."""
     stages: tuple[Layout, ...]
     """How the stored solution rests at the start, and after each move."""
+
+    @property
+    def rests(self) -> Iterator[Placed]:
+        """Every piece of every stage."""
+        return chain(*self.stages)
 
     @property
     def to_take_out(self) -> tuple[str, ...]:
@@ -82,7 +87,9 @@ def split_steps(scenario: Scenario) -> tuple[tuple[Move, ...], tuple[Step, ...]]
         with at(f"step {number}"):
             _require_move(step, scenario)
     trial = scenario.steps[len(moves) :]
-    _require_short(trial)
+    if len(trial) > MOST_TRIALS or seconds_of(trial) > LONGEST_TRIAL:
+        advice = f"Shorten it to {MOST_TRIALS} steps, that wait and shake for {LONGEST_TRIAL:g} s in all."
+        raise TeeterError(f"the trial takes too long. {advice}")
     with at("expect"):
         _require_goal(scenario.expect)
     return moves, trial
@@ -101,14 +108,6 @@ def _require_move(step: Step, scenario: Scenario) -> None:
         raise TeeterError("the player's hand puts pieces down gently. Leave out the drop.")
     elif step.piece_id in start:
         raise TeeterError(f"a start piece has the id '{step.piece_id}' too. Give this piece one of its own.")
-
-
-def _require_short(trial: Sequence[Step]) -> None:
-    seconds = sum(step.wait for step in trial if isinstance(step, Wait))
-    seconds += sum(step.seconds for step in trial if isinstance(step, Shake))
-    if len(trial) > MOST_TRIALS or seconds > LONGEST_TRIAL:
-        advice = f"Shorten it to {MOST_TRIALS} steps, that wait and shake for {LONGEST_TRIAL:g} s in all."
-        raise TeeterError(f"the trial takes too long. {advice}")
 
 
 def _require_goal(expect: Expect) -> None:
@@ -137,8 +136,7 @@ def _require_solved(puzzle: Puzzle, ending: Ending) -> None:
 
 def _as_let_go(move: Place, ending: Ending) -> Placed:
     x, y, z = ending.origins[move.piece_id]
-    placed = Placed(move.piece_id, find(move.place, ending.scenario.own), move.pose(z))
-    return replace(placed, pose=placed.pose._replace(x=x, y=y))
+    return Placed(move.piece_id, find(move.place, ending.scenario.own), move.pose(z)).moved(x=x, y=y)
 
 
 # The goal, in parts that can be ticked off. It is judged by the code that judges every scenario.
