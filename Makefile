@@ -1,6 +1,5 @@
-# PyBullet has a wheel for Python 3.11. With a later one, pip compiles it, unless an active conda environment has it.
-CONDA_BULLET := $(and $(CONDA_PREFIX),$(wildcard $(CONDA_PREFIX)/conda-meta/pybullet-*))
-PYTHON ?= $(if $(CONDA_BULLET),$(CONDA_PREFIX)/bin/python,$(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3))
+# PyBullet has a wheel for Python 3.11. With a later one, pip compiles it.
+PYTHON ?= $(shell python3.11 -c '' 2>/dev/null && echo python3.11 || echo python3)
 BIN = .venv/bin
 PARALLEL = -q -n auto --maxprocesses 4 --dist worksteal
 
@@ -53,6 +52,6 @@ our-four: .venv/has-test
 	rm -rf orders-results
 
 .venv/has-%: pyproject.toml
-	test -x $(BIN)/pip || $(PYTHON) -m venv $(if $(CONDA_BULLET),--system-site-packages) .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -e ".[$*]"
 	touch $@

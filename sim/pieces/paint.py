@@ -71,7 +71,7 @@ def skin(colour: str, paint: Iterable[Paint], span: float, wood: str) -> Image.I
     """A cut-out's texture: its paint above and bare wood below, each `span` mm across."""
     image = Image.new("RGB", (SKIN, 2 * SKIN), wood)
     oversized = coat(colour, paint, 2 * SKIN, 2 * SKIN / span)
-    image.paste(oversized.reduce(2))
+    image.paste(oversized.resize((SKIN, SKIN), Image.Resampling.LANCZOS))
     return image
 
 
