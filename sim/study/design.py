@@ -30,12 +30,8 @@ from sim.study.format import MOST_CELLS, Landing, Orders, Study, Sweep
 
 # Refusing what no trial could run, before a study begins and not hours into it
 
-USUAL_PLANS = 5
-"""For each order, unless the study says otherwise. With one, an interval leaves out how much plans differ."""
-
 SAMPLE_MARGIN = 1
 """Stands in for a tower's tilt margin (degrees), which is not known yet."""
-
 
 NO_PLACES = "acts only on place steps, and the scenario has none. For a pile that stands already, use `teeter risk`."
 
@@ -91,6 +87,9 @@ def _try_value(key: str, value: float, sample: Mapping[str, Any], noise: Noise) 
 
 
 # The design
+
+USUAL_PLANS = 5
+"""For each order, unless the study says otherwise. With one, an interval leaves out how much plans differ."""
 
 LANDING_DIGITS = 2
 """A landing map's positions and angles are rounded to this (mm, degrees), for people to read."""
@@ -181,15 +180,11 @@ def _own_pieces(study: Study, path: Path, given: Sequence[Piece]) -> dict[str, P
 
 def _sweeps(study: Study, subject: _Subject) -> list[Sweep]:
     sweeps = [subject.axes | sweep for sweep in study.sweep or [{}]]
-    cells = subject.towers * sum(_combinations(sweep) for sweep in sweeps)
+    cells = subject.towers * sum(math.prod(map(len, sweep.values())) for sweep in sweeps)
     if cells > MOST_CELLS:
         raise TeeterError(f"this makes {cells:,} cells. Sweep fewer values, for at most {MOST_CELLS:,}.")
     with at("sweep"):
         return [checked_sweep(sweep, subject.samples, study.noise) for sweep in sweeps if sweep]
-
-
-def _combinations(sweep: Sweep) -> int:
-    return math.prod(len(values) for values in sweep.values())
 
 
 def _subject(study: Study, path: Path, own: Mapping[str, Piece], order: Sequence[str] | None) -> _Subject:

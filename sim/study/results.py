@@ -1,12 +1,12 @@
 """What a study's folder holds, finished or not, as plain values."""
 
 import math
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import NormalDist, variance
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from scipy.special import stdtrit
 
@@ -98,24 +98,20 @@ class Plan(NamedTuple):
     number: int
     tower: dict[str, Any]
     """Its scenario before the sweep's settings."""
-    tilt_margin: float | None = None
-    towards: str | None = None
+    tilt_margin: float | None
+    towards: str | None
     """These two are those of its steady build, and None before that."""
-    stood: int = 0
-    failed: int = 0
-    crashed: int = 0
+    outcomes: Counter[str]
+    """How many trials had each. A run adds to it as they come back."""
 
     @property
     def rate(self) -> Rate:
         """A crash says nothing of the tower, and does not count."""
-        return Rate(self.stood, self.stood + self.failed)
+        return Rate(self.outcomes[STOOD], self.builds)
 
-    def with_more(self, outcome: str, count: int) -> Self:
-        if outcome == STOOD:
-            return self._replace(stood=self.stood + count)
-        if outcome == FAILED:
-            return self._replace(failed=self.failed + count)
-        return self._replace(crashed=self.crashed + count)
+    @property
+    def builds(self) -> int:
+        return self.outcomes[STOOD] + self.outcomes[FAILED]
 
 
 @dataclass(frozen=True)
@@ -138,16 +134,16 @@ class Cell:
 
     @property
     def stood(self) -> int:
-        return sum(plan.stood for plan in self.plans)
+        return sum(plan.outcomes[STOOD] for plan in self.plans)
 
     @property
     def crashed(self) -> int:
-        return sum(plan.crashed for plan in self.plans)
+        return sum(plan.outcomes[CRASHED] for plan in self.plans)
 
     @property
     def builds(self) -> int:
         """The trials that stood or failed."""
-        return sum(plan.stood + plan.failed for plan in self.plans)
+        return sum(plan.builds for plan in self.plans)
 
     @property
     def attempts(self) -> int:
@@ -190,28 +186,6 @@ class Cell:
         """The table of the scenario that the trials of one of its plans aim at."""
         return settings.apply(self.settings, plan.tower, plan.tilt_margin or 0, plan.towards or "right")
 
-    def with_more(self, plan: int, outcome: str, count: int = 1) -> Self:
-        plans = list(self.plans)
-        plans[plan - 1] = self.plan(plan).with_more(outcome, count)
-        return replace(self, plans=tuple(plans))
-
-
-class Failures(NamedTuple):
-    """Trials of one plan of one cell that failed in one way."""
-
-    cell: Cell
-    plan: Plan
-    step: int
-    animal: str | None
-    under: str | None
-    rule: str
-    lower: str | None
-    upper: str | None
-    """These two are the ids at the joint that gave way, if that is known."""
-    trials: int
-    example: int
-    """The number of one of them."""
-
 
 @dataclass(frozen=True)
 class Results:
@@ -220,7 +194,7 @@ class Results:
     folder: Path = field(compare=False)
     study: Study
     cells: tuple[Cell, ...]
-    failures: tuple[Failures, ...]
+    failures: tuple[Tally, ...]
     versions: tuple[dict[str, str], ...]
 
     @property
@@ -230,28 +204,17 @@ class Results:
     def cell(self, number: int) -> Cell:
         return self.cells[number - 1]
 
-    def trials(self) -> Iterator[Trial]:
+    def trials(self, outcome: str | None = None, first: int = 1) -> Iterator[Trial]:
+        """From that number on; with any outcome, unless one is given."""
         with reading(self.folder) as store:
-            yield from store.trials()
-
-    def trials_with_joints(self) -> Iterator[Trial]:
-        with reading(self.folder) as store:
-            yield from store.trials_with_joints()
-
-    def first_crash(self) -> Trial | None:
-        with reading(self.folder) as store:
-            return store.first_crash()
-
-    def first_success(self, cell: Cell) -> Trial | None:
-        """Of a cell that has one."""
-        with reading(self.folder) as store:
-            return store.first_success(trial_numbers(self.study, cell).start)
+            yield from store.trials(outcome, first)
 
     def trial_scenario(self, number: int) -> dict[str, Any]:
         """The table of a scenario that does exactly what this trial did, and expects its outcome."""
-        with reading(self.folder) as store:
-            trial = store.trial(number)
-        if trial is None:
+        is_in_range = 0 < number <= len(self.cells) * self.study.trials
+        # SQLite would take one of NumPy's integers for bytes.
+        trial = next(self.trials(first=int(number)), None) if is_in_range else None
+        if trial is None or trial.number != number:
             raise TeeterError(f"{self.folder}: there is no trial {number}. Take a number from {TRIALS}.")
         cell = self.cell(trial.cell)
         table = cell.scenario(cell.plan(trial.plan))
@@ -277,32 +240,20 @@ def read_results(folder: Path) -> Results:
         raise TeeterError(f"{folder}: there is no study here. Give a folder that `teeter study --out` has filled.")
     with reading(folder) as store:
         towers = store.towers()
-        rows = list(store.cells())
+        conditions = store.cells()
         margins = store.margins()
         warnings = store.warnings()
-        tallies = defaultdict(list)
-        for tally in store.tallies():
-            tallies[tally.cell].append(tally)
+        tallies = store.tallies()
         versions = store.versions()
     cells = []
-    failures: list[Failures] = []
-    for row in rows:
-        is_planned = row.tower <= len(towers)
-        plans = tuple(
-            Plan(number, tower, *margins.get((row.number, number), (None, None)))
-            for number, tower in enumerate(towers[row.tower - 1] if is_planned else (), 1)
-        )
-        order = orders(study)[row.tower - 1]
-        cell = Cell(row.number, order, row.settings, is_planned, plans, warnings.get(row.number))
-        for tally in tallies[row.number]:
-            cell = cell.with_more(tally.plan, tally.outcome, tally.trials)
-        cells.append(cell)
-        failures += _failures(cell, tallies[row.number])
-    return Results(folder, study, tuple(cells), tuple(failures), tuple(versions))
-
-
-def _failures(cell: Cell, tallies: Sequence[Tally]) -> Iterator[Failures]:
+    for number, (tower, values) in enumerate(conditions, 1):
+        is_planned = tower <= len(towers)
+        plans = []
+        for plan, scenario in enumerate(towers[tower - 1] if is_planned else (), 1):
+            tilt_margin, towards = margins.get((number, plan), (None, None))
+            plans.append(Plan(plan, scenario, tilt_margin, towards, Counter()))
+        cells.append(Cell(number, orders(study)[tower - 1], values, is_planned, tuple(plans), warnings.get(number)))
     for tally in tallies:
-        if tally.outcome == FAILED:
-            way = (tally.step, tally.animal, tally.under, tally.rule, tally.lower, tally.upper)
-            yield Failures(cell, cell.plan(tally.plan), *way, tally.trials, tally.first_trial)
+        cells[tally.cell - 1].plan(tally.plan).outcomes[tally.outcome] += tally.trials
+    failures = tuple(tally for tally in tallies if tally.outcome == FAILED)
+    return Results(folder, study, tuple(cells), failures, tuple(versions))

@@ -118,37 +118,36 @@ def _steady_batch(groups: Sequence[Sequence[Cell]]) -> Batch[Mapping[str, Any], 
 def _run_trials(workers: Workers, store: Store, so_far: Results, progress: Progress) -> None:
     """Trials are saved in the order in which they were sent out, so each cell always holds its first so many."""
     study = so_far.study
-    cells = {cell.number: cell for cell in so_far.cells}
-    total = len(cells) * study.trials
-    done = total - sum(_trials_left(study, cell) for cell in cells.values())
+    total = len(so_far.cells) * study.trials
+    done = total - sum(_trials_left(study, cell) for cell in so_far.cells)
     progress("Building", done, total)
-    for outputs in in_order(workers, _trial_batches(study, cells)):
+    for outputs in in_order(workers, _trial_batches(so_far)):
         trials = [returned or sent._replace(message="It crashed its worker.") for sent, returned in outputs]
-        cell = cells[trials[0].cell]
+        cell = so_far.cell(trials[0].cell)
         left_before = _trials_left(study, cell)
         if not left_before:
             continue  # The cell stopped early while these were out.
         store.add_trials(trials)
         for each in trials:
-            cell = cell.with_more(each.plan, each.outcome)
-        cells[cell.number] = cell
+            cell.plan(each.plan).outcomes[each.outcome] += 1
         done += left_before - _trials_left(study, cell)
         progress("Building", done, total)
 
 
-def _trial_batches(study: Study, cells: Mapping[int, Cell]) -> Iterator[Batch[Trial, Trial]]:
+def _trial_batches(so_far: Results) -> Iterator[Batch[Trial, Trial]]:
     """Round all cells in turn, so that a study that is cut short still says something of each.
 
-    The caller keeps `cells` up to date, and so a cell that stops early is left out of the next round.
+    The caller keeps the outcomes up to date, and so a cell that stops early is left out of the next round.
     """
+    study = so_far.study
 
     @lru_cache(maxsize=KEPT_SCENARIOS)
     def attempt_for(number: int) -> Attempt:
-        return _attempt_for(study, cells[number])
+        return _attempt_for(study, so_far.cell(number))
 
-    unsent = {cell.number: trial_numbers(study, cell)[cell.attempts :] for cell in cells.values()}
+    unsent = {cell.number: trial_numbers(study, cell)[cell.attempts :] for cell in so_far.cells}
     while True:
-        this_round = [cell for cell in cells.values() if unsent[cell.number] and _trials_left(study, cell)]
+        this_round = [cell for cell in so_far.cells if unsent[cell.number] and _trials_left(study, cell)]
         if not this_round:
             return
         for cell in this_round:

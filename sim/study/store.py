@@ -15,9 +15,9 @@ from sim.files.locking import own_folder
 from sim.jobs.batches import versions
 from sim.physics.joints import Failure
 from sim.study import migration
-from sim.study.design import conditions
+from sim.study.design import Condition, conditions
 from sim.study.format import Study
-from sim.study.trial import CRASHED, STOOD, SteadyBuild, Trial
+from sim.study.trial import SteadyBuild, Trial
 
 FORMAT = 2
 
@@ -25,9 +25,6 @@ DATABASE = "study.sqlite"
 
 BUSY = 60
 """Patience with someone who is reading the database (s)."""
-
-LARGEST_INTEGER = 2**63 - 1
-"""SQLite takes no larger."""
 
 TABLES = {
     "study": "study TEXT NOT NULL",
@@ -43,13 +40,6 @@ TABLES = {
 """A trial's columns are in the order of its fields. An order with no plan has one row, with no scenario."""
 
 
-class CellRow(NamedTuple):
-    number: int
-    tower: int
-    """Counts from 1, as the study's orders come."""
-    settings: dict[str, float]
-
-
 class Tally(NamedTuple):
     """Trials of one plan of one cell that ended in one way."""
 
@@ -62,6 +52,7 @@ class Tally(NamedTuple):
     rule: str
     lower: str | None
     upper: str | None
+    """These two are the ids at the joint that gave way, if that is known."""
     trials: int
     first_trial: int
 
@@ -72,31 +63,17 @@ class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def upgrade(self, *, to_keep: bool) -> None:
-        """If it has format 1. For one who only reads, the file stays as it is."""
-        if self._value("PRAGMA user_version") != 1:
-            return
-        if not to_keep:
-            migration.view_as_format_2(self._database)
-            return
-        with self._database:
-            self._execute("BEGIN")
-            migration.rewrite_as_format_2(self._database, TABLES)
-
     # Reading
-
-    def freeze(self) -> None:
-        """Read one moment of it from here on, even while a run adds more."""
-        self._execute("BEGIN")
 
     def study(self) -> Study | None:
         """None in a new folder."""
-        number = self._value("PRAGMA user_version")
+        number = _format_of(self._database)
         if number > FORMAT:
             raise TeeterError(f"this folder has format {number}, and this Teeter reads up to {FORMAT}. Upgrade Teeter.")
-        if not self._value("SELECT count() FROM sqlite_master"):
+        if not any(self._execute("SELECT name FROM sqlite_master")):
             return None
-        return Study.read(json.loads(self._value("SELECT study FROM study")))
+        [(text,)] = self._execute("SELECT study FROM study")
+        return Study.read(json.loads(text))
 
     def versions(self) -> list[dict[str, str]]:
         """Of every run that has added to it."""
@@ -107,9 +84,9 @@ class Store:
         rows = self._execute("SELECT tower, scenario FROM plans ORDER BY tower, plan")
         return [[json.loads(text) for _, text in plans if text] for _, plans in groupby(rows, itemgetter(0))]
 
-    def cells(self) -> Iterator[CellRow]:
-        for number, tower, settings in self._execute("SELECT cell, tower, settings FROM cells ORDER BY cell"):
-            yield CellRow(number, tower, json.loads(settings))
+    def cells(self) -> list[Condition]:
+        rows = self._execute("SELECT tower, settings FROM cells ORDER BY cell")
+        return [Condition(tower, json.loads(settings)) for tower, settings in rows]
 
     def margins(self) -> dict[tuple[int, int], tuple[float | None, str | None]]:
         """The tilt margin and the weakest side, by cell and plan."""
@@ -124,22 +101,11 @@ class Store:
         way = "cell, plan, outcome, step, animal, under, rule, lower, upper"
         return [Tally(*row) for row in self._execute(f"SELECT {way}, count(), min(trial) FROM trials GROUP BY {way}")]
 
-    def trials(self) -> Iterator[Trial]:
-        return self._trials_where("TRUE")
-
-    def trial(self, number: int) -> Trial | None:
-        if not 0 < number <= LARGEST_INTEGER:
-            return None
-        return next(self._trials_where("trial = ?", number), None)
-
-    def first_crash(self) -> Trial | None:
-        return next(self._trials_where("outcome = ?", CRASHED), None)
-
-    def first_success(self, from_trial: int) -> Trial | None:
-        return next(self._trials_where("outcome = ? AND trial >= ?", STOOD, from_trial), None)
-
-    def trials_with_joints(self) -> Iterator[Trial]:
-        return self._trials_where("upper IS NOT NULL")
+    def trials(self, outcome: str | None, first: int) -> Iterator[Trial]:
+        query = "SELECT * FROM trials WHERE outcome = coalesce(?, outcome) AND trial >= ? ORDER BY trial"
+        for number, cell, slips, *ending, lower, upper, spots in self._execute(query, outcome, first):
+            joint = Failure(lower, upper, *json.loads(spots)) if upper else None
+            yield Trial(number, cell, json.loads(slips), *ending)._replace(joint=joint)
 
     # Writing
 
@@ -181,34 +147,30 @@ class Store:
     def _note_versions(self) -> None:
         self._execute("INSERT OR IGNORE INTO versions VALUES (?)", json.dumps(versions()))
 
-    def _trials_where(self, condition: str, *values: object) -> Iterator[Trial]:
-        query = f"SELECT * FROM trials WHERE {condition} ORDER BY trial"
-        for number, cell, slips, *ending, lower, upper, spots in self._execute(query, *values):
-            joint = Failure(lower, upper, *json.loads(spots)) if upper else None
-            yield Trial(number, cell, json.loads(slips), *ending)._replace(joint=joint)
-
-    def _value(self, query: str) -> Any:
-        [(value,)] = self._execute(query)
-        return value
-
     def _execute(self, statement: str, *values: object) -> Iterator[Any]:
         return self._database.execute(statement, values)
 
 
+def _format_of(database: sqlite3.Connection) -> int:
+    [(number,)] = database.execute("PRAGMA user_version")
+    return int(number)
+
+
 @contextmanager
 def reading(folder: Path) -> Iterator[Store]:
-    """One moment of a folder that holds a study, even while a run adds more."""
-    with opened(folder) as store:
-        store.freeze()
-        store.upgrade(to_keep=False)
-        yield store
+    """One moment of a folder that holds a study, even while a run adds more. The file stays as it is."""
+    with _opened(folder) as database:
+        database.execute("BEGIN")
+        if _format_of(database) == 1:
+            migration.view_as_format_2(database)
+        yield Store(database)
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator[Store]:
+def _opened(folder: Path) -> Iterator[sqlite3.Connection]:
     try:
         with closing(sqlite3.connect(folder / DATABASE, timeout=BUSY)) as database:
-            yield Store(database)
+            yield database
     except sqlite3.Error as error:
         if error.sqlite_errorname.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
             advice = "It is damaged, or not Teeter's. Give another folder."
@@ -235,8 +197,8 @@ def holds_study(folder: Path) -> bool:
 def study_in(folder: Path) -> Study | None:
     if not holds_study(folder):
         return None
-    with opened(folder) as store, at(folder):
-        return store.study()
+    with _opened(folder) as database, at(folder):
+        return Store(database).study()
 
 
 def is_own_file(folder: Path, path: Path) -> bool:
@@ -247,11 +209,15 @@ def is_own_file(folder: Path, path: Path) -> bool:
 def claimed(folder: Path, study: Study) -> Iterator[Store]:
     """The store of this study, for this run alone."""
     _require_free(folder, study)
-    with own_folder(folder), opened(folder) as store:
+    with own_folder(folder), _opened(folder) as database:
         _require_free(folder, study)  # Another run may have been quicker.
+        store = Store(database)
         if not store.study():
             store.begin(study)
-        store.upgrade(to_keep=True)
+        if _format_of(database) == 1:
+            with database:
+                database.execute("BEGIN")
+                migration.rewrite_as_format_2(database, TABLES)
         yield store
 
 

@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
@@ -125,6 +126,13 @@ def test_a_crash_is_an_error_and_no_fall(truth, tmp_path, monkeypatch):
     assert [each for each in findings.trials() if each.outcome != "error"] == others
     assert (findings.cells[0].trials, findings.cells[0].crashes) == (4, 2)
     assert "2 trials crashed" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_trial_is_found_by_any_kind_of_whole_number(truth):
+    assert truth.scenario(np.int64(17)) == truth.scenario(17)
+    for number in (0, 2.5, 161, 10**30, -(10**30)):
+        with pytest.raises(sim.TeeterError, match="there is no trial"):
+            truth.scenario(number)
 
 
 def test_a_folder_that_is_not_free_is_left_alone(truth, tmp_path):

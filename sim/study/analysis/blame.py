@@ -16,6 +16,7 @@ from sim.stack.silhouette import front_outline
 from sim.study.analysis.answer import Answer, Listing, Marked, Outlines, clearly_above
 from sim.study.analysis.rolls import Fall, Order, Sample, Samples, fall_of
 from sim.study.results import Results, pooled
+from sim.study.trial import FAILED
 
 # Sharing out the falls among the pieces, by the role that each had at the joint that gave way
 
@@ -33,9 +34,8 @@ class Role(StrEnum):
 
     @property
     def words(self) -> str:
-        return {"base": "as a base", "stand_on": "as something to stand on", "put_down": "as something to put down"}[
-            self
-        ]
+        words = {"base": "as a base", "stand_on": "as something to stand on", "put_down": "as something to put down"}
+        return words[self]
 
 
 class Cause(NamedTuple):
@@ -202,7 +202,8 @@ def _spots(results: Results, risks: Risks) -> dict[Cause, list[tuple[Point, floa
     spots = defaultdict(list)
     counted = sum(failures.trials for failures in results.failures)
     stride = counted // MOST_FALLS + 1
-    for trial in islice(results.trials_with_joints(), 0, None, stride):
+    with_joints = (trial for trial in results.trials(FAILED) if trial.joint)
+    for trial in islice(with_joints, 0, None, stride):
         order = results.cell(trial.cell).order
         if trial.joint and trial.step:
             fall = fall_of(order, trial.step, trial.joint.upper)

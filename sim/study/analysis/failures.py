@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sim.referee.rules import RULES_OF_THE_ROLL
 from sim.study.analysis.answer import Answer, Listing
-from sim.study.results import Failures, Results
+from sim.study.results import Cell, Results
+from sim.study.store import Tally
 
 MOST_ROWS = 12
 """The table has only the commonest ways to fail."""
@@ -19,7 +20,7 @@ class Way(NamedTuple):
     """The one that gave way, in words. Empty if that is not known."""
     rule: str
     trials: int
-    example: Failures
+    example: Tally
     """The largest group of them."""
 
 
@@ -28,7 +29,7 @@ def ways_to_fail(results: Results) -> list[Way]:
     alike = defaultdict(list)
     for failures in results.failures:
         joint = f"the {failures.upper} on the {failures.lower}" if failures.upper else ""
-        alike[_moment(failures), joint, failures.rule].append(failures)
+        alike[_moment(results.cell(failures.cell), failures), joint, failures.rule].append(failures)
     ways = []
     for (moment, joint, rule), group in alike.items():
         trials = sum(failures.trials for failures in group)
@@ -43,7 +44,7 @@ def about_failures(results: Results) -> Answer:
     for way in ways:
         by_joint[f"begin at the same joint: {way.joint}" if way.joint else f"come at {way.moment}"] += way.trials
     [(commonest, most)] = by_joint.most_common(1)
-    rows = [(way.moment, way.joint, way.rule, way.trials, way.example.example) for way in ways[:MOST_ROWS]]
+    rows = [(way.moment, way.joint, way.rule, way.trials, way.example.first_trial) for way in ways[:MOST_ROWS]]
     return Answer(
         "How do builds fail?",
         [f"Of the failures, {most / by_joint.total():.0%} {commonest}."],
@@ -53,12 +54,12 @@ def about_failures(results: Results) -> Answer:
     )
 
 
-def _moment(failures: Failures) -> str:
+def _moment(cell: Cell, failures: Tally) -> str:
     if failures.rule in RULES_OF_THE_ROLL:
         return "the end, against the roll"
     if failures.step == 0:
         return "the start"
-    step = failures.cell.scenario(failures.plan)["step"][failures.step - 1]
+    step = cell.scenario(cell.plan(failures.plan))["step"][failures.step - 1]
     if "place" in step:
         placing = f"placing the {failures.animal}"
         return f"{placing} on the {failures.under}" if failures.under else placing

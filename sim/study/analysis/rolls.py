@@ -63,14 +63,14 @@ def samples_of(results: Results) -> Samples:
     builds = Counter[tuple[Order, int]]()
     falls: dict[tuple[Order, int], Counter[Fall]] = defaultdict(Counter)
     for failures in results.failures:
-        order = failures.cell.order
-        falls[order, failures.plan.number][fall_of(order, failures.step, failures.upper)] += failures.trials
+        order = results.cell(failures.cell).order
+        falls[order, failures.plan][fall_of(order, failures.step, failures.upper)] += failures.trials
     samples: dict[Order, list[Sample]] = {cell.order: [] for cell in results.cells}
     for cell in results.cells:
         if cell.has_no_plan:
             samples[cell.order] = [Sample.unplanned(cell.order, results.study.trials)]
         for plan in cell.plans:
-            builds[cell.order, plan.number] += plan.stood + plan.failed
+            builds[cell.order, plan.number] += plan.builds
     for (order, number), count in builds.items():
         if count:
             samples[order].append(Sample(count, falls[order, number]))

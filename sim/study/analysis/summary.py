@@ -9,6 +9,7 @@ from sim.study.analysis.failures import about_failures
 from sim.study.analysis.orders import Overview, about_orders, overview_of, verdict
 from sim.study.analysis.sweeps import about_sweep
 from sim.study.results import Results
+from sim.study.trial import CRASHED
 
 # Why its figures may mislead
 
@@ -18,14 +19,15 @@ MOST_EXAMPLES = 5
 
 def warnings_of(results: Results) -> list[str]:
     warnings = [*_of_untried_cells(results), *_of_the_checked_range(results)]
-    if results.study.trials > results.study.plans and not _any_slip(results):
+    slips = (slip for trial in results.trials() for place in trial.slips for slip in place.values())
+    if results.study.trials > results.study.plans and not any(slips):
         warnings.append(
             "No place step has any noise, so all trials of a tower are the same, and the intervals mean nothing."
         )
     if results.failures and not any(cell.stood for cell in results.cells):
         commonest = max(results.failures, key=lambda failures: failures.trials)
         warnings.append(f"No build ended legal, so nothing can be compared. Most break the rule {commonest.rule}.")
-    if first := results.first_crash():
+    if first := next(results.trials(CRASHED), None):
         count = sum(cell.crashed for cell in results.cells)
         warnings.append(
             f"{count:,} trials crashed, and count neither way. The first is trial {first.number}: {first.message}"
@@ -62,14 +64,6 @@ def _of_the_checked_range(results: Results) -> Iterator[str]:
     if len(counts) > MOST_EXAMPLES:
         concerned = sum(1 for cell in results.cells if cell.warnings)
         yield f"In all, {concerned:,} cells are past the range in which verdicts are checked."
-
-
-def _any_slip(results: Results) -> bool:
-    for trial in results.trials():
-        for slips in trial.slips:
-            if any(slips.values()):
-                return True
-    return False
 
 
 # The summary

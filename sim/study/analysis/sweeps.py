@@ -64,15 +64,16 @@ def _unbuilt(results: Results) -> Counter[tuple[int, int]]:
     """By cell and plan: the trials that failed before the table moved, and so say nothing of that."""
     counts = Counter[tuple[int, int]]()
     for failures in results.failures:
-        if failures.step <= len(failures.plan.tower["step"]):
-            counts[failures.cell.number, failures.plan.number] += failures.trials
+        plan = results.cell(failures.cell).plan(failures.plan)
+        if failures.step <= len(plan.tower["step"]):
+            counts[failures.cell, failures.plan] += failures.trials
     return counts
 
 
 def _survival_curve(cells: Sequence[Cell], move: str, unbuilt: Mapping[tuple[int, int], int]) -> Curve:
     rates = {}
     for cell in cells:
-        plans = [Rate(plan.stood, plan.rate.trials - unbuilt[cell.number, plan.number]) for plan in cell.plans]
+        plans = [Rate(plan.rate.successes, plan.builds - unbuilt[cell.number, plan.number]) for plan in cell.plans]
         rates[_size(cell, move)] = pooled([plans])
     return {size: rates[size] for size in sorted(rates) if rates[size].trials}
 
@@ -134,16 +135,12 @@ Point = tuple[float, float]
 """On a map: the setting across, and the one up."""
 
 
-def _varied(cells: Sequence[Cell]) -> list[str]:
-    """The settings that have several values among the cells of one sweep."""
-    return [key for key in cells[0].settings if len(_values(cells, key)) > 1]
-
-
 def about_sweep(results: Results, cells: Sequence[Cell]) -> Iterator[Answer]:
-    keys = _varied(cells)
+    counts = {key: len({cell.settings[key] for cell in cells}) for key in cells[0].settings}
+    keys = [key for key, count in counts.items() if count > 1]
     labels = {key: settings.label(key, results.study.scenario) for key in keys}
     if len(keys) > 1:
-        across, up, *_ = sorted(keys, key=lambda key: len(_values(cells, key)), reverse=True)
+        across, up, *_ = sorted(keys, key=lambda key: counts[key], reverse=True)
         rates = mean_rates(cells, lambda cell: (cell.settings[across], cell.settings[up]))
         yield _map(rates, labels[across], labels[up])
     for key in keys:
@@ -152,10 +149,6 @@ def about_sweep(results: Results, cells: Sequence[Cell]) -> Iterator[Answer]:
             yield about_survival(results, cells, move)
         else:
             yield _dependence(cells, key, labels[key])
-
-
-def _values(cells: Sequence[Cell], key: str) -> set[float]:
-    return {cell.settings[key] for cell in cells}
 
 
 def _curve(cells: Sequence[Cell], key: str) -> Curve:

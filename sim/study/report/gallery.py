@@ -1,9 +1,9 @@
 """A few trials in pictures. They are run again, just as they went."""
 
 import textwrap
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -15,9 +15,11 @@ from sim.pieces.piece import Floats, all_flat
 from sim.scenario.runner import play
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Layout
+from sim.study.analysis.answer import grouped
 from sim.study.analysis.failures import ways_to_fail
 from sim.study.report.plots import WIDTH, panels
-from sim.study.results import Cell, Results
+from sim.study.results import Cell, Results, trial_numbers
+from sim.study.trial import STOOD
 
 MOST_STANDING = 8
 MOST_FAILING = 4
@@ -29,8 +31,6 @@ CAPTION_WIDTH = 28
 CAPTION_LINES = 4
 """For the cell's description, and again for the remark."""
 
-T = TypeVar("T")
-
 
 class Example(NamedTuple):
     caption: str
@@ -38,14 +38,16 @@ class Example(NamedTuple):
 
 
 def standing_examples(results: Results) -> list[Example]:
-    """From the steadiest cell to the shakiest."""
+    """From the steadiest cell to the shakiest. Of several orders, each has only its steadiest."""
     cells = [cell for cell in results.cells if cell.stood]
     cells.sort(key=lambda cell: cell.rate.share, reverse=True)
+    by_order = grouped(cells, lambda cell: cell.order)
+    if len(by_order) > 1:
+        cells = [group[0] for group in by_order.values()]
     examples = []
-    different = _one_of_each(cells, lambda cell: cell.order)
-    for cell in _spread(different, MOST_STANDING):
-        if trial := results.first_success(cell):
-            examples.append(_example(results, cell, trial.number, f"stands in {cell.rate.share:.0%}"))
+    for cell in _spread(cells, MOST_STANDING):
+        trial = next(results.trials(STOOD, first=trial_numbers(results.study, cell).start))
+        examples.append(_example(results, cell, trial.number, f"stands in {cell.rate.share:.0%}"))
     return [example for example in examples if example.layout]
 
 
@@ -57,24 +59,17 @@ def failing_examples(results: Results) -> list[Example]:
     for way in ways[:MOST_FAILING]:
         what = f"{way.joint} gives way" if way.joint else way.moment
         words = f"{way.trials / all_failures:.0%} of failures: {what}"
-        examples.append(_example(results, way.example.cell, way.example.example, words, way.example.step))
+        cell = results.cell(way.example.cell)
+        examples.append(_example(results, cell, way.example.first_trial, words, way.example.step))
     return [example for example in examples if example.layout]
 
 
-def _one_of_each(items: Sequence[T], kind: Callable[[T], Hashable]) -> Sequence[T]:
-    """The first of each kind; or all, if they are of one kind."""
-    firsts: dict[Hashable, T] = {}
-    for item in items:
-        firsts.setdefault(kind(item), item)
-    return list(firsts.values()) if len(firsts) > 1 else items
-
-
-def _spread(items: Sequence[T], most: int) -> Sequence[T]:
+def _spread(cells: Sequence[Cell], most: int) -> Sequence[Cell]:
     """Evenly, from the first to the last."""
-    if len(items) <= most:
-        return items
-    last = len(items) - 1
-    return [items[number * last // (most - 1)] for number in range(most)]
+    if len(cells) <= most:
+        return cells
+    last = len(cells) - 1
+    return [cells[number * last // (most - 1)] for number in range(most)]
 
 
 def _example(results: Results, cell: Cell, trial: int, words: str, failed_step: int | None = None) -> Example:

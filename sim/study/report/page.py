@@ -3,7 +3,6 @@
 import base64
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import jinja2
 import matplotlib
@@ -18,12 +17,6 @@ from sim.study.analysis.summary import Summary
 from sim.study.format import Study
 from sim.study.report.gallery import failing_examples, gallery, standing_examples
 from sim.study.report.plots import STYLE, plot
-
-
-class Section(NamedTuple):
-    answer: Answer
-    picture: str | None
-    """A URL that holds the picture itself."""
 
 
 def write_page(summary: Summary) -> None:
@@ -43,15 +36,16 @@ def write_page(summary: Summary) -> None:
     write_atomically(results.folder / store.REPORT, page.encode())
 
 
-def _sections(summary: Summary) -> Iterator[Section]:
+def _sections(summary: Summary) -> Iterator[tuple[Answer, str | None]]:
+    """Each with a URL that holds its picture."""
     for answer in summary.answers:
-        yield Section(answer, _url(plot(answer.chart)) if answer.chart else None)
+        yield answer, _url(plot(answer.chart)) if answer.chart else None
     if standing := standing_examples(summary.results):
         note = "From the steadiest to the shakiest."
-        yield Section(Answer("What do the towers look like?", (), note=note), _url(gallery(standing)))
+        yield Answer("What do the towers look like?", (), note=note), _url(gallery(standing))
     if failing := failing_examples(summary.results):
         note = "The most common failures, as they happen. One that falls backwards or forwards is seen from the side."
-        yield Section(Answer("What do failures look like?", (), note=note), _url(gallery(failing)))
+        yield Answer("What do failures look like?", (), note=note), _url(gallery(failing))
 
 
 def _url(figure: Figure) -> str:

@@ -21,6 +21,9 @@ from sim.stack.pose import Pose
 from sim.stack.silhouette import front_outline
 from sim.study.analysis.answer import Chart, Curve, Curves, Grid, Outlines, Ranking, Survival
 
+WIDTH = 7.4
+"""Of every chart, in inches."""
+
 # Pieces side by side, with the spots at which their joints gave way
 
 COLUMNS = 4
@@ -42,10 +45,10 @@ ROOM = 1.25
 LONGEST_NAME = 24
 
 
-def draw_outlines(chart: Outlines, width: float) -> Figure:
+def _outlines(chart: Outlines) -> Figure:
     columns = min(COLUMNS, len(chart.pieces))
     rows = math.ceil(len(chart.pieces) / columns)
-    figure = Figure((width, 0.4 + ROW_HEIGHT * rows))
+    figure = Figure((WIDTH, 0.4 + ROW_HEIGHT * rows))
     half_side = ROOM * max(abs(bound) for marked in chart.pieces for bound in front_outline(marked.piece).bounds)
     counts = [count for marked in chart.pieces for marks in marked.marks.values() for count in marks.values()]
     most = max([1, *counts])
@@ -83,9 +86,6 @@ STYLE: dict[Any, Any] = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), INK),
 }
 
-WIDTH = 7.4
-"""In inches."""
-
 STANDS = "builds that stand, with 95% interval"
 
 MARKERS = "s^vDPX"
@@ -114,7 +114,7 @@ def plot(chart: Chart) -> Figure:
         case Grid():
             return _grid(chart)
         case Outlines():
-            return draw_outlines(chart, WIDTH)
+            return _outlines(chart)
 
 
 def panels(count: int, columns: int, row_height: float) -> tuple[Figure, list[Axes]]:
