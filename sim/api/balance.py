@@ -134,6 +134,11 @@ def _load(spot: Spot) -> dict[str, Any]:
     return {"grams": tidy(spot.grams) if spot.grams < math.inf else None, "at": list(map(tidy, spot.point))}
 
 
+def plain(**keys: object) -> dict[str, object]:
+    """For a `Table` to read. NumPy's numbers and arrays are welcome too."""
+    return {key: value.tolist() if isinstance(value, np.generic | np.ndarray) else value for key, value in keys.items()}
+
+
 def vector(name: str, given: object) -> Floats:
     """Three finite numbers, in any container."""
     with suppress(TypeError, ValueError):

@@ -126,11 +126,8 @@ def _going_on_from(standing: Layout, orders: Sequence[tuple[str, ...]], pieces: 
     """The pieces of each order that begins with what stands."""
     by_name = {piece.name: piece for piece in pieces}
     beginning = tuple(placed.piece.name for placed in standing)
-    found = []
-    for order in orders:
-        if order[: len(beginning)] == beginning:
-            found.append([by_name[name] for name in order])
-    return found
+    going_on = [order for order in orders if order[: len(beginning)] == beginning]
+    return [[by_name[name] for name in order] for order in going_on]
 
 
 def _read_rules(rules: Sequence[str]) -> frozenset[Rule]:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import numpy as np
 from pydantic import Field, StrictInt
 
+from sim.api.balance import plain
 from sim.api.showing import Shown
 from sim.errors import TeeterError, TeeterWarning, at
 from sim.files.catalogue import Source
@@ -131,9 +132,8 @@ def risk(
     progress: Progress = lambda *_: None,
 ) -> Risk:
     """How often a pile falls if each loose piece's pose is uncertain by these standard deviations (mm, degrees)."""
-    plain = {key: np.asarray(value).tolist() for key, value in {"x": x, "y": y, "angle": angle, "yaw": yaw}.items()}
-    noise = Noise.read(plain)
-    numbers = _Numbers.read({"trials": np.asarray(trials).tolist(), "seed": np.asarray(seed).tolist()})
+    noise = Noise.read(plain(x=x, y=y, angle=angle, yaw=yaw))
+    numbers = _Numbers.read(plain(trials=trials, seed=seed))
     check_choice(workers, None)
     loaded = load(scenario)
     if noise == Noise():

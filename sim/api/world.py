@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from sim.api.balance import Balance, balance_of, point_of, vector
+from sim.api.balance import Balance, balance_of, plain, point_of, vector
 from sim.api.result import in_words
 from sim.api.showing import Shown
 from sim.errors import TeeterError, spelling
@@ -50,15 +49,6 @@ _Spin = Annotated[Number, Field(ge=-FASTEST_SPIN, le=FASTEST_SPIN)]
 class _Throw(Table):
     velocity: tuple[_Speed, _Speed, _Speed]
     spin: tuple[_Spin, _Spin, _Spin]
-
-    @classmethod
-    def of(cls, **vectors: object) -> Self:
-        return cls.read({name: vector(name, given).tolist() for name, given in vectors.items()})
-
-    @property
-    def motion(self) -> Motion:
-        x, y, z = map(math.radians, self.spin)
-        return Motion(self.velocity, (x, y, z))
 
 
 class World(Shown):
@@ -113,8 +103,7 @@ class World(Shown):
         drop: float = 0,
     ) -> str:
         """Bring a piece straight down until it touches, and let go, as a place step does. Gives its id."""
-        keys = {"id": id, "on": on, "x": x, "y": y, "angle": angle, "lean": lean, "yaw": yaw, "drop": drop}
-        self._take(Place, place=piece, **keys)
+        self._take(Place, place=piece, id=id, on=on, x=x, y=y, angle=angle, lean=lean, yaw=yaw, drop=drop)
         return self._world.ids[-1]
 
     def add(
@@ -134,14 +123,14 @@ class World(Shown):
         with error_at("add"):
             if not isinstance(pose, Pose):
                 raise TeeterError(f"{pose!r:.60} is not a pose. Give one such as sim.Pose(x=10, z=40).")
-            keys = {"piece": piece, "id": id, **pose._asdict()}
-            entry = Start.read(_plain(keys))
-            throw = _Throw.of(velocity=velocity, spin=spin)
+            entry = Start.read(plain(piece=piece, id=id, **pose._asdict()))
+            throw = _Throw.read(plain(velocity=vector("velocity", velocity), spin=vector("spin", spin)))
             placed = start_piece(entry, self._scenario.own, ids)
             require_room(self._world, placed)
         self._world.add(placed)
         self._world.let_go([placed.id], gently=False)
-        self._world.throw(placed.id, throw.motion)
+        x, y, z = map(math.radians, throw.spin)
+        self._world.throw(placed.id, Motion(throw.velocity, (x, y, z)))
         self._settled = None
         return placed.id
 
@@ -257,7 +246,7 @@ class World(Shown):
         ids = list(self.poses)
         method = "step" if kind is Wait else kind.__name__.lower()
         with error_at(method):
-            written = kind.read(_plain(keys))
+            written = kind.read(plain(**keys))
             step = spelt(written, self._scenario.own, ids)
             self._require_within_reach(step)
         self._settled = None
@@ -282,14 +271,3 @@ class World(Shown):
 def _in_degrees(spin: Vector) -> Vector:
     x, y, z = np.degrees(spin).tolist()
     return x, y, z
-
-
-def _plain(keys: Mapping[str, object]) -> dict[str, object]:
-    """NumPy's numbers and arrays are welcome too."""
-    return {key: _from_numpy(value) for key, value in keys.items()}
-
-
-def _from_numpy(value: object) -> object:
-    if isinstance(value, tuple | list):
-        return [_from_numpy(each) for each in value]
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else value

@@ -188,8 +188,7 @@ class Bench:
         self, stage: Stage, function: Callable[[Job], Output], tasks: Sequence[Task], needed: int
     ) -> Iterator[tuple[Task, Output]]:
         """The first so many tasks are `needed`, and the rest are done while there is time. No run shares a seed."""
-        if time.monotonic() > self._began + self._seconds:
-            self.was_rushed = True
+        if self._is_past(1):
             raise OutOfTimeError
         self._runs += 1
         self._progress(stage.name, 0, len(tasks))
@@ -200,16 +199,18 @@ class Bench:
                 raise TeeterError(f"{', '.join(task.order)} crashes every worker. Check that they have enough memory.")
             self._progress(stage.name, done, len(tasks))
             yield task, output
-            if time.monotonic() > self._began + self._seconds and done < needed:
-                self.was_rushed = True
+            if self._is_past(1) and done < needed:
                 raise OutOfTimeError
 
     def _in_time(self, stage: Stage, tasks: Sequence[Task], needed: int) -> Iterator[Task]:
         for number, task in enumerate(tasks):
-            if number >= needed and time.monotonic() > self._began + stage.ends_by * self._seconds:
+            if number >= needed and self._is_past(stage.ends_by):
                 self.was_rushed = True
                 return
             yield task
+
+    def _is_past(self, share: float) -> bool:
+        return time.monotonic() > self._began + share * self._seconds
 
     def _job(self, task: Task) -> Job:
         pieces = {name: drawing.piece for name, drawing in self._file.drawings.items()}
