@@ -1,5 +1,3 @@
-"""teeter compare"""
-
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -1,5 +1,3 @@
-"""teeter dataset"""
-
 from pathlib import Path
 from typing import Annotated
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 
-from sim.cli.output import Json, Pieces, RecordPath, Seed, note
+from sim.cli.output import Json, Pieces, RecordPath, Seed, note, recording
 from sim.errors import TeeterError
 from sim.files.reading import count_as_input
 
@@ -75,15 +75,11 @@ def _play(
     as_json: bool,
 ) -> None:
     from sim.cli.stories import tell_contest_end, tell_matches_won
-    from sim.files.writing import require_writable
     from sim.games.duel.duel import Contest
     from sim.games.duel.report import save_record
 
     entrants = [_entrant(player) for player in players.split(",")]
-    if record:
-        require_writable(record)
-    outcomes = []
-    try:
+    with recording(record, lambda path, outcomes: save_record(path, terms.pieces, outcomes)) as outcomes:
         for number in range(matches):
             contest = Contest(kind, entrants, terms, (seed, number))
             if matches > 1:
@@ -92,11 +88,6 @@ def _play(
             outcomes.append(contest.outcome)
             tell_contest_end(contest.outcome, as_json)
         tell_matches_won(outcomes, as_json)
-    finally:
-        # Even after Ctrl-C, the matches that were finished are kept.
-        if record and outcomes:
-            save_record(record, terms.pieces, outcomes)
-            note(f"Saved {record}")
 
 
 def _follow(contest: "Contest", as_json: bool) -> None:

@@ -1,5 +1,3 @@
-"""teeter export"""
-
 from pathlib import Path
 from typing import Annotated
 

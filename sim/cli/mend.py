@@ -1,5 +1,3 @@
-"""teeter mend"""
-
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

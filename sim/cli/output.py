@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -67,15 +67,11 @@ def say_json(line: dict[str, Any]) -> None:
 def say_table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     """Plain columns, so that it can be piped. Whole numbers are set right."""
     columns = zip(heads, *rows, strict=True)
-    widths = [_widest(column) for column in columns]
+    widths = [max(len(str(value)) for value in column) for column in columns]
     aligns = [">" if isinstance(value, int) else "<" for value in rows[0]]
     for row in (heads, *rows):
         cells = [f"{value!s:{align}{width}}" for value, align, width in zip(row, aligns, widths, strict=True)]
         say("  ".join(cells).rstrip())
-
-
-def _widest(column: Sequence[object]) -> int:
-    return max(len(str(value)) for value in column)
 
 
 @contextmanager
@@ -143,6 +139,27 @@ def note(text: str) -> None:
 
 def complain(error: Exception) -> None:
     typer.secho(printable(f"error: {error}"), err=True, fg="red")
+
+
+# The option --record
+
+Played = TypeVar("Played")
+
+
+@contextmanager
+def recording(record: Path | None, save: Callable[[Path, list[Played]], None]) -> Iterator[list[Played]]:
+    """Gives a list to add games to. If a record was asked for, they are saved at the end, even after Ctrl-C."""
+    from sim.files.writing import require_writable
+
+    if record:
+        require_writable(record)
+    games: list[Played] = []
+    try:
+        yield games
+    finally:
+        if record and games:
+            save(record, games)
+            note(f"Saved {record}")
 
 
 # The warnings and the logged progress of the layers below

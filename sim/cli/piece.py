@@ -1,7 +1,6 @@
 """teeter piece import, info and export"""
 
 import dataclasses
-import math
 import unicodedata
 import warnings
 from pathlib import Path
@@ -29,7 +28,7 @@ Density = Annotated[float, typer.Option(metavar="KG/M3", help="For the mass; tha
 
 
 def _check_length(value: float | None) -> float | None:
-    if value is not None and not (math.isfinite(value) and 0 < value <= 1000):
+    if value is not None and not 0 < value <= 1000:
         raise typer.BadParameter("give millimetres, above 0 and up to 1000.")
     return value
 
@@ -49,6 +48,7 @@ def draw(pieces: list["Facts | SolidFacts"], path: Path) -> None:
     from sim.workshop.picture import draw_pieces
 
     draw_pieces(pieces, path)
+    note(f"Saved {path}")
 
 
 # What they say of a piece
@@ -224,7 +224,6 @@ def import_(
         note(f"note: --density is only for the mass shown here. To keep it, add `density = {density:g}` to the piece.")
     if added and picture:
         draw(added, picture)
-        note(f"Saved {picture}")
     if len(added) < len(file):
         raise typer.Exit(BAD_INPUT)
 
@@ -356,7 +355,6 @@ def info(
             say_cutout(facts)
     if picture:
         draw(chosen, picture)
-        note(f"Saved {picture}")
 
 
 @piece.command()

@@ -1,10 +1,8 @@
-"""teeter race"""
-
 from typing import Annotated
 
 import typer
 
-from sim.cli.output import Json, RecordPath, Seed, note
+from sim.cli.output import Json, RecordPath, Seed
 from sim.errors import spelling
 
 
@@ -30,19 +28,10 @@ def race(
       teeter race --players human,strong
       teeter race --players strong,greedy --games 200
     """
-    from sim.cli.race_terminal import Series
-    from sim.files.writing import require_writable
+    from sim.cli.race_terminal import play_races
     from sim.race.bots import BOTS, HUMAN
     from sim.race.rules import State
 
     names = [spelling(name, [HUMAN, *BOTS], "player") for name in players.split(",")]
     start = State.new(len(names), squares=squares, monkeys=monkeys, coconuts_to_win=coconuts_to_win)
-    if record:
-        require_writable(record)
-    series = Series(start, names, seed=seed, easy=easy, record=record, as_json=as_json)
-    try:
-        series.play(games)
-    except EOFError:
-        note("Left the game.")
-    finally:
-        series.save()
+    play_races(start, names, games, seed=seed, easy=easy, record=record, as_json=as_json)

@@ -1,5 +1,3 @@
-"""teeter replay"""
-
 from pathlib import Path
 from typing import Annotated, assert_never
 

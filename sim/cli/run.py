@@ -1,11 +1,10 @@
-"""teeter run"""
-
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim.cli.output import BAD_INPUT, DONE, FAILED, Json, note, say
 from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
+from sim.errors import TeeterError
 
 if TYPE_CHECKING:
     from sim.api.result import Result
@@ -67,7 +66,6 @@ def run_file(file: str) -> "Result | RaceResult":
 
 
 def _warn_if_unplayable(file: str, ending: "Ending") -> None:
-    from sim.errors import TeeterError
     from sim.games.puzzles.puzzle import split_steps
 
     try:

@@ -1,5 +1,3 @@
-"""teeter solve"""
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 

@@ -1,11 +1,10 @@
 """Telling games in the terminal: as they go, or from a record."""
 
-import statistics
 from collections.abc import Callable, Sequence
 from statistics import mean, median
 
 from sim.cli.output import say, say_json, say_table
-from sim.games.duel.report import DuelReport, Outcome
+from sim.games.duel.report import Outcome
 from sim.games.turns.report import Report
 from sim.race.actions import Action, state_after
 from sim.race.bots import HUMAN
@@ -37,7 +36,11 @@ def tell_duel(outcome: Outcome) -> None:
         return
 
     _tell_moment(duel.seconds, f'{names[duel.caller]} calls "Stop!"')
-    _tell_ruling(duel)
+    if duel.legal:
+        say(f"{UNDER_A_MOMENT}The tower is legal.", "green")
+    else:
+        faults = " ".join(violation.message for violation in duel.violations)
+        say(f"{UNDER_A_MOMENT}Not legal. {faults}", "yellow")
     winner = names[duel.coin_to]
     if outcome.kind == "match":
         say(f"{UNDER_A_MOMENT}The coin goes to {winner}. Coins: {_scores(names, outcome.wins)}.")
@@ -47,14 +50,6 @@ def tell_duel(outcome: Outcome) -> None:
 
 def _tell_moment(seconds: float, words: str) -> None:
     say(f"  {seconds:5.1f} s  {words}")
-
-
-def _tell_ruling(duel: DuelReport) -> None:
-    if duel.legal:
-        say(f"{UNDER_A_MOMENT}The tower is legal.", "green")
-    else:
-        faults = " ".join(violation.message for violation in duel.violations)
-        say(f"{UNDER_A_MOMENT}Not legal. {faults}", "yellow")
 
 
 def tell_contest_end(outcome: Outcome, as_json: bool) -> None:
@@ -137,7 +132,7 @@ def tell_turns_total(games: Sequence[Report], as_json: bool) -> None:
         losers = [game.loser for game in games]
         lost = ", ".join(f"{name}: {losers.count(seat)}" for seat, name in enumerate(games[0].players))
         say(f"Games lost: {lost}.")
-    placed = statistics.median(game.placed for game in games)
+    placed = median(game.placed for game in games)
     say(f"Animals that stayed: {placed:g} in the median. Best height: {max(game.height for game in games):.0f} mm.")
 
 

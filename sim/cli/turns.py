@@ -1,11 +1,9 @@
-"""teeter turns"""
-
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sim.cli.output import Json, RecordPath, Seed, note, slow_progress
+from sim.cli.output import Json, RecordPath, Seed, note, recording, slow_progress
 
 
 def turns(
@@ -24,7 +22,6 @@ def turns(
       teeter turns --players easy,medium,hard --record game.teeter
     """
     from sim.cli.stories import tell_latest_move, tell_turns_end, tell_turns_total
-    from sim.files.writing import require_writable
     from sim.games.turns.bot import play
     from sim.games.turns.game import require_playable, whole_herd
     from sim.games.turns.report import save_record
@@ -32,10 +29,7 @@ def turns(
 
     herd = read_set(pieces) if pieces else whole_herd()
     require_playable(herd, pieces or "the herd")
-    if record:
-        require_writable(record)
-    reports = []
-    try:
+    with recording(record, lambda path, reports: save_record(path, herd, reports)) as reports:
         for number in range(games):
             if games > 1:
                 note(f"Game {number + 1} of {games}")
@@ -48,8 +42,3 @@ def turns(
             reports.append(report)
             tell_turns_end(report, as_json)
         tell_turns_total(reports, as_json)
-    finally:
-        # Even after Ctrl-C, the games that were finished are kept.
-        if record and reports:
-            save_record(record, herd, reports)
-            note(f"Saved {record}")
