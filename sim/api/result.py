@@ -82,7 +82,7 @@ class Result(Shown):
         """One that starts where this one ended, with its material and its roll."""
         ended = self._ending.scenario
         scene = self._ending.scene
-        layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
+        layout = scene.present
         return write.starting_from(layout, ended)
 
     def to_dict(self) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def export(
     if any(isinstance(step, Place | Remove) for step in loaded.steps):
         note("note: this is the layout that its steps leave.")
         scene = simulate_with_progress(loaded).scene
-        layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
+        layout = scene.present
     else:
         layout = checked_start(loaded)
     with at(loaded.origin):

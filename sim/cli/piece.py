@@ -2,14 +2,13 @@
 
 import dataclasses
 import unicodedata
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from sim.cli.output import BAD_INPUT, Json, Pieces, complain, note, say, say_json, say_table
-from sim.errors import TeeterError, TeeterWarning, at, spelling
+from sim.errors import TeeterError, at, spelling
 from sim.files.reading import count_as_input
 from sim.pieces.recipe import AXES, Recipe
 
@@ -265,9 +264,8 @@ def _import_cutout(file: Path, options: "ImportOptions", density: float, place: 
 
 def _import_solid(file: Path, name: str, given: Recipe, out: Path, density: float, place: str) -> Imported:
     from sim.pieces.meshes.cache import packed_form
-    from sim.pieces.sets import PieceTable, piece_of
     from sim.workshop.facts import THINNEST, facts_of
-    from sim.workshop.solid_importer import entry_for, read_model, settled, with_urdf_mass
+    from sim.workshop.solid_importer import entry_for, read_model, settled, solid_of, with_urdf_mass
 
     notes: list[Note] = []
     with at(file):
@@ -281,9 +279,7 @@ def _import_solid(file: Path, name: str, given: Recipe, out: Path, density: floa
     if model.file.kind == "urdf":
         entry = with_urdf_mass(entry, file, model, recipe, notes)
     _tell_notes(notes[told:], place)
-    with warnings.catch_warnings(action="ignore", category=TeeterWarning):
-        solid = piece_of(name, PieceTable.read(entry | ({"mesh": file.name} if "mesh" in entry else {})), file.parent)
-    return Imported(facts_of(solid, density, THINNEST), entry, notes)
+    return Imported(facts_of(solid_of(name, entry, file), density, THINNEST), entry, notes)
 
 
 def _piece_name(name: str) -> str:

@@ -58,15 +58,8 @@ def tell_contest_end(outcome: Outcome, as_json: bool) -> None:
         return
     if outcome.kind == "tournament":
         say(f"Duels won: {_scores(outcome.players, outcome.wins)}.")
-    say(f"{_who_wins(outcome)} the {outcome.kind}.\n", "green")
-
-
-def _who_wins(outcome: Outcome) -> str:
-    names = [outcome.players[seat] for seat in outcome.winners]
-    if not names:
-        return "Too many duels were void. Nobody wins"
-    verb = "wins" if len(names) == 1 else "win"
-    return f"{' and '.join(names)} {verb}"
+    why = "" if outcome.winners else "Too many duels were void. "
+    say(f"{why}{outcome.who_wins} the {outcome.kind}.\n", "green")
 
 
 def tell_matches_won(outcomes: Sequence[Outcome], as_json: bool) -> None:

@@ -28,7 +28,7 @@ MOST_MARKED = 4
 
 
 def draw_ruling(title: str, scene: Scene, ruling: Ruling, rules: frozenset[Rule]) -> Figure:
-    layout = tuple(placed for placed in scene.layout if placed.id not in scene.lost)
+    layout = scene.present
     violations = dict(enumerate(ruling.violations, 1))
     sheet = Sheet(title, layout, places_for(layout))
 

@@ -113,9 +113,9 @@ def _flat_portrait(piece: Cutout, size: int) -> Image.Image:
     # A coat is centred on the centre of mass, so paint a wider sheet and cut the portrait out of it.
     sheet_size = round(scale * piece.skin_span) + large // 4
     sheet = Image.new("RGBA", (sheet_size, sheet_size), INK)
-    sheet.paste(coat(piece.colour, piece.paint, sheet_size, scale), mask=mask([piece.outline], sheet_size, scale))
+    sheet.paste(coat(piece.colour, piece.paint, sheet_size, scale), mask=mask(piece.outline, sheet_size, scale))
     line_width = max(SUPERSAMPLING, large / 70)
-    sheet.putalpha(mask([piece.outline.buffer(line_width / scale)], sheet_size, scale))
+    sheet.putalpha(mask(piece.outline.buffer(line_width / scale), sheet_size, scale))
 
     x = round(sheet_size / 2 + scale * (left + right) / 2 - large / 2)
     y = round(sheet_size / 2 - scale * (top + bottom) / 2 - large / 2)
@@ -135,7 +135,7 @@ def icon(name: str, size: int, colour: str) -> Image.Image:
     large = SUPERSAMPLING * size
     image = Image.new("RGBA", (large, large))
     for paint, shape in _layers(name):
-        image.paste(colour if paint == TINTED else paint, mask=mask([shape], large, large / PAGE))
+        image.paste(colour if paint == TINTED else paint, mask=mask(shape, large, large / PAGE))
     return image.reduce(SUPERSAMPLING)
 
 

@@ -40,8 +40,8 @@ def patches(layers: Iterable[tuple[str, shapely.Geometry]], outline: Polygon) ->
     ]
 
 
-def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.Image:
-    """Shapes around the origin, with z up, in the middle of a square of `size` pixels, at `scale` to the mm."""
+def mask(shape: shapely.Geometry, size: int, scale: float) -> Image.Image:
+    """A shape around the origin, with z up, in the middle of a square of `size` pixels, at `scale` to the mm."""
     picture = Image.new("L", (size, size))
     pen = ImageDraw.Draw(picture)
 
@@ -49,11 +49,10 @@ def mask(shapes: Iterable[shapely.Geometry], size: int, scale: float) -> Image.I
         pixels = np.asarray(ring.coords) * (scale, -scale) + size / 2
         pen.polygon(pixels.ravel().tolist(), shade)
 
-    for shape in shapes:
-        for area in polygons(shape):
-            draw(area.exterior, 255)
-            for hole in area.interiors:
-                draw(hole, 0)
+    for area in polygons(shape):
+        draw(area.exterior, 255)
+        for hole in area.interiors:
+            draw(hole, 0)
     return picture
 
 
@@ -61,7 +60,7 @@ def coat(colour: str, paint: Iterable[Paint], size: int, scale: float) -> Image.
     """Patches on a ground colour, placed as `mask` places them."""
     picture = Image.new("RGB", (size, size), colour)
     for patch in paint:
-        stencil = mask([patch.shape], size, scale)
+        stencil = mask(patch.shape, size, scale)
         if box := stencil.getbbox():
             picture.paste(patch.colour, box, stencil.crop(box))
     return picture

@@ -210,7 +210,7 @@ def standing(scene: Scene) -> Iterator[Violation]:
 
 def complete(scene: Scene, roll: Roll) -> Iterator[Violation]:
     """All of the player's animals are in the tower."""
-    present = {placed.piece.name for placed in scene.layout if placed.id not in scene.lost}
+    present = {placed.piece.name for placed in scene.present}
     missing = tuple(animal for animal in roll.animals if animal not in present)
     if missing:
         yield Violation(Rule.COMPLETE, missing, f"{_they_are(missing)} missing from the tower.")

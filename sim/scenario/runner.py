@@ -45,7 +45,7 @@ class Ending:
 
     @property
     def height(self) -> float:
-        return height(placed for placed in loose(self.scene.layout) if placed.id not in self.scene.lost)
+        return height(loose(self.scene.present))
 
 
 Progress = Callable[[int, float], None]
@@ -179,7 +179,7 @@ def _tilt_margin(ending: Ending) -> float:
 
 
 def _reach(key: str, spot: Spot, scene: Scene) -> Iterator[Miss]:
-    there = [placed for placed in loose(scene.layout) if placed.id not in scene.lost]
+    there = loose(scene.present)
     gaps = [_gap(placed, spot) for placed in there if spot.piece in (None, placed.id)]
     gap = min(gaps, default=math.inf)
     if gap > spot.within:

@@ -95,6 +95,11 @@ class Scene:
     lost: frozenset[str] = frozenset()
     """The pieces that have left the table."""
 
+    @property
+    def present(self) -> Layout:
+        """Without the pieces that are lost."""
+        return tuple(placed for placed in self.layout if placed.id not in self.lost)
+
     def without(self, id: str | None) -> "Scene":
         layout = tuple(placed for placed in self.layout if placed.id != id)
         touches = tuple(touch for touch in self.touches if id not in (touch.first, touch.second))

@@ -95,6 +95,11 @@ class Outcome(Table):
         enough = COINS_TO_WIN if self.kind == "match" else max(1, *self.wins)
         return [seat for seat, wins in enumerate(self.wins) if wins >= enough]
 
+    @property
+    def who_wins(self) -> str:
+        names = [self.players[seat] for seat in self.winners] or ["Nobody"]
+        return f"{' and '.join(names)} {'wins' if len(names) == 1 else 'win'}"
+
     def after(self, duel: DuelReport) -> Self:
         return self.model_copy(update={"duels": (*self.duels, duel)})
 

@@ -137,7 +137,7 @@ class WatchScreen(Screen):
             self.playing = not self.playing
 
     def _build_on(self, ending: Ending) -> None:
-        layout = tuple(placed for placed in ending.scene.layout if placed.id not in ending.scene.lost)
+        layout = ending.scene.present
         self.app.begin(Mode.FREE_PLAY, partial(FreePlayScreen, self.app, layout, ending.scenario.material))
 
     def back(self) -> None:

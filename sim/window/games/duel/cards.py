@@ -126,14 +126,6 @@ TOP = 184
 """The final score begins here, below the app's notices."""
 
 
-def who_wins(outcome: Outcome) -> str:
-    names = [outcome.players[seat] for seat in outcome.winners]
-    if not names:
-        return "Nobody wins"
-    verb = "wins" if len(names) == 1 else "win"
-    return f"{' and '.join(names)} {verb}!"
-
-
 def draw_standings(canvas: Canvas, outcome: Outcome, title: str, top: float) -> float:
     """Gives the y of the card's lower edge."""
     x = canvas.width / 2

@@ -218,7 +218,7 @@ class DuelScreen(PlayScreen):
             self._enter(Phase.RULING)
             self._note_pace(duel.report)
             if not next_seats(outcome):
-                title = f"{cards.who_wins(outcome)} {outcome.kind.capitalize()}"
+                title = f"{outcome.who_wins}! {outcome.kind.capitalize()}"
                 self.app.album.keep(title, ".teeter", partial(save_record, pieces=self._pieces, outcomes=[outcome]))
         elif self.phase is Phase.BUILDING and duel.caller is not None:
             self._enter(Phase.INSPECTION)
@@ -389,7 +389,7 @@ class DuelScreen(PlayScreen):
                 "glad" if seat in outcome.winners else None,
             )
         self._draw_faces(canvas, lambda seat: Mood.GLAD if seat in outcome.winners else Mood.SAD)
-        draw_flourish(canvas, cards.who_wins(outcome), self.since, WINNER, is_cheered=self._is_cheered)
+        draw_flourish(canvas, f"{outcome.who_wins}!", self.since, WINNER, is_cheered=self._is_cheered)
         if outcome.kind == "match":
             times = [time_taken(duel, self.contest.terms) for duel in outcome.duels]
             cards.draw_match(canvas, outcome, times, self._best_time())
