@@ -1,5 +1,6 @@
 """The manual's examples run, and print what they say."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -40,3 +41,10 @@ def test_scenarios(text, tmp_path):
         assert len(conditions(design(path, Changes()))) > 1
     else:
         assert (race if kind_of(path) == "race" else sim).run(path).misses == ()
+
+
+def test_the_scanned_cairn_can_be_seated_and_then_judged_by_commands(teeter):
+    cairn = ROOT / "docs/drawings/cairn/cairn.toml"
+    assert teeter("risk", cairn, "--trials", 1, "--workers", 1, "--out", "seated.toml")[0] == 0
+    status, out, _ = teeter("balance", "seated.toml", "--removable", "--json")
+    assert (status, json.loads(out)["removable"]) == (0, ["weight", "pebble"])

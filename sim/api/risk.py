@@ -109,7 +109,7 @@ class Risk(Shown):
         rates = [f"{id} {self.pieces[id]:.1%}" for id in fallers[:MOST_NAMED]] + ["…"] * (len(fallers) > MOST_NAMED)
         return [
             f"It falls in {Rate(self.falls, self.trials)} of {self.trials:,} trials.",
-            f"Each pose is uncertain by {', '.join(errors) or 'nothing'}.",
+            f"Each pose is uncertain by {', '.join(errors)}." if errors else "Each pose is taken to be exact.",
             f"What falls: {', '.join(rates) or 'nothing'}.",
         ]
 

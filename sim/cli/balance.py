@@ -8,6 +8,7 @@ import typer
 
 from sim.cli.output import Json, Seed, Workers, progress_bar, say
 from sim.cli.scenarios import Picture, Scenarios, for_each, simulate_with_progress
+from sim.errors import TeeterError
 
 if TYPE_CHECKING:
     from sim import Balance, Risk
@@ -89,6 +90,7 @@ def risk(
     angle: Annotated[float, _deviation("DEGREES", "turn, as seen from the front")] = 0,
     yaw: Annotated[float, _deviation("DEGREES", "turn, as seen from above")] = 0,
     trials: Annotated[int, typer.Option(metavar="N", help="More give a narrower interval.")] = 200,
+    out: Annotated[Path | None, typer.Option(metavar="F.toml", help="Save the pile with its gaps closed.")] = None,
     picture: Picture = None,
     workers: Workers = None,
     seed: Seed = 0,
@@ -101,12 +103,19 @@ def risk(
       teeter risk first-tower --x 1 --angle 2 --picture risk.png
     """
     import sim
+    from sim.scenario.write import save
+
+    if out and (len(scenarios) > 1 or Path(scenarios[0]).is_dir()):
+        raise TeeterError("--out saves one pile. Give only one scenario.")
 
     def ask(file: str) -> "Risk":
         with progress_bar() as progress:
-            return sim.risk(
+            answer = sim.risk(
                 file, x=x, y=y, angle=angle, yaw=yaw, trials=trials, seed=seed, workers=workers, progress=progress
             )
+        if out:
+            save(answer.scenario, out)
+        return answer
 
     def tell(answer: "Risk") -> None:
         say(answer.name, "cyan")

@@ -112,14 +112,19 @@ class Ruling:
 
 
 def judge(
-    scene: Scene, roll: Roll | None = None, rules: Container[Rule] = ALL_RULES, *, largest_group: bool = False
+    scene: Scene,
+    roll: Roll | None = None,
+    rules: Container[Rule] = ALL_RULES,
+    *,
+    largest_group: bool = False,
+    spot: float = 0,
 ) -> Ruling:
     """The tower is every piece that is not fixed, or else only the largest group. A fall counts either way."""
     scene = replace(scene, layout=loose(scene.layout))
     graph = contact_graph(scene)
     falls = list(standing(scene))
     if largest_group:
-        scene = replace(scene, layout=tower(scene, graph))
+        scene = replace(scene, layout=tower(scene, graph, spot))
         graph = contact_graph(scene)
     violations = [
         *narrow_side(scene),
@@ -140,8 +145,10 @@ def contact_graph(scene: Scene) -> ContactGraph:
     return ContactGraph([placed.id for placed in scene.layout], scene.touches)
 
 
-def tower(scene: Scene, graph: ContactGraph) -> Layout:
-    """The largest group of touching animals; of equals, the tallest."""
+def tower(scene: Scene, graph: ContactGraph, spot: float = 0) -> Layout:
+    """The largest group of touching animals; of equals, the tallest. If none touch, the animal nearest to that x."""
+    if graph.animals and all(len(graph.group(animal)) == 1 for animal in graph.animals):
+        return (min(scene.layout, key=lambda placed: math.dist(placed.pose[:2], (spot, 0))),)
     groups = []
     for animal in graph.animals:
         ids = graph.group(animal)

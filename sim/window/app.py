@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from sim.draw.camera import STRAIGHT, Camera
 from sim.draw.colours import BLUE, GREEN, RED
-from sim.errors import TeeterError
+from sim.errors import TeeterError, at
 from sim.games.registry import Mode
 from sim.physics.settings import TICK
 from sim.window.album import Album, Unfinished
@@ -219,9 +219,9 @@ class App:
         return guest if guest and (guest.is_there or guest.is_awaited) else self.host
 
     def name_of(self, seat: int, seats: int, usual: str) -> str:
-        """The one that a guest has given, if the seat is theirs."""
-        browser = self.viewer_of(seat, seats).browser
-        return (browser.given_name if browser else "") or usual
+        """A guest's own, so that they can tell which seat is theirs."""
+        viewer = self.viewer_of(seat, seats)
+        return viewer.browser.name if viewer.browser and viewer is not self.host else usual
 
     def has_seat(self, viewer: Viewer) -> bool:
         seats = self.screen.seats
@@ -262,6 +262,8 @@ class App:
         for viewer in (self.host, *self.guests):
             viewer.camera.stand(STRAIGHT)
             viewer.camera.reset()
+            if viewer.notice.colour == RED:
+                viewer.notice = Notice()  # It was about the screen before.
         self._advance(0)
 
     def go_back(self) -> None:
@@ -327,7 +329,8 @@ class App:
             start.then()
 
     def take_up(self, mode: Mode) -> None:
-        screen = self.waiting.pop(mode, None) or self.restore(mode, self.album.take_up(mode))
+        with at(f"To begin again, choose {mode.value} and then Start anew. Your unfinished game will not open"):
+            screen = self.waiting.pop(mode, None) or self.restore(mode, self.album.take_up(mode))
         self.show(screen)
 
     def quit(self) -> None:

@@ -239,7 +239,7 @@ def draw_end_buttons(canvas: Canvas, app: App, y: float, again: Callable[[], Scr
 
 
 def names_of(app: App, players: Sequence[Competitor]) -> list[str]:
-    """A guest who has given a name goes by that."""
+    """A guest goes by their own."""
     people = [number for number, player in enumerate(players) if player.plays == PERSON]
     return [
         app.name_of(people.index(number), len(people), player.name) if number in people else player.name

@@ -38,6 +38,7 @@ COMMANDS = {
     "run first-tower run.toml --picture OUT-1.png": ["crate.png"],
     "balance run.toml --picture OUT.png": SCENARIO,
     "risk run.toml --x 1 --trials 1 --picture OUT.png": SCENARIO,
+    "risk run.toml --x 1 --trials 1 --out OUT.toml": SCENARIO,
     "export run.toml --out OUT.glb": SCENARIO,
     "view run.toml --size 100x100 --out OUT.png": SCENARIO,
     "view game.teeter --size 100x100 --at 0 --out OUT.png": ["game.teeter"],

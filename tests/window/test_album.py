@@ -12,6 +12,7 @@ import pytest
 import sim
 from sim.cli.play import _app
 from sim.draw.colours import RED
+from sim.files.writing import write_atomically
 from sim.games.puzzles.collection import ours
 from sim.games.registry import Mode
 from sim.window.album import Album, title_of
@@ -203,3 +204,24 @@ def test_any_name_stays_in_the_album(title):
     album.keep(title, ".toml", lambda path: path.parent.mkdir(exist_ok=True) or path.touch())
     (kept,) = album.entries()
     assert kept.parent == album.folder
+
+
+def test_building_on_a_kept_tower_asks_before_it_clears_another(start):
+    stage = start()
+    stage.click("Free play")
+    build(stage, "tiger", "squirrel")
+    stage.clicks("Tools", "Clear", "Tools")
+    build(stage, "octopus")
+    stage.clicks("Pause the game", "Main menu", "Album", "Tower of 2")
+    stage.wait(2)
+    stage.clicks("Build on", "No, keep it", "Build on", "Yes, build on")
+    assert set(stage.app.screen.game.world.ids) == {"tiger", "squirrel"}
+
+
+def test_a_damaged_file_can_be_taken_out_of_the_album_and_its_error_goes_with_it(start):
+    stage = start()
+    stage.app.album.keep("Broken", ".teeter", lambda path: write_atomically(path, b"?"))
+    stage.clicks("Album", "Broken")
+    assert "not a Teeter record" in stage.words
+    stage.click("Delete")
+    assert (stage.app.album.entries(), "not a Teeter record" in stage.words) == ([], False)

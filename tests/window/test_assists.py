@@ -134,3 +134,13 @@ def test_stop_asks_again_only_with_the_assist_and_only_if_animals_are_missing(re
         stage.wait(ASKING)
         stage.click("STOP!")
         assert stage.app.screen.duel.caller == 0
+
+
+def test_one_animal_on_the_patch_is_the_tower_however_low_it_is():
+    stage = duels.start()
+    stage.grab("tiger")
+    stage.drag_to(stage.app.screen.duel.sides[0].spot, 40)
+    stage.mouse("left", False)
+    stage.wait(2)
+    duels.call(stage)
+    assert set(stage.app.screen.duel.report.violations[0].pieces) == {"goose", "octopus", "squirrel"}

@@ -115,7 +115,7 @@ class Duel:
             return
         (self.caller,) = callers
         scene = yield from self._inspect(self.sides[self.caller])
-        violations = judge(scene, self.roll, largest_group=True).violations
+        violations = judge(scene, self.roll, largest_group=True, spot=self.sides[self.caller].spot).violations
         # To a tenth of a millimetre, like all else in a record.
         touches = [(first, second, [round(length, 1) for length in point]) for first, second, point in scene.touches]
         self.report = self._report(seconds, caller=self.seats[self.caller], violations=violations, touches=touches)

@@ -18,7 +18,7 @@ from sim.games.puzzles.collection import puzzle_of
 from sim.games.registry import Mode
 from sim.pieces.piece import Piece, all_flat
 from sim.pieces.sets import BUNDLED
-from sim.referee.rules import Rule, Ruling
+from sim.referee.rules import Rule, Ruling, contact_graph, tower
 from sim.scenario import write
 from sim.stack.layout import Layout, height, loose
 from sim.stack.material import Material
@@ -32,6 +32,7 @@ from sim.window.ui.cheering import FLOURISH, HeightRecord, best_height_name, dra
 from sim.window.ui.legend import draw_legend
 from sim.window.ui.marks import approval
 from sim.window.ui.widgets import Tool
+from sim.window.viewer import Viewer
 
 STOPPED = 0.0
 SLOW = 0.2
@@ -72,7 +73,8 @@ class FreePlayScreen(PlayScreen):
         self._build = _Build(may_set_records=not layout, height=math.ceil(height(layout)))
         self._since_crash = math.inf
         self._pace = REAL_TIME
-        self._shows_tools = False
+        self._toolboxes: set[Viewer] = set()
+        """Whose are open."""
         self._rests = 0
         """How often all has come to rest."""
         self.ruling: Ruling | None = None
@@ -169,7 +171,7 @@ class FreePlayScreen(PlayScreen):
             raise TeeterError("Put this animal down first.")
         if self._pace == STOPPED:
             self._pace = REAL_TIME
-        self._shows_tools = False
+        self._toolboxes.discard(self.app.viewer)
         self.controls.hand_over(self.person, self.game.add(piece))
 
     def _clear(self) -> None:
@@ -180,16 +182,25 @@ class FreePlayScreen(PlayScreen):
     def _toggle_pace(self, pace: float) -> None:
         self._pace = REAL_TIME if self._pace == pace else pace
 
+    @property
+    def _shows_tools(self) -> bool:
+        return self.app.viewer in self._toolboxes
+
     def _toggle_tools(self) -> None:
-        self._shows_tools = not self._shows_tools
+        self._toolboxes ^= {self.app.viewer}
 
     def _require_still(self) -> None:
         if not (self.game.at_rest and self.game.world.ids):
             raise TeeterError("Build something, let go, and wait until it is still.")
 
+    @property
+    def _stacked(self) -> int:
+        scene = self.game.scene()
+        return len(loose(tower(scene, contact_graph(scene))))
+
     def _save_as_puzzle(self) -> None:
         self._require_still()
-        title = f"My puzzle of {len(self.game.world.ids)}"
+        title = f"My puzzle of {self._stacked}"
         self.app.album.keep(title, ".toml", partial(write.save, puzzle_of(self.game, title)))
         self.app.tell("It is under Puzzles now. To give it to a friend, look in your album.")
 
@@ -201,7 +212,7 @@ class FreePlayScreen(PlayScreen):
     def _keep_tower(self, key: str) -> None:
         layout = self.game.world.layout()
         material = self.game.material
-        title = f"Tower of {len(loose(layout))}"
+        title = f"Tower of {self._stacked}"
         steps = [{"tilt": self.game.tilt_wanted}] if self.game.tilt_wanted else []
 
         def save(path: Path) -> None:
@@ -233,11 +244,11 @@ class FreePlayScreen(PlayScreen):
         """There are no rules to break here, so the referee speaks only in the overlay."""
         world = self.game.world
         x = canvas.width / 2
-        if not world.ids:
+        if not world.ids and self.controls.people:
             canvas.notice(f"Choose {'an animal' if all_flat(self._tray.pieces) else 'a toy'}", x, 48, 24, bold=True)
         elif self._since_crash < CRASH:
             draw_crash(canvas)
-        elif self.ruling and self.game.at_rest and not self._record.is_cheering:
+        elif world.ids and self.ruling and self.game.at_rest and not self._record.is_cheering:
             words = f"{height_in_words(height(loose(world.layout())))} high"
             if self.app.shows_overlay:
                 faults = [violation.message for violation in self.ruling.violations]

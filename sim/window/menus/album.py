@@ -137,8 +137,14 @@ class WatchScreen(Screen):
             self.playing = not self.playing
 
     def _build_on(self, ending: Ending) -> None:
-        layout = ending.scene.present
-        self.app.begin(Mode.FREE_PLAY, partial(FreePlayScreen, self.app, layout, ending.scenario.material))
+        def build_on() -> None:
+            self.app.show(FreePlayScreen(self.app, ending.scene.present, ending.scenario.material))
+
+        if Mode.FREE_PLAY in self.app.album.unfinished():
+            words = "Clear away your other build?"
+            self.app.pause(Question(words, Answer("No, keep it", "album"), Answer("Yes, build on", "broom", build_on)))
+        else:
+            build_on()
 
     def back(self) -> None:
         self.app.go_back()
@@ -298,10 +304,18 @@ class AlbumMenu(Gallery):
     def _watch(self, path: Path) -> None:
         tools = [Tool("Share", "share", partial(self._export, path))]
         if path in self._kept:
-            delete = Answer("Delete", "bin", partial(self._delete, path))
-            question = Question("Take it out of your album?", Answer("No, keep it", "album"), delete)
-            tools.append(Tool("Delete", "bin", partial(self.app.pause, question)))
-        self.app.show(WatchScreen(self.app, open_playback(str(path), judged=False), self, tools))
+            tools.append(Tool("Delete", "bin", partial(self._ask_to_delete, path, "Take it out of your album?")))
+        try:
+            playback = open_playback(str(path), judged=False)
+        except TeeterError:
+            if path in self._kept:
+                self._ask_to_delete(path, "It will not open. Delete it?")
+            raise
+        self.app.show(WatchScreen(self.app, playback, self, tools))
+
+    def _ask_to_delete(self, path: Path, words: str) -> None:
+        delete = Answer("Delete", "bin", partial(self._delete, path))
+        self.app.pause(Question(words, Answer("No, keep it", "album"), delete))
 
     def _export(self, path: Path) -> None:
         picture = self.thumbnails.get(path) or thumbnail(path)

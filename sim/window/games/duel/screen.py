@@ -414,7 +414,7 @@ class DuelScreen(PlayScreen):
 def _missing(person: Person) -> list[Piece]:
     """From the tower."""
     scene = person.world.scene().without(person.holding)
-    built = {placed.id for placed in tower(scene, contact_graph(scene))}
+    built = {placed.id for placed in tower(scene, contact_graph(scene), person.table.goal.spot)}
     return [placed.piece for placed in person.world.layout() if placed.id not in built]
 
 

@@ -1,6 +1,7 @@
 """Playing a puzzle."""
 
 import math
+from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
@@ -265,10 +266,11 @@ class PuzzleScreen(PlayScreen):
         draw_star_rule(canvas, self.game, *stars_at, 64)
         if not (self.game.is_steady or self._steadiness):
             canvas.notice("Build it steadier, for one more star.", x, ROW + 70, 18, bold=True)
-        canvas.button(
-            "Next", left, y, self._ways.to_next, width=220, height=96, colour=GREEN, size=30, icon="arrow-right"
-        )
-        if self.app.is_host or self.controls.people:
-            with canvas.for_players():
-                canvas.button("Again", left + 175, y, self._again, width=96, height=96, key="n", icon="again")
-        canvas.button("Puzzles", left + 285, y, self._ways.to_gallery, width=96, height=96, key="p", icon="puzzle")
+        button = partial(canvas.button, y=y, width=96, height=96)
+        has_seat = self.app.is_host or self.controls.people
+        # The player's own puzzles are files, which are the host's to open.
+        with canvas.for_players() if has_seat and self._entry.is_ours else nullcontext():
+            button("Next", left, on_press=self._ways.to_next, width=220, colour=GREEN, size=30, icon="arrow-right")
+        with canvas.for_players() if has_seat else nullcontext():
+            button("Again", left + 175, on_press=self._again, key="n", icon="again")
+        button("Puzzles", left + 285, on_press=self._ways.to_gallery, key="p", icon="puzzle")

@@ -21,7 +21,7 @@ from sim.window.games.race import scene
 from sim.window.games.race.board import BADGES, SHIRTS, cut_out, square_centre
 from sim.window.games.race.scene import HOP, Animation
 from sim.window.playback import VERDICT_TIME
-from sim.window.ui.canvas import Button, Canvas, OnPress
+from sim.window.ui.canvas import PAGE, Button, Canvas, OnPress
 from sim.window.ui.widgets import following
 
 # Each racer's card, and the news between the cards
@@ -54,7 +54,7 @@ def draw_cards(canvas: Canvas, state: State, names: Sequence[str], keys: Mapping
         _draw_coconuts(canvas, state.coconuts[seat], state.coconuts_to_win, x - 92, y + 16)
         if state.crocodiles[seat]:
             _draw_crocodiles(canvas, state.crocodiles[seat], x + 32, y + 16)
-            if seat in keys:
+            if keys.get(seat):
                 _draw_key(canvas, keys[seat], x + 88, y + 16, usable=seat in state.rattlers())
 
 
@@ -66,7 +66,7 @@ def rattle_button(canvas: Canvas, state: State, seat: int, rattle: OnPress) -> B
 
 def draw_news(canvas: Canvas, news: Sequence[News]) -> None:
     """The last few lines, between the upper cards. The newest is the lowest."""
-    latest = news[-MOST_NEWS:]
+    latest = news[-MOST_NEWS if canvas.height > PAGE[1] - 1 else -1 :]  # More would hide a small page's board.
     if not latest:
         return
     x = canvas.width / 2
@@ -211,7 +211,8 @@ class Tray:
 
 
 def die_centre(canvas: Canvas, index: int) -> tuple[float, float]:
-    x, y = canvas.on_screen((0, -80, 0))
+    """Below the pond, or below the whole board where that is small."""
+    x, y = canvas.on_screen((0, -340 if canvas.width < canvas.height else -80, 0))
     x += 72 * (index - 1.6)
     if index == RED_DIE:
         x += 14

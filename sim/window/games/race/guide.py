@@ -27,6 +27,8 @@ def draw_help(canvas: Canvas, devices: Devices, race: PacedRace, rattle_labels: 
     prompt = _movers_prompt(race.game.state) if race.persons_turn else _rattle_prompt(race, rattle_labels)
     if prompt:
         canvas.notice(prompt, x, canvas.height - 62 - 80 * canvas.is_narrow, 18, INK, bold=True, room=room)
+    if canvas.width < canvas.height:
+        canvas.notice("Turn your phone for a larger board", x, 250, 20, TEAL, bold=True)
     if devices.latest().kind is not Kind.MOUSE:
         canvas.notice(_legend(devices), x, canvas.height - 22, 14, room=room)
 
@@ -43,9 +45,11 @@ def _movers_prompt(state: State) -> str:
 
 def _rattle_prompt(race: PacedRace, labels: Mapping[int, str]) -> str:
     keys = [label for seat, label in labels.items() if seat in race.game.undecided]
-    if keys and race.at_rest:
-        return f"Want it? Click your crocodile, or press {' or '.join(keys)}!"
-    return ""
+    if not (keys and race.at_rest):
+        return ""
+    return (
+        f"Want it? Click your crocodile, or press {' or '.join(keys)}!" if any(keys) else "Want it? Tap your crocodile!"
+    )
 
 
 def _legend(devices: Devices) -> str:

@@ -332,7 +332,9 @@ class RaceScreen(Screen):
     def _rattle_labels(self) -> dict[int, str]:
         """What is printed on each person's gamepad button, or else on their key."""
         devices = self.app.devices
-        labels = {seat: devices.key_label(key) for seat, key in self._own_keys.items()}
+        labels = {
+            seat: "" if self.app.viewer.is_small else devices.key_label(key) for seat, key in self._own_keys.items()
+        }
         for bindings, seat in self._seats.items():
             if gamepad := devices.gamepad_of.get(bindings):
                 labels[seat] = gamepad.label(Action.STOP)
