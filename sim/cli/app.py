@@ -11,7 +11,7 @@ from sim.cli.dataset import dataset
 from sim.cli.duel import duel, tournament
 from sim.cli.export import export
 from sim.cli.mend import mend
-from sim.cli.output import BAD_INPUT, complain, relayed_messages
+from sim.cli.output import BAD_INPUT, CLOSED_PIPE, complain, is_closed_pipe, relayed_messages, stop_printing
 from sim.cli.piece import piece
 from sim.cli.play import PlayCommand, play, view
 from sim.cli.race import race
@@ -70,3 +70,8 @@ def main() -> None:
     except TeeterError as error:
         complain(error)
         sys.exit(BAD_INPUT)
+    except OSError as error:  # From Typer's own help, on Windows.
+        if not is_closed_pipe(error):
+            raise
+        stop_printing()
+        sys.exit(CLOSED_PIPE)

@@ -1,5 +1,6 @@
 """What all commands share: their options, and how they print."""
 
+import errno
 import json
 import logging
 import os
@@ -53,11 +54,19 @@ def say(text: str = "", colour: str | None = None) -> None:
     try:
         typer.secho(printable(text), fg=colour)
     except OSError as error:
-        # Python flushes once more as it leaves, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        stop_printing()
+        if is_closed_pipe(error):
             raise typer.Exit(CLOSED_PIPE) from None
         raise TeeterError(f"cannot print the answer ({error.strerror}). Send it somewhere else.") from None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    return error.errno == (errno.EINVAL if sys.platform == "win32" else errno.EPIPE) and error.filename is None
+
+
+def stop_printing() -> None:
+    """Python flushes once more as it leaves, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say_json(line: dict[str, Any]) -> None:

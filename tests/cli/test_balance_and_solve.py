@@ -67,6 +67,7 @@ def test_going_on_from_a_tower_keeps_its_roll(teeter):
     assert (status, "begin with tiger" in err) == (1, True)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pipes among its files")
 def test_saving_to_a_pipe_or_through_a_loop_of_links(teeter):
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:

@@ -19,6 +19,7 @@ def test_a_closed_pipe(command):
     assert done.stderr == ""
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 @pytest.mark.parametrize("command", ["race", "duel --players hard,hard --matches 9"])
 def test_ctrl_c(command):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -121,14 +121,14 @@ def test_the_verdict_suits_the_rules(tmp_path, rules, x, words):
     start = [{"piece": "post", "z": 20}, {"piece": "slab", "x": x, "z": 45}]
     pieces = {"post": {"box": [20, 20, 40]}, "slab": {"box": [60, 20, 10]}}
     sim.run({"rules": rules, "pieces": pieces, "start": start}).save_picture(tmp_path / "pile.svg")
-    assert words in (tmp_path / "pile.svg").read_text()
+    assert words in (tmp_path / "pile.svg").read_text("utf-8")
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_picture_with_nothing_to_mark_gives_no_warning(tmp_path):
     balance = sim.balance({"start": [{"piece": "tiger", "z": 50, "fixed": True}]})
     balance.save_picture(tmp_path / "fixed.svg")
-    assert "Nothing on the table can move." in (tmp_path / "fixed.svg").read_text()
+    assert "Nothing on the table can move." in (tmp_path / "fixed.svg").read_text("utf-8")
 
 
 def hues_in(picture):
