@@ -93,7 +93,7 @@ def test_save_and_reload(stage):
     for label in ("Main menu", "Album", "Tower of 2"):
         stage.click(label)
     stage.wait(0.5)
-    stage.clicks("Build on", "Start anew")
+    stage.clicks("Build on", "Yes, build on")
     for id, pose in built.items():
         assert stage.pose(id) == pytest.approx(pose, abs=0.1)
     stage.wait(0.4)
