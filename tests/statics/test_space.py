@@ -15,7 +15,7 @@ from benchmarks.fixtures.towers import random_towers
 from sim.pieces.piece import Surface
 from sim.pieces.solid import Box, Form, Sculpture, Sphere
 from sim.scenario.scenario import load
-from sim.stack.layout import Placed
+from sim.stack.layout import TOUCH_GAP, Placed
 from sim.stack.material import Material
 from sim.statics.balance import analyse, analyse_in_space
 
@@ -334,5 +334,7 @@ def test_the_simulation_agrees_on_random_piles(tmp_path):
     piles = [random_pile(np.random.default_rng([1, number]), solids) for number in range(60)]
     answers = [(pile, sim.balance(pile)) for pile in piles]
     clear = [(pile, answer.balanced) for pile, answer in answers if group(answer) != "under_2"]
-    assert sum(stays_put(pile) != balanced for pile, balanced in clear) <= 1
+    differing = [(pile, balanced) for pile, balanced in clear if stays_put(pile) != balanced]
+    # An unbalanced piece may slide or tip across a gap too narrow for `stays_put` to notice, and rest there.
+    assert sum(balanced or max(sim.run(pile).moved.values()) < TOUCH_GAP for pile, balanced in differing) <= 1
     assert 5 <= sum(balanced for _, balanced in clear) <= len(clear) - 5

@@ -11,7 +11,7 @@ from sim.draw.colours import BLUE, CORAL, FAINT, GREEN, ORANGE, PLUM, ROSE, TEAL
 from sim.draw.sprites import letter_block
 from sim.games.registry import Mode
 from sim.games.turns.challenges import best_name_of, streak
-from sim.pieces.animals import animal
+from sim.pieces.animals import ANIMALS, animal
 from sim.pieces.models import model_of
 from sim.pieces.piece import Piece
 from sim.scenario.runner import simulate
@@ -23,6 +23,7 @@ from sim.window.app import App, Screen
 from sim.window.dialogs import WIDTH, Menu, aim_beside_tower
 from sim.window.games.duel.menus import TournamentMenu, TwoPlayersMenu, VersusMenu
 from sim.window.games.duel.screen import DuelScreen
+from sim.window.games.duel.table import coin, die
 from sim.window.games.duel.verdict import best_time_name
 from sim.window.games.free_play import FreePlayScreen
 from sim.window.games.lesson import LessonScreen
@@ -254,5 +255,8 @@ def prepare_in_background(options: Options) -> None:
             stances(piece)
         for robot in ROBOTS.values():
             hand(robot.colour)
+        for face in (None, *range(len(ANIMALS) + 1)) if len(options.pieces) == len(ANIMALS) else ():
+            die(options.pieces, face)
+        coin()
 
     threading.Thread(target=prepare, daemon=True).start()
