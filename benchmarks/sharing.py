@@ -11,7 +11,7 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from benchmarks import window
-from benchmarks.fixtures.xvfb import virtual_screen
+from benchmarks.fixtures.xvfb import keep_a_virtual_screen
 from sim.window.games.duel.screen import COLUMN, DuelScreen
 from sim.window.server import Server
 from sim.window.ui.canvas import SMALL_PAGE
@@ -93,5 +93,5 @@ def with_guest(guest):
 
 
 def measure():
-    with virtual_screen():
-        return {"alone": with_guest(None), "playing": with_guest(playing_guest), "deaf": with_guest(deaf_guest)}
+    keep_a_virtual_screen()
+    return {"alone": with_guest(None), "playing": with_guest(playing_guest), "deaf": with_guest(deaf_guest)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.fixtures.xvfb import virtual_screen
+from benchmarks.fixtures.xvfb import keep_a_virtual_screen
 from sim.files.catalogue import locate
 from sim.games.puzzles.collection import entry
 from sim.games.puzzles.puzzle import open_puzzle
@@ -114,5 +114,5 @@ def counting_ticks(screen):
 
 
 def measure():
-    with virtual_screen():
-        return {name: figures(*game) for name, game in GAMES.items()}
+    keep_a_virtual_screen()
+    return {name: figures(*game) for name, game in GAMES.items()}
