@@ -111,6 +111,9 @@ PROBE_RADIUS = 0.05
 PROBES = np.exp(2j * np.pi * (np.arange(16) + 0.5) / 16)
 """The directions in which it is felt, in the plane of the touch."""
 
+RIDGE_STEP = 3 * PROBE_RADIUS
+"""A ridge is felt this far from a touch (mm), so that the probes are clear of the part that it runs into."""
+
 LEAST_FLAT = 3
 """A face is in the open if so many probes are. An edge that lies in the plane has only two."""
 
@@ -155,8 +158,21 @@ class Shape:
         """Whether the whole piece can, at a point and in a direction in which this part alone could.
 
         It cannot if another part stands in the way, as at a seam. In a nook the way is barred too, but there an open
-        face has that normal. `slack` is how far the normal may be out (radians).
+        face has that normal. So it is in a saddle, where a ridge leads into the open. `slack` is how far the normal
+        may be out (radians).
         """
+        if self._is_open(part, point, normal, slack):
+            return True
+        hull = self.hull(part)
+        at = dot_3d(point - hull.starts, hull.along)
+        is_through = np.linalg.norm(hull.starts + at[:, None] * hull.along - point, axis=1) < PROBE_RADIUS
+        is_ridge = is_through & (abs(hull.along @ normal) < slack)
+        steps = at[:, None] + [-RIDGE_STEP, RIDGE_STEP]
+        edge, way = np.nonzero(is_ridge[:, None] & (steps > 0) & (steps < hull.lengths[:, None]))
+        further = hull.starts[edge] + steps[edge, way, None] * hull.along[edge]
+        return any(self._is_open(part, each, normal, slack) for each in further)
+
+    def _is_open(self, part: int, point: Floats, normal: Floats, slack: float) -> bool:
         is_near = ((self.low < point + 2 * PROBE_RADIUS) & (point - 2 * PROBE_RADIUS < self.high)).all(axis=1)
         others = set(np.flatnonzero(is_near).tolist()) - {part}
         if not others:

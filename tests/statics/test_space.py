@@ -196,6 +196,21 @@ def test_a_sharp_edge_in_a_nook_is_held_by_floor_and_wall():
     assert answer.balanced
 
 
+@pytest.mark.parametrize("slope", [0.2, 0.5, 1])
+def test_a_sharp_edge_in_a_saddle_is_held_by_both_ridges(slope):
+    """Two roofs' ridges run down to meet. A beam lies across two such saddles, on a keel that hangs below them."""
+
+    def roof(side, y):
+        feet = [(x, y + across, 0) for x in (0, 20 * side) for across in (-10, 10)]
+        return [*feet, (0, y, 30), (20 * side, y, 30 + 20 * slope)]
+
+    saddles = standing("saddles", [roof(side, y) for side in (-1, 1) for y in (-30, 30)])
+    knife = [(x, y, z) for y in (-40, 40) for x, z in ((0, 30), (-1, 34), (1, 34))]
+    keel = [(x, y, z) for x in (-1, 1) for y in (-10, 10) for z in (5, 30)]
+    beam = standing("beam", [knife, keel])
+    assert analyse((replace(saddles, fixed=True), beam), Material(friction=0)).balanced
+
+
 def test_a_block_in_a_fixed_tray_takes_any_tilt():
     cube = box(10, 10, 10)
     walls = [(cube, {"x": x, "y": y, "z": 5, "fixed": True}) for x, y in ((10, 0), (-10, 0), (0, 10), (0, -10))]
@@ -335,6 +350,7 @@ def test_the_simulation_agrees_on_random_piles(tmp_path):
     answers = [(pile, sim.balance(pile)) for pile in piles]
     clear = [(pile, answer.balanced) for pile, answer in answers if group(answer) != "under_2"]
     differing = [(pile, balanced) for pile, balanced in clear if stays_put(pile) != balanced]
+    assert not any(balanced for _, balanced in differing)
     # An unbalanced piece may slide or tip across a gap too narrow for `stays_put` to notice, and rest there.
-    assert sum(balanced or max(sim.run(pile).moved.values()) < TOUCH_GAP for pile, balanced in differing) <= 1
+    assert sum(max(sim.run(pile).moved.values()) < TOUCH_GAP for pile, _ in differing) <= 1
     assert 5 <= sum(balanced for _, balanced in clear) <= len(clear) - 5
