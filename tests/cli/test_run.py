@@ -19,6 +19,7 @@ def fresh_process(*arguments):
     return subprocess.run([sys.executable, "-m", "sim", *arguments], capture_output=True, text=True, check=True)
 
 
+@pytest.mark.slow
 def test_output_is_the_same_alone_twice_and_after_others_with_no_banner(tmp_path):
     crash = tmp_path / "crash.toml"
     crash.write_text(GOOSE + '[[step]]\nplace = "octopus"\nangle = 50\nyaw = 30\ndrop = 120\n')

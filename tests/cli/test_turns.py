@@ -18,6 +18,7 @@ outline = [[0, 0], [60, 0], [60, 10], [0, 10]]
 """
 
 
+@pytest.mark.slow
 def test_games_are_seeded_and_replay_word_for_word(teeter):
     Path("set.toml").write_text(WEDGES)
     command = ["turns", "--players", "Easy,easy", "--games", 2, "--pieces", "set.toml", "--seed", 3]

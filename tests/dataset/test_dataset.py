@@ -73,6 +73,7 @@ def margin_by_moments(blocks):
     return min(margins)
 
 
+@pytest.mark.slow
 def test_labels_agree_with_both_judges_and_with_a_sum_of_moments(truth):
     check_labels(truth)
     for row in rows(truth):

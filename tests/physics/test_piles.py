@@ -106,6 +106,7 @@ def test_past_the_checked_range_a_run_names_the_cause(lower, upper, cause):
     assert cause in warning
 
 
+@pytest.mark.slow
 def test_more_gaps_than_pybullet_can_hand_over_at_once_are_each_found_once():
     teeth = [[20 - number / 12, 10 + 0.3 * (number % 2)] for number in range(481)]
     comb = {"outline": [[-20, 0], [20, 0], *teeth]}

@@ -37,7 +37,7 @@ def test_a_turned_box_tips_over_its_long_side(yaw):
 
 @pytest.mark.parametrize("towards", ["right", "back"])
 @pytest.mark.parametrize("yaw", [0, 11, 34])
-@pytest.mark.parametrize(("diameter", "height"), [(20, 50), (12, 70)])
+@pytest.mark.parametrize(("diameter", "height"), [(20, 50), pytest.param(12, 70, marks=pytest.mark.slow)])
 def test_a_cylinder_tips_within_half_a_degree(diameter, height, yaw, towards):
     log = {"cylinder": [diameter, height]}
     limit = math.degrees(math.atan(diameter / height))

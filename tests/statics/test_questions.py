@@ -134,6 +134,7 @@ def chance(offset, error):
     return 1 - apart.cdf(10) + apart.cdf(-10)
 
 
+@pytest.mark.slow
 def test_the_risk_of_two_offset_cubes():
     risk = sim.risk(cubes(8), x=2, workers=1)
     low, high = risk.interval

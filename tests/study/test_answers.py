@@ -170,6 +170,7 @@ def test_settings_that_are_too_much_together_crash_only_their_cell(tmp_path):
     assert "602 s in all" in list(findings.trials())[-1].message
 
 
+@pytest.mark.slow
 def test_a_cell_stops_early_only_on_request(tmp_path):
     study = STUDY | {"trials": 60, "sweep": {"shakiness": [0, 2]}}
     sure, unsure = sim.run_study(study, tmp_path, precision=0.06, workers=2).cells

@@ -33,6 +33,7 @@ def test_reading_gives_every_trial_and_changes_no_byte(folder):
     assert (folder / "study.sqlite").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_going_on_keeps_every_trial_and_every_plan(folder):
     findings = sim.read_findings(folder)
     trials = list(findings.trials())

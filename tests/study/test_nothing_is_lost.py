@@ -40,6 +40,7 @@ def done(folder):
     return sum(cell.trials for cell in sim.read_findings(folder).cells)
 
 
+@pytest.mark.slow
 def test_the_command_on_two_workers_one_of_which_dies(truth, tmp_path, teeter):
     killed = []
 

@@ -106,6 +106,7 @@ def test_a_folder_with_plans_still_opens_and_goes_on(tmp_path):
     assert all(sim.run(findings.scenario(each.number)).passed for each in before)
 
 
+@pytest.mark.slow
 def test_orders_get_several_plans_unless_told_otherwise(tmp_path):
     unsaid = {key: value for key, value in PAIR.items() if key != "plans"}
     assert sim.run_study(unsaid, tmp_path / "usual", workers=1).cells[0].plans == 5

@@ -119,6 +119,7 @@ def test_a_kept_build_is_shown_as_it_was_and_can_be_shared_and_deleted(start):
     assert sim.run(shared / "Tower of 2-1.toml").legal
 
 
+@pytest.mark.slow
 def test_taking_turns_goes_on_after_a_restart_and_its_record_is_whole(start):
     stage = start()
     game = begin(stage, "person", "person")

@@ -155,6 +155,7 @@ def test_scrubbing_a_record():
     assert "hard gets the coin!" in stage.words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_toddler_at_the_keyboard_breaks_nothing(seed, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

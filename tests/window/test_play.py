@@ -58,6 +58,7 @@ def test_an_animal_laid_flat_is_ruled_out(stage):
     assert stage.app.screen.outcome.wins == [0, 1]
 
 
+@pytest.mark.slow
 def test_two_people_hold_animals_at_once(stage):
     stage.click("Two players")
     stage.click("Start")
@@ -101,6 +102,7 @@ def test_save_and_reload(stage):
     assert (len(stage.app.album.entries()), list(Path().iterdir())) == (2, [])
 
 
+@pytest.mark.slow
 def test_a_named_tournament_is_played_to_its_end_and_saved(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     stage = Stage()

@@ -33,6 +33,7 @@ def test_a_bot_plays_the_same_wherever_it_thinks(monkeypatch):
     assert alone("hard", 2).finish() == elsewhere == alone("hard", 2, in_background=True).finish()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_a_bot_rebuilds_after_its_tower_is_knocked_over(seed):
     duel = alone("hard", seed)

@@ -75,6 +75,7 @@ def test_any_number_of_neighbours_is_fine():
     assert [move.height for move in game.report.moves] == [40, 40, 40, 60]
 
 
+@pytest.mark.slow
 def test_there_is_no_clock():
     game = game_of()
     wait(game, 60)

@@ -103,6 +103,7 @@ def test_mixed_winding_never_fills_a_cavity_in_silence(seed, tmp_path):
     assert (round(solid.volume), "within" in notes) in [(22_000, False), (22_000, True), (24_000, True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("winding", [np.array, turned, mixed], ids=["right", "inside out", "mixed"])
 @pytest.mark.parametrize("seed", range(6))
 def test_heaps_of_cubes_with_their_inner_walls(seed, winding):
