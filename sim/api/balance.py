@@ -85,7 +85,7 @@ class Balance(Shown):
             if not way.any():
                 raise TeeterError("the direction has no length. Give one such as (0, 0, -1).")
             grams, _ = Loads(self._statics).greatest(placed.id, point, way / np.linalg.norm(way))
-        return grams
+        return float(grams)
 
     def __str__(self) -> str:
         return str(self._statics)

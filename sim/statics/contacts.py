@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.pieces.cutout import cutout
 from sim.pieces.piece import Floats, Piece
+from sim.stack.layout import TOUCH_GAP
 from sim.stack.silhouette import CACHED_PIECES
 from sim.statics.plane import Bools, Ints, Placements, Points, cross, dot, flat
 
@@ -138,6 +139,10 @@ SLACK = 0.09
 """A corner touches only if its sides do not dip towards the edge, but for this (radians for each mm of gap allowed).
 For touching pieces that is half a degree. It keeps out the next corners of a curve, which bear nothing."""
 
+SHARP = np.cos(np.radians(10))
+"""Tip meets tip where two touches in one place have normals less alike (a cosine). The facets of a curve differ less.
+Such tips cannot interlock, for a slip leads onto the face that holds worse. They push halfway between their faces."""
+
 WIDEST_SLACK_GAP = 1.0
 """The slack stops growing at this gap (mm), where it is 5°: more would let in the flanks of a curve."""
 
@@ -212,8 +217,10 @@ class Outlines:
         # Each pair is tried both ways round: first the upper piece's corners, then the lower's.
         found = self._corners_on_edges(upper.followed_by(lower), lower.followed_by(upper))
         pair = np.concatenate([near, near])[found.pair]
-        normal = np.where(found.pair < len(near), found.normal, -found.normal)
-        return Contacts(pair, found.point, normal, found.gap).take(np.argsort(pair, kind="stable"))
+        is_uppers = found.pair < len(near)
+        normal = np.where(is_uppers, found.normal, -found.normal)
+        contacts = _with_round_tips(Contacts(pair, found.point, normal, found.gap), is_uppers)
+        return contacts.take(np.argsort(pair, kind="stable"))
 
     def _corners_on_edges(self, cornered: Placements, edged: Placements) -> Contacts:
         """The normals point out of the edges. The work is done in the axes of the piece that has the edge."""
@@ -246,3 +253,16 @@ class Outlines:
         return bearing._replace(
             point=edged.carry(bearing.pair, bearing.point), normal=edged.turn(bearing.pair, bearing.normal)
         )
+
+
+def _with_round_tips(contacts: Contacts, is_uppers: Bools) -> Contacts:
+    """The upper pieces' corners come first, and each half is in the order of its pairs."""
+    pair, point, normal, _ = contacts
+    lowers = Groups(np.bincount(pair[~is_uppers], minlength=pair.max(initial=0) + 1))
+    upper, lower = lowers.members(pair[is_uppers])
+    lower += np.count_nonzero(is_uppers)
+    are_tips = (abs(point[upper] - point[lower]) < OVERRUN * TOUCH_GAP) & (dot(normal[upper], normal[lower]) < SHARP)
+    tips = np.stack([upper[are_tips], lower[are_tips]])
+    halfway = normal.copy()
+    halfway[tips] = np.sign(normal[tips].sum(axis=0))
+    return contacts._replace(normal=halfway)

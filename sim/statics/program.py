@@ -36,8 +36,9 @@ RUBBING = 1e-6
 """Beside help from outside, which costs 1: what a unit of force costs at a rationed contact. Friction beyond its
 ration costs most, and a push more than friction, so nothing is pressed that friction could hold."""
 
-NO_LENDING = 1e3
-"""What friction beyond a ration costs beside a unit of pull: more than any lever could gain by it."""
+NO_LENDING = (1e3, 1e7)
+"""What friction beyond a ration costs beside a unit of pull: more than a lever could gain by it. The first is kinder to
+the solver. The second is for a load that acts very near to a pivot."""
 
 NORMAL_DIGITS = 2
 """The contacts of a joint whose normals agree to this many decimals are one face, and share a ration."""
@@ -172,11 +173,16 @@ class Program:
                 self._solver.changeCoeff(row, self._pull, scaled[row])
             self._load = scaled
             self._solver.changeColBounds(self._pull, 0, HARDEST_PULL)
-            self._solver.changeColsCost(len(self._lent), self._lent, np.full(len(self._lent), NO_LENDING))
-        if not self._solve(afresh=not again):
-            return None
-        pull, *lent = self._solver.getSolution().col_value[self._pull : self._first_push]
-        return self._limit(pull) if sum(lent) < UNHELD else None
+        for cost in NO_LENDING:
+            self._solver.changeColsCost(len(self._lent), self._lent, np.full(len(self._lent), cost))
+            if not self._solve(afresh=not again):
+                break
+            pull, *lent = self._solver.getSolution().col_value[self._pull : self._first_push]
+            if sum(lent) < UNHELD:
+                return self._limit(pull)
+            if pull < UNHELD:  # It is the weight that needs more friction.
+                break
+        return None
 
     def set_rations(self, rations: Floats) -> None:
         self.rations = rations

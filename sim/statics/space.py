@@ -15,7 +15,7 @@ from sim.pieces.triangles import unit
 from sim.stack.layout import TABLE_DEPTH, TABLE_WIDTH, TOUCH_GAP, Layout, Placed
 from sim.stack.pose import Pose
 from sim.stack.silhouette import CACHED_PIECES
-from sim.statics.contacts import FLUSH
+from sim.statics.contacts import FLUSH, OVERRUN, SHARP
 from sim.statics.plane import Bools, inside_another, inside_table
 from sim.statics.program import cross_3d, tangents
 from sim.statics.touches import DIP, NO_TOUCHES, Hull, Meeting, OverlapError, Touches, dot_3d, joined, meet
@@ -260,13 +260,27 @@ def _between(first: Shape, second: Shape) -> Iterator[Touches]:
     has_ball = isinstance(first.exact, Ball) or isinstance(second.exact, Ball)
     slack = LEVEL if has_ball else DIP
     for one, other in np.argwhere(_boxes_touch(first.low, first.high, second.low, second.high)).tolist():
+        bearing = []
         for touches in _by_plane(_touches(first, one, second, other)):
             middle = touches.points.mean(axis=0)
             normal = touches.normals[0]
             half_gap = normal * touches.gaps.mean() / 2
             first_can = first.can_push(one, middle - half_gap, normal, slack)
             if first_can and second.can_push(other, middle + half_gap, -normal, slack):
-                yield _corners(touches)
+                bearing.append(_corners(touches))
+        yield from _with_round_tips(bearing)
+
+
+def _with_round_tips(bearing: list[Touches]) -> list[Touches]:
+    """Of two convex parts, which have no nooks. As in the plane, tips push halfway between their faces."""
+    if len(bearing) < 2:
+        return bearing
+    normals = np.array([each.normals[0] for each in bearing])
+    tip = joined(*bearing)
+    is_in_every_plane = np.ptp(tip.points @ normals.T, axis=0).max() < OVERRUN * TOUCH_GAP
+    if not is_in_every_plane or (normals @ normals.T).min() >= SHARP:
+        return bearing
+    return [_corners(tip._replace(normals=unit(np.tile(normals.sum(axis=0), (len(tip.gaps), 1)))))]
 
 
 def _touches(first: Shape, one: int, second: Shape, other: int) -> Touches:

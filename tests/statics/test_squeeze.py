@@ -118,6 +118,33 @@ def test_a_house_of_cards_stands_if_the_table_is_rough_enough(angle, holds):
     assert sim.run(site.scenario()).legal == holds
 
 
+@pytest.mark.parametrize(("are_cutouts", "yaw"), [(True, 0), (True, 40), (False, 0), (False, 40)])
+@pytest.mark.parametrize("angle", [60, 72])
+def test_the_tips_of_two_cards_do_not_interlock(angle, are_cutouts, yaw):
+    """A load P on one's middle shears the tips by P/4, and only friction on the thrust, (W/2 + P/4) cot, holds that."""
+    site = Site(np.random.default_rng(0))
+    site.friction, site.are_cutouts, site.yaw = 0.45, are_cutouts, yaw
+    for way in (1, -1):
+        site.lean((300, 40, 1), 0, angle, way=way)
+    cards = sim.balance(site.scenario())
+    weight = cards._statics.structure.bodies.masses[1]
+    grip = 0.45 / math.tan(math.radians(angle))
+    assert cards.bears("b0") == pytest.approx(2 * weight * grip / (1 - grip), rel=0.02)
+
+
+@pytest.mark.parametrize("beyond", [3, 0.3, 0.1, 0.03])
+def test_a_load_just_beyond_a_ladders_foot_needs_a_long_lever_to_lift_it(beyond):
+    site = Site(np.random.default_rng(0))
+    site.friction, site.are_cutouts, site.yaw = 0.8, False, 0
+    site.lean((60, 20, 8), 0, 45)
+    site.put((10, 50, 70), 5, 0, 0, fixed=True)
+    ladder = sim.balance(site.scenario())
+    bodies = ladder._statics.structure.bodies
+    foot = -60 / math.sqrt(2)
+    lifting = bodies.masses[1] * (bodies.centres[1, 0] - foot) / beyond
+    assert ladder.bears("b0", at=(foot - beyond, 0, beyond)) == pytest.approx(lifting, rel=0.01)
+
+
 @pytest.mark.parametrize(("sides", "spare"), [(40, 1.5), (24, 9)])
 def test_a_sculpture_on_a_curved_foot_has_the_margin_at_which_it_really_goes_over(sides, spare, tmp_path, teeter):
     """It stands on a narrow facet of a rocker. On paper, the coarser one has just enough swing to go over its last
