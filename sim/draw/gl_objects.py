@@ -64,13 +64,18 @@ def new_texture(size: Size, pixels: bytes | None = None, *, mipmaps: bool = Fals
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, shrinking)
     for axis in (gl.GL_TEXTURE_WRAP_S, gl.GL_TEXTURE_WRAP_T):
         gl.glTexParameteri(gl.GL_TEXTURE_2D, axis, gl.GL_REPEAT if repeats else gl.GL_CLAMP_TO_EDGE)
-    if mipmaps:
-        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
     return texture
 
 
 def upload_image(image: Image.Image, *, mipmaps: bool = False, repeats: bool = False) -> Texture:
-    return new_texture(image.size, image.convert("RGBA").tobytes(), mipmaps=mipmaps, repeats=repeats)
+    """In software, glGenerateMipmap would take a third of a frame for each image."""
+    texture = new_texture(image.size, image.convert("RGBA").tobytes(), mipmaps=mipmaps, repeats=repeats)
+    for level in range(1, max(image.size).bit_length() if mipmaps else 1):
+        size = (max(1, image.width // 2), max(1, image.height // 2))
+        image = image.convert("RGB").resize(size, Image.Resampling.BOX)
+        pixels = image.convert("RGBA").tobytes()
+        gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_RGBA8, *size, 0, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
+    return texture
 
 
 class VertexArray:

@@ -27,13 +27,10 @@ PATCH = 68
 @cache
 def wooden_table(spot: int = 0) -> Model:
     """With a `spot`, each player has a mat, for a tower that far from the middle (mm)."""
-    skin = _planks()
-    if spot:
-        for colour, x in zip(MATS, (-spot, spot), strict=True):
-            _stain_mat(skin, colour, x)
-    return table(skin)
+    return table(_with_mats(_planks(), spot) if spot else _planks())
 
 
+@cache
 def _planks() -> Image.Image:
     planks = []
     for number, tone in enumerate(PLANK_TONES):
@@ -45,17 +42,18 @@ def _planks() -> Image.Image:
     return Image.fromarray(pixels)
 
 
-def _stain_mat(skin: Image.Image, colour: str, spot: float) -> None:
+def _with_mats(skin: Image.Image, spot: float) -> Image.Image:
     large = Image.new("RGBA", (2 * skin.width, 2 * skin.height))
     scale = np.divide(large.size, (TABLE_WIDTH, TABLE_SKIN))
-    middle = scale * (spot + TABLE_WIDTH / 2, TABLE_SKIN / 2)
-    mat = scale * (abs(spot) - 4, MAT_DEPTH / 2)
+    mat = scale * (spot - 4, MAT_DEPTH / 2)
     patch = scale * PATCH / 2
     pen = ImageDraw.Draw(large)
-    pen.rounded_rectangle([*(middle - mat), *(middle + mat)], 70, colour + "d8")
-    pen.ellipse([*(middle - patch), *(middle + patch)], "#fff8e4b0")
+    for colour, x in zip(MATS, (-spot, spot), strict=True):
+        middle = scale * (x + TABLE_WIDTH / 2, TABLE_SKIN / 2)
+        pen.rounded_rectangle([*(middle - mat), *(middle + mat)], 70, colour + "d8")
+        pen.ellipse([*(middle - patch), *(middle + patch)], "#fff8e4b0")
     stain = large.reduce(2)
-    skin.paste(stain, mask=stain)
+    return Image.composite(stain.convert("RGB"), skin, stain)
 
 
 def table(skin: Image.Image) -> Model:
