@@ -27,7 +27,7 @@ def test_the_sum_of_moments_gives_the_textbook_margins():
     assert blocks.margin(overhanging) == pytest.approx(-math.degrees(math.atan(2 / 20)))
 
 
-@pytest.mark.parametrize("placed", [True, False], ids=["placed", "started"])
+@pytest.mark.parametrize("placed", [pytest.param(True, marks=pytest.mark.slow), False], ids=["placed", "started"])
 @pytest.mark.parametrize("stable", [True, False], ids=["stable", "falling"])
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 5))])
 def test_random_towers_of_blocks_obey_a_sum_of_moments(seed, stable, placed):

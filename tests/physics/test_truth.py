@@ -124,7 +124,7 @@ def test_a_bounce_keeps_its_share_of_speed(restitution):
     assert math.sqrt(max(0, *heights[9:]) / 100) == pytest.approx(restitution, abs=0.06)
 
 
-@pytest.mark.parametrize("seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 24))])
+@pytest.mark.parametrize("seed", [*range(2), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 24))])
 def test_no_drop_passes_through_or_sticks(seed):
     rng = np.random.default_rng(seed)
     pieces = {"floor": block(400, 3, 400), "odd": random_table(seed), "chip": block(12, 3, 3)}
