@@ -18,7 +18,8 @@ from sim.window.events import Events
 from sim.window.games.duel.screen import DuelScreen, Phase
 from sim.window.games.puzzles.gallery import puzzle_screen
 from sim.window.games.race.screen import RaceScreen
-from sim.window.games.turns import ClimbScreen, TurnsScreen
+from sim.window.games.turns.challenges import ClimbScreen
+from sim.window.games.turns.screen import TurnsScreen
 from sim.window.menus.main import MainMenu
 from sim.window.preferences import Competitor, Options
 from sim.window.shell import Shell

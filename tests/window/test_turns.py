@@ -12,7 +12,7 @@ from sim.games.turns.challenges import best_name_of, pile_of, streak
 from sim.games.turns.game import Phase
 from sim.stack.layout import height
 from sim.window.album import title_of
-from sim.window.games.turns import TurnsScreen
+from sim.window.games.turns.screen import TurnsScreen
 from tests.window.gamepad import Manager
 from tests.window.stage import Stage
 from tests.window.xvfb import RealStage

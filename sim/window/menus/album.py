@@ -41,7 +41,7 @@ from sim.window.games.duel.playback import DuelPlayback
 from sim.window.games.free_play import FreePlayScreen
 from sim.window.games.race.board import GRASS, SHIRTS, SQUARE, cut_out, square_centre
 from sim.window.games.race.cards import RacePlayback
-from sim.window.games.turns_cards import TurnsPlayback
+from sim.window.games.turns.cards import TurnsPlayback
 from sim.window.playback import Playback, ScenarioPlayback
 from sim.window.ui.canvas import Canvas
 from sim.window.ui.cheering import height_in_words

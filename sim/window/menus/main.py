@@ -32,7 +32,9 @@ from sim.window.games.puzzles.gallery import PuzzleGallery
 from sim.window.games.race.board import cut_out
 from sim.window.games.race.pace import BEST_RACE
 from sim.window.games.race.screen import RaceMenu, RaceScreen
-from sim.window.games.turns import ClimbScreen, DailyScreen, TurnsMenu, TurnsScreen
+from sim.window.games.turns import challenges
+from sim.window.games.turns.challenges import ClimbScreen, DailyScreen
+from sim.window.games.turns.menu import TurnsMenu
 from sim.window.menus.album import AlbumMenu
 from sim.window.menus.animals import AnimalsMenu
 from sim.window.menus.settings import SettingsMenu
@@ -154,12 +156,12 @@ class Game(NamedTuple):
 
 
 GAMES = {
-    Mode.TURNS: Game(TurnsMenu, TurnsScreen.taken_up, TurnsMenu.colour, turns),
+    Mode.TURNS: Game(TurnsMenu, challenges.taken_up, TurnsMenu.colour, turns),
     Mode.VERSUS: Game(VersusMenu, DuelScreen.taken_up, VersusMenu.colour, versus),
     Mode.TWO_PLAYERS: Game(TwoPlayersMenu, DuelScreen.taken_up, TwoPlayersMenu.colour, two_players),
     Mode.PUZZLES: Game(PuzzleGallery, gallery.taken_up, PuzzleGallery.colour, puzzles),
-    Mode.DAILY: Game(DailyScreen, TurnsScreen.taken_up, CORAL, daily),
-    Mode.CLIMB: Game(ClimbScreen, TurnsScreen.taken_up, PLUM, climb),
+    Mode.DAILY: Game(DailyScreen, challenges.taken_up, CORAL, daily),
+    Mode.CLIMB: Game(ClimbScreen, challenges.taken_up, PLUM, climb),
     Mode.FREE_PLAY: Game(FreePlayScreen, FreePlayScreen.taken_up, ROSE, free_play),
     Mode.RACE: Game(RaceMenu, RaceScreen.taken_up, RaceMenu.colour, race),
     Mode.TOURNAMENT: Game(TournamentMenu, DuelScreen.taken_up, TournamentMenu.colour, two_players),

@@ -1,0 +1,1 @@
+"""Taking turns in the window."""
