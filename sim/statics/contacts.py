@@ -263,6 +263,7 @@ def _with_round_tips(contacts: Contacts, is_uppers: Bools) -> Contacts:
     lower += np.count_nonzero(is_uppers)
     are_tips = (abs(point[upper] - point[lower]) < OVERRUN * TOUCH_GAP) & (dot(normal[upper], normal[lower]) < SHARP)
     tips = np.stack([upper[are_tips], lower[are_tips]])
+    both = normal[tips].sum(axis=0)
     halfway = normal.copy()
-    halfway[tips] = np.sign(normal[tips].sum(axis=0))
+    halfway[tips] = both / abs(both)
     return contacts._replace(normal=halfway)

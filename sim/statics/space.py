@@ -280,7 +280,8 @@ def _with_round_tips(bearing: list[Touches]) -> list[Touches]:
     is_in_every_plane = np.ptp(tip.points @ normals.T, axis=0).max() < OVERRUN * TOUCH_GAP
     if not is_in_every_plane or (normals @ normals.T).min() >= SHARP:
         return bearing
-    return [_corners(tip._replace(normals=unit(np.tile(normals.sum(axis=0), (len(tip.gaps), 1)))))]
+    halfway = np.tile(unit(normals.sum(axis=0)), (len(tip.gaps), 1))
+    return [_corners(tip._replace(normals=halfway))]
 
 
 def _touches(first: Shape, one: int, second: Shape, other: int) -> Touches:

@@ -257,8 +257,10 @@ def prepare_in_background(options: Options) -> None:
             stances(piece)
         for robot in ROBOTS.values():
             hand(robot.colour)
-        for face in (None, *range(len(ANIMALS) + 1)) if len(options.pieces) == len(ANIMALS) else ():
-            die(options.pieces, face)
+        if len(options.pieces) == len(ANIMALS):
+            die(options.pieces, None)
+            for counted in range(len(ANIMALS) + 1):  # Each animal, and the question mark.
+                die(options.pieces, counted)
         coin()
 
     threading.Thread(target=prepare, daemon=True).start()

@@ -66,7 +66,8 @@ def rattle_button(canvas: Canvas, state: State, seat: int, rattle: OnPress) -> B
 
 def draw_news(canvas: Canvas, news: Sequence[News]) -> None:
     """The last few lines, between the upper cards. The newest is the lowest."""
-    latest = news[-MOST_NEWS if canvas.height > PAGE[1] - 1 else -1 :]  # More would hide a small page's board.
+    lines = MOST_NEWS if canvas.height > PAGE[1] - 1 else 1  # More would hide a small page's board.
+    latest = news[-lines:]
     if not latest:
         return
     x = canvas.width / 2

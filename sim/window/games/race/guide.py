@@ -47,9 +47,9 @@ def _rattle_prompt(race: PacedRace, labels: Mapping[int, str]) -> str:
     keys = [label for seat, label in labels.items() if seat in race.game.undecided]
     if not (keys and race.at_rest):
         return ""
-    return (
-        f"Want it? Click your crocodile, or press {' or '.join(keys)}!" if any(keys) else "Want it? Tap your crocodile!"
-    )
+    if not any(keys):  # A phone has none.
+        return "Want it? Tap your crocodile!"
+    return f"Want it? Click your crocodile, or press {' or '.join(keys)}!"
 
 
 def _legend(devices: Devices) -> str:
