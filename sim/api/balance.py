@@ -84,8 +84,7 @@ class Balance(Shown):
             way = vector("direction", direction)
             if not way.any():
                 raise TeeterError("the direction has no length. Give one such as (0, 0, -1).")
-            grams, _ = Loads(self._statics).greatest(placed.id, point, way / np.linalg.norm(way))
-        return float(grams)
+            return Loads(self._statics).greatest(placed.id, point, way / np.linalg.norm(way))
 
     def __str__(self) -> str:
         return str(self._statics)

@@ -235,6 +235,7 @@ class Engine:
                 erp=step.push_out,
                 globalCFM=step.compliance,
                 restitutionVelocityThreshold=step.softest_bounce / UNIT,
+                contactSlop=step.slop / UNIT,
                 solverResidualThreshold=(step.tolerance / UNIT) ** 2,
                 physicsClientId=self._client,
             )

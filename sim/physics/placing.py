@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from sim.physics.body import Body, Posed
+from sim.physics.body import ON_END, Body, Posed
 from sim.physics.engine import Engine
 from sim.physics.settings import RELEASE
 from sim.physics.solver import HANDY
@@ -77,6 +77,20 @@ def probe_contacts(engine: Engine, bodies: Sequence[Body], precision: float) -> 
         engine.find_contacts()
     for body in bodies:
         engine.set_transform(body.id, body.transform)
+
+
+def find_corners(engine: Engine, bodies: Sequence[Body], precision: float) -> None:
+    """Renew the contacts of convex pieces that lie level, before a push.
+
+    Between parallel faces, Bullet's first point is in the middle. It keeps that one and gives it most of the weight, so
+    the least twist would spin the piece on it. Tipped one at a time, they meet only at corners.
+    """
+    level = [body for body in bodies if max(map(abs, body.transform.down)) > ON_END and len(body.piece.parts()) == 1]
+    for body in level:
+        engine.forget_contacts(body.id)
+    for body in level:
+        probe_contacts(engine, [body], precision)
+        engine.set_motion(body.id, body.motion)
 
 
 def ease(engine: Engine, bodies: Sequence[Body], gravity: Vector, time: float, *, everything: bool) -> None:

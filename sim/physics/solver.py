@@ -118,6 +118,15 @@ ROLLING = 0.005
 ON_A_RIM = 0.25
 """With a cylinder, to this share. On its end, its load must find its way round many points."""
 
+PUSHED = 3
+"""A push comes all at once, and may bring a pile near its limit. With so many times the steps, it sways too little to
+go over early."""
+
+SLOP = 4e-5
+PUSHED_SLOP = 0.003
+"""Pieces press on each other only once they overlap by this (mm). The first is Bullet's own. Under a push, the solver's
+errors would squeeze a piece that fits exactly between two others, and its friction there would bear the load."""
+
 
 class Pile(NamedTuple):
     """What the solver's settings depend on."""
@@ -136,6 +145,7 @@ class Pile(NamedTuple):
     """The share of a stride that its pieces take."""
     softest_bounce: float = SOFTEST_BOUNCE
     """A push adds to the speed that one step gives, and the pile would hop unless this grew too."""
+    slop: float = SLOP
 
     @classmethod
     def of(cls, bodies: Sequence[Body], material: Material) -> "Pile":
@@ -154,10 +164,15 @@ class Pile(NamedTuple):
         effort = _effort(bodies, bounce_loss(material))
         # A push is like more gravity, under which all happens faster.
         tempo = math.sqrt(max(body.load / body.mass for body in bodies))
-        effort = effort._replace(steps=math.ceil(effort.steps * tempo))
+        steps = math.ceil(effort.steps * tempo)
+        is_pushed = any(body.push for body in bodies)
+        if is_pushed and steps < MOST_STEPS:
+            steps = min(PUSHED * steps, MOST_STEPS)
+        effort = effort._replace(steps=steps)
+        slop = PUSHED_SLOP if is_pushed else SLOP
         softest_bounce = SOFTEST_BOUNCE * max(body.urge for body in bodies) / tempo
         load = sum(body.load for body in bodies)
-        return cls(load, thinnest, max(masses) / min(masses), precision, effort, glide, softest_bounce)
+        return cls(load, thinnest, max(masses) / min(masses), precision, effort, glide, softest_bounce, slop)
 
 
 class StepSettings(NamedTuple):
@@ -170,6 +185,7 @@ class StepSettings(NamedTuple):
     """How fast a contact yields, for each unit of force (s/g)."""
     tolerance: float
     softest_bounce: float
+    slop: float
 
 
 def bounciness(material: Material) -> float:
@@ -206,7 +222,7 @@ def divide(seconds: float, pile: Pile, fastest_pace: float) -> tuple[int, StepSe
     tolerance = TOLERANCE * pile.precision * shortness
     hardness = max(care, pile.unevenness / UNEVEN) / pile.precision
     iterations = min(round(pile.effort.iterations * hardness), MOST_ITERATIONS)
-    return count, StepSettings(length, iterations, push_out, compliance, tolerance, pile.softest_bounce)
+    return count, StepSettings(length, iterations, push_out, compliance, tolerance, pile.softest_bounce, pile.slop)
 
 
 def _effort(bodies: Sequence[Body], loss: float) -> Effort:

@@ -264,6 +264,8 @@ class World:
 
     def push(self, id: str, grams: Vector, point: Vector) -> None:
         """Steadily, on that point of a loose piece, in place of any push before."""
+        if any(grams) and not any(each.push for each in self._bodies.values()):
+            placing.find_corners(self._engine, self._loose(), self._known_pile().precision)
         body = self._bodies[id]
         x, y, z = (np.subtract(point, body.transform.position) @ body.pose.rotation).tolist()
         body.push = (grams, (x, y, z)) if any(grams) else None

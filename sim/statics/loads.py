@@ -3,6 +3,7 @@
 import logging
 import math
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,20 @@ from sim.stack.layout import Layout, loose
 from sim.stack.pose import Vector
 from sim.statics.balance import Statics
 from sim.statics.program import FINE_FACETS, HARDEST_PULL, cross_3d
+from sim.statics.springs import Springs
 
 LIGHT_LOAD = 0.1
-"""Loads are counted in this share of the pile's weight. What holds HARDEST_PULL of those would hold anything."""
+ENDLESS = HARDEST_PULL / 2
+"""Loads are counted in this share of the pile's weight. What holds so many of those would hold anything."""
+
+LEAST_LOAD = 1e-6
+"""In grams. It stands for none."""
+
+SURE = 1.004
+"""The springs' answer is found to within this ratio, which is well above the 0.12% of a friction pyramid."""
+
+FIRST_CUT = 1.1
+"""If they hold less than the program does, it is mostly by less than this ratio."""
 
 DOWN = np.array([0.0, 0.0, -1.0])
 
@@ -23,27 +35,69 @@ log = logging.getLogger(__name__)
 
 
 class Loads:
-    """Of a layout. One that does not balance bears nothing, but for its fixed pieces."""
+    """Of a layout. One that does not balance bears nothing, but for its fixed pieces.
+
+    The linear program gives the most that it could bear, and springs show whether it does.
+    """
 
     def __init__(self, statics: Statics) -> None:
-        self._statics = statics
+        self._structure = statics.structure
         self._holding = statics.structure.holding(FINE_FACETS) if statics.structure and statics.balanced else None
         if self._holding:
             self._holding.unheld()
 
-    def greatest(self, id: str, point: Floats, direction: Floats) -> tuple[float, Floats | None]:
-        """In grams, along a unit vector. And how the bodies then give way, as a `Limit` has it, if they do."""
-        structure = self._statics.structure
-        if structure is None or id not in structure.ids:
+    def greatest(self, id: str, point: Floats, direction: Floats) -> float:
+        """In grams, along a unit vector."""
+        most, _ = self.at_most(id, point, direction)
+        return self.as_held(id, point, direction, most)
+
+    def at_most(self, id: str, point: Floats, direction: Floats) -> tuple[float, Floats | None]:
+        """By the program. And how the bodies then give way, as a `Limit` has it, if they do."""
+        if self._structure is None or id not in self._structure.ids:
             return math.inf, None
-        body = structure.ids.index(id)
-        unit = LIGHT_LOAD * structure.bodies.masses[1:].sum()
-        load = np.zeros((len(structure.ids), 6))
-        load[body] = unit * np.append(direction, cross_3d(point - structure.bodies.centres[body], direction))
-        limit = self._holding.hardest_pull(load) if self._holding else None
+        limit = self._holding.hardest_pull(self._unit * self._gram(id, point, direction)) if self._holding else None
         if limit is None:
             return 0.0, None
-        return (math.inf, None) if limit.share > HARDEST_PULL / 2 else (max(0.0, unit * limit.share), limit.motion)
+        return (math.inf, None) if limit.share > ENDLESS else (max(0.0, self._unit * limit.share), limit.motion)
+
+    def as_held(self, id: str, point: Floats, direction: Floats, most: float) -> float:
+        """That answer if the springs hold it, or else the most that they do."""
+        if not most or self._structure is None or id not in self._structure.ids or not self._springs.hold_the_weight:
+            return most
+        gram = self._gram(id, point, direction)
+        too_much = min(most, self._unit * ENDLESS) / SURE
+        if self._springs.hold(too_much * gram):
+            return most
+        ratio = FIRST_CUT
+        while not self._springs.hold(too_much / ratio * gram):
+            too_much /= ratio
+            ratio *= ratio
+            if too_much < LEAST_LOAD:
+                return 0.0
+        while ratio > SURE:
+            ratio = math.sqrt(ratio)
+            if not self._springs.hold(too_much / ratio * gram):
+                too_much /= ratio
+        return too_much / ratio
+
+    @cached_property
+    def _springs(self) -> Springs:
+        assert self._structure
+        return Springs(self._structure)
+
+    @cached_property
+    def _unit(self) -> float:
+        assert self._structure
+        return LIGHT_LOAD * float(self._structure.bodies.masses[1:].sum())
+
+    def _gram(self, id: str, point: Floats, direction: Floats) -> Floats:
+        """As [body, (force, moment)]."""
+        assert self._structure
+        ids, bodies, *_ = self._structure
+        body = ids.index(id)
+        load = np.zeros((len(ids), 6))
+        load[body] = np.append(direction, cross_3d(point - bodies.centres[body], direction))
+        return load
 
 
 # From above. For one way of giving way, the inverse of the load that it takes is linear in where the load is.
@@ -63,10 +117,6 @@ HEADINGS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1)
 
 MOST_PROGRAMS = 60
 """For one piece. Only a support that is round needs so many."""
-
-
-LEAST_LOAD = 1e-6
-"""In grams. It stands for none."""
 
 
 class Spot(NamedTuple):
@@ -150,9 +200,9 @@ class Strength:
                 return
             tried.add(untried[0])
             point = points[untried[0]]
-            grams, motion = loads.greatest(id, point, DOWN)
+            grams, motion = loads.at_most(id, point, DOWN)
             if motion is not None and CLOSE * grams < self._grams(id, point[None])[0]:
-                self._add_way(id, point, max(grams, LEAST_LOAD), motion)
+                self._add_way(id, point, max(loads.as_held(id, point, DOWN, grams), LEAST_LOAD), motion)
 
     def _add_way(self, loaded: str, point: Floats, grams: float, motion: Floats) -> None:
         """A load does the same work in that motion wherever it is, if it is to cause it."""
