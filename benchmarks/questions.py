@@ -1,15 +1,19 @@
-"""`removable` and `bears` against the simulation on 200 piles, as [agreed, asked]; and how long the questions take."""
+"""`removable` and `bears` against the simulation, as [agreed, asked]; and how long the questions take."""
 
 import math
 import tempfile
 import time
+from collections import defaultdict
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 import sim
+from benchmarks.fixtures.piles import concave_solids, group, random_pile
 from benchmarks.fixtures.sculptures import animal_set
 from benchmarks.fixtures.structures import KINDS, random_structure
+from sim.pieces.animals import ANIMALS
 from sim.statics.loads import Strength
 
 PILES = 200
@@ -17,6 +21,11 @@ MOVED = 1.0
 """A pile has given way once a piece has moved this far (mm)."""
 
 SECONDS = 1.0
+
+OTHER_PILES = 60
+LOADS_A_TOWER = 3
+RAMP = 30
+"""A gradual push grows over this many ticks."""
 
 
 def holds(world, change):
@@ -47,6 +56,19 @@ def a_load(balance, rng, downwards):
     return None
 
 
+def confirms(world, load, ticks=1):
+    """Whether the pile holds 90% of the load and gives way at 110%."""
+    id, point, force = load
+
+    def push(twin, share):
+        for tick in range(1, ticks):
+            twin.push(id, share * force * tick / ticks, point)
+            twin.step()
+        twin.push(id, share * force, point)
+
+    return [holds(world, lambda twin, share=share: push(twin, share)) for share in (0.9, 1.1)] == [True, False]
+
+
 def agreement(piles=PILES):
     tally = {"removable": [], "needed": [], "bears_downwards": [], "bears_any_way": []}
     for number in range(piles):
@@ -59,9 +81,28 @@ def agreement(piles=PILES):
                 tally["removable" if id in balance.removable else "needed"].append(stays == (id in balance.removable))
             for kind in ("bears_downwards", "bears_any_way"):
                 if load := a_load(balance, rng, kind == "bears_downwards"):
-                    id, point, force = load
-                    pushes = (lambda twin, given=(id, share * force, point): twin.push(*given) for share in (0.9, 1.1))
-                    tally[kind].append([holds(world, push) for push in pushes] == [True, False])
+                    tally[kind].append(confirms(world, load))
+    return {name: [sum(agreed), len(agreed)] for name, agreed in tally.items()}
+
+
+def other_shapes():
+    """Those piles of the benchmark `piles` that are clear of the edge, and towers of `carved`."""
+    rng = np.random.default_rng(28)
+    tally = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder:
+        solids = concave_solids(Path(folder))
+        piles = [random_pile(np.random.default_rng([2026, number]), solids) for number in range(OTHER_PILES)]
+        plans = [sim.solve(order, pieces="carved") for order in list(permutations(ANIMALS))[::3]]
+        towers = [sim.run(plan.scenario).scenario for plan in plans if plan] * LOADS_A_TOWER
+        for name, scenario in [*(("mixed", pile) for pile in piles), *(("carved", tower) for tower in towers)]:
+            balance = sim.balance(scenario)
+            if group(balance) != "2_or_more":
+                continue
+            with sim.World(scenario) as world:
+                for way in ("downwards", "any_way"):
+                    if load := a_load(balance, rng, way == "downwards"):
+                        tally[f"{name}_{way}_sudden"].append(confirms(world, load))
+                        tally[f"{name}_{way}_gradual"].append(confirms(world, load, RAMP))
     return {name: [sum(agreed), len(agreed)] for name, agreed in tally.items()}
 
 
@@ -102,4 +143,4 @@ def times():
 
 
 def measure():
-    return agreement() | times()
+    return agreement() | other_shapes() | times()

@@ -39,6 +39,9 @@ ROUGH = 0.25
 AFTERMATH = 0.5
 """A trial ends this long (s) after its first fall. By then, what that brings down is on its way."""
 
+FALLEN_STRIDES = 6.0
+"""A piece that has fallen matters only for what it hits, so it may go this many times as far in a step."""
+
 PATIENCE = 3.0
 """A pile that still rocks or rolls after this long (s), but has not fallen, counts as standing."""
 
@@ -209,6 +212,7 @@ def _trial(pile: _Pile, noise: Noise, seed: int, number: int) -> list[str]:
 
     with pile.set_out(layout, play) as world:
         world.count_falls_from(pile.layout, world.ids)
+        world.fallen_strides = FALLEN_STRIDES
         end = math.inf
         for events in moves.settle(world, PATIENCE):
             if any(event.kind == "fall" for event in events):

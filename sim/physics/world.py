@@ -40,6 +40,8 @@ class World:
         self.time = 0.0
         """In simulated seconds."""
         self.table = TableState()
+        self.fallen_strides = 1.0
+        """How many strides a piece that has fallen may take in one step."""
         self._bodies: dict[str, Body] = {}
         """Those that are simulated."""
         self._everything: dict[str, Body] = {}
@@ -376,6 +378,7 @@ class World:
     def _fastest_pace(self, grip: Grip | None) -> float:
         """A piece that is carried through clear air needs no short steps."""
         paces = {id: solver.pace(body, self._known_pile()) for id, body in self._bodies.items()}
+        paces |= {id: paces[id] / self.fallen_strides for id, seat in self._seats.items() if seat.has_fallen}
         if grip and paces[grip.id] > solver.LIGHT.steps and self._is_in_clear_air(self._bodies[grip.id]):
             del paces[grip.id]
         return max(paces.values(), default=0)

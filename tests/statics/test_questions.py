@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.optimize import minimize
 
 import sim
 from benchmarks.fixtures.structures import KINDS, random_structure
@@ -58,6 +59,59 @@ def test_a_load_by_closed_form_and_in_the_simulation(name):
             world.push(id, share * grams * np.array(direction) / np.linalg.norm(direction), at)
             world.step(0.5)
             assert (math.dist(before, world.poses[id].position) > 0.5) == (share > 1)
+
+
+def holds(scenario, id, force, at):
+    with sim.World(scenario) as world:
+        world.settle()
+        before = np.array(world.poses[id].position)
+        world.push(id, force, at)
+        world.step(0.3)
+        return math.dist(before, world.poses[id].position) < 0.5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_twisted_plate_presses_its_corners_alike(seed):
+    """Pushed at the table's level, it turns about the point that takes the least force. The program alone would put
+    the weight on the two corners that resist best."""
+    rng = np.random.default_rng(seed)
+    width, depth = rng.uniform(20, 80, 2)
+    at = complex(width / 2, rng.uniform(-0.5, 0.5) * depth)
+    way = np.exp(1j * rng.uniform(0.5, 2.5))
+    corners = np.array([complex(x * width, y * depth) for x in (-0.5, 0.5) for y in (-0.5, 0.5)])
+
+    def force(centre):
+        pivot = complex(*centre)
+        return FRICTION * width * depth / 100 * abs(corners - pivot).mean() / abs(((at - pivot) / way).imag)
+
+    least = min(minimize(force, (each.real, each.imag), method="Nelder-Mead").fun for each in corners)
+    plate = sim.balance(pile(("plate", (width, depth, 10), (0, 0, 5))))
+    assert plate.bears("plate", (at.real, at.imag, 0), (way.real, way.imag, 0)) == pytest.approx(least, rel=0.01)
+
+
+def test_a_bar_twists_on_a_block_at_its_corners_and_not_on_a_pivot():
+    crossed = pile(("low", (20, 60, 10), (0, 0, 5), {"fixed": True}), ("bar", (60, 20, 10), (0, 0, 15)))
+    grams = sim.balance(crossed).bears("bar", (30, 0, 10), (0, 1, 0))
+    # At most, it turns about the middle of the far side of the square on which it lies.
+    assert 0.9 < grams / (FRICTION * 12 * (10 + math.hypot(20, 10)) / 2 / 40) < 1
+    assert [holds(crossed, "bar", (0, share * grams, 0), (30, 0, 10)) for share in (0.9, 1.1)] == [True, False]
+
+
+def test_walls_that_fit_exactly_bear_no_load():
+    walls = [(f"wall {y}", (50, 10, 30), (-30, y, 35), {"fixed": True}) for y in (-17.5, 17.5)]
+    ledge = pile(("ledge", (80, 70, 20), (-40, 0, 10), {"fixed": True}), *walls, ("plank", (100, 25, 8), (-15, 0, 24)))
+    grams = 20 * 15 / 30
+    assert sim.balance(ledge).bears("plank", (30, 5, 28)) == pytest.approx(grams, rel=0.01)
+    assert [holds(ledge, "plank", (0, 0, -share * grams), (30, 5, 28)) for share in (0.9, 1.1)] == [True, False]
+
+
+def test_a_push_stops_nothing_that_moves():
+    with sim.World(pile(("block", (40, 40, 10), (0, 0, 5)), ("far", (20,) * 3, (90, 0, 500)))) as world:
+        world.step(0.1)
+        falling = world.velocities["far"][2]
+        world.push("block", (1, 0, 0))
+        world.step(0.1)
+        assert world.velocities["far"][2] == pytest.approx(falling - 981, rel=0.01)
 
 
 def test_what_never_gives_and_what_has_already():
