@@ -22,7 +22,7 @@ from sim.scenario.runner import Ending, simulate, statics_of
 from sim.scenario.scenario import Scenario, load
 from sim.stack.layout import Placed, Scene
 from sim.statics.balance import Force, Joint, Statics, analyse
-from sim.statics.loads import Loads, Spot, Strength
+from sim.statics.loads import Spot, Strength, greatest_load
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -84,7 +84,7 @@ class Balance(Shown):
             way = vector("direction", direction)
             if not way.any():
                 raise TeeterError("the direction has no length. Give one such as (0, 0, -1).")
-            return Loads(self._statics).greatest(placed.id, point, way / np.linalg.norm(way))
+            return greatest_load(self._statics, placed.id, point, way / np.linalg.norm(way))
 
     def __str__(self) -> str:
         return str(self._statics)

@@ -13,8 +13,10 @@ from sim.pieces.triangles import rasterise
 from sim.stack.layout import Layout, loose
 from sim.stack.pose import Vector
 from sim.statics.balance import Statics
-from sim.statics.program import FINE_FACETS, HARDEST_PULL, cross_3d
+from sim.statics.program import FINE_FACETS, FIRST_EDGES, HARDEST_PULL, cross_3d
 from sim.statics.springs import Springs
+from sim.statics.squeeze import Holding
+from sim.statics.structure import Structure
 
 LIGHT_LOAD = 0.1
 ENDLESS = HARDEST_PULL / 2
@@ -35,37 +37,34 @@ log = logging.getLogger(__name__)
 
 
 class Loads:
-    """Of a layout. One that does not balance bears nothing, but for its fixed pieces.
+    """Of a structure that balances. The linear program gives the most that it could bear, and springs check that."""
 
-    The linear program gives the most that it could bear, and springs show whether it does.
-    """
+    def __init__(self, structure: Structure) -> None:
+        self._structure = structure
+        self._unit = LIGHT_LOAD * float(structure.bodies.masses[1:].sum())
+        self._holding = structure.holding(FINE_FACETS)
+        self._holding.unheld()
 
-    def __init__(self, statics: Statics) -> None:
-        self._structure = statics.structure
-        self._holding = statics.structure.holding(FINE_FACETS) if statics.structure and statics.balanced else None
-        if self._holding:
-            self._holding.unheld()
+    def gram(self, id: str, point: Floats, direction: Floats) -> Floats:
+        """A load of one, along a unit vector, as [body, (force, moment)]."""
+        ids, bodies, *_ = self._structure
+        body = ids.index(id)
+        load = np.zeros((len(ids), 6))
+        load[body] = np.append(direction, cross_3d(point - bodies.centres[body], direction))
+        return load
 
-    def greatest(self, id: str, point: Floats, direction: Floats) -> float:
-        """In grams, along a unit vector."""
-        most, _ = self.at_most(id, point, direction)
-        return self.as_held(id, point, direction, most)
-
-    def at_most(self, id: str, point: Floats, direction: Floats) -> tuple[float, Floats | None]:
-        """By the program. And how the bodies then give way, as a `Limit` has it, if they do."""
-        if self._structure is None or id not in self._structure.ids:
-            return math.inf, None
-        limit = self._holding.hardest_pull(self._unit * self._gram(id, point, direction)) if self._holding else None
+    def at_most(self, gram: Floats) -> tuple[float, Floats | None]:
+        """In grams, by the program. And how the bodies then give way, as a `Limit` has it, if they do."""
+        limit = self._holding.hardest_pull(self._unit * gram)
         if limit is None:
             return 0.0, None
         return (math.inf, None) if limit.share > ENDLESS else (max(0.0, self._unit * limit.share), limit.motion)
 
-    def as_held(self, id: str, point: Floats, direction: Floats, most: float) -> float:
-        """That answer if the springs hold it, or else the most that they do."""
-        if not most or self._structure is None or id not in self._structure.ids or not self._springs.hold_the_weight:
+    def checked(self, gram: Floats, most: float) -> float:
+        """That answer if it holds, or else the most that the springs do."""
+        if not most or self._needs_no_friction(gram, most) or not self._springs.hold_the_weight:
             return most
-        gram = self._gram(id, point, direction)
-        too_much = min(most, self._unit * ENDLESS) / SURE
+        too_much = min(most, self._springs.heaviest) / SURE
         if self._springs.hold(too_much * gram):
             return most
         ratio = FIRST_CUT
@@ -80,24 +79,41 @@ class Loads:
                 too_much /= ratio
         return too_much / ratio
 
+    def _needs_no_friction(self, gram: Floats, grams: float) -> bool:
+        """It then holds however the joints share it out."""
+        if gram[:, :2].any() or self._frictionless is None:
+            return False
+        limit = self._frictionless.hardest_pull(self._unit * gram)
+        return limit is not None and limit.share * SURE > min(grams / self._unit, ENDLESS)
+
+    @cached_property
+    def _frictionless(self) -> Holding | None:
+        """With only the level contacts. None if those do not hold the weight."""
+        level = self._structure.level()
+        upwards = np.broadcast_to(-DOWN, level.contacts.normals.shape)
+        contacts = level.contacts._replace(normals=upwards, frictions=0 * level.contacts.frictions)
+        level = level._replace(contacts=contacts)
+        if not level.holds(FIRST_EDGES):
+            return None
+        holding = level.holding(FIRST_EDGES)
+        holding.unheld()
+        return holding
+
     @cached_property
     def _springs(self) -> Springs:
-        assert self._structure
         return Springs(self._structure)
 
-    @cached_property
-    def _unit(self) -> float:
-        assert self._structure
-        return LIGHT_LOAD * float(self._structure.bodies.masses[1:].sum())
 
-    def _gram(self, id: str, point: Floats, direction: Floats) -> Floats:
-        """As [body, (force, moment)]."""
-        assert self._structure
-        ids, bodies, *_ = self._structure
-        body = ids.index(id)
-        load = np.zeros((len(ids), 6))
-        load[body] = np.append(direction, cross_3d(point - bodies.centres[body], direction))
-        return load
+def greatest_load(statics: Statics, id: str, point: Floats, direction: Floats) -> float:
+    """In grams, along a unit vector. A layout that does not balance bears nothing, but on its fixed pieces."""
+    if statics.structure is None or id not in statics.structure.ids:
+        return math.inf
+    if not statics.balanced:
+        return 0.0
+    loads = Loads(statics.structure)
+    gram = loads.gram(id, point, direction)
+    most, _ = loads.at_most(gram)
+    return loads.checked(gram, most)
 
 
 # From above. For one way of giving way, the inverse of the load that it takes is linear in where the load is.
@@ -132,7 +148,9 @@ class Strength:
         self._planes: dict[str, list[Floats]] = defaultdict(lambda: [np.zeros(3)])
         """For each piece, the inverse of the load is the greatest of these times (x, y, 1)."""
         self._exposed = self._look_down(statics.layout) if loose(statics.layout) else {}
-        loads = Loads(statics)
+        if statics.structure is None or not statics.balanced:
+            return
+        loads = Loads(statics.structure)
         for number, (id, points) in enumerate(self._exposed.items(), 1):
             log.info("Loading piece %d of %d", number, len(self._exposed))
             self._explore(loads, id, points)
@@ -200,9 +218,10 @@ class Strength:
                 return
             tried.add(untried[0])
             point = points[untried[0]]
-            grams, motion = loads.at_most(id, point, DOWN)
+            gram = loads.gram(id, point, DOWN)
+            grams, motion = loads.at_most(gram)
             if motion is not None and CLOSE * grams < self._grams(id, point[None])[0]:
-                self._add_way(id, point, max(loads.as_held(id, point, DOWN, grams), LEAST_LOAD), motion)
+                self._add_way(id, point, max(loads.checked(gram, grams), LEAST_LOAD), motion)
 
     def _add_way(self, loaded: str, point: Floats, grams: float, motion: Floats) -> None:
         """A load does the same work in that motion wherever it is, if it is to cause it."""

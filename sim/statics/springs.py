@@ -7,6 +7,7 @@ which of those it does depends little on how stiff they are.
 Forces are in units of the pile's weight, and lengths in units of how far that would press one spring.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +37,13 @@ CAUTION = 8
 LEAST_DRAG = 1e-13
 """With less, a piece that is free to roll would be lost in rounding."""
 
-MOST_STEPS = 300
-MOST_CORRECTIONS = 15
+MOST_STEPS = 100
+MOST_CORRECTIONS = 30
 """Ten steps are usual, with two of Newton's corrections in each. What never comes to rest counts as running away."""
 
-SHARES = 0.5 ** np.arange(8)
-"""Of a correction. They are tried until one leaves less unheld."""
+MOST_TRIES = 16
+ENOUGH = 0.5
+"""A correction is cut short, in so many tries, until the force along it is under this share of what it was."""
 
 TABLE = 6
 """The first so many unknowns are the table's, which never moves."""
@@ -72,6 +74,11 @@ class Springs:
 
         gaps = np.outer(abs(contacts.normals[:, 2]) < SLOPING, [PLAY, 0, 0])
         self._unloaded = self._creep(-gaps, np.zeros(len(self._masses)))
+
+    @property
+    def heaviest(self) -> float:
+        """The most that they can tell of (grams). More would press a spring further than the play."""
+        return float(PLAY * self._grams)
 
     @property
     def hold_the_weight(self) -> bool:
@@ -122,12 +129,7 @@ class Springs:
                 return Step(stretch, move)
             blocks = self._jacobian.mT @ _slopes(stretch, self._frictions) @ self._jacobian
             correction = self._stiffness.solve(blocks, drag + LEAST_DRAG, left)
-            before = np.linalg.norm(left)
-            for share in SHARES:
-                left, stretch = unheld(move + share * correction)
-                if np.linalg.norm(left) < before:
-                    break
-            move = move + share * correction
+            move, left, stretch = _line_search(unheld, move, correction, float(left @ correction))
         return None
 
 
@@ -144,6 +146,22 @@ class _Stiffness:
     def solve(self, blocks: Floats, diagonal: Floats, forces: Floats) -> Floats:
         self._matrix.data[:] = np.bincount(self._cell, np.append(blocks, diagonal)) * self._is_kept
         return np.asarray(spsolve(self._matrix, forces))
+
+
+def _line_search(
+    unheld: Callable[[Floats], tuple[Floats, Floats]], start: Floats, correction: Floats, at_start: float
+) -> tuple[Floats, Floats, Floats]:
+    """A move along the correction, with what `unheld` gives there."""
+    short, long, share = 0.0, 1.0, 1.0
+    for _ in range(MOST_TRIES):
+        move = start + share * correction
+        left, stretch = unheld(move)
+        onward = left @ correction
+        if at_start <= 0 or abs(onward) < ENOUGH * at_start or (onward > 0 and share == 1):
+            break
+        short, long = (share, long) if onward > 0 else (short, share)
+        share = (short + long) / 2 if short else long / 4
+    return move, left, stretch
 
 
 def _coulomb(stretch: Floats, frictions: Floats) -> Floats:

@@ -36,8 +36,12 @@ class Structure(NamedTuple):
 
     def balances(self) -> bool:
         """Most piles need only their level contacts, and that is much the quicker question."""
-        level = self._replace(contacts=self.contacts.take(self.contacts.normals[:, 2] > ALIKE))
-        return level.holds(FIRST_EDGES) or self.holds()
+        return self.level().holds(FIRST_EDGES) or self.holds()
+
+    def level(self) -> "Structure":
+        """With only its level contacts."""
+        kept = self.contacts.normals[:, 2] > ALIKE
+        return self._replace(contacts=self.contacts.take(kept), patch=self.patch[kept])
 
     def holds(self, facets: int | None = None) -> bool:
         is_touched = np.isin(np.arange(1, len(self.ids)), self.contacts.pairs)
