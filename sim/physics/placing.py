@@ -52,6 +52,9 @@ def _may_meet(first: Posed, second: Posed) -> bool:
 PROBE = 1e-4
 """A piece is tipped each way by twice this (radians) to find its contacts, whose normals keep that tilt."""
 
+GENTLY = 0.1
+"""Or by this share of that, before a push. Friction holds a contact where it was found, so more would be a jolt."""
+
 SLENDER = 1.8
 """A slender piece has its centre this many times as high as it is thick: it tips at 16°."""
 
@@ -88,8 +91,7 @@ def find_corners(engine: Engine, bodies: Sequence[Body], precision: float) -> No
     level = [body for body in bodies if max(map(abs, body.transform.down)) > ON_END and len(body.piece.parts()) == 1]
     for body in level:
         engine.forget_contacts(body.id)
-    for body in level:
-        probe_contacts(engine, [body], precision)
+        probe_contacts(engine, [body], min(precision, GENTLY))
         engine.set_motion(body.id, body.motion)
 
 

@@ -123,9 +123,11 @@ PUSHED = 3
 go over early."""
 
 SLOP = 4e-5
+"""Pieces press on each other only once they overlap by this (mm). It is Bullet's own."""
+
 PUSHED_SLOP = 0.003
-"""Pieces press on each other only once they overlap by this (mm). The first is Bullet's own. Under a push, the solver's
-errors would squeeze a piece that fits exactly between two others, and its friction there would bear the load."""
+"""While any piece is pushed, all have this (mm). Otherwise the solver's errors would squeeze one that fits exactly
+between two others, and its friction there would bear the load."""
 
 
 class Pile(NamedTuple):

@@ -41,7 +41,7 @@ class World:
         """In simulated seconds."""
         self.table = TableState()
         self.fallen_strides = 1.0
-        """How many strides a piece that has fallen may take in one step."""
+        """A piece that has fallen may go this many times as far in a step as `solver.pace` allows."""
         self._bodies: dict[str, Body] = {}
         """Those that are simulated."""
         self._everything: dict[str, Body] = {}
@@ -52,6 +52,8 @@ class World:
         self._open(afresh=sleeping)
 
     def _open(self, *, afresh: bool) -> None:
+        self._was_pushed = False
+        """In this engine's last step."""
         self._borrowed = Engine.borrow(self.material, afresh=afresh)
         self._give_back = weakref.finalize(self, self._borrowed.give_back)
 
@@ -266,8 +268,6 @@ class World:
 
     def push(self, id: str, grams: Vector, point: Vector) -> None:
         """Steadily, on that point of a loose piece, in place of any push before."""
-        if any(grams) and not any(each.push for each in self._bodies.values()):
-            placing.find_corners(self._engine, self._loose(), self._known_pile().precision)
         body = self._bodies[id]
         x, y, z = (np.subtract(point, body.transform.position) @ body.pose.rotation).tolist()
         body.push = (grams, (x, y, z)) if any(grams) else None
@@ -299,6 +299,9 @@ class World:
         # One that kept an old contact would balance on that as on a corner, and roll off by itself.
         rollers = [body for body in bodies if body.can_roll]
         pushed = [body for body in bodies if body.push]
+        if pushed and not self._was_pushed:
+            placing.find_corners(engine, bodies, pile.precision)
+        self._was_pushed = bool(pushed)
         watch = impacts.Impacts(engine, moving)
         ledger = energy.Ledger(
             bodies, gravity, bouncy=self.material.restitution > solver.BOUNCY and not (grip or pushed)

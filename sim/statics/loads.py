@@ -41,7 +41,7 @@ class Loads:
 
     def __init__(self, structure: Structure) -> None:
         self._structure = structure
-        self._unit = LIGHT_LOAD * float(structure.bodies.masses[1:].sum())
+        self.unit = LIGHT_LOAD * float(structure.bodies.masses[1:].sum())
         self._holding = structure.holding(FINE_FACETS)
         self._holding.unheld()
 
@@ -55,13 +55,16 @@ class Loads:
 
     def at_most(self, gram: Floats) -> tuple[float, Floats | None]:
         """In grams, by the program. And how the bodies then give way, as a `Limit` has it, if they do."""
-        limit = self._holding.hardest_pull(self._unit * gram)
+        limit = self._holding.hardest_pull(self.unit * gram)
         if limit is None:
             return 0.0, None
-        return (math.inf, None) if limit.share > ENDLESS else (max(0.0, self._unit * limit.share), limit.motion)
+        return (math.inf, None) if limit.share > ENDLESS else (max(0.0, self.unit * limit.share), limit.motion)
 
     def checked(self, gram: Floats, most: float) -> float:
-        """That answer if it holds, or else the most that the springs do."""
+        """That answer, or the most that the springs hold if that is less.
+
+        It stands where they cannot tell: beyond their `heaviest`, or if they let slip a pile that balances.
+        """
         if not most or self._needs_no_friction(gram, most) or not self._springs.hold_the_weight:
             return most
         too_much = min(most, self._springs.heaviest) / SURE
@@ -83,8 +86,8 @@ class Loads:
         """It then holds however the joints share it out."""
         if gram[:, :2].any() or self._frictionless is None:
             return False
-        limit = self._frictionless.hardest_pull(self._unit * gram)
-        return limit is not None and limit.share * SURE > min(grams / self._unit, ENDLESS)
+        limit = self._frictionless.hardest_pull(self.unit * gram)
+        return limit is not None and limit.share * SURE > min(grams / self.unit, ENDLESS)
 
     @cached_property
     def _frictionless(self) -> Holding | None:
@@ -117,7 +120,8 @@ def greatest_load(statics: Statics, id: str, point: Floats, direction: Floats) -
 
 
 # From above. For one way of giving way, the inverse of the load that it takes is linear in where the load is.
-# So each program tells of every point, and what is true at the corners of a region is true within it.
+# So each program tells of every point, and what is true at the corners of a region is true within it. The springs
+# check each way of giving way once, where it is found.
 
 PIXELS = 160
 """The pile is seen from above with so many along its longer side."""
@@ -126,7 +130,7 @@ HIDDEN = 3
 """A point is covered if it lies so many pixels' widths below the highest there."""
 
 CLOSE = 1.02
-"""The map's loads are at most this many times the true ones, at the corners of each region."""
+"""The map's loads are at most this many times the program's, at the corners of each region."""
 
 HEADINGS = np.array([(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]) + np.array([0.013, 0.007])
 """A region's corners are its furthest points these ways. They are a little askew, so that no whole side ties."""
@@ -151,6 +155,7 @@ class Strength:
         if statics.structure is None or not statics.balanced:
             return
         loads = Loads(statics.structure)
+        self._endless = loads.unit * ENDLESS
         for number, (id, points) in enumerate(self._exposed.items(), 1):
             log.info("Loading piece %d of %d", number, len(self._exposed))
             self._explore(loads, id, points)
@@ -197,8 +202,8 @@ class Strength:
     def _grams(self, id: str, points: Floats) -> Floats:
         if not self._statics.balanced:
             return np.zeros(len(points))
-        with np.errstate(divide="ignore"):
-            return np.asarray(1 / self._weakness(id, points).max(axis=1))
+        weakness = self._weakness(id, points).max(axis=1)
+        return np.divide(1, weakness, out=np.full(len(points), np.inf), where=weakness * self._endless > 1)
 
     def _weakness(self, id: str, points: Floats) -> Floats:
         """[point, way of giving way], in 1/g."""

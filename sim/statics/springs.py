@@ -21,7 +21,8 @@ from sim.statics.squeeze import SLOPING
 from sim.statics.structure import Structure
 
 PLAY = 100.0
-"""Between upright faces. No fit is as exact as wood is stiff, so a wall presses only on what moves towards it."""
+"""The gap between upright faces: as far as a hundred such piles would press a spring. No fit is as exact as wood is
+stiff, so a wall presses only on what moves towards it."""
 
 FAR = 1e3
 """The pile runs away if one step takes a piece this many times as far as the hardest spring is pressed."""
@@ -91,8 +92,9 @@ class Springs:
 
     def _creep(self, stretch: Floats, load: Floats) -> Floats | None:
         """Against a drag that fades. Gives the springs' stretch at rest, or None if the pile runs away."""
-        sizes = self._masses + abs(load).max()
+        sizes = self._masses + abs(load).max()  # Of the forces that each body may have to pass on.
         own_loads = np.repeat(abs(load).reshape(-1, 6).max(axis=1), 6)
+        # At first, no free body would go much further than a spring is pressed.
         drag = (self._masses + own_loads) / (1 + abs(load).max())
         guess = np.zeros(len(load))
         for _ in range(MOST_STEPS):

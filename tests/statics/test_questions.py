@@ -67,7 +67,7 @@ def holds(scenario, id, force, at):
         before = np.array(world.poses[id].position)
         world.push(id, force, at)
         world.step(0.3)
-        return math.dist(before, world.poses[id].position) < 0.5
+        return math.dist(before, world.poses[id].position) < 0.1
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -89,8 +89,10 @@ def test_a_twisted_plate_presses_its_corners_alike(seed):
     assert plate.bears("plate", (at.real, at.imag, 0), (way.real, way.imag, 0)) == pytest.approx(least, rel=0.01)
 
 
-def test_a_bar_twists_on_a_block_at_its_corners_and_not_on_a_pivot():
-    crossed = pile(("low", (20, 60, 10), (0, 0, 5), {"fixed": True}), ("bar", (60, 20, 10), (0, 0, 15)))
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_bar_twists_on_a_block_at_its_corners_and_not_on_a_pivot(order):
+    loose = [("bar", (60, 20, 10), (0, 0, 15)), ("bystander", (20,) * 3, (150, 0, 10))]
+    crossed = pile(("low", (20, 60, 10), (0, 0, 5), {"fixed": True}), *loose[::order])
     grams = sim.balance(crossed).bears("bar", (30, 0, 10), (0, 1, 0))
     # At most, it turns about the middle of the far side of the square on which it lies.
     assert 0.9 < grams / (FRICTION * 12 * (10 + math.hypot(20, 10)) / 2 / 40) < 1
@@ -103,6 +105,15 @@ def test_walls_that_fit_exactly_bear_no_load():
     grams = 20 * 15 / 30
     assert sim.balance(ledge).bears("plank", (30, 5, 28)) == pytest.approx(grams, rel=0.01)
     assert [holds(ledge, "plank", (0, 0, -share * grams), (30, 5, 28)) for share in (0.9, 1.1)] == [True, False]
+
+
+def test_the_map_has_no_huge_load_where_nothing_gives_way():
+    turned = pile(
+        ("low", (20, 30, 20), (0, 0, 10), {"yaw": 10}),
+        ("top", (60, 40, 6), (3, 2, 23), {"yaw": -40}),
+        ("cap", (10, 10, 10), (0, 0, 31)),
+    )
+    assert [each["most"]["grams"] for each in sim.balance(turned).to_dict(strength=True)["strength"]] == [None] * 3
 
 
 def test_a_push_stops_nothing_that_moves():
