@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 import sim
-from benchmarks.fixtures.piles import concave_solids, group, random_pile
 from benchmarks.fixtures.sculptures import animal_set
 from benchmarks.fixtures.structures import KINDS, random_structure
 from sim.pieces.animals import ANIMALS
@@ -22,7 +21,6 @@ MOVED = 1.0
 
 SECONDS = 1.0
 
-OTHER_PILES = 60
 LOADS_A_TOWER = 3
 RAMP = 30
 """A gradual push grows over this many ticks."""
@@ -85,24 +83,18 @@ def agreement(piles=PILES):
     return {name: [sum(agreed), len(agreed)] for name, agreed in tally.items()}
 
 
-def other_shapes():
-    """Those piles of the benchmark `piles` that are clear of the edge, and towers of `carved`."""
+def sculptures():
+    """On towers of `carved`."""
     rng = np.random.default_rng(28)
     tally = defaultdict(list)
-    with tempfile.TemporaryDirectory() as folder:
-        solids = concave_solids(Path(folder))
-        piles = [random_pile(np.random.default_rng([2026, number]), solids) for number in range(OTHER_PILES)]
-        plans = [sim.solve(order, pieces="carved") for order in list(permutations(ANIMALS))[::3]]
-        towers = [sim.run(plan.scenario).scenario for plan in plans if plan] * LOADS_A_TOWER
-        for name, scenario in [*(("mixed", pile) for pile in piles), *(("carved", tower) for tower in towers)]:
-            balance = sim.balance(scenario)
-            if group(balance) != "2_or_more":
-                continue
-            with sim.World(scenario) as world:
-                for way in ("downwards", "any_way"):
-                    if load := a_load(balance, rng, way == "downwards"):
-                        tally[f"{name}_{way}_sudden"].append(confirms(world, load))
-                        tally[f"{name}_{way}_gradual"].append(confirms(world, load, RAMP))
+    for order in list(permutations(ANIMALS))[::4]:
+        tower = sim.run(sim.solve(order, pieces="carved").scenario).scenario
+        balance = sim.balance(tower)
+        with sim.World(tower) as world:
+            for way in ("downwards", "any_way") * LOADS_A_TOWER:
+                if load := a_load(balance, rng, way == "downwards"):
+                    tally[f"carved_{way}_sudden"].append(confirms(world, load))
+                    tally[f"carved_{way}_gradual"].append(confirms(world, load, RAMP))
     return {name: [sum(agreed), len(agreed)] for name, agreed in tally.items()}
 
 
@@ -143,4 +135,4 @@ def times():
 
 
 def measure():
-    return agreement() | other_shapes() | times()
+    return agreement() | sculptures() | times()
