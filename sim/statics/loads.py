@@ -203,7 +203,9 @@ class Strength:
         if not self._statics.balanced:
             return np.zeros(len(points))
         weakness = self._weakness(id, points).max(axis=1)
-        return np.divide(1, weakness, out=np.full(len(points), np.inf), where=weakness * self._endless > 1)
+        grams = np.full(len(points), np.inf)
+        np.divide(1, weakness, out=grams, where=weakness * self._endless > 1)
+        return grams
 
     def _weakness(self, id: str, points: Floats) -> Floats:
         """[point, way of giving way], in 1/g."""
