@@ -68,6 +68,11 @@ class Bodies(NamedTuple):
     reaches: Floats
     """From the centre to the furthest corner."""
 
+    @property
+    def levers(self) -> Floats:
+        """[body, 6]: 1 for a force, and its reach for a moment. Divided by these, the two are in one unit."""
+        return np.repeat([np.ones_like(self.reaches), self.reaches], 3, axis=0).T
+
     def sideways(self, x: float, y: float) -> Floats:
         """The load of a pull on each, as strong as its weight."""
         return np.outer(self.masses, (x, y, 0, 0, 0, 0))
@@ -125,7 +130,7 @@ class Program:
         # Each body's equations are in units of its own weight and reach, so that all count alike.
         self._scale = np.repeat(1 / bodies.masses[:, None], 6, axis=1)  # [body, 6]
         self._scale[:, 3:] /= bodies.reaches[:, None]
-        self._weights = bodies.masses[:, None] * np.repeat([np.ones_like(bodies.reaches), bodies.reaches], 3, axis=0).T
+        self._weights = bodies.masses[:, None] * bodies.levers
         self._load = np.zeros(6 * len(bodies.masses) - 6)  # That of the last pull.
         # A contact's unit lies between its bodies' weights, or a crumb's pushes would be lost in the solver's rounding.
         masses = bodies.masses[1:]

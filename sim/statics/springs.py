@@ -11,8 +11,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array
-from scipy.sparse.linalg import spsolve
 
 from sim.pieces.piece import Floats
 from sim.statics.plane import Ints
@@ -64,7 +62,7 @@ class Springs:
         self._grams = bodies.masses[1:].sum()
         self._masses = np.repeat(bodies.masses / self._grams, 6)
         self._weights = self._masses * np.tile([0, 0, -1, 0, 0, 0], len(bodies.masses))
-        self._levers = np.repeat([np.ones_like(bodies.reaches), bodies.reaches], 3, axis=0).T
+        self._levers = bodies.levers
 
         axes = np.stack([contacts.normals, *tangents(contacts.normals)], axis=1)
         pushes = axes[:, :, None] * np.array([[-1], [1]])  # [contact, axis, body, 3]
@@ -139,6 +137,8 @@ class _Stiffness:
     """A sparse matrix that is the sum of a diagonal and a block for each contact. Its pattern is worked out once."""
 
     def __init__(self, unknowns: Ints, size: int) -> None:
+        from scipy.sparse import csc_array  # Slow to import, and most balances are asked for no load.
+
         cells = np.append(unknowns[:, :, None] + size * unknowns[:, None], np.arange(size) * (size + 1))
         filled, self._cell = np.unique(cells, return_inverse=True)
         columns, rows = np.divmod(filled, size)
@@ -146,6 +146,8 @@ class _Stiffness:
         self._matrix = csc_array((np.ones(len(filled)), (rows, columns)))
 
     def solve(self, blocks: Floats, diagonal: Floats, forces: Floats) -> Floats:
+        from scipy.sparse.linalg import spsolve
+
         self._matrix.data[:] = np.bincount(self._cell, np.append(blocks, diagonal)) * self._is_kept
         return np.asarray(spsolve(self._matrix, forces))
 
